@@ -1,0 +1,1 @@
+//! Findings about a figure and its motion.

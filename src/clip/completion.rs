@@ -1,0 +1,127 @@
+//! Which clips and steps finish within a span of time.
+//!
+//! Spans leave out their start and include their end, so spans that follow each other report each
+//! completion once, however many frames they skip.
+
+use std::sync::Arc;
+
+use super::{Clip, Layer, Repeat};
+
+/// A clip, a cycle of one, or a step of a sequence has finished.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Completion {
+    name: Arc<str>,
+    seconds: f64,
+}
+
+impl Completion {
+    /// The name of the clip that finished.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// When it finished, in seconds since frame 0 of the clip that is playing.
+    pub fn seconds(&self) -> f64 {
+        self.seconds
+    }
+}
+
+impl Clip {
+    /// Everything that finishes after `after` and no later than `until` seconds, in order.
+    /// A step comes before the sequence that it ends.
+    pub(super) fn completions(&self, after: f64, until: f64) -> Vec<Completion> {
+        let mut found = Vec::new();
+        let slack = super::SAME_FRAME / self.fps();
+        self.find_completions(
+            Span {
+                after: after + slack,
+                until: until + slack,
+                slack,
+            },
+            0.0,
+            false,
+            &mut found,
+        );
+        found.sort_by(|a, b| {
+            (a.seconds / slack)
+                .round()
+                .total_cmp(&(b.seconds / slack).round())
+        });
+        found
+    }
+
+    /// Looks in a clip that began at `start`. As a step it stops after one cycle.
+    fn find_completions(&self, span: Span, start: f64, is_step: bool, found: &mut Vec<Completion>) {
+        let span = if is_step {
+            span.ending_by(start + self.cycle())
+        } else {
+            span
+        };
+        if span.until <= span.after.max(start - span.slack) {
+            return;
+        }
+        let length = self.content.timing.length;
+        let period = if self.content.repeat == Repeat::Bounce {
+            2.0 * length
+        } else {
+            length
+        };
+        if self.content.repeat == Repeat::Once || period <= span.slack {
+            self.find_in_layers(span, start, found);
+            if is_step || !self.is_endless() {
+                self.report(span, start + self.cycle(), found);
+            }
+            return;
+        }
+        let cycle_at = |seconds: f64| ((seconds - start) / period).max(0.0) as u64;
+        for cycle in cycle_at(span.after)..=cycle_at(span.until) {
+            // Steps finish on the way there, not on a bounce's way back.
+            let begin = start + cycle as f64 * period;
+            self.find_in_layers(span.ending_by(begin + length), begin, found);
+            self.report(span, begin + period, found);
+        }
+    }
+
+    fn find_in_layers(&self, span: Span, begin: f64, found: &mut Vec<Completion>) {
+        for layer in &self.content.layers {
+            match layer {
+                Layer::Together { clip, start } => {
+                    clip.find_completions(span, begin + start, false, found)
+                }
+                Layer::Sequence(steps) => {
+                    let mut offset = 0.0;
+                    for step in steps {
+                        step.find_completions(span, begin + offset, true, found);
+                        offset += step.cycle();
+                    }
+                }
+                Layer::Keys(_) | Layer::Sweep(_) | Layer::Recording(_) => {}
+            }
+        }
+    }
+
+    fn report(&self, span: Span, seconds: f64, found: &mut Vec<Completion>) {
+        if span.after < seconds && seconds <= span.until {
+            found.push(Completion {
+                name: Arc::clone(&self.name),
+                seconds,
+            });
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Span {
+    after: f64,
+    until: f64,
+    slack: f64,
+}
+
+impl Span {
+    fn ending_by(self, seconds: f64) -> Self {
+        Self {
+            until: self.until.min(seconds + self.slack),
+            ..self
+        }
+    }
+}

@@ -1,0 +1,212 @@
+//! Clips, which turn a frame number into a pose, and the player that steps through them.
+//!
+//! A clip is a pure function of time, so stepping back equals stepping forward, and frame
+//! 1,000,003 costs no more than frame 3. Time is `f64` seconds; frames count from 0.
+
+mod builder;
+mod completion;
+mod layer;
+mod player;
+mod recording;
+mod slot;
+mod sweep;
+mod timing;
+
+use std::sync::Arc;
+
+pub use builder::{ClipBuilder, ClipError};
+pub use completion::Completion;
+pub(crate) use layer::{Keys, KeysFrom, Layer};
+pub use player::Player;
+pub(crate) use recording::Recording;
+pub use slot::Slot;
+pub use sweep::Sweep;
+use timing::Timing;
+
+use crate::figure::{Channel, Pose};
+
+/// Frames a second, unless a file or a builder says otherwise.
+pub(crate) const DEFAULT_FPS: f64 = 30.0;
+/// The most steps in a clip, with the clips inside it written out.
+pub(crate) const MAX_STEPS: u64 = 1_000_000;
+/// The most frames in a clip, or in one cycle of it.
+pub(crate) const MAX_FRAMES: u64 = 1 << 31;
+/// Times closer than this share of a frame are equal.
+pub(crate) const SAME_FRAME: f64 = 1e-6;
+
+/// What a clip does when it reaches its end.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Repeat {
+    /// Holds its end values.
+    #[default]
+    Once,
+    /// Starts again.
+    Loop,
+    /// Plays backwards to its start, then forwards again.
+    Bounce,
+}
+
+/// A motion of one figure. It is immutable, and its clones share it.
+///
+/// ```
+/// use manikin::{Channel, Clip, Figure, Node};
+///
+/// let mut figure = Figure::builder();
+/// figure.add(Node::joint("wheel").channel(Channel::rz()));
+/// let figure = figure.build()?;
+/// let wheel = figure.find_channel("wheel")?;
+///
+/// let turn = Clip::builder("turn").keys(wheel, [(0.0, 0.0), (2.0, 360.0)]).build(&figure)?;
+/// let mut pose = figure.rest_pose();
+/// turn.apply(15, &mut pose);
+/// assert_eq!((turn.frames(), pose.get(wheel)), (61, 90.0));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Clip {
+    name: Arc<str>,
+    pub(crate) content: Arc<Content>,
+    /// Added to every channel's index, once the clip's figure has been grafted into another.
+    pub(crate) shift: usize,
+}
+
+#[derive(Debug)]
+pub(crate) struct Content {
+    /// Applied in order, so that the later wins.
+    pub(crate) layers: Vec<Layer>,
+    pub(crate) repeat: Repeat,
+    fps: f64,
+    timing: Timing,
+    size: builder::Size,
+}
+
+/// When, within a clip, its layers are asked for their values.
+#[derive(Clone, Copy)]
+struct Moment {
+    /// Seconds since the clip began.
+    elapsed: f64,
+    /// Seconds into the current pass.
+    local: f64,
+    /// Times closer than this are equal.
+    slack: f64,
+}
+
+impl Clip {
+    /// Starts a clip of 30 frames a second that plays once.
+    pub fn builder(name: &str) -> ClipBuilder {
+        ClipBuilder::new(name)
+    }
+
+    /// The clip's name.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// Frames a second.
+    pub fn fps(&self) -> f64 {
+        self.content.fps
+    }
+
+    /// How many frames a timeline, a film or an export covers. For an endless clip it is the
+    /// fewest after which everything is back at its start; past a minute, the longest cycle.
+    pub fn frames(&self) -> u64 {
+        self.content.timing.frames
+    }
+
+    /// Whether the clip repeats or sweeps, so that it has no last frame.
+    pub fn is_endless(&self) -> bool {
+        self.content.timing.endless
+    }
+
+    /// Whether the clip is endless and its frame [`frames`](Self::frames) is its frame 0 again.
+    pub fn closes(&self) -> bool {
+        self.content.timing.closes
+    }
+
+    /// The last frame, unless the clip is endless.
+    pub fn last_frame(&self) -> Option<u64> {
+        (!self.is_endless()).then(|| self.frames() - 1)
+    }
+
+    /// Makes `pose` the pose at `frame`. Channels that the clip does not move go to rest.
+    /// Past its last frame a clip holds its end values. No memory is allocated.
+    ///
+    /// # Panics
+    /// May panic if `pose` is not of the figure that the clip was built for.
+    pub fn apply(&self, frame: u64, pose: &mut Pose) {
+        self.apply_at(frame as f64 / self.fps(), pose);
+    }
+
+    /// As [`apply`](Self::apply), at any time in seconds, between frames too.
+    pub fn apply_at(&self, seconds: f64, pose: &mut Pose) {
+        let seconds = if seconds.is_finite() {
+            seconds.max(0.0)
+        } else {
+            0.0
+        };
+        pose.change_from_rest(|channels, values| {
+            self.write(seconds, SAME_FRAME / self.fps(), channels, values)
+        });
+    }
+
+    /// Writes the values that the clip has `elapsed` seconds after it began.
+    fn write(&self, elapsed: f64, slack: f64, channels: &[Channel], values: &mut [f64]) {
+        let length = self.content.timing.length;
+        // At a boundary the next cycle has begun.
+        let within = |cycle: f64| (elapsed - ((elapsed + slack) / cycle).floor() * cycle).max(0.0);
+        let local = match self.content.repeat {
+            Repeat::Loop if length > 0.0 => within(length),
+            Repeat::Bounce if length > 0.0 => length - (within(2.0 * length) - length).abs(),
+            _ => elapsed,
+        };
+        self.write_layers(
+            Moment {
+                elapsed,
+                local,
+                slack,
+            },
+            channels,
+            values,
+        );
+    }
+
+    /// Writes the values with which the first cycle ends.
+    fn write_end(&self, slack: f64, channels: &[Channel], values: &mut [f64]) {
+        let elapsed = self.cycle();
+        let local = if self.content.repeat == Repeat::Bounce {
+            0.0
+        } else {
+            elapsed
+        };
+        self.write_layers(
+            Moment {
+                elapsed,
+                local,
+                slack,
+            },
+            channels,
+            values,
+        );
+    }
+
+    fn write_layers(&self, moment: Moment, channels: &[Channel], values: &mut [f64]) {
+        for layer in &self.content.layers {
+            layer.write(moment, &channels[self.shift..], &mut values[self.shift..]);
+        }
+    }
+
+    /// The seconds that the clip takes as a step of a sequence.
+    pub(crate) fn cycle(&self) -> f64 {
+        self.content.timing.cycle
+    }
+
+    /// The same clip for a copy of its figure whose channels start at `first_channel`.
+    pub(crate) fn grafted(&self, name: &str, first_channel: usize) -> Self {
+        Self {
+            name: name.into(),
+            content: Arc::clone(&self.content),
+            shift: self.shift + first_channel,
+        }
+    }
+}

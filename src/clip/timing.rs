@@ -1,0 +1,94 @@
+//! How long a clip is, and after how many frames an endless one is back at its start.
+
+use super::{Layer, Repeat, SAME_FRAME};
+
+/// Cycles that take longer than this to meet are not waited for.
+const LONGEST_WAIT: f64 = 60.0;
+
+#[derive(Debug)]
+pub(super) struct Timing {
+    /// Seconds of one pass through the layers.
+    pub(super) length: f64,
+    /// Seconds as a step of a sequence.
+    pub(super) cycle: f64,
+    pub(super) frames: u64,
+    pub(super) endless: bool,
+    pub(super) closes: bool,
+    /// The seconds of each cycle that goes on for ever.
+    periods: Vec<f64>,
+    /// Seconds until all that happens only once is over.
+    lead_in: f64,
+    /// Whether something never comes back, such as a slide without limits.
+    drifts: bool,
+}
+
+impl Timing {
+    pub(super) fn of(layers: &[Layer], repeat: Repeat, fps: f64) -> Self {
+        let (mut length, mut lead_in) = (0f64, 0f64);
+        let (mut periods, mut endless, mut drifts) = (Vec::new(), repeat != Repeat::Once, false);
+        for layer in layers {
+            let seconds = match layer {
+                Layer::Keys(keys) => keys.points.last().map_or(0.0, |&(seconds, _)| seconds),
+                Layer::Recording(recording) => recording.seconds(),
+                Layer::Sequence(steps) => steps.iter().map(|step| step.cycle()).sum(),
+                Layer::Sweep(swing) => {
+                    periods.push(swing.cycle);
+                    (endless, drifts) = (true, drifts || !swing.closes);
+                    continue;
+                }
+                // A clip that repeats restarts its members, so only one that does not takes their cycles.
+                Layer::Together { clip, start } if clip.is_endless() && repeat == Repeat::Once => {
+                    let inner = &clip.content.timing;
+                    periods.extend(&inner.periods);
+                    (endless, drifts) = (true, drifts || inner.drifts);
+                    start + inner.lead_in
+                }
+                Layer::Together { clip, start } => start + clip.cycle(),
+            };
+            length = length.max(seconds);
+        }
+        match repeat {
+            Repeat::Once => lead_in = length,
+            Repeat::Loop => periods.push(length),
+            Repeat::Bounce => periods.push(2.0 * length),
+        }
+        periods.retain(|&period| period * fps > SAME_FRAME);
+        periods.sort_by(f64::total_cmp);
+        periods.dedup();
+
+        let whole_frames = |seconds: f64| (seconds * fps - SAME_FRAME).ceil().max(0.0) as u64;
+        let mut timing = Self {
+            length,
+            cycle: length,
+            frames: whole_frames(length).saturating_add(1),
+            endless,
+            closes: false,
+            periods,
+            lead_in,
+            drifts,
+        };
+        if let Some(&longest) = timing.periods.last() {
+            let on_a_frame = meeting(&timing.periods, Some(1.0 / fps), fps);
+            let covering = |period: f64| period * (lead_in / period - SAME_FRAME).ceil().max(1.0);
+            timing.cycle = covering(meeting(&timing.periods, None, fps).unwrap_or(longest));
+            timing.frames = whole_frames(covering(on_a_frame.unwrap_or(longest))).max(1);
+            timing.closes = on_a_frame.is_some() && lead_in == 0.0 && !drifts;
+        } else {
+            timing.closes = endless && lead_in == 0.0;
+        }
+        timing
+    }
+}
+
+/// The shortest time that is a whole number of each of the sorted `periods`, and of `tick`.
+fn meeting(periods: &[f64], tick: Option<f64>, fps: f64) -> Option<f64> {
+    const MOST_TRIES: u32 = 100_000;
+    let longest = periods.last()?.max(tick.unwrap_or(0.0));
+    let fits = |time: f64, period: f64| {
+        (time - (time / period).round() * period).abs() * fps <= SAME_FRAME
+    };
+    let times = (1..MOST_TRIES).map(|count| longest * f64::from(count));
+    let mut in_time =
+        times.take_while(|&time| time == longest || (time - LONGEST_WAIT) * fps <= SAME_FRAME);
+    in_time.find(|&time| tick.iter().chain(periods).all(|&period| fits(time, period)))
+}

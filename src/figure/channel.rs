@@ -1,0 +1,197 @@
+//! A joint's degrees of freedom. Each is one `rotate`, `translate` or `scale` call.
+
+use std::borrow::Cow;
+
+use glam::Vec3;
+
+use crate::stack::Axis;
+
+/// Names a channel of one figure.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct ChannelId(u32);
+
+impl ChannelId {
+    #[inline]
+    pub(crate) fn at(index: usize) -> Self {
+        Self(index as u32)
+    }
+
+    /// The channel's place in [`Pose::values`](crate::Pose::values).
+    #[inline]
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// Which call a channel makes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Motion {
+    /// Turns about the axis, by degrees.
+    Rotate,
+    /// Slides along the axis, in the figure's unit of length.
+    Translate,
+    /// Stretches along the axis, by a factor.
+    Scale,
+}
+
+/// How a table of motion states its angles.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum AngleUnit {
+    /// 360 to a turn.
+    #[default]
+    Degrees,
+    /// 2π to a turn.
+    Radians,
+}
+
+/// The channel that a follower takes its value from: `multiplier * leader + offset`.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Leader {
+    pub(crate) joint: String,
+    pub(crate) channel: String,
+    pub(crate) multiplier: f64,
+    pub(crate) offset: f64,
+}
+
+/// One degree of freedom of a joint, with its limits and its rest value.
+/// Euler angles are three of them, multiplied in the order in which the joint lists them.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Channel {
+    pub(super) motion: Motion,
+    /// `None` for a zero axis, which building the figure refuses.
+    pub(super) axis: Option<Axis>,
+    pub(super) min: f64,
+    pub(super) max: f64,
+    pub(super) rest: f64,
+    name: Cow<'static, str>,
+    pub(crate) leader: Option<Box<Leader>>,
+}
+
+macro_rules! standard_channels {
+    ($($name:ident: $motion:ident $axis:ident, $doc:literal;)*) => {
+        $(#[doc = $doc]
+        pub fn $name() -> Self {
+            Self::new(stringify!($name), Motion::$motion, Vec3::$axis)
+        })*
+
+        /// The names of the nine channels along the coordinate axes, in a rig's default order.
+        pub(crate) const STANDARD: [&str; 9] = [$(stringify!($name)),*];
+
+        /// The channel that has one of the [`STANDARD`](Self::STANDARD) names.
+        pub(crate) fn standard(name: &str) -> Option<Self> {
+            match name {
+                $(stringify!($name) => Some(Self::$name()),)*
+                _ => None,
+            }
+        }
+    };
+}
+
+impl Channel {
+    /// A channel about any axis, without limits. It rests at 0, or at 1 if it scales.
+    /// A scale must be along X, Y or Z.
+    pub fn new(name: impl Into<Cow<'static, str>>, motion: Motion, axis: Vec3) -> Self {
+        let (axis, rest) = match motion {
+            Motion::Scale => (axis.abs(), 1.0),
+            Motion::Rotate | Motion::Translate => (axis, 0.0),
+        };
+        let (min, max) = (f64::NEG_INFINITY, f64::INFINITY);
+        Self {
+            motion,
+            axis: Axis::along(axis),
+            min,
+            max,
+            rest,
+            name: name.into(),
+            leader: None,
+        }
+    }
+
+    standard_channels! {
+        tx: Translate X, "A slide along X.";
+        ty: Translate Y, "A slide along Y.";
+        tz: Translate Z, "A slide along Z.";
+        rx: Rotate X, "A turn about X.";
+        ry: Rotate Y, "A turn about Y.";
+        rz: Rotate Z, "A turn about Z.";
+        sx: Scale X, "A stretch along X.";
+        sy: Scale Y, "A stretch along Y.";
+        sz: Scale Z, "A stretch along Z.";
+    }
+
+    /// Sets the limits. Either may be infinite.
+    #[must_use]
+    pub fn with_limits(self, min: f64, max: f64) -> Self {
+        Self { min, max, ..self }
+    }
+
+    /// Sets the value that the channel has when nothing moves it.
+    #[must_use]
+    pub fn with_rest(self, rest: f64) -> Self {
+        Self { rest, ..self }
+    }
+
+    /// Makes the value `multiplier * leader + offset`, whatever the limits, where the leader is
+    /// `channel` of `joint`.
+    #[must_use]
+    pub fn following(self, joint: &str, channel: &str, multiplier: f64, offset: f64) -> Self {
+        let leader = Leader {
+            joint: joint.to_owned(),
+            channel: channel.to_owned(),
+            multiplier,
+            offset,
+        };
+        Self {
+            leader: Some(Box::new(leader)),
+            ..self
+        }
+    }
+
+    /// The name within its joint, such as `rx`.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// Which call the channel makes.
+    pub fn motion(&self) -> Motion {
+        self.motion
+    }
+
+    /// The unit axis, in the coordinates that the joint's earlier calls leave.
+    #[inline]
+    pub fn axis(&self) -> Vec3 {
+        self.axis.map_or(Vec3::ZERO, Axis::vector)
+    }
+
+    /// The lower limit, or minus infinity.
+    pub fn min(&self) -> f64 {
+        self.min
+    }
+
+    /// The upper limit, or infinity.
+    pub fn max(&self) -> f64 {
+        self.max
+    }
+
+    /// The value when nothing moves the channel. It lies within the limits.
+    pub fn rest(&self) -> f64 {
+        self.clamp(self.rest)
+    }
+
+    /// `value`, stopped at the limits.
+    #[inline]
+    pub fn clamp(&self, value: f64) -> f64 {
+        value.max(self.min).min(self.max)
+    }
+
+    /// Whether `value` lies beyond a limit by more than rounding explains.
+    pub fn is_broken_by(&self, value: f64) -> bool {
+        (value - self.clamp(value)).abs() > 1e-4
+    }
+
+    pub(crate) fn is_bounded(&self) -> bool {
+        self.min.is_finite() && self.max.is_finite()
+    }
+}

@@ -1,0 +1,79 @@
+//! The six directions along the coordinate axes.
+
+use std::fmt;
+use std::str::FromStr;
+
+use glam::{Mat3, Mat4, Vec3};
+
+use super::UnknownName;
+
+/// A direction along a coordinate axis, written `x`, `y`, `z`, `-x`, `-y` or `-z`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "the names say it all")]
+pub enum Direction {
+    X,
+    Y,
+    Z,
+    NegX,
+    NegY,
+    NegZ,
+}
+
+impl Direction {
+    pub(crate) const ALL: [Self; 6] = [
+        Self::X,
+        Self::Y,
+        Self::Z,
+        Self::NegX,
+        Self::NegY,
+        Self::NegZ,
+    ];
+    const NAMES: [&str; 6] = ["x", "y", "z", "-x", "-y", "-z"];
+
+    /// The unit vector.
+    pub fn vector(self) -> Vec3 {
+        [
+            Vec3::X,
+            Vec3::Y,
+            Vec3::Z,
+            Vec3::NEG_X,
+            Vec3::NEG_Y,
+            Vec3::NEG_Z,
+        ][self as usize]
+    }
+
+    /// The front that the shortest turn from this up to +Y takes to +Z.
+    pub(crate) fn usual_front(self) -> Self {
+        match self {
+            Self::Z => Self::NegY,
+            Self::NegZ => Self::Y,
+            _ => Self::Z,
+        }
+    }
+
+    /// The rotation that takes this direction to +Y, and `front` to +Z.
+    pub(crate) fn to_upright(self, front: Self) -> Mat4 {
+        let (up, front) = (self.vector(), front.vector());
+        Mat4::from_mat3(Mat3::from_cols(up.cross(front), up, front).transpose())
+    }
+}
+
+impl fmt::Display for Direction {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(Self::NAMES[*self as usize])
+    }
+}
+
+impl FromStr for Direction {
+    type Err = UnknownName;
+
+    fn from_str(text: &str) -> Result<Self, UnknownName> {
+        let position = Self::NAMES
+            .iter()
+            .position(|name| name.eq_ignore_ascii_case(text.trim_start_matches('+')));
+        position
+            .map(|position| Self::ALL[position])
+            .ok_or_else(|| UnknownName::among("axis", text, Self::NAMES))
+    }
+}

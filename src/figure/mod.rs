@@ -1,0 +1,199 @@
+//! The tree of joints and parts, its poses, and the traversal that places it.
+//!
+//! A [`Figure`] is checked once, when it is built, and never changes. What moves lives apart from
+//! it, in a [`Pose`]. Nothing here touches OpenGL, so any pose can be tested without a window.
+
+mod builder;
+mod channel;
+mod direction;
+mod graft;
+mod names;
+mod node;
+mod pose;
+mod reach;
+mod traversal;
+
+use std::collections::HashMap;
+use std::ops::Index;
+use std::sync::Arc;
+
+pub use builder::{BuildError, FigureBuilder};
+pub use channel::{AngleUnit, Channel, ChannelId, Motion};
+pub use direction::Direction;
+pub use names::UnknownName;
+pub(crate) use names::nearest_name;
+pub use node::{Node, NodeBuilder, NodeId, NodeKind, Parent, Transform};
+pub use pose::Pose;
+pub use traversal::{Call, Step};
+
+/// The most nodes in a figure. Shapes and channels have their own, larger budget.
+pub(crate) const MAX_NODES: usize = 1_000_000;
+/// The most meshes that a figure places, each placement counted.
+pub(crate) const MAX_MESHES: usize = 1_000_000;
+/// The most channels in a figure: nine on every node.
+pub(crate) const MAX_CHANNELS: usize = 9 * MAX_NODES;
+/// The deepest nesting of anything that is walked recursively.
+pub(crate) const MAX_DEPTH: usize = 1024;
+
+/// A tree of named joints and parts. It is immutable, and its clones share it.
+///
+/// Index it with a [`NodeId`] or a [`ChannelId`]; an id from another figure may panic.
+///
+/// ```
+/// use manikin::{Channel, Figure, Node, glam::Vec3};
+///
+/// let mut arm = Figure::builder();
+/// arm.add(Node::joint("elbow").channel(Channel::rz().with_limits(0.0, 90.0)));
+/// let hand = arm.add(Node::part("hand").parent("elbow").at(Vec3::X));
+/// let arm = arm.build()?;
+///
+/// let mut pose = arm.rest_pose();
+/// pose.set(arm.find_channel("elbow.rz")?, 120.0); // Stops at 90.
+/// assert_eq!(pose.world_matrix(hand).transform_point3(Vec3::ZERO), Vec3::Y);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Figure {
+    tree: Arc<Tree>,
+    up: Direction,
+    front: Direction,
+    angle_unit: AngleUnit,
+}
+
+#[derive(Debug)]
+struct Tree {
+    nodes: Vec<Node>,
+    roots: Vec<NodeId>,
+    by_name: HashMap<Arc<str>, NodeId>,
+    /// Each joint's channels lie together, in the order of their calls.
+    channels: Vec<Channel>,
+    /// The joint of each channel.
+    owners: Vec<NodeId>,
+    /// Pairs of follower and leader. A leader that follows comes before its own followers.
+    followers: Vec<(ChannelId, ChannelId)>,
+}
+
+impl Figure {
+    /// Starts an empty figure.
+    pub fn builder() -> FigureBuilder {
+        FigureBuilder::default()
+    }
+
+    /// Every node, in the order in which they were added.
+    pub fn nodes(&self) -> &[Node] {
+        &self.tree.nodes
+    }
+
+    /// The nodes that have no parent.
+    pub fn roots(&self) -> &[NodeId] {
+        &self.tree.roots
+    }
+
+    /// Every channel, in the order of a pose's values.
+    pub fn channels(&self) -> impl ExactSizeIterator<Item = ChannelId> + use<> {
+        (0..self.tree.channels.len()).map(ChannelId::at)
+    }
+
+    pub(crate) fn channel_list(&self) -> &[Channel] {
+        &self.tree.channels
+    }
+
+    /// The joint that `channel` moves.
+    pub fn joint_of(&self, channel: ChannelId) -> NodeId {
+        self.tree.owners[channel.index()]
+    }
+
+    /// The channel that `channel` follows, if it follows one.
+    pub fn leader_of(&self, channel: ChannelId) -> Option<ChannelId> {
+        let leader = self[channel].leader.as_ref()?;
+        self.channel_on(self.node_named(&leader.joint)?, &leader.channel)
+    }
+
+    /// `node`, then its parent, and so on up to its root.
+    pub fn path_to_root(&self, node: NodeId) -> impl Iterator<Item = NodeId> {
+        std::iter::successors(Some(node), |&node| self[node].parent())
+    }
+
+    /// `node` and everything below it, each parent before its children.
+    pub(crate) fn subtree(&self, node: NodeId) -> impl Iterator<Item = NodeId> {
+        let mut waiting = vec![node];
+        std::iter::from_fn(move || {
+            let next = waiting.pop()?;
+            waiting.extend(self[next].children().iter().rev());
+            Some(next)
+        })
+    }
+
+    /// The pose with every channel at rest.
+    pub fn rest_pose(&self) -> Pose {
+        Pose::at_rest(self.clone())
+    }
+
+    /// Which way is up. Only cameras and the floor use it; matrices stay in the figure's own axes.
+    pub fn up(&self) -> Direction {
+        self.up
+    }
+
+    /// Which way the figure faces, which is where the front view looks from.
+    pub fn front(&self) -> Direction {
+        self.front
+    }
+
+    /// The unit of the angles in this figure's tables. Poses always hold degrees.
+    pub fn angle_unit(&self) -> AngleUnit {
+        self.angle_unit
+    }
+
+    /// The same figure with another up axis, and the front that usually goes with it.
+    #[must_use]
+    pub fn with_up(self, up: Direction) -> Self {
+        if up == self.up {
+            self
+        } else {
+            Self {
+                up,
+                front: up.usual_front(),
+                ..self
+            }
+        }
+    }
+
+    /// The same figure facing another way. A front along the up axis is ignored.
+    #[must_use]
+    pub fn with_front(self, front: Direction) -> Self {
+        if front.vector().dot(self.up.vector()) == 0.0 {
+            Self { front, ..self }
+        } else {
+            self
+        }
+    }
+
+    /// The same figure with another unit for the angles in its tables.
+    #[must_use]
+    pub fn with_angle_unit(self, angle_unit: AngleUnit) -> Self {
+        Self { angle_unit, ..self }
+    }
+
+    /// The rotation that takes the figure's up to +Y and its front to +Z.
+    pub(crate) fn to_upright(&self) -> glam::Mat4 {
+        self.up.to_upright(self.front)
+    }
+}
+
+impl Index<NodeId> for Figure {
+    type Output = Node;
+
+    #[inline]
+    fn index(&self, node: NodeId) -> &Node {
+        &self.tree.nodes[node.index()]
+    }
+}
+
+impl Index<ChannelId> for Figure {
+    type Output = Channel;
+
+    #[inline]
+    fn index(&self, channel: ChannelId) -> &Channel {
+        &self.tree.channels[channel.index()]
+    }
+}

@@ -1,0 +1,144 @@
+//! Finding nodes and channels by name, and helping with a name that is misspelt.
+
+use std::fmt;
+
+use super::{ChannelId, Figure, NodeId};
+
+/// A name that nothing has. It shows with the nearest names that do exist.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct UnknownName {
+    pub(crate) cause: String,
+    pub(crate) cure: String,
+}
+
+impl UnknownName {
+    /// There is no `kind` called `name` among the `known` ones.
+    pub(crate) fn among<S: AsRef<str>>(
+        kind: &str,
+        name: &str,
+        known: impl IntoIterator<Item = S>,
+    ) -> Self {
+        const LISTED: usize = 12;
+        let known: Vec<S> = known.into_iter().collect();
+        let known = || known.iter().map(AsRef::as_ref);
+        let listed = known().take(LISTED).collect::<Vec<_>>().join(", ");
+        let cure = match (nearest_name(name, known()), known().count()) {
+            (Some(nearest), _) => format!("did you mean \"{nearest}\"?"),
+            (None, 0) => "there are none to choose from".to_owned(),
+            (None, ..=LISTED) => format!("choose from {listed}"),
+            (None, count) => format!("choose from {listed} and {} more", count - LISTED),
+        };
+        Self {
+            cause: format!("there is no {kind} \"{name}\""),
+            cure,
+        }
+    }
+}
+
+impl fmt::Display for UnknownName {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "{}; {}", self.cause, self.cure)
+    }
+}
+
+impl std::error::Error for UnknownName {}
+
+/// The known name that `name` is most likely a slip for.
+pub(crate) fn nearest_name<'a>(
+    name: &str,
+    known: impl IntoIterator<Item = &'a str>,
+) -> Option<&'a str> {
+    // Comparing takes quadratic time, and no one misspells a name this long.
+    const LONGEST: usize = 200;
+    let (name, allowed) = (name.to_lowercase(), name.len().div_ceil(3));
+    let plausible = known
+        .into_iter()
+        .filter(|other| other.len() <= LONGEST && other.len().abs_diff(name.len()) <= allowed);
+    let scored = plausible
+        .take(100_000)
+        .map(|other| (strsim::osa_distance(&name, &other.to_lowercase()), other));
+    let close = scored.filter(|&(slips, _)| slips <= allowed && slips < name.len());
+    close
+        .min_by_key(|&(slips, _)| slips)
+        .map(|(_, other)| other)
+}
+
+impl Figure {
+    /// The node called `name`.
+    ///
+    /// # Errors
+    /// If there is none.
+    pub fn find_node(&self, name: &str) -> Result<NodeId, UnknownName> {
+        let names = self.nodes().iter().map(|node| node.name());
+        self.node_named(name)
+            .ok_or_else(|| UnknownName::among("node", name, names))
+    }
+
+    /// The channel called `joint.channel`. A joint of one channel needs only its own name.
+    /// Names may hold dots: a whole joint name wins, and otherwise the last dot splits.
+    ///
+    /// # Errors
+    /// If there is no such joint or channel, or the joint has several and none is named.
+    pub fn find_channel(&self, name: &str) -> Result<ChannelId, UnknownName> {
+        self.channel_named(name).ok_or_else(|| {
+            let (joint, channel) = name.rsplit_once('.').unwrap_or((name, ""));
+            let Some(node) = self.node_named(name).or(self.node_named(joint)) else {
+                let joints = self.nodes().iter().filter(|node| node.channels().len() > 0);
+                let ends_in_channel = self
+                    .channel_list()
+                    .iter()
+                    .any(|known| known.name() == channel);
+                return UnknownName::among(
+                    "joint",
+                    if ends_in_channel { joint } else { name },
+                    joints.map(|node| node.name()),
+                );
+            };
+            let choices: Vec<String> = self[node]
+                .channels()
+                .map(|id| self.channel_name(id))
+                .collect();
+            let cure = match choices.as_slice() {
+                [] => format!(
+                    "\"{}\" does not move; name a joint that has channels",
+                    self[node].name()
+                ),
+                choices => format!("choose from {}", choices.join(", ")),
+            };
+            UnknownName {
+                cause: format!("there is no channel \"{name}\""),
+                cure,
+            }
+        })
+    }
+
+    /// The full name of a channel, `joint.channel`.
+    pub fn channel_name(&self, channel: ChannelId) -> String {
+        format!(
+            "{}.{}",
+            self[self.joint_of(channel)].name(),
+            self[channel].name()
+        )
+    }
+
+    /// As `find_node`, without the cost of explaining a miss.
+    pub(crate) fn node_named(&self, name: &str) -> Option<NodeId> {
+        self.tree.by_name.get(name).copied()
+    }
+
+    /// As `find_channel`, without the cost of explaining a miss.
+    pub(crate) fn channel_named(&self, name: &str) -> Option<ChannelId> {
+        let whole = self.node_named(name).map(|node| self[node].channels());
+        whole
+            .filter(|channels| channels.len() == 1)
+            .and_then(|mut channels| channels.next())
+            .or_else(|| {
+                let (joint, channel) = name.rsplit_once('.')?;
+                self.channel_on(self.node_named(joint)?, channel)
+            })
+    }
+
+    pub(crate) fn channel_on(&self, joint: NodeId, name: &str) -> Option<ChannelId> {
+        self[joint].channels().find(|&id| self[id].name() == name)
+    }
+}

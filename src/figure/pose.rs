@@ -1,0 +1,94 @@
+//! One value for each channel of a figure.
+
+use glam::Mat4;
+
+use super::{Channel, ChannelId, Figure, NodeId};
+use crate::stack::MatrixStack;
+
+/// A figure with a value for each of its channels: degrees, lengths or scale factors.
+#[derive(Clone, Debug)]
+pub struct Pose {
+    figure: Figure,
+    values: Vec<f64>,
+}
+
+impl Pose {
+    pub(super) fn at_rest(figure: Figure) -> Self {
+        let mut pose = Self {
+            values: vec![0.0; figure.channels().len()],
+            figure,
+        };
+        pose.reset();
+        pose
+    }
+
+    /// The figure that is posed.
+    #[inline]
+    pub fn figure(&self) -> &Figure {
+        &self.figure
+    }
+
+    /// Every channel's value, in the order of [`Figure::channels`].
+    #[inline]
+    pub fn values(&self) -> &[f64] {
+        &self.values
+    }
+
+    /// One channel's value.
+    #[inline]
+    pub fn get(&self, channel: ChannelId) -> f64 {
+        self.values[channel.index()]
+    }
+
+    /// Sets a channel, stopping at its limits, and moves the channels that follow it.
+    /// A value that is not finite changes nothing, and neither does setting a follower.
+    pub fn set(&mut self, channel: ChannelId, value: f64) {
+        if value.is_finite() {
+            self.change(|channels, values| {
+                values[channel.index()] = channels[channel.index()].clamp(value)
+            });
+        }
+    }
+
+    /// Puts every channel at rest.
+    pub fn reset(&mut self) {
+        self.change_from_rest(|_, _| {});
+    }
+
+    /// Lets `edit` write values, unchecked, and then brings the followers into line.
+    pub(crate) fn change(&mut self, edit: impl FnOnce(&[Channel], &mut [f64])) {
+        edit(self.figure.channel_list(), &mut self.values);
+        for &(follower, leader) in &self.figure.tree.followers {
+            if let Some(rule) = &self.figure[follower].leader {
+                self.values[follower.index()] =
+                    rule.multiplier * self.values[leader.index()] + rule.offset;
+            }
+        }
+    }
+
+    /// As `change`, on the rest pose.
+    pub(crate) fn change_from_rest(&mut self, edit: impl FnOnce(&[Channel], &mut [f64])) {
+        self.change(|channels, values| {
+            values
+                .iter_mut()
+                .zip(channels)
+                .for_each(|(value, channel)| *value = channel.rest());
+            edit(channels, values);
+        });
+    }
+
+    /// Each node's `node_to_world` matrix, at its [`NodeId::index`].
+    pub fn world_matrices(&self) -> Vec<Mat4> {
+        let mut matrices = vec![Mat4::IDENTITY; self.figure.nodes().len()];
+        self.traverse(&mut MatrixStack::new(), |node, node_to_world| {
+            matrices[node.id().index()] = node_to_world
+        });
+        matrices
+    }
+
+    /// One node's `node_to_world` matrix. This walks the whole figure, so for several nodes use
+    /// [`world_matrices`](Self::world_matrices).
+    pub fn world_matrix(&self, node: NodeId) -> Mat4 {
+        self.world_matrices()[node.index()]
+    }
+}

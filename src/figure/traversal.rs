@@ -1,0 +1,127 @@
+//! The one traversal: push, place, apply the channels, draw, recurse into the children, pop.
+//!
+//! Drawing, world matrices, bounds, the stack debugger and every export are its visitors.
+//! Vectors are columns, so a child's transform multiplies on the right of its parent's.
+
+use glam::{Mat4, Vec3};
+
+use super::{ChannelId, Motion, Node, Pose, Transform};
+use crate::stack::{Axis, MatrixStack, Turns};
+
+/// One call of the traversal.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Call {
+    /// Saves the parent's matrix.
+    Push,
+    /// A call of the node's placement, or one of its channels.
+    Transform(Transform),
+    /// The node is in place: the top of the stack is its `node_to_world`. Every node has this
+    /// call, whether or not it has shapes.
+    Draw,
+    /// Returns to the parent's matrix.
+    Pop,
+}
+
+/// A call that the traversal has just made.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Step<'a> {
+    /// The node that the call belongs to.
+    pub node: &'a Node,
+    /// The call.
+    pub call: Call,
+    /// The channel that made it, if one did.
+    pub channel: Option<ChannelId>,
+    /// The stack after the call.
+    pub stack: &'a MatrixStack,
+}
+
+impl Pose {
+    /// Walks the figure depth-first and gives `visit` each node with its `node_to_world` matrix.
+    ///
+    /// The world is the top of `stack`, which ends as it began. A stack that is used again needs
+    /// no new memory.
+    ///
+    /// ```
+    /// # let pose = manikin::Figure::builder().build()?.rest_pose();
+    /// pose.traverse(&mut manikin::MatrixStack::new(), |node, node_to_world| {
+    ///     println!("{} is at {}", node.name(), node_to_world.w_axis.truncate());
+    /// });
+    /// # Ok::<(), manikin::BuildError>(())
+    /// ```
+    pub fn traverse(&self, stack: &mut MatrixStack, mut visit: impl FnMut(&Node, Mat4)) {
+        self.trace(stack, |step| {
+            if matches!(step.call, Call::Draw) {
+                visit(step.node, step.stack.top());
+            }
+        });
+    }
+
+    /// The same walk, showing `watch` every call on the stack.
+    pub fn trace(&self, stack: &mut MatrixStack, watch: impl FnMut(Step<'_>)) {
+        let mut walk = Walk {
+            pose: self,
+            turns: Turns::of(self.values()),
+            watch,
+        };
+        for &root in self.figure().roots() {
+            walk.node(&self.figure()[root], stack);
+        }
+    }
+}
+
+struct Walk<'a, Watch> {
+    pose: &'a Pose,
+    turns: Turns<'a>,
+    watch: Watch,
+}
+
+impl<Watch: FnMut(Step<'_>)> Walk<'_, Watch> {
+    fn node(&mut self, node: &Node, stack: &mut MatrixStack) {
+        stack.scoped(|stack| {
+            self.report(node, Call::Push, None, stack);
+            for transform in node.placement() {
+                transform.apply(stack);
+                self.report(node, Call::Transform(*transform), None, stack);
+            }
+            for channel in node.channels() {
+                let transform = self.apply_channel(channel, stack);
+                self.report(node, Call::Transform(transform), Some(channel), stack);
+            }
+            self.report(node, Call::Draw, None, stack);
+            for &child in node.children() {
+                self.node(&self.pose.figure()[child], stack);
+            }
+        });
+        self.report(node, Call::Pop, None, stack);
+    }
+
+    /// Makes the channel's one call, and says which it was.
+    #[inline(always)]
+    fn apply_channel(&mut self, id: ChannelId, stack: &mut MatrixStack) -> Transform {
+        let (channel, value) = (&self.pose.figure()[id], self.pose.get(id));
+        let transform = match channel.motion {
+            Motion::Rotate => {
+                stack.turn(self.turns.get(id.index()), channel.axis.unwrap_or(Axis::X));
+                return Transform::Rotate((value % 360.0) as f32, channel.axis());
+            }
+            Motion::Translate => Transform::Translate(channel.axis() * value as f32),
+            Motion::Scale => {
+                Transform::Scale(channel.axis() * value as f32 + (Vec3::ONE - channel.axis()))
+            }
+        };
+        transform.apply(stack);
+        transform
+    }
+
+    #[inline(always)]
+    fn report(&mut self, node: &Node, call: Call, channel: Option<ChannelId>, stack: &MatrixStack) {
+        (self.watch)(Step {
+            node,
+            call,
+            channel,
+            stack,
+        });
+    }
+}

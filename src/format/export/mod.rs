@@ -1,0 +1,1 @@
+//! Writing a scene in another format.

@@ -1,0 +1,122 @@
+//! A file's text, however it was saved, and diagnostics that point into it.
+
+use std::fs::File;
+use std::io::Read;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use super::Diagnostic;
+
+/// The largest file that is read.
+const MAX_BYTES: u64 = 2 << 30;
+
+/// Opens an ordinary file within the size limit, and gives its length.
+pub(crate) fn open(path: &Path) -> Result<(File, u64), Diagnostic> {
+    let failed = |error| Diagnostic::io(path, "read", &error);
+    // Opening a pipe or a device could wait for ever, so look first.
+    let about = path.metadata().map_err(failed)?;
+    if !about.is_file() {
+        let cause = if about.is_dir() {
+            "it is a folder"
+        } else {
+            "it is not an ordinary file"
+        };
+        return Err(Diagnostic::new(path, cause, "name a file"));
+    }
+    if about.len() > MAX_BYTES {
+        return Err(Diagnostic::new(
+            path,
+            "it passes the limit of 2 GiB for a file",
+            "split it into smaller files",
+        ));
+    }
+    Ok((File::open(path).map_err(failed)?, about.len()))
+}
+
+pub(crate) fn read_bytes(path: &Path) -> Result<Vec<u8>, Diagnostic> {
+    let (mut file, _) = open(path)?;
+    let mut bytes = Vec::new();
+    file.read_to_end(&mut bytes)
+        .map_err(|error| Diagnostic::io(path, "read", &error))?;
+    Ok(bytes)
+}
+
+/// UTF-8 less any byte order mark, or UTF-16 if its mark says so; failing that, Latin-1.
+pub(crate) fn decode(mut bytes: Vec<u8>) -> String {
+    let utf16 = |pairs: &[u8], unit: fn([u8; 2]) -> u16| {
+        let units = pairs.as_chunks().0.iter().copied().map(unit);
+        char::decode_utf16(units)
+            .map(|letter| letter.unwrap_or(char::REPLACEMENT_CHARACTER))
+            .collect()
+    };
+    match bytes.as_slice() {
+        [0xff, 0xfe, rest @ ..] => return utf16(rest, u16::from_le_bytes),
+        [0xfe, 0xff, rest @ ..] => return utf16(rest, u16::from_be_bytes),
+        [0xef, 0xbb, 0xbf, ..] => drop(bytes.drain(..3)),
+        _ => {}
+    }
+    String::from_utf8(bytes)
+        .unwrap_or_else(|error| error.into_bytes().into_iter().map(char::from).collect())
+}
+
+/// The text of a file, in which LF ends every line.
+#[derive(Clone, Debug)]
+pub(crate) struct Source {
+    pub(crate) path: PathBuf,
+    pub(crate) text: String,
+}
+
+impl Source {
+    pub(crate) fn new(path: impl Into<PathBuf>, text: String) -> Self {
+        let text = if text.contains('\r') {
+            text.replace("\r\n", "\n").replace('\r', "\n")
+        } else {
+            text
+        };
+        Self {
+            path: path.into(),
+            text,
+        }
+    }
+
+    pub(crate) fn read(path: &Path) -> Result<Self, Diagnostic> {
+        Ok(Self::new(path, decode(read_bytes(path)?)))
+    }
+
+    /// A diagnostic about the bytes `fault` of the text.
+    pub(crate) fn at(
+        &self,
+        fault: Range<usize>,
+        cause: impl Into<String>,
+        cure: impl Into<String>,
+    ) -> Diagnostic {
+        let start = self.text.floor_char_boundary(fault.start);
+        let before = &self.text[..start];
+        let line_start = before.rfind('\n').map_or(0, |end| end + 1);
+        let line = self.text[line_start..]
+            .split('\n')
+            .next()
+            .unwrap_or_default();
+        let number = memchr::memchr_iter(b'\n', before.as_bytes()).count() + 1;
+        Diagnostic::new(&self.path, cause, cure).on_line(
+            number,
+            line,
+            start - line_start..fault.end.saturating_sub(line_start),
+        )
+    }
+
+    /// A diagnostic about `token`, which is a slice of the text.
+    pub(crate) fn about(
+        &self,
+        token: &str,
+        cause: impl Into<String>,
+        cure: impl Into<String>,
+    ) -> Diagnostic {
+        let start = token
+            .as_ptr()
+            .addr()
+            .saturating_sub(self.text.as_ptr().addr())
+            .min(self.text.len());
+        self.at(start..start + token.len(), cause, cure)
+    }
+}

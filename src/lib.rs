@@ -1,0 +1,30 @@
+//! Shows, poses and animates jointed figures: rigs, motion captures and robots.
+//!
+//! A [`Figure`] is a tree of named joints and parts. A [`Clip`] turns a frame number into a
+//! [`Pose`], and [`Pose::traverse`] walks the tree with a [`MatrixStack`] to give each node its
+//! matrix. A [`Scene`] holds a figure with its clips and surroundings, and [`format::load`] reads one.
+//!
+//! # Conventions
+//! - Vectors are columns, matrices are column-major, and axes are right-handed.
+//! - Every call multiplies on the right, as in OpenGL: world = parent's world × local.
+//! - Angles are degrees. Lengths and axes stay as the file has them. Frames count from 0.
+//! - A matrix is named for its two spaces, as in `node_to_world`.
+
+pub mod check;
+mod clip;
+mod figure;
+pub mod format;
+mod scene;
+mod shape;
+mod stack;
+
+pub use glam;
+
+pub use clip::{Clip, ClipBuilder, ClipError, Completion, Player, Repeat, Slot, Sweep};
+pub use figure::{
+    AngleUnit, BuildError, Call, Channel, ChannelId, Direction, Figure, FigureBuilder, Motion,
+    Node, NodeBuilder, NodeId, NodeKind, Parent, Pose, Step, Transform, UnknownName,
+};
+pub use scene::{ClipId, Scene};
+pub use shape::{Bounds, Color, Material, Mesh, Ring, Shape, ShapeError};
+pub use stack::{MatrixStack, StackError};

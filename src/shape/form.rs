@@ -1,0 +1,155 @@
+//! What a shape is, apart from its size and look, and the mesh that each form gives.
+
+use std::collections::HashMap;
+use std::path::PathBuf;
+use std::sync::{Arc, LazyLock, Mutex, PoisonError, Weak};
+
+use glam::{Mat4, Vec2, Vec3};
+
+use super::{Mesh, Ring, Surface, lathe, loft, polygon, rounded};
+
+/// The most segments along any direction of a generated shape.
+pub(crate) const MAX_SEGMENTS: u32 = 512;
+
+/// The recipe of a shape, kept so that it can be written to a rig file again.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Form {
+    Box {
+        radius: f32,
+    },
+    Sphere {
+        slices: u32,
+        stacks: u32,
+    },
+    Cylinder {
+        sides: u32,
+    },
+    Cone {
+        sides: u32,
+    },
+    Capsule {
+        sides: u32,
+    },
+    Torus {
+        sides: u32,
+        tube_sides: u32,
+    },
+    Ellipse {
+        sides: u32,
+    },
+    Polygon {
+        outline: Vec<Vec2>,
+        triangles: Vec<[u32; 3]>,
+        thickness: f32,
+    },
+    Wedge {
+        top: Ring,
+        bottom: Ring,
+    },
+    Tube {
+        rings: Vec<Ring>,
+        sides: u32,
+        closed: [bool; 2],
+    },
+    File(PathBuf),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Shading {
+    /// Smooth where the shape is round, and sharp at its edges.
+    Natural,
+    Flat,
+    Smooth,
+}
+
+impl Shading {
+    pub(super) fn apply(self, mesh: Mesh) -> Mesh {
+        match self {
+            Self::Natural => mesh.finished(),
+            Self::Flat => mesh.creased(0.0),
+            Self::Smooth => mesh.creased(180.0),
+        }
+    }
+}
+
+impl Form {
+    /// The form's mesh. Equal shapes get the same one, which lets the renderer batch them.
+    pub(super) fn surfaces(&self, size: Vec3, shading: Shading) -> Arc<[Surface]> {
+        static IN_USE: LazyLock<Mutex<HashMap<String, Weak<[Surface]>>>> =
+            LazyLock::new(Mutex::default);
+
+        let rounding = self.rounding(size.abs());
+        let recipe = format!("{self:?} {rounding} {shading:?}");
+        let mut in_use = IN_USE.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(shared) = in_use.get(&recipe).and_then(Weak::upgrade) {
+            return shared;
+        }
+        if in_use.len() == in_use.capacity() {
+            in_use.retain(|_, surfaces| surfaces.strong_count() > 0);
+            let alive = in_use.len();
+            in_use.reserve(alive);
+        }
+        let mesh = Arc::new(shading.apply(self.mesh(rounding)));
+        let surfaces: Arc<[Surface]> = Arc::new([Surface {
+            mesh,
+            material: None,
+            mesh_to_shape: Mat4::IDENTITY,
+        }]);
+        in_use.insert(recipe, Arc::downgrade(&surfaces));
+        surfaces
+    }
+
+    /// The radius of the form's round edges as a share of each side, so that they are circular
+    /// once the unit mesh is stretched to `size`. It comes in steps, so that few meshes serve all.
+    fn rounding(&self, size: Vec3) -> Vec3 {
+        let shares = match *self {
+            Self::Box { radius } if radius > 0.0 => radius.min(size.min_element() / 2.0) / size,
+            Self::Capsule { .. } => Vec3::splat(size.x.min(size.z) / size.y / 2.0),
+            Self::Torus { .. } => Vec3::splat((size.y / size.x.min(size.z) / 2.0).min(0.25)),
+            _ => return Vec3::ZERO,
+        };
+        const STEPS_PER_DOUBLING: f32 = 64.0;
+        let stepped =
+            |share: f32| ((share.log2() * STEPS_PER_DOUBLING).round() / STEPS_PER_DOUBLING).exp2();
+        shares.map(|share| {
+            if share.is_nan() {
+                0.5
+            } else {
+                stepped(share.clamp(1e-4, 0.5))
+            }
+        })
+    }
+
+    fn mesh(&self, rounding: Vec3) -> Mesh {
+        let around = |sides: &u32| (*sides).clamp(3, MAX_SEGMENTS);
+        match self {
+            Self::Box { .. } if rounding == Vec3::ZERO => {
+                let face = |y| Ring::new(Vec3::Y * y, 1.0, 1.0);
+                loft::wedge(face(0.5), face(-0.5))
+            }
+            Self::Box { .. } => rounded::cuboid(rounding, 3),
+            Self::Sphere { slices, stacks } => {
+                lathe::sphere(around(slices), (*stacks).clamp(2, MAX_SEGMENTS))
+            }
+            Self::Cylinder { sides } => lathe::frustum(around(sides), 0.5),
+            Self::Cone { sides } => lathe::frustum(around(sides), 0.0),
+            Self::Capsule { sides } => lathe::capsule(around(sides), rounding.y),
+            Self::Torus { sides, tube_sides } => {
+                lathe::torus(around(sides), around(tube_sides), rounding.x)
+            }
+            Self::Ellipse { sides } => polygon::ellipse(around(sides)),
+            Self::Polygon {
+                outline,
+                triangles,
+                thickness,
+            } => polygon::slab(outline, triangles, thickness.abs()),
+            Self::Wedge { top, bottom } => loft::wedge(*top, *bottom),
+            Self::Tube {
+                rings,
+                sides,
+                closed,
+            } => loft::tube(rings, around(sides), *closed),
+            Self::File(_) => Mesh::default(),
+        }
+    }
+}

@@ -1,0 +1,142 @@
+//! How a surface looks. Colours are sRGB, as people type them, and become linear only for lighting.
+
+use std::sync::{Arc, LazyLock};
+
+use glam::Vec3;
+
+/// An sRGB colour.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Color(Vec3);
+
+impl Color {
+    /// No light at all.
+    pub const BLACK: Self = Self::hex(0x000000);
+    /// Full light.
+    pub const WHITE: Self = Self::hex(0xffffff);
+
+    /// From red, green and blue, each between 0 and 1.
+    pub const fn rgb(red: f32, green: f32, blue: f32) -> Self {
+        Self(Vec3::new(red, green, blue))
+    }
+
+    /// From the six digits that CSS uses: `0xff8800` is orange.
+    pub const fn hex(digits: u32) -> Self {
+        let [_, red, green, blue] = digits.to_be_bytes();
+        Self::rgb(
+            red as f32 / 255.0,
+            green as f32 / 255.0,
+            blue as f32 / 255.0,
+        )
+    }
+
+    /// Red, green and blue, each between 0 and 1.
+    pub fn to_array(self) -> [f32; 3] {
+        self.0.to_array()
+    }
+
+    /// From amounts of light, which is how glTF states colours.
+    pub(crate) fn from_linear(light: Vec3) -> Self {
+        Self(light.map(|c| {
+            if c <= 0.003_130_8 {
+                c * 12.92
+            } else {
+                1.055 * c.powf(1.0 / 2.4) - 0.055
+            }
+        }))
+    }
+
+    pub(crate) fn to_linear(self) -> Vec3 {
+        self.0.map(|c| {
+            if c <= 0.04045 {
+                c / 12.92
+            } else {
+                ((c + 0.055) / 1.055).powf(2.4)
+            }
+        })
+    }
+}
+
+/// A picture on a surface: sRGB with straight alpha, its top row first, repeating.
+/// Texture coordinates are glTF's: (0, 0) is the top left corner.
+#[derive(Debug, PartialEq)]
+pub(crate) struct Texture {
+    pub(crate) width: u32,
+    pub(crate) height: u32,
+    pub(crate) rgba: Vec<u8>,
+}
+
+/// How a surface answers light. The default is a matt light grey.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Material {
+    pub(crate) color: Color,
+    pub(crate) back_color: Option<Color>,
+    pub(crate) shininess: f32,
+    pub(crate) emission: Color,
+    pub(crate) opacity: f32,
+    /// Multiplies `color`.
+    pub(crate) texture: Option<Arc<Texture>>,
+}
+
+impl Default for Material {
+    fn default() -> Self {
+        Color::hex(0xb8bcc4).into()
+    }
+}
+
+impl From<Color> for Material {
+    fn from(color: Color) -> Self {
+        Self {
+            color,
+            back_color: None,
+            shininess: 24.0,
+            emission: Color::BLACK,
+            opacity: 1.0,
+            texture: None,
+        }
+    }
+}
+
+impl Material {
+    pub(crate) fn shared_default() -> Arc<Self> {
+        static DEFAULT: LazyLock<Arc<Material>> = LazyLock::new(Arc::default);
+        Arc::clone(&DEFAULT)
+    }
+
+    /// The colour of the front faces.
+    pub fn color(&self) -> Color {
+        self.color
+    }
+
+    /// Sets another colour for the back faces, which show on flat shapes and in open tubes.
+    #[must_use]
+    pub fn with_back_color(self, color: Color) -> Self {
+        Self {
+            back_color: Some(color),
+            ..self
+        }
+    }
+
+    /// Sets the highlight, as `GL_SHININESS` does: from 0 for none to 128 for polished.
+    #[must_use]
+    pub fn with_shininess(self, shininess: f32) -> Self {
+        Self {
+            shininess: shininess.clamp(0.0, 128.0),
+            ..self
+        }
+    }
+
+    /// Sets the light that the surface gives off. It lights nothing else.
+    #[must_use]
+    pub fn with_emission(self, emission: Color) -> Self {
+        Self { emission, ..self }
+    }
+
+    /// Sets the opacity, from 0 for invisible to 1 for solid.
+    #[must_use]
+    pub fn with_opacity(self, opacity: f32) -> Self {
+        Self {
+            opacity: opacity.clamp(0.0, 1.0),
+            ..self
+        }
+    }
+}

@@ -1,0 +1,125 @@
+//! Indexed triangles with a normal at each vertex.
+
+use glam::{Mat4, Vec2, Vec3};
+
+use super::{Bounds, ShapeError};
+
+/// Triangles, wound counter-clockwise from outside, with a unit normal at each vertex.
+#[derive(Clone, Debug, Default)]
+pub struct Mesh {
+    pub(crate) positions: Vec<Vec3>,
+    pub(crate) normals: Vec<Vec3>,
+    /// One per vertex, or none at all.
+    pub(crate) uvs: Vec<Vec2>,
+    pub(crate) triangles: Vec<[u32; 3]>,
+    /// The box of the vertices; `finished` sets it.
+    pub(crate) bounds: Option<Bounds>,
+}
+
+/// Faces that meet at a sharper angle than this keep the edge between them.
+const CREASE_DEGREES: f32 = 35.0;
+
+impl Mesh {
+    /// A mesh from a file's triangles: smooth where the surface is, and sharp at its edges.
+    /// `uvs` has one entry per position, or none. Unused vertices are dropped.
+    pub(crate) fn from_triangles(
+        positions: Vec<Vec3>,
+        uvs: Vec<Vec2>,
+        triangles: Vec<[u32; 3]>,
+    ) -> Result<Self, ShapeError> {
+        let known = |&index: &u32| (index as usize) < positions.len();
+        if !triangles.as_flattened().iter().all(known)
+            || !(uvs.is_empty() || uvs.len() == positions.len())
+        {
+            return Err(ShapeError::MissingVertex);
+        }
+        if !positions.iter().all(|position| position.is_finite())
+            || !uvs.iter().all(|uv| uv.is_finite())
+        {
+            return Err(ShapeError::NotFinite);
+        }
+        Ok(Self {
+            positions,
+            uvs,
+            triangles,
+            ..Self::default()
+        }
+        .creased(CREASE_DEGREES))
+    }
+
+    /// Where each vertex is.
+    pub fn positions(&self) -> &[Vec3] {
+        &self.positions
+    }
+
+    /// The outward unit normal at each vertex.
+    pub fn normals(&self) -> &[Vec3] {
+        &self.normals
+    }
+
+    /// The three vertices of each triangle.
+    pub fn triangles(&self) -> &[[u32; 3]] {
+        &self.triangles
+    }
+
+    pub(crate) fn bounds_under(&self, mesh_to_world: Mat4) -> Option<Bounds> {
+        Bounds::of(
+            self.positions
+                .iter()
+                .map(|&position| mesh_to_world.transform_point3(position)),
+        )
+    }
+
+    pub(super) fn add_vertex(&mut self, position: Vec3, normal: Vec3) -> u32 {
+        self.positions.push(position);
+        self.normals.push(normal.normalize_or(Vec3::Y));
+        self.positions.len() as u32 - 1
+    }
+
+    /// Adds a triangle, unless two of its corners meet, as they do at a pole or a tip.
+    pub(super) fn add_triangle(&mut self, corners: [u32; 3]) {
+        let [a, b, c] = corners.map(|corner| self.positions[corner as usize]);
+        if a != b && b != c && c != a {
+            self.triangles.push(corners);
+        }
+    }
+
+    /// Adds a sheet of vertices, `columns` to a row. From outside, columns run right and rows up.
+    pub(super) fn add_grid(
+        &mut self,
+        columns: u32,
+        vertices: impl IntoIterator<Item = (Vec3, Vec3)>,
+    ) {
+        let first = self.positions.len() as u32;
+        for (position, normal) in vertices {
+            self.add_vertex(position, normal);
+        }
+        for low in first..self.positions.len() as u32 - columns {
+            if (low - first) % columns != columns - 1 {
+                let high = low + columns;
+                self.add_triangle([low, low + 1, high + 1]);
+                self.add_triangle([low, high + 1, high]);
+            }
+        }
+    }
+
+    /// Adds a flat convex face, whose corners run counter-clockwise from outside.
+    pub(super) fn add_face(&mut self, corners: &[Vec3]) {
+        let spokes = corners
+            .windows(2)
+            .map(|edge| (edge[0] - corners[0]).cross(edge[1] - corners[0]));
+        let normal = spokes.sum();
+        let first = self.positions.len() as u32;
+        for &corner in corners {
+            let last = self.add_vertex(corner, normal);
+            if last >= first + 2 {
+                self.add_triangle([first, last - 1, last]);
+            }
+        }
+    }
+
+    pub(super) fn finished(mut self) -> Self {
+        self.bounds = self.bounds_under(Mat4::IDENTITY);
+        self
+    }
+}

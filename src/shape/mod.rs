@@ -1,0 +1,274 @@
+//! Triangle meshes, materials and the generated shapes.
+//!
+//! A shape's `size` is its full extent, and it is centred on the origin. Round shapes stand along
+//! Y; flat ones lie in the XY plane and face +Z. Triangles wind counter-clockwise from outside.
+
+mod bounds;
+mod form;
+mod lathe;
+mod loft;
+mod material;
+mod mesh;
+mod normals;
+mod polygon;
+mod rounded;
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use glam::{Mat4, Vec2, Vec3};
+
+pub use bounds::Bounds;
+pub(crate) use form::{Form, MAX_SEGMENTS, Shading};
+pub use loft::Ring;
+pub(crate) use material::Texture;
+pub use material::{Color, Material};
+pub use mesh::Mesh;
+
+/// Why a shape cannot be made.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum ShapeError {
+    /// A polygon's outline crosses itself or encloses nothing.
+    #[error("the outline encloses no area, or crosses itself")]
+    BadOutline,
+    /// A tube has fewer than two rings.
+    #[error("a tube needs at least two rings")]
+    TooFewRings,
+    /// A triangle names a vertex that is not there.
+    #[error("a triangle names a vertex that does not exist")]
+    MissingVertex,
+    /// A coordinate is infinite or not a number.
+    #[error("a coordinate is not finite")]
+    NotFinite,
+}
+
+/// One mesh of a shape. A generated shape has one; a mesh file has one per material and placement.
+#[derive(Clone, Debug)]
+pub(crate) struct Surface {
+    pub(crate) mesh: Arc<Mesh>,
+    /// The file's own material, which wins over the shape's.
+    pub(crate) material: Option<Arc<Material>>,
+    pub(crate) mesh_to_shape: Mat4,
+}
+
+/// Something to draw: geometry, its material and its place on a node. Clones share the geometry.
+///
+/// ```
+/// use manikin::{Color, Shape, glam::vec3};
+///
+/// // A limb that hangs from its joint.
+/// let limb = Shape::capsule(vec3(0.3, 1.0, 0.3)).at(vec3(0.0, -0.5, 0.0));
+/// let limb = limb.with_material(Color::hex(0xd9822b));
+/// assert_eq!(limb.bounds().unwrap().max().y, 0.0);
+/// ```
+#[derive(Clone, Debug)]
+pub struct Shape {
+    pub(crate) form: Arc<Form>,
+    pub(crate) shading: Shading,
+    pub(crate) surfaces: Arc<[Surface]>,
+    pub(crate) material: Arc<Material>,
+    /// Stretches the form. Most forms fill a unit cube, so this is their extent.
+    pub(crate) size: Vec3,
+    pub(crate) shape_to_node: Mat4,
+}
+
+/// Sides of a round shape unless told otherwise.
+pub(crate) const SIDES: u32 = 32;
+
+impl Shape {
+    /// A box.
+    pub fn cuboid(size: Vec3) -> Self {
+        Self::rounded_cuboid(size, 0.0)
+    }
+
+    /// A box whose edges are rounded with `radius`.
+    pub fn rounded_cuboid(size: Vec3, radius: f32) -> Self {
+        Self::generated(Form::Box { radius }, size)
+    }
+
+    /// A sphere, or an ellipsoid if the sizes differ.
+    pub fn sphere(size: Vec3) -> Self {
+        Self::globe(size, SIDES, SIDES / 2)
+    }
+
+    /// A sphere of `slices` around Y and `stacks` from pole to pole.
+    pub fn globe(size: Vec3, slices: u32, stacks: u32) -> Self {
+        Self::generated(Form::Sphere { slices, stacks }, size)
+    }
+
+    /// A cylinder.
+    pub fn cylinder(size: Vec3) -> Self {
+        Self::generated(Form::Cylinder { sides: SIDES }, size)
+    }
+
+    /// A cone with its tip up.
+    pub fn cone(size: Vec3) -> Self {
+        Self::generated(Form::Cone { sides: SIDES }, size)
+    }
+
+    /// A cylinder with round ends. `size.y` includes the ends.
+    pub fn capsule(size: Vec3) -> Self {
+        Self::generated(Form::Capsule { sides: SIDES }, size)
+    }
+
+    /// A ring around Y, `size.y` thick.
+    pub fn torus(size: Vec3) -> Self {
+        Self::generated(
+            Form::Torus {
+                sides: SIDES * 3 / 2,
+                tube_sides: SIDES / 2,
+            },
+            size,
+        )
+    }
+
+    /// A flat ellipse.
+    pub fn ellipse(size: Vec2) -> Self {
+        Self::generated(
+            Form::Ellipse {
+                sides: SIDES * 3 / 2,
+            },
+            size.extend(1.0),
+        )
+    }
+
+    /// A polygon from an outline in either direction, concave or not; flat if `thickness` is 0.
+    ///
+    /// # Errors
+    /// If the outline crosses itself, encloses nothing or is not finite.
+    pub fn polygon(outline: &[Vec2], thickness: f32) -> Result<Self, ShapeError> {
+        let triangles = polygon::triangulate(outline)?;
+        Ok(Self::generated(
+            Form::Polygon {
+                outline: outline.to_vec(),
+                triangles,
+                thickness,
+            },
+            Vec3::ONE,
+        ))
+    }
+
+    /// The solid between two level rectangles, each sized and shifted on its own.
+    pub fn wedge(top: Ring, bottom: Ring) -> Self {
+        Self::generated(Form::Wedge { top, bottom }, Vec3::ONE)
+    }
+
+    /// A tube through level ellipses. `closed` says whether its first and last rings have lids.
+    /// Through the two faces of a wedge, it is the tube that fits that wedge.
+    ///
+    /// # Errors
+    /// If there are fewer than two rings.
+    pub fn tube(rings: &[Ring], sides: u32, closed: [bool; 2]) -> Result<Self, ShapeError> {
+        if rings.len() < 2 {
+            return Err(ShapeError::TooFewRings);
+        }
+        Ok(Self::generated(
+            Form::Tube {
+                rings: rings.to_vec(),
+                sides,
+                closed,
+            },
+            Vec3::ONE,
+        ))
+    }
+
+    /// Makes any form but a file, or shares its mesh with an equal shape.
+    pub(crate) fn generated(form: Form, size: Vec3) -> Self {
+        let surfaces = form.surfaces(size, Shading::Natural);
+        Self::new(form, surfaces, size)
+    }
+
+    /// The meshes that were read from `path`, which is kept so that a rig can refer to it.
+    pub(crate) fn from_file(path: PathBuf, surfaces: Arc<[Surface]>) -> Self {
+        Self::new(Form::File(path), surfaces, Vec3::ONE)
+    }
+
+    fn new(form: Form, surfaces: Arc<[Surface]>, size: Vec3) -> Self {
+        let (shading, material) = (Shading::Natural, Material::shared_default());
+        Self {
+            form: Arc::new(form),
+            shading,
+            surfaces,
+            material,
+            size,
+            shape_to_node: Mat4::IDENTITY,
+        }
+    }
+
+    /// Moves the shape by `offset`, along its node's axes.
+    #[must_use]
+    pub fn at(self, offset: Vec3) -> Self {
+        self.transformed(Mat4::from_translation(offset))
+    }
+
+    /// Applies `matrix` to the shape as it stands. A matrix that mirrors keeps the outside out.
+    #[must_use]
+    pub fn transformed(mut self, matrix: Mat4) -> Self {
+        self.shape_to_node = matrix * self.shape_to_node;
+        self
+    }
+
+    /// Gives the shape a material, or just a [`Color`].
+    #[must_use]
+    pub fn with_material(mut self, material: impl Into<Material>) -> Self {
+        self.material = Arc::new(material.into());
+        self
+    }
+
+    /// Shades each triangle on its own, so that the facets show.
+    #[must_use]
+    pub fn flat(self) -> Self {
+        self.shaded(Shading::Flat)
+    }
+
+    /// Blends the shading across every edge, sharp ones too.
+    #[must_use]
+    pub fn smooth(self) -> Self {
+        self.shaded(Shading::Smooth)
+    }
+
+    fn shaded(mut self, shading: Shading) -> Self {
+        self.surfaces = match *self.form {
+            Form::File(_) => {
+                let reshade = |old: &Surface| Surface {
+                    mesh: Arc::new(shading.apply(Mesh::clone(&old.mesh))),
+                    ..old.clone()
+                };
+                self.surfaces.iter().map(reshade).collect()
+            }
+            _ => self.form.surfaces(self.size, shading),
+        };
+        self.shading = shading;
+        self
+    }
+
+    /// Each mesh of the shape, with its material and its `mesh_to_node` matrix.
+    pub fn meshes(&self) -> impl Iterator<Item = (&Mesh, &Material, Mat4)> {
+        self.shared_meshes()
+            .map(|(mesh, material, mesh_to_node)| (&**mesh, &**material, mesh_to_node))
+    }
+
+    pub(crate) fn shared_meshes(&self) -> impl Iterator<Item = (&Arc<Mesh>, &Arc<Material>, Mat4)> {
+        let sized = self.shape_to_node * Mat4::from_scale(self.size);
+        self.surfaces.iter().map(move |surface| {
+            (
+                &surface.mesh,
+                surface.material.as_ref().unwrap_or(&self.material),
+                sized * surface.mesh_to_shape,
+            )
+        })
+    }
+
+    /// The tight box of the shape in its node's coordinates, unless it has no triangles.
+    pub fn bounds(&self) -> Option<Bounds> {
+        self.bounds_under(Mat4::IDENTITY)
+    }
+
+    pub(crate) fn bounds_under(&self, node_to_world: Mat4) -> Option<Bounds> {
+        let boxes = self
+            .meshes()
+            .filter_map(|(mesh, _, mesh_to_node)| mesh.bounds_under(node_to_world * mesh_to_node));
+        boxes.reduce(Bounds::union)
+    }
+}

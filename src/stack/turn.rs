@@ -1,0 +1,184 @@
+//! Sines and cosines of angles in degrees, one at a time or a block at once.
+//!
+//! They are computed here and not by `f32::sin_cos` for three reasons: whole turns come off in
+//! `f64`, so a wheel is exact after a million of them; quarter turns give exact zeros and ones;
+//! and with no branch in it, the compiler does several angles per instruction on any processor.
+
+use glam::{Vec3, Vec4};
+
+/// A unit axis, with the three that have a short cut told apart.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Axis {
+    X,
+    Y,
+    Z,
+    Other(Vec3),
+}
+
+impl Axis {
+    /// The axis along `direction`, unless that is zero or not finite.
+    pub(crate) fn along(direction: Vec3) -> Option<Self> {
+        // Dividing first keeps the square of a tiny or huge length in range.
+        Some(
+            match (direction / direction.abs().max_element()).try_normalize()? {
+                Vec3::X => Self::X,
+                Vec3::Y => Self::Y,
+                Vec3::Z => Self::Z,
+                other => Self::Other(other),
+            },
+        )
+    }
+
+    #[inline]
+    pub(crate) fn vector(self) -> Vec3 {
+        match self {
+            Self::X => Vec3::X,
+            Self::Y => Vec3::Y,
+            Self::Z => Vec3::Z,
+            Self::Other(axis) => axis,
+        }
+    }
+}
+
+/// An angle, as its sine and cosine.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Turn {
+    sin: f32,
+    cos: f32,
+}
+
+impl Turn {
+    #[inline]
+    pub(crate) fn of(degrees: f64) -> Self {
+        // Adding 1.5 * 2^52 rounds to a whole number, and leaves it in the low bits.
+        const ROUNDER: f64 = 6_755_399_441_055_744.0;
+        let rounded = degrees * (1.0 / 90.0) + ROUNDER;
+        let quarters = rounded.to_bits() as u32;
+        let rest = (degrees - (rounded - ROUNDER) * 90.0) as f32;
+
+        // Within 45 degrees these Taylor series are as exact as `f32`.
+        let x = rest.clamp(-45.0, 45.0).to_radians();
+        let xx = x * x;
+        let sin = x + x
+            * xx
+            * (-1.0 / 6.0 + xx * (1.0 / 120.0 + xx * (-1.0 / 5040.0 + xx * (1.0 / 362_880.0))));
+        let cos =
+            1.0 + xx * (-0.5 + xx * (1.0 / 24.0 + xx * (-1.0 / 720.0 + xx * (1.0 / 40320.0))));
+
+        // Each quarter turn swaps the two, and changes the sign of one.
+        let (sin, cos) = if quarters & 1 == 0 {
+            (sin, cos)
+        } else {
+            (cos, sin)
+        };
+        let signed =
+            |value: f32, quarters: u32| f32::from_bits(value.to_bits() ^ ((quarters & 2) << 30));
+        Self {
+            sin: signed(sin, quarters),
+            cos: signed(cos, quarters.wrapping_add(1)),
+        }
+    }
+
+    /// Turns two axes in their own plane, `a` towards `b`.
+    #[inline]
+    pub(super) fn mix(self, a: &mut Vec4, b: &mut Vec4) {
+        (*a, *b) = (*a * self.cos + *b * self.sin, *b * self.cos - *a * self.sin);
+    }
+
+    /// `vector` turned about a unit `axis`, by Rodrigues' formula.
+    #[inline]
+    pub(super) fn about(self, axis: Vec3, vector: Vec3) -> Vec3 {
+        vector * self.cos
+            + axis.cross(vector) * self.sin
+            + axis * (axis.dot(vector) * (1.0 - self.cos))
+    }
+}
+
+const BLOCK: usize = 32;
+
+/// The turns of a list of angles. Asking for one computes its whole block, which its neighbours
+/// then share. No memory is allocated.
+pub(crate) struct Turns<'a> {
+    degrees: &'a [f64],
+    block: usize,
+    sin: [f32; BLOCK],
+    cos: [f32; BLOCK],
+}
+
+impl<'a> Turns<'a> {
+    #[inline]
+    pub(crate) fn of(degrees: &'a [f64]) -> Self {
+        Self {
+            degrees,
+            block: usize::MAX,
+            sin: [0.0; BLOCK],
+            cos: [1.0; BLOCK],
+        }
+    }
+
+    #[inline]
+    pub(crate) fn get(&mut self, index: usize) -> Turn {
+        if index / BLOCK != self.block {
+            self.compute(index / BLOCK);
+        }
+        Turn {
+            sin: self.sin[index % BLOCK],
+            cos: self.cos[index % BLOCK],
+        }
+    }
+
+    #[inline(never)]
+    fn compute(&mut self, block: usize) {
+        self.block = block;
+        let results = self.sin.iter_mut().zip(&mut self.cos);
+        for ((sin, cos), &degrees) in results.zip(&self.degrees[block * BLOCK..]) {
+            Turn {
+                sin: *sin,
+                cos: *cos,
+            } = Turn::of(degrees);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn turns_agree_with_the_standard_library() {
+        let angles: Vec<f64> = (-4000..4000).map(|step| f64::from(step) * 0.37).collect();
+        let mut turns = Turns::of(&angles);
+        for (index, degrees) in angles.iter().enumerate() {
+            let (turn, (sin, cos)) = (turns.get(index), degrees.to_radians().sin_cos());
+            assert!(
+                (f64::from(turn.sin) - sin).abs() < 2e-7,
+                "sine of {degrees}"
+            );
+            assert!(
+                (f64::from(turn.cos) - cos).abs() < 2e-7,
+                "cosine of {degrees}"
+            );
+        }
+    }
+
+    #[test]
+    fn quarter_turns_are_exact_after_a_million_whole_ones() {
+        for (degrees, want) in [
+            (0.0, (0.0, 1.0)),
+            (90.0, (1.0, 0.0)),
+            (180.0, (0.0, -1.0)),
+            (-90.0, (-1.0, 0.0)),
+        ] {
+            let turn = Turn::of(degrees + 360e6);
+            assert_eq!((turn.sin, turn.cos), want, "{degrees}");
+        }
+    }
+
+    #[test]
+    fn absurd_angles_still_give_a_rotation() {
+        for degrees in [1e17, -3e38, f64::MAX] {
+            let turn = Turn::of(degrees);
+            assert!((turn.sin.hypot(turn.cos) - 1.0).abs() < 1e-6, "{degrees}");
+        }
+    }
+}
