@@ -64,6 +64,12 @@ impl Diagnostic {
         self
     }
 
+    /// The same fault with another cure, as when an error turns out to be only a warning.
+    pub(crate) fn with_cure(mut self, cure: impl Into<String>) -> Self {
+        self.0.cure = cure.into();
+        self
+    }
+
     /// The file.
     pub fn path(&self) -> &Path {
         &self.0.path

@@ -4,12 +4,21 @@
 //! from. A flaw that can be mended becomes a warning; any other is an error, never a panic.
 
 pub(crate) mod atomic;
+mod bvh;
+mod capture;
 mod diagnostic;
 pub mod export;
+mod gather;
+mod kind;
 mod load;
+mod names;
+mod number;
+mod overflow;
 pub(crate) mod rig;
 pub(crate) mod source;
+mod take;
 
 pub use diagnostic::Diagnostic;
-pub(crate) use load::Loader;
+pub use gather::find_figures;
 pub use load::{LoadOptions, Loaded, load};
+pub(crate) use load::{Loader, rig_source};

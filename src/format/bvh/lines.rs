@@ -1,0 +1,102 @@
+//! Reads a file line by line through one small buffer, so that a long capture is never in memory
+//! as text. LF, CRLF and a lone CR each end a line.
+
+use std::io::{Cursor, Read};
+use std::ops::Range;
+use std::path::Path;
+
+use crate::format::{Diagnostic, source};
+
+const BLOCK: usize = 64 << 10;
+
+pub(super) struct Lines<'a> {
+    pub(super) path: &'a Path,
+    input: Box<dyn Read>,
+    buffer: Vec<u8>,
+    /// The part of `buffer` that is read but not yet handed out.
+    waiting: Range<usize>,
+    current: Range<usize>,
+    number: usize,
+    ended_in_cr: bool,
+}
+
+impl<'a> Lines<'a> {
+    pub(super) fn open(path: &'a Path) -> Result<Self, Diagnostic> {
+        let mut lines = Self {
+            path,
+            input: Box::new(source::open(path)?.0),
+            buffer: vec![0; BLOCK],
+            waiting: 0..0,
+            current: 0..0,
+            number: 0,
+            ended_in_cr: false,
+        };
+        lines.refill()?;
+        if matches!(lines.buffer[..2], [0xff, 0xfe] | [0xfe, 0xff]) {
+            // UTF-16 is rare enough to be turned into UTF-8 all at once.
+            lines.input = Box::new(Cursor::new(source::decode(source::read_bytes(path)?)));
+            lines.waiting = 0..0;
+        }
+        Ok(lines)
+    }
+
+    /// Moves to the next line, and says whether there is one.
+    pub(super) fn advance(&mut self) -> Result<bool, Diagnostic> {
+        let mut searched = 0;
+        loop {
+            let Range { start, end } = self.waiting;
+            let found = memchr::memchr2(b'\n', b'\r', &self.buffer[start + searched..end]);
+            if let Some(stop) = found.map(|at| start + searched + at) {
+                let completes_crlf =
+                    self.ended_in_cr && stop == start && self.buffer[stop] == b'\n';
+                self.ended_in_cr = self.buffer[stop] == b'\r';
+                (self.current, self.waiting.start) = (start..stop, stop + 1);
+                if !completes_crlf {
+                    break;
+                }
+            } else if self.refill()? {
+                searched = end - start;
+            } else if self.waiting.is_empty() {
+                return Ok(false);
+            } else {
+                self.current = std::mem::take(&mut self.waiting);
+                break;
+            }
+        }
+        self.number += 1;
+        Ok(true)
+    }
+
+    /// Reads another block after what is waiting, and says whether there was any.
+    fn refill(&mut self) -> Result<bool, Diagnostic> {
+        let kept = self.waiting.len();
+        if self.waiting.start > 0 {
+            self.buffer.copy_within(self.waiting.clone(), 0);
+        }
+        self.buffer.resize(self.buffer.len().max(kept + BLOCK), 0);
+        let count = self.input.read(&mut self.buffer[kept..]);
+        let count = count.map_err(|error| Diagnostic::io(self.path, "read", &error))?;
+        self.waiting = 0..kept + count;
+        Ok(count > 0)
+    }
+
+    pub(super) fn line(&self) -> &[u8] {
+        &self.buffer[self.current.clone()]
+    }
+
+    /// A diagnostic about the bytes `fault` of the current line.
+    pub(super) fn at(
+        &self,
+        fault: Range<usize>,
+        cause: impl Into<String>,
+        cure: impl Into<String>,
+    ) -> Diagnostic {
+        let text = source::decode(self.line().to_vec());
+        Diagnostic::new(self.path, cause, cure).on_line(self.number, &text, fault)
+    }
+
+    /// A diagnostic about the whole of the current line.
+    pub(super) fn here(&self, cause: impl Into<String>, cure: impl Into<String>) -> Diagnostic {
+        self.at(0..self.current.len(), cause, cure)
+    }
+}

@@ -1,0 +1,177 @@
+//! The `MOTION` of a BVH file: a frame count, a frame time, and a row of numbers for each frame.
+
+use std::ops::Range;
+
+use super::lines::Lines;
+use crate::clip::DEFAULT_FPS;
+use crate::format::number::{self, strip_word};
+use crate::format::{Diagnostic, Loader, take};
+
+#[derive(Default)]
+pub(super) struct Rows {
+    pub(super) count: usize,
+    /// Row after row, with NaN for a value that is not finite.
+    pub(super) values: Vec<f64>,
+    pub(super) has_gaps: bool,
+    pub(super) fps: f64,
+}
+
+/// Reads all that follows the `MOTION` line, for a skeleton of `width` channels.
+pub(super) fn read(
+    lines: &mut Lines<'_>,
+    width: usize,
+    loader: &mut Loader,
+) -> Result<Rows, Diagnostic> {
+    let (mut rows, mut header) = (Rows::default(), Header::default());
+    // The first line that is not a row, and how many there are.
+    let (mut stray, mut strays) = (None, 0);
+    while lines.advance()? {
+        if lines.line().trim_ascii_start().is_empty() || rows.count == 0 && header.take(lines) {
+            continue;
+        }
+        take::reserve(&mut rows.values, width, lines.path)?;
+        match (read_row(lines.line(), width, &mut rows.values), stray) {
+            (Ok(_), Some(stray)) => return Err(stray),
+            (Ok(gap), None) => {
+                (rows.count, stray) = (rows.count + 1, None);
+                if let Some(gap) = gap.filter(|_| !rows.has_gaps) {
+                    let cause = format!("\"{}\" is not finite", spelling(lines, &gap));
+                    loader.warn(|| lines.at(gap, cause, take::HELD));
+                    rows.has_gaps = true;
+                }
+            }
+            (Err(word), first) => {
+                rows.values.truncate(rows.count * width);
+                (stray, strays) = (
+                    first.or_else(|| Some(not_a_row(lines, word, width))),
+                    strays + 1,
+                );
+            }
+        }
+    }
+    match stray {
+        Some(stray) if rows.count == 0 && strays > 1 => return Err(stray),
+        Some(stray) => loader.warn(|| stray.with_cure("it is ignored, with all that follows it")),
+        None => {}
+    }
+    rows.fps = header.settle(rows.count, lines, loader);
+    Ok(rows)
+}
+
+/// Appends the line's values, and gives the place of the first that is not finite.
+/// If it is no row, the error is the place of the word to blame, or none if the count is wrong.
+fn read_row(
+    line: &[u8],
+    width: usize,
+    values: &mut Vec<f64>,
+) -> Result<Option<Range<usize>>, Option<Range<usize>>> {
+    let (mut rest, mut gap) = (line.trim_ascii_start(), None);
+    for _ in 0..width {
+        let (value, length) = match number::plain_decimal(rest) {
+            Some(plain) => plain,
+            None if rest.is_empty() => return Err(None),
+            None => {
+                let length = rest
+                    .iter()
+                    .position(u8::is_ascii_whitespace)
+                    .unwrap_or(rest.len());
+                let place = line.len() - rest.len()..line.len() - rest.len() + length;
+                let value = number::recorded(&rest[..length]).ok_or(Some(place.clone()))?;
+                gap = gap.or(value.is_nan().then_some(place));
+                (value, length)
+            }
+        };
+        values.push(value);
+        rest = rest[length..].trim_ascii_start();
+    }
+    if rest.is_empty() { Ok(gap) } else { Err(None) }
+}
+
+fn not_a_row(lines: &Lines<'_>, word: Option<Range<usize>>, width: usize) -> Diagnostic {
+    let cure = "give each row one number for each channel, or remove the line";
+    if let Some(word) = word {
+        let cause = format!(
+            "this line is not a row: \"{}\" is not a number",
+            spelling(lines, &word)
+        );
+        return lines.at(word, cause, cure);
+    }
+    let count = lines
+        .line()
+        .split(u8::is_ascii_whitespace)
+        .filter(|word| !word.is_empty())
+        .count();
+    lines.here(
+        format!("this line is not a row: it has {count} values for {width} channels"),
+        cure,
+    )
+}
+
+fn spelling(lines: &Lines<'_>, word: &Range<usize>) -> String {
+    const LONGEST: usize = 60;
+    crate::format::source::decode(
+        lines.line()[word.clone()]
+            .iter()
+            .copied()
+            .take(LONGEST)
+            .collect(),
+    )
+}
+
+/// What the file says of its rows, each with the warning to give should it prove wrong.
+#[derive(Default)]
+struct Header {
+    frames: Option<(Option<f64>, Diagnostic)>,
+    frame_time: Option<(Option<f64>, Diagnostic)>,
+}
+
+impl Header {
+    /// Notes the current line, if it is `Frames:` or `Frame Time:`.
+    fn take(&mut self, lines: &Lines<'_>) -> bool {
+        let Some(rest) = strip_word(lines.line().trim_ascii(), b"frame") else {
+            return false;
+        };
+        let value = |rest: &[u8]| {
+            let rest = rest.trim_ascii_start();
+            let rest = rest.strip_prefix(b":").unwrap_or(rest).trim_ascii_start();
+            rest.split(u8::is_ascii_whitespace)
+                .next()
+                .and_then(number::recorded)
+        };
+        let text = String::from_utf8_lossy(lines.line().trim_ascii());
+        if let Some(count) = strip_word(rest, b"s") {
+            let cause = format!("\"{text}\" is not the number of frames that follow");
+            self.frames = Some((value(count), lines.here(cause, "")));
+        } else if let Some(seconds) = strip_word(rest.trim_ascii_start(), b"time") {
+            let cause = format!("\"{text}\" is not a frame time that can be played");
+            self.frame_time = Some((value(seconds), lines.here(cause, "")));
+        } else {
+            return false;
+        }
+        true
+    }
+
+    /// Warns of what is wrong, and gives the frames a second.
+    fn settle(self, rows: usize, lines: &Lines<'_>, loader: &mut Loader) -> f64 {
+        if let Some((_, warning)) = self.frames.filter(|(count, _)| *count != Some(rows as f64)) {
+            loader
+                .warn(|| warning.with_cure(format!("the {rows} rows that were found are played")));
+        }
+        let missing = || {
+            (
+                None,
+                Diagnostic::new(lines.path, "there is no Frame Time", ""),
+            )
+        };
+        let (seconds, warning) = self.frame_time.unwrap_or_else(missing);
+        let stated = seconds
+            .map(f64::recip)
+            .filter(|fps| (1e-6..=1e6).contains(fps));
+        loader.options.source_fps.or(stated).unwrap_or_else(|| {
+            loader.warn(|| {
+                warning.with_cure("30 frames a second are assumed; --source-fps sets another rate")
+            });
+            DEFAULT_FPS
+        })
+    }
+}

@@ -1,0 +1,44 @@
+//! Makes node names unique, for formats that allow one name twice.
+
+use std::collections::{HashMap, HashSet};
+
+/// Hands out names. A taken one gets `_2`, `_3`..., and the file's own outrank made-up ones.
+pub(super) struct Names<'a> {
+    /// Each name in the file, and whether a node has it yet.
+    written: HashMap<&'a str, bool>,
+    made_up: HashSet<String>,
+    /// The last suffix that each name has used, so that many twins do not take quadratic time.
+    suffixes: HashMap<String, usize>,
+}
+
+impl<'a> Names<'a> {
+    pub(super) fn reserving(written: impl IntoIterator<Item = &'a str>) -> Self {
+        Self {
+            written: written.into_iter().map(|name| (name, false)).collect(),
+            made_up: HashSet::new(),
+            suffixes: HashMap::new(),
+        }
+    }
+
+    /// The name for the next node that the file calls `name`.
+    pub(super) fn written(&mut self, name: &str) -> String {
+        match self.written.get_mut(name) {
+            Some(taken @ false) => {
+                *taken = true;
+                name.to_owned()
+            }
+            _ => self.made_up(name.to_owned()),
+        }
+    }
+
+    /// `wanted`, or the nearest name to it that is free.
+    pub(super) fn made_up(&mut self, wanted: String) -> String {
+        let mut name = wanted.clone();
+        while self.written.contains_key(name.as_str()) || !self.made_up.insert(name.clone()) {
+            let suffix = self.suffixes.entry(wanted.clone()).or_insert(1);
+            *suffix += 1;
+            name = format!("{wanted}_{suffix}");
+        }
+        name
+    }
+}
