@@ -1,0 +1,28 @@
+//! The built-in figures. Each is a plain rig file.
+
+use super::Result;
+use crate::format::Diagnostic;
+use crate::format::source::Source;
+
+const DEMOS: [(&str, &str); 6] = [
+    ("robot", include_str!("../../demos/robot.toml")),
+    ("android", include_str!("../../demos/android.toml")),
+    ("arm", include_str!("../../demos/arm.toml")),
+    ("cube", include_str!("../../demos/cube.toml")),
+    ("gymnast", include_str!("../../demos/gymnast.toml")),
+    ("planets", include_str!("../../demos/planets.toml")),
+];
+
+/// The text of the built-in figure `demo:NAME`.
+pub(crate) fn demo(name: &str) -> Result<Source> {
+    let path = format!("demo:{name}");
+    if let Some((_, text)) = DEMOS.iter().find(|(known, _)| *known == name) {
+        return Ok(Source::new(path, (*text).to_owned()));
+    }
+    let cause = match name {
+        "" => "no demo is named".to_owned(),
+        _ => format!("there is no demo \"{name}\""),
+    };
+    let names = DEMOS.map(|(name, _)| format!("demo:{name}")).join(", ");
+    Err(Diagnostic::new(path, cause, format!("choose from {names}")))
+}
