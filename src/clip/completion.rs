@@ -36,6 +36,7 @@ impl Clip {
             Span {
                 after: after + slack,
                 until: until + slack,
+                stop: f64::INFINITY,
                 slack,
             },
             0.0,
@@ -77,6 +78,9 @@ impl Clip {
         for cycle in cycle_at(span.after)..=cycle_at(span.until) {
             // Steps finish on the way there, not on a bounce's way back.
             let begin = start + cycle as f64 * period;
+            if begin + span.slack > span.stop {
+                break;
+            }
             self.find_in_layers(span.ending_by(begin + length), begin, found);
             self.report(span, begin + period, found);
         }
@@ -114,6 +118,8 @@ impl Clip {
 struct Span {
     after: f64,
     until: f64,
+    /// When the step or cycle around it is over, after which no new cycle begins.
+    stop: f64,
     slack: f64,
 }
 
@@ -121,6 +127,7 @@ impl Span {
     fn ending_by(self, seconds: f64) -> Self {
         Self {
             until: self.until.min(seconds + self.slack),
+            stop: self.stop.min(seconds),
             ..self
         }
     }

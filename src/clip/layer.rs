@@ -44,6 +44,7 @@ impl Layer {
             elapsed,
             local,
             slack,
+            ..
         } = moment;
         match self {
             Self::Keys(keys) => {
@@ -56,15 +57,19 @@ impl Layer {
                 let mut start = 0.0;
                 for step in steps {
                     if local + slack < start + step.cycle() {
-                        return step.write((local - start).max(0.0), slack, channels, values);
+                        return step.write(moment.for_member(local - start), channels, values);
                     }
-                    step.write_end(slack, channels, values);
+                    let end = Moment {
+                        ending: true,
+                        ..moment.for_member(step.cycle())
+                    };
+                    step.write(end, channels, values);
                     start += step.cycle();
                 }
             }
             Self::Together { clip, start } => {
                 if local + slack >= *start {
-                    clip.write((local - start).max(0.0), slack, channels, values);
+                    clip.write(moment.for_member(local - start), channels, values);
                 }
             }
         }

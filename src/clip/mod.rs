@@ -90,6 +90,27 @@ struct Moment {
     local: f64,
     /// Times closer than this are equal.
     slack: f64,
+    /// Whether a step is holding its end values, so that a boundary starts no new cycle.
+    ending: bool,
+}
+
+impl Moment {
+    /// The moment, for a member, that lies `elapsed` seconds after the member began.
+    fn for_member(self, elapsed: f64) -> Self {
+        let elapsed = elapsed.max(0.0);
+        Self {
+            elapsed,
+            local: elapsed,
+            ..self
+        }
+    }
+
+    /// The seconds since the latest cycle began.
+    fn within(self, cycle: f64) -> f64 {
+        let nudge = if self.ending { -self.slack } else { self.slack };
+        let finished = ((self.elapsed + nudge) / cycle).floor().max(0.0);
+        (self.elapsed - finished * cycle).clamp(0.0, cycle)
+    }
 }
 
 impl Clip {
@@ -145,54 +166,29 @@ impl Clip {
         } else {
             0.0
         };
-        pose.change_from_rest(|channels, values| {
-            self.write(seconds, SAME_FRAME / self.fps(), channels, values)
-        });
+        let moment = Moment {
+            elapsed: seconds,
+            local: seconds,
+            slack: SAME_FRAME / self.fps(),
+            ending: false,
+        };
+        pose.change_from_rest(|channels, values| self.write(moment, channels, values));
     }
 
-    /// Writes the values that the clip has `elapsed` seconds after it began.
-    fn write(&self, elapsed: f64, slack: f64, channels: &[Channel], values: &mut [f64]) {
+    /// Writes the values that the clip has `moment.elapsed` seconds after it began.
+    fn write(&self, moment: Moment, channels: &[Channel], values: &mut [f64]) {
         let length = self.content.timing.length;
-        // At a boundary the next cycle has begun.
-        let within = |cycle: f64| (elapsed - ((elapsed + slack) / cycle).floor() * cycle).max(0.0);
         let local = match self.content.repeat {
-            Repeat::Loop if length > 0.0 => within(length),
-            Repeat::Bounce if length > 0.0 => length - (within(2.0 * length) - length).abs(),
-            _ => elapsed,
+            Repeat::Loop if length > 0.0 => moment.within(length),
+            Repeat::Bounce if length > 0.0 => length - (moment.within(2.0 * length) - length).abs(),
+            _ => moment.elapsed,
         };
-        self.write_layers(
-            Moment {
-                elapsed,
-                local,
-                slack,
-            },
-            channels,
-            values,
-        );
-    }
-
-    /// Writes the values with which the first cycle ends.
-    fn write_end(&self, slack: f64, channels: &[Channel], values: &mut [f64]) {
-        let elapsed = self.cycle();
-        let local = if self.content.repeat == Repeat::Bounce {
-            0.0
-        } else {
-            elapsed
-        };
-        self.write_layers(
-            Moment {
-                elapsed,
-                local,
-                slack,
-            },
-            channels,
-            values,
-        );
-    }
-
-    fn write_layers(&self, moment: Moment, channels: &[Channel], values: &mut [f64]) {
         for layer in &self.content.layers {
-            layer.write(moment, &channels[self.shift..], &mut values[self.shift..]);
+            layer.write(
+                Moment { local, ..moment },
+                &channels[self.shift..],
+                &mut values[self.shift..],
+            );
         }
     }
 

@@ -87,20 +87,22 @@ impl Player {
     /// cycle and any other stays put. Returns what completed on the way forwards.
     pub fn step(&mut self, frames: i64) -> Vec<Completion> {
         self.pause();
-        let Err(_) = u64::try_from(frames) else {
+        if frames >= 0 {
             return self.go_forwards(frames.unsigned_abs());
-        };
+        }
         let back = i128::from(self.frame) + i128::from(frames);
         let wraps = back < 0 && self.clip.is_endless();
-        self.seek(if wraps {
+        let frame = if wraps {
             back.rem_euclid(self.clip.frames().into())
         } else {
             back.max(0)
-        } as u64);
+        };
+        self.seek(frame as u64);
         Vec::new()
     }
 
     /// Lets `seconds` pass, if playing, and returns what completed, each once and in order.
+    /// That list grows with the time, so cap `seconds` after a long stall.
     pub fn advance(&mut self, seconds: f64) -> Vec<Completion> {
         if !self.playing || !seconds.is_finite() || seconds < 0.0 {
             return Vec::new();

@@ -14,6 +14,8 @@ pub(crate) struct Recording {
     /// The seconds of each row, never falling. If empty, row N is frame N.
     pub(crate) times: Vec<f64>,
     fps: f64,
+    /// Where a row lies in a pose, if its columns are neighbours there, as a capture's are.
+    block: Option<usize>,
 }
 
 impl Recording {
@@ -26,22 +28,27 @@ impl Recording {
             rows,
             times: Vec::new(),
             fps: super::DEFAULT_FPS,
+            block: None,
         }
     }
 
     /// Rows as linear keys at `times`.
     pub(crate) fn timed(columns: Vec<ChannelId>, times: Vec<f64>, values: Vec<f64>) -> Self {
+        let rows = times.len();
         Self {
-            columns,
-            values,
-            rows: times.len(),
             times,
-            fps: super::DEFAULT_FPS,
+            ..Self::by_frame(columns, rows, values)
         }
     }
 
     pub(super) fn played_at(self, fps: f64) -> Self {
-        Self { fps, ..self }
+        let neighbours = self.columns.is_sorted_by(|a, b| a.index() + 1 == b.index());
+        let block = self
+            .columns
+            .first()
+            .filter(|_| neighbours)
+            .map(|first| first.index());
+        Self { fps, block, ..self }
     }
 
     pub(crate) fn row(&self, row: usize) -> &[f64] {
@@ -55,23 +62,25 @@ impl Recording {
             .unwrap_or((self.rows - 1) as f64 / self.fps)
     }
 
+    /// The row at or before `seconds`, and how far it is from there to the next.
+    fn locate(&self, seconds: f64, slack: f64) -> (usize, f64) {
+        if !self.times.is_empty() {
+            return locate(self.rows, |row| self.times[row], seconds, slack);
+        }
+        let row = (((seconds + slack) * self.fps) as usize).min(self.rows - 1);
+        let share = seconds * self.fps - row as f64;
+        let is_on_row = row + 1 == self.rows || share <= slack * self.fps;
+        (row, if is_on_row { 0.0 } else { share })
+    }
+
     pub(super) fn write(&self, seconds: f64, slack: f64, channels: &[Channel], values: &mut [f64]) {
-        let (row, share) = if self.times.is_empty() {
-            let row = (((seconds + slack) * self.fps) as usize).min(self.rows - 1);
-            let past = seconds - row as f64 / self.fps;
-            (
-                row,
-                if row + 1 == self.rows || past <= slack {
-                    0.0
-                } else {
-                    past * self.fps
-                },
-            )
+        let (row, share) = self.locate(seconds, slack);
+        if let Some(first) = self.block {
+            values[first..][..self.columns.len()].copy_from_slice(self.row(row));
         } else {
-            locate(self.rows, |row| self.times[row], seconds, slack)
-        };
-        for (column, &value) in self.columns.iter().zip(self.row(row)) {
-            values[column.index()] = value;
+            for (column, &value) in self.columns.iter().zip(self.row(row)) {
+                values[column.index()] = value;
+            }
         }
         if share == 0.0 {
             return;

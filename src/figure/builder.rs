@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::{
     AngleUnit, Channel, ChannelId, Direction, Figure, Motion, Node, NodeBuilder, NodeId, NodeKind,
-    Parent, Tree, UnknownName,
+    Parent, Transform, Tree, UnknownName,
 };
 use super::{MAX_CHANNELS, MAX_DEPTH, MAX_MESHES, MAX_NODES};
 use crate::stack::Axis;
@@ -113,6 +113,7 @@ impl FigureBuilder {
             nodes,
             roots,
             by_name,
+            rest: channels.iter().map(Channel::rest).collect(),
             channels,
             owners,
             followers: Vec::new(),
@@ -179,7 +180,10 @@ fn check_node(node: &Node, channels: &[Channel]) -> Result<(), BuildError> {
         .shapes
         .iter()
         .all(|shape| shape.size.is_finite() && shape.shape_to_node.is_finite());
-    if !node.placement_matrix().is_finite() || !shapes_are_finite {
+    let has_bad_axis =
+        |call: &Transform| matches!(call, Transform::Rotate(_, axis) if !axis.is_finite());
+    let is_placed = node.placement_matrix().is_finite() && !node.placement.iter().any(has_bad_axis);
+    if !is_placed || !shapes_are_finite {
         let cause = format!("the place or size of \"{}\" is not finite", node.name);
         return Err(BuildError::new(node.id, cause, "use numbers below 1e38"));
     }

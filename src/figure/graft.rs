@@ -64,25 +64,81 @@ impl FigureBuilder {
     }
 }
 
+/// Adding 0 turns -0 into 0, which a trace would otherwise print.
+fn flipped(vector: Vec3) -> Vec3 {
+    vector * FLIP + 0.0
+}
+
 fn mirror(node: &mut Node, channels: &mut [Channel]) {
     let flip = Mat4::from_scale(FLIP);
     for transform in &mut node.placement {
         *transform = match *transform {
-            Transform::Translate(offset) => Transform::Translate(offset * FLIP),
+            Transform::Translate(offset) => Transform::Translate(flipped(offset)),
             Transform::Rotate(degrees, Vec3::X) => Transform::Rotate(degrees, Vec3::X),
-            Transform::Rotate(degrees, axis) => Transform::Rotate(-degrees, axis * FLIP),
+            Transform::Rotate(degrees, axis) => Transform::Rotate(0.0 - degrees, flipped(axis)),
             Transform::Scale(factors) => Transform::Scale(factors),
             Transform::Multiply(matrix) => Transform::Multiply(flip * matrix * flip),
         };
     }
     for channel in channels {
         channel.axis = match channel.motion {
-            Motion::Translate => Axis::along(channel.axis() * FLIP),
-            Motion::Rotate => Axis::along(channel.axis() * -FLIP),
+            Motion::Translate => Axis::along(flipped(channel.axis())),
+            Motion::Rotate => Axis::along(flipped(-channel.axis())),
             Motion::Scale => channel.axis,
         };
     }
     for shape in &mut node.shapes {
         shape.shape_to_node = flip * shape.shape_to_node;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_same_values_give_the_mirror_image_with_no_reflection_in_a_matrix() {
+        let (slant, flip) = (vec3(1.0, 2.0, -3.0), Mat4::from_scale(FLIP));
+        let mut arm = Figure::builder();
+        let shoulder = Node::joint("shoulder")
+            .at(slant)
+            .rotate(20.0, Vec3::X)
+            .rotate(30.0, slant);
+        let channels = Channel::STANDARD.into_iter().filter_map(Channel::standard);
+        arm.add(channels.fold(shoulder, NodeBuilder::channel));
+        let follower =
+            Channel::new("bend", Motion::Rotate, slant).following("shoulder", "ry", 9.0, 1.0);
+        let elbow = Node::joint("elbow").parent("shoulder").channel(follower);
+        let shear = Mat4::from_cols_array(&[
+            1., 0.3, 0., 0., 0.2, 1., 0., 0., 0., 0., 1., 0., 4., 5., 6., 1.,
+        ]);
+        arm.add(
+            elbow
+                .multiply(shear)
+                .shape(Shape::cone(Vec3::ONE).at(slant)),
+        );
+        let arm = arm.build().unwrap();
+
+        let mut both = Figure::builder();
+        for (side, mirrored) in [("left", false), ("right", true)] {
+            both.graft(
+                &arm,
+                None,
+                mirrored,
+                |name| format!("{side}_{name}"),
+                |shape| shape,
+            )
+            .unwrap();
+        }
+        let mut pose = both.build().unwrap().rest_pose();
+        for id in pose.figure().channels() {
+            pose.set(id, 1.0 + 0.1 * (id.index() % arm.channels().len()) as f64);
+        }
+        let world = pose.world_matrices();
+        for (left, right) in world[..2].iter().zip(&world[2..]) {
+            assert!(right.abs_diff_eq(flip * *left * flip, 1e-4) && right.determinant() > 0.0);
+        }
+        let cone = |node: usize| world[node] * pose.figure().nodes()[node].shapes[0].shape_to_node;
+        assert!(cone(3).abs_diff_eq(flip * cone(1), 1e-4));
     }
 }

@@ -4,6 +4,7 @@
 //! it, in a [`Pose`]. Nothing here touches OpenGL, so any pose can be tested without a window.
 
 mod builder;
+mod chain;
 mod channel;
 mod direction;
 mod graft;
@@ -67,6 +68,8 @@ struct Tree {
     by_name: HashMap<Arc<str>, NodeId>,
     /// Each joint's channels lie together, in the order of their calls.
     channels: Vec<Channel>,
+    /// The rest value of each channel, ready to copy.
+    rest: Vec<f64>,
     /// The joint of each channel.
     owners: Vec<NodeId>,
     /// Pairs of follower and leader. A leader that follows comes before its own followers.

@@ -41,12 +41,11 @@ impl Pose {
     }
 
     /// Sets a channel, stopping at its limits, and moves the channels that follow it.
-    /// A value that is not finite changes nothing, and neither does setting a follower.
+    /// A value that is not finite, as an `f32`, changes nothing, and neither does setting a follower.
     pub fn set(&mut self, channel: ChannelId, value: f64) {
-        if value.is_finite() {
-            self.change(|channels, values| {
-                values[channel.index()] = channels[channel.index()].clamp(value)
-            });
+        let stopped = self.figure[channel].clamp(value);
+        if value.is_finite() && (stopped as f32).is_finite() {
+            self.change(|_, values| values[channel.index()] = stopped);
         }
     }
 
@@ -68,13 +67,8 @@ impl Pose {
 
     /// As `change`, on the rest pose.
     pub(crate) fn change_from_rest(&mut self, edit: impl FnOnce(&[Channel], &mut [f64])) {
-        self.change(|channels, values| {
-            values
-                .iter_mut()
-                .zip(channels)
-                .for_each(|(value, channel)| *value = channel.rest());
-            edit(channels, values);
-        });
+        self.values.copy_from_slice(&self.figure.tree.rest);
+        self.change(edit);
     }
 
     /// Each node's `node_to_world` matrix, at its [`NodeId::index`].

@@ -1,13 +1,13 @@
 //! Inverse kinematics: bends a chain of joints, within its limits, until a node is at a point.
 //!
 //! Damped least squares takes small steps along the directions in which the channels move the node.
-//! The nearest limb tries first, and the body joins in only if the limb is too short. A search that
-//! gets stuck starts again from a fixed series of other poses, so the result is always the same.
+//! A search that gets stuck starts again from a fixed series of other poses, so the result is
+//! always the same.
 
 use glam::{DMat3, DVec3, Vec3};
 
-use super::{Call, ChannelId, Figure, Motion, NodeId, Pose};
-use crate::stack::MatrixStack;
+use super::chain::{Link, chains};
+use super::{ChannelId, Figure, Motion, NodeId, Pose};
 
 const STEPS: usize = 100;
 const RESTARTS: usize = 40;
@@ -20,6 +20,7 @@ impl Pose {
     /// Turns and slides the joints above `node`, within their limits, to bring it to `target` in
     /// the world. Returns the distance that is left.
     ///
+    /// The nearest limb moves first, and the body joins in only if that falls short.
     /// Slides without limits stay put, as does a root that has one: they would carry the whole
     /// figure there. They move only when nothing else can.
     pub fn reach(&mut self, node: NodeId, target: Vec3) -> f32 {
@@ -38,11 +39,11 @@ impl Pose {
             f64::from(self.world_matrix(node).w_axis.truncate().distance(target)),
             self.clone(),
         );
-        let chains = chains(self.figure(), node);
+        let chains = chains(self, node);
         let attempts =
             (0..=restarts).flat_map(|restart| chains.iter().map(move |chain| (restart, chain)));
         for (restart, chain) in attempts {
-            if best.0 <= TOLERANCE * length {
+            if best.0 <= TOLERANCE * length || !target.is_finite() {
                 break;
             }
             let search = Search {
@@ -52,15 +53,14 @@ impl Pose {
                 length,
             };
             let mut pose = self.clone();
-            if restart > 0 {
-                search.scatter(&mut pose, restart);
-            }
+            search.start(&mut pose, restart);
             let distance = search.descend(&mut pose);
             // A contorted pose must earn its place by getting clearly nearer.
-            let margin = if restart > 0 && distance > TOLERANCE * length {
-                0.02 * best.0
-            } else {
+            let is_first = restart == 0 && best.1.values() == self.values();
+            let margin = if is_first || distance <= TOLERANCE * length {
                 0.0
+            } else {
+                0.02 * best.0
             };
             if distance < best.0 - margin {
                 best = (distance, pose);
@@ -90,72 +90,8 @@ fn chain_length(pose: &Pose, node: NodeId, target: Vec3) -> f64 {
     })
 }
 
-/// The sets of channels to try, each longer than the last: up to each fork, then up to the root.
-fn chains(figure: &Figure, node: NodeId) -> Vec<Vec<ChannelId>> {
-    const MOST_CHAINS: usize = 4;
-    let is_free_slide =
-        |id: ChannelId| figure[id].motion() == Motion::Translate && !figure[id].is_bounded();
-    let movers = |node: NodeId| {
-        figure[node]
-            .channels()
-            .filter(|&id| figure[id].motion() != Motion::Scale)
-            .map(|id| figure.driver_of(id).0)
-    };
-    let moves = |&branch: &NodeId| {
-        figure
-            .subtree(branch)
-            .any(|node| figure[node].channels().len() > 0)
-    };
-
-    let path: Vec<NodeId> = figure.path_to_root(node).collect();
-    let topmost = path
-        .iter()
-        .rfind(|&&node| figure[node].channels().len() > 0);
-    let carrier = topmost.filter(|&&node| figure[node].channels().any(is_free_slide));
-    let (mut chains, mut chain) = (Vec::<Vec<ChannelId>>::new(), Vec::new());
-    for above in path.iter().filter(|&above| Some(above) != carrier) {
-        let is_fork = *above != node
-            && figure[*above]
-                .children()
-                .iter()
-                .filter(|child| moves(child))
-                .nth(1)
-                .is_some();
-        if is_fork
-            && !chain.is_empty()
-            && chains.last() != Some(&chain)
-            && chains.len() < MOST_CHAINS - 1
-        {
-            chains.push(chain.clone());
-        }
-        for channel in movers(*above).filter(|&id| !is_free_slide(id)) {
-            if !chain.contains(&channel) {
-                chain.push(channel);
-            }
-        }
-    }
-    if chain.is_empty() {
-        chain.extend(path.iter().flat_map(|&above| movers(above)));
-    }
-    if chains.last() != Some(&chain) {
-        chains.push(chain);
-    }
-    chains
-}
-
-impl Figure {
-    /// The channel that in the end decides `channel`, and how fast `channel` moves with it.
-    pub(crate) fn driver_of(&self, mut channel: ChannelId) -> (ChannelId, f64) {
-        let mut rate = 1.0;
-        while let (Some(leader), Some(rule)) = (self.leader_of(channel), &self[channel].leader) {
-            (channel, rate) = (leader, rate * rule.multiplier);
-        }
-        (channel, rate)
-    }
-}
-
 struct Search<'a> {
-    chain: &'a [ChannelId],
+    chain: &'a [Link],
     node: NodeId,
     target: DVec3,
     length: f64,
@@ -198,20 +134,7 @@ impl Search<'_> {
     /// The way left to go, and how each channel of the chain moves the node, in chain lengths.
     fn measure(&self, pose: &Pose) -> (DVec3, Vec<DVec3>) {
         let figure = pose.figure();
-        let mut path: Vec<NodeId> = figure.path_to_root(self.node).collect();
-        let (mut frames, mut tip) = (Vec::new(), DVec3::ZERO);
-        pose.trace(&mut MatrixStack::new(), |step| {
-            if path.last() == Some(&step.node.id()) {
-                frames.extend(
-                    step.channel
-                        .map(|channel| (channel, step.stack.top().as_dmat4())),
-                );
-                if step.call == Call::Draw {
-                    tip = step.stack.top().w_axis.truncate().as_dvec3();
-                    path.pop();
-                }
-            }
-        });
+        let (frames, tip) = pose.channel_frames(self.node);
         let mut rates = vec![DVec3::ZERO; self.chain.len()];
         for (channel, frame) in frames {
             let axis = figure[channel].axis().as_dvec3();
@@ -226,7 +149,7 @@ impl Search<'_> {
             if let Some(slot) = self
                 .chain
                 .iter()
-                .position(|&id| id == driver)
+                .position(|link| link.channel == driver)
                 .filter(|_| local.is_finite())
             {
                 rates[slot] +=
@@ -245,9 +168,9 @@ impl Search<'_> {
                 .inverse()
                 * error;
             let moves: Vec<f64> = rates.iter().map(|rate| rate.dot(pull)).collect();
-            let is_blocked = |(&id, &by): (&ChannelId, &f64)| {
-                let (channel, value) = (&pose.figure()[id], pose.get(id));
-                (by < 0.0 && value <= channel.min()) || (by > 0.0 && value >= channel.max())
+            let is_blocked = |(link, &by): (&Link, &f64)| {
+                let value = pose.get(link.channel);
+                (by < 0.0 && value <= link.min) || (by > 0.0 && value >= link.max)
             };
             match self.chain.iter().zip(&moves).position(is_blocked) {
                 Some(slot) => rates[slot] = DVec3::ZERO,
@@ -258,24 +181,26 @@ impl Search<'_> {
             / moves
                 .iter()
                 .fold(LARGEST_STEP, |most, by| most.max(by.abs()));
-        for (&channel, by) in self.chain.iter().zip(moves) {
-            pose.set(
-                channel,
-                pose.get(channel) + by * shrink * self.unit(pose.figure(), channel),
-            );
+        for (link, by) in self.chain.iter().zip(moves) {
+            let value =
+                pose.get(link.channel) + by * shrink * self.unit(pose.figure(), link.channel);
+            pose.set(link.channel, value.clamp(link.min, link.max));
         }
     }
 
-    /// Spreads the chain over its ranges, evenly from one restart to the next.
-    fn scatter(&self, pose: &mut Pose, restart: usize) {
-        for (slot, &id) in self.chain.iter().enumerate() {
+    /// Brings the chain within its ranges, which a recording may have left. A restart also
+    /// spreads it over them, evenly from one restart to the next.
+    fn start(&self, pose: &mut Pose, restart: usize) {
+        for (slot, link) in self.chain.iter().enumerate() {
             let share = (restart as f64 * (slot as f64 + 2.5).sqrt()).fract();
-            let (channel, around) = (&pose.figure()[id], 3.0 * self.unit(pose.figure(), id));
-            let (low, high) = (
-                channel.clamp(pose.get(id) - around),
-                channel.clamp(pose.get(id) + around),
-            );
-            pose.set(id, low + share * (high - low));
+            let around = if restart == 0 {
+                0.0
+            } else {
+                3.0 * self.unit(pose.figure(), link.channel)
+            };
+            let [low, high] =
+                [-around, around].map(|by| (pose.get(link.channel) + by).clamp(link.min, link.max));
+            pose.set(link.channel, low + share * (high - low));
         }
     }
 }

@@ -138,6 +138,9 @@ impl Shape {
     /// # Errors
     /// If the outline crosses itself, encloses nothing or is not finite.
     pub fn polygon(outline: &[Vec2], thickness: f32) -> Result<Self, ShapeError> {
+        if !thickness.is_finite() {
+            return Err(ShapeError::NotFinite);
+        }
         let triangles = polygon::triangulate(outline)?;
         Ok(Self::generated(
             Form::Polygon {
@@ -158,10 +161,16 @@ impl Shape {
     /// Through the two faces of a wedge, it is the tube that fits that wedge.
     ///
     /// # Errors
-    /// If there are fewer than two rings.
+    /// If there are fewer than two rings, or one is not finite.
     pub fn tube(rings: &[Ring], sides: u32, closed: [bool; 2]) -> Result<Self, ShapeError> {
         if rings.len() < 2 {
             return Err(ShapeError::TooFewRings);
+        }
+        if !rings
+            .iter()
+            .all(|ring| (ring.center + ring.width + ring.depth).is_finite())
+        {
+            return Err(ShapeError::NotFinite);
         }
         Ok(Self::generated(
             Form::Tube {

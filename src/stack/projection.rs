@@ -45,7 +45,7 @@ impl MatrixStack {
     /// width over its height: `gluPerspective`.
     ///
     /// # Errors
-    /// As [`frustum`](Self::frustum).
+    /// As [`frustum`](Self::frustum), and if the angle is not between 0 and 180.
     pub fn perspective(
         &mut self,
         degrees: f32,
@@ -53,6 +53,11 @@ impl MatrixStack {
         near: f32,
         far: f32,
     ) -> Result<(), StackError> {
+        if degrees <= 0.0 || degrees >= 180.0 {
+            return Err(StackError::InvalidView(
+                "the field of view must lie between 0 and 180 degrees",
+            ));
+        }
         let top = near * (degrees.to_radians() / 2.0).tan();
         self.frustum(-top * aspect, top * aspect, -top, top, near, far)
     }
