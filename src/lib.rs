@@ -25,6 +25,6 @@ pub use figure::{
     AngleUnit, BuildError, Call, Channel, ChannelId, Direction, Figure, FigureBuilder, Motion,
     Node, NodeBuilder, NodeId, NodeKind, Parent, Pose, Step, Transform, UnknownName,
 };
-pub use scene::{ClipId, Scene};
+pub use scene::{ClipId, FrameError, FrameRange, Frames, Scene};
 pub use shape::{Bounds, Color, Material, Mesh, Ring, Shape, ShapeError};
 pub use stack::{MatrixStack, StackError};

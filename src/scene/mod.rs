@@ -3,15 +3,23 @@
 //! Nothing here remembers earlier frames: the pose, the automatic camera, the floor and the
 //! shadows depend only on the scene and the frame.
 
+mod call_text;
+mod compare;
+mod frames;
 mod stage;
+mod survey;
 
-use glam::Vec3;
+use std::sync::Arc;
 
+use glam::{Mat4, Vec3};
+
+pub use frames::{FrameError, FrameRange, Frames};
 pub(crate) use stage::{Floor, Lens, Light, LightSource, MAX_LIGHTS, NamedCamera, Stage};
+pub(crate) use survey::Survey;
 
 use crate::clip::{Clip, DEFAULT_FPS};
 use crate::figure::{ChannelId, Direction, Figure, NodeId, NodeKind, Pose, UnknownName};
-use crate::shape::Bounds;
+use crate::shape::{Bounds, Material, Mesh, Shape};
 use crate::stack::MatrixStack;
 
 /// Names a clip of one scene.
@@ -110,6 +118,11 @@ impl Scene {
         self.clip().map_or(self.idle_fps, Clip::fps)
     }
 
+    /// The names of the cameras that the file defines.
+    pub fn cameras(&self) -> impl ExactSizeIterator<Item = &str> {
+        self.stage.cameras.iter().map(|camera| camera.name.as_str())
+    }
+
     /// Holds `channel` at `value` on every frame, over the clip, as [`Pose::set`] would.
     pub fn set(&mut self, channel: ChannelId, value: f64) {
         self.settings.retain(|&(other, _)| other != channel);
@@ -149,34 +162,61 @@ impl Scene {
 
     /// Makes `pose`, a pose of this figure, the pose at any time in seconds.
     pub fn apply_at(&self, seconds: f64, pose: &mut Pose) {
-        self.apply_without_goals(seconds, pose);
+        self.apply_clip(seconds, pose);
+        for &(channel, value) in &self.settings {
+            pose.set(channel, value);
+        }
         for &(node, target) in &self.goals {
             pose.reach(node, target);
         }
     }
 
-    fn apply_without_goals(&self, seconds: f64, pose: &mut Pose) {
+    fn apply_clip(&self, seconds: f64, pose: &mut Pose) {
         match self.clip() {
             Some(clip) => clip.apply_at(seconds, pose),
             None => pose.reset(),
-        }
-        for &(channel, value) in &self.settings {
-            pose.set(channel, value);
         }
     }
 
     /// The exact box, in the world, of all that is visible in `pose`, unless nothing is.
     pub fn bounds(&self, pose: &Pose) -> Option<Bounds> {
-        let mut bounds = None;
-        pose.traverse(&mut MatrixStack::new(), |node, node_to_world| {
-            if !self.is_hidden(node.id()) {
-                let own = node
-                    .shapes()
-                    .iter()
-                    .filter_map(|shape| shape.bounds_under(node_to_world));
-                bounds = own.chain(bounds).reduce(Bounds::union);
+        self.bounds_in(Mat4::IDENTITY, pose)
+    }
+
+    fn bounds_in(&self, world_to_space: Mat4, pose: &Pose) -> Option<Bounds> {
+        let mut bounds: Option<Bounds> = None;
+        self.for_each_mesh(pose, |_, mesh, _, mesh_to_world| {
+            let mesh_to_space = world_to_space * mesh_to_world;
+            // Most meshes lie well inside what is known already, and their vertices can be skipped.
+            let loose = mesh.bounds.map(|own| own.under(mesh_to_space));
+            if bounds
+                .zip(loose)
+                .is_none_or(|(known, loose)| known.union(loose) != known)
+            {
+                bounds = mesh
+                    .bounds_under(mesh_to_space)
+                    .into_iter()
+                    .chain(bounds)
+                    .reduce(Bounds::union);
             }
         });
         bounds
+    }
+
+    /// Traverses `pose`, and gives `visit` each visible mesh with its `mesh_to_world` matrix.
+    pub(crate) fn for_each_mesh(
+        &self,
+        pose: &Pose,
+        mut visit: impl FnMut(NodeId, &Arc<Mesh>, &Arc<Material>, Mat4),
+    ) {
+        pose.traverse(&mut MatrixStack::new(), |node, node_to_world| {
+            if !self.is_hidden(node.id()) {
+                for (mesh, material, mesh_to_node) in
+                    node.shapes().iter().flat_map(Shape::shared_meshes)
+                {
+                    visit(node.id(), mesh, material, node_to_world * mesh_to_node);
+                }
+            }
+        });
     }
 }

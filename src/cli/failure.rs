@@ -1,0 +1,91 @@
+//! How a command ends badly, and the two streams that it writes to.
+
+use std::fmt::Display;
+use std::io::{self, BufWriter, Write};
+use std::process::ExitCode;
+
+use manikin::format::Diagnostic;
+use manikin::{FrameError, UnknownName};
+
+#[derive(Debug)]
+pub enum Failure {
+    /// A file was refused: exit 1.
+    File(Diagnostic),
+    /// Something else could not be done: exit 1.
+    Refused(String),
+    /// The call is wrong whatever the files hold: exit 2.
+    Usage(String),
+    /// What went wrong has been said already: exit 1.
+    Reported,
+    /// Stdout could not be written.
+    Output(io::Error),
+}
+
+impl Failure {
+    pub fn refused(message: impl Display) -> Self {
+        Self::Refused(message.to_string())
+    }
+
+    /// Says what went wrong, and gives the exit code.
+    pub fn report(self) -> ExitCode {
+        match &self {
+            // The reader has what it wanted, as in `manikin matrices ... | head`.
+            Self::Output(error) if error.kind() == io::ErrorKind::BrokenPipe => {
+                return ExitCode::SUCCESS;
+            }
+            Self::Output(error) => say(format_args!("error: cannot write the output: {error}")),
+            Self::File(diagnostic) => say(diagnostic.report("error")),
+            Self::Refused(message) | Self::Usage(message) => say(format_args!("error: {message}")),
+            Self::Reported => {}
+        }
+        ExitCode::from(if matches!(self, Self::Usage(_)) { 2 } else { 1 })
+    }
+}
+
+impl From<Diagnostic> for Failure {
+    fn from(diagnostic: Diagnostic) -> Self {
+        Self::File(diagnostic)
+    }
+}
+
+impl From<UnknownName> for Failure {
+    fn from(error: UnknownName) -> Self {
+        Self::refused(error)
+    }
+}
+
+impl From<FrameError> for Failure {
+    fn from(error: FrameError) -> Self {
+        Self::refused(error)
+    }
+}
+
+impl From<io::Error> for Failure {
+    fn from(error: io::Error) -> Self {
+        Self::Output(error)
+    }
+}
+
+impl From<serde_json::Error> for Failure {
+    fn from(error: serde_json::Error) -> Self {
+        Self::Output(error.into())
+    }
+}
+
+/// Lets `write` fill stdout through a buffer.
+pub fn print(write: impl FnOnce(&mut dyn Write) -> Result<(), Failure>) -> Result<(), Failure> {
+    let mut out = BufWriter::new(io::stdout().lock());
+    write(&mut out)?;
+    Ok(out.flush()?)
+}
+
+/// Writes a line to stderr. Unlike `eprintln!`, it does not panic if stderr is closed.
+pub fn say(line: impl Display) {
+    let _ = writeln!(io::stderr(), "{line}");
+}
+
+pub fn warn(warnings: &[Diagnostic]) {
+    for warning in warnings {
+        say(format_args!("warning: {warning}"));
+    }
+}

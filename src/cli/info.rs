@@ -1,0 +1,249 @@
+//! `manikin info`: the tree, its channels and limits, and the clips.
+
+use std::io::{self, Write};
+
+use manikin::{AngleUnit, Call, ChannelId, Clip, MatrixStack, Motion, NodeId, Pose, Scene};
+use serde::Serialize;
+
+use crate::failure::{Failure, print};
+use crate::json::{self, NodeFields};
+use crate::posing::Subject;
+
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  manikin info take.bvh
+  manikin info demo:robot --clip wave --frame 20 --json
+  manikin info demo:                       lists the built-in figures")]
+pub struct Arguments {
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    subject: Subject,
+}
+
+#[derive(Serialize)]
+struct Info<'a> {
+    clip: Option<&'a str>,
+    frame: u64,
+    frames: u64,
+    fps: f64,
+    endless: bool,
+    up: String,
+    front: String,
+    angles: &'static str,
+    bounds: Option<[[f32; 3]; 2]>,
+    clips: Vec<ClipInfo<'a>>,
+    cameras: Vec<&'a str>,
+    nodes: Vec<NodeInfo<'a>>,
+}
+
+#[derive(Serialize)]
+struct ClipInfo<'a> {
+    name: &'a str,
+    frames: u64,
+    fps: f64,
+    endless: bool,
+}
+
+#[derive(Serialize)]
+struct NodeInfo<'a> {
+    #[serde(flatten)]
+    node: NodeFields<'a>,
+    shapes: usize,
+    hidden: bool,
+    channels: Vec<ChannelInfo<'a>>,
+    #[serde(skip)]
+    depth: usize,
+}
+
+#[derive(Serialize)]
+struct ChannelInfo<'a> {
+    name: &'a str,
+    motion: &'static str,
+    axis: [f32; 3],
+    min: Option<f64>,
+    max: Option<f64>,
+    rest: f64,
+    value: f64,
+    follows: Option<String>,
+}
+
+pub fn run(arguments: &Arguments) -> Result<(), Failure> {
+    let scene = arguments.subject.scene()?;
+    let info = Info::of(&scene, arguments.subject.posing.frame.unwrap_or(0))?;
+    print(|out| {
+        if arguments.json {
+            json::write_line(out, &info)
+        } else {
+            Ok(info.write_text(out)?)
+        }
+    })
+}
+
+impl<'a> Info<'a> {
+    fn of(scene: &'a Scene, frame: u64) -> Result<Self, Failure> {
+        let (figure, pose) = (scene.figure(), scene.pose(frame));
+        let (mut nodes, mut finite) = (Vec::new(), Ok(()));
+        pose.trace(&mut MatrixStack::new(), |step| {
+            if step.call == Call::Draw && finite.is_ok() {
+                finite = json::check_finite(step.node, step.stack.top(), frame);
+                nodes.push(NodeInfo::of(
+                    step.node.id(),
+                    step.indent() - 1,
+                    scene,
+                    &pose,
+                ));
+            }
+        });
+        finite?;
+        let describe = |clip: &'a Clip| ClipInfo {
+            name: clip.name(),
+            frames: clip.frames(),
+            fps: clip.fps(),
+            endless: clip.is_endless(),
+        };
+        Ok(Self {
+            clip: scene.clip().map(Clip::name),
+            frame,
+            frames: scene.frames(),
+            fps: scene.fps(),
+            endless: scene.clip().is_some_and(Clip::is_endless),
+            up: figure.up().to_string(),
+            front: figure.front().to_string(),
+            angles: if figure.angle_unit() == AngleUnit::Radians {
+                "radians"
+            } else {
+                "degrees"
+            },
+            bounds: scene
+                .bounds(&pose)
+                .map(|bounds| [bounds.min().to_array(), bounds.max().to_array()]),
+            clips: scene.clips().map(|(_, clip)| describe(clip)).collect(),
+            cameras: scene.cameras().collect(),
+            nodes,
+        })
+    }
+
+    fn write_text(&self, out: &mut dyn Write) -> io::Result<()> {
+        let joints = self
+            .nodes
+            .iter()
+            .filter(|info| info.node.kind == "joint")
+            .count();
+        let channels: usize = self.nodes.iter().map(|info| info.channels.len()).sum();
+        let counts = [
+            count(joints, "joint"),
+            count(self.nodes.len() - joints, "part"),
+            count(channels, "channel"),
+        ];
+        writeln!(out, "{}; {} is up", counts.join(", "), self.up)?;
+        if let Some(corners) = self.bounds {
+            let [low, high] =
+                corners.map(|corner| corner.map(|value| short(value.into())).join(", "));
+            writeln!(out, "bounds at frame {}: ({low}) to ({high})", self.frame)?;
+        }
+        if !self.cameras.is_empty() {
+            writeln!(out, "cameras: {}", self.cameras.join(", "))?;
+        }
+        for clip in &self.clips {
+            let seconds = short((clip.frames - u64::from(!clip.endless)) as f64 / clip.fps);
+            write!(
+                out,
+                "clip {}: {} at {} a second, {seconds} s",
+                clip.name,
+                count(clip.frames as usize, "frame"),
+                short(clip.fps)
+            )?;
+            let notes = [
+                (clip.endless, ", endless"),
+                (
+                    self.clips.len() > 1 && self.clip == Some(clip.name),
+                    " (playing)",
+                ),
+            ];
+            writeln!(
+                out,
+                "{}",
+                notes
+                    .map(|(applies, note)| if applies { note } else { "" })
+                    .concat()
+            )?;
+        }
+        writeln!(out)?;
+        for info in &self.nodes {
+            write!(
+                out,
+                "{:indent$}{} {}",
+                "",
+                info.node.kind,
+                info.node.name,
+                indent = 2 * info.depth
+            )?;
+            info.channels
+                .iter()
+                .try_for_each(|channel| write!(out, "  {}", channel.text()))?;
+            writeln!(
+                out,
+                "{}",
+                if info.hidden && info.shapes > 0 {
+                    "  (hidden)"
+                } else {
+                    ""
+                }
+            )?;
+        }
+        Ok(())
+    }
+}
+
+impl<'a> NodeInfo<'a> {
+    fn of(id: NodeId, depth: usize, scene: &'a Scene, pose: &Pose) -> Self {
+        let (figure, node) = (scene.figure(), &scene.figure()[id]);
+        let limit = |value: f64| value.is_finite().then_some(value);
+        let describe = |id: ChannelId| ChannelInfo {
+            name: figure[id].name(),
+            motion: match figure[id].motion() {
+                Motion::Rotate => "rotate",
+                Motion::Translate => "translate",
+                _ => "scale",
+            },
+            axis: (figure[id].axis() + 0.0).to_array(),
+            min: limit(figure[id].min()),
+            max: limit(figure[id].max()),
+            rest: figure[id].rest(),
+            value: pose.get(id),
+            follows: figure
+                .leader_of(id)
+                .map(|leader| figure.channel_name(leader)),
+        };
+        let (shapes, hidden) = (node.shapes().len(), scene.is_hidden(id));
+        Self {
+            node: NodeFields::of(node, figure),
+            shapes,
+            hidden,
+            channels: node.channels().map(describe).collect(),
+            depth,
+        }
+    }
+}
+
+impl ChannelInfo<'_> {
+    fn text(&self) -> String {
+        let [min, max] = [self.min, self.max].map(|limit| limit.map(short).unwrap_or_default());
+        match &self.follows {
+            Some(leader) => format!("{} follows {leader}", self.name),
+            None if self.min.is_none() && self.max.is_none() => self.name.to_owned(),
+            None => format!("{} {min}..{max}", self.name),
+        }
+    }
+}
+
+fn count(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// At most three decimals.
+fn short(value: f64) -> String {
+    ((value * 1e3).round() / 1e3 + 0.0).to_string()
+}

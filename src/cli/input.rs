@@ -1,0 +1,76 @@
+//! The arguments that say which files to read, and how.
+
+use std::path::PathBuf;
+
+use manikin::format::{self, LoadOptions};
+use manikin::{AngleUnit, Direction, Scene};
+
+use crate::failure::{Failure, warn};
+
+pub const FILES_HELP: &str = "rig.toml, take.bvh, skeleton.asf motion.amc, robot.urdf, any of them with a table moves.csv, \
+    or demo:NAME. Several figures are compared";
+
+/// What files fail to say.
+#[derive(clap::Args)]
+#[command(next_help_heading = "Reading")]
+pub struct Reading {
+    /// Which way is up: x, y, z, -x, -y or -z [default: the file's, or a guess]
+    #[arg(long, value_name = "AXIS", allow_hyphen_values = true)]
+    up: Option<Direction>,
+    /// The frames a second of recorded motion [default: the file's; 120 for AMC]
+    #[arg(long, value_name = "FPS", value_parser = positive)]
+    source_fps: Option<f64>,
+    /// The unit of a table's angles [default: radians for URDF, else degrees]
+    #[arg(long, value_name = "UNIT")]
+    angles: Option<Angles>,
+    /// Where package://NAME is; repeatable
+    #[arg(long, value_name = "NAME=DIR", value_parser = package)]
+    package: Vec<(String, PathBuf)>,
+    /// Put several figures in one place, not side by side
+    #[arg(long)]
+    overlaid: bool,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Angles {
+    #[value(alias = "deg")]
+    Degrees,
+    #[value(alias = "rad")]
+    Radians,
+}
+
+impl Reading {
+    pub fn options(&self) -> LoadOptions {
+        let mut options = LoadOptions::default();
+        options.up = self.up;
+        options.source_fps = self.source_fps;
+        options.angles = self.angles.map(|angles| match angles {
+            Angles::Degrees => AngleUnit::Degrees,
+            Angles::Radians => AngleUnit::Radians,
+        });
+        options.packages.clone_from(&self.package);
+        options.overlaid = self.overlaid;
+        options
+    }
+
+    /// Reads `files`, and prints their warnings.
+    pub fn load(&self, files: &[PathBuf]) -> Result<Scene, Failure> {
+        let loaded = format::load(files, &self.options())?;
+        warn(&loaded.warnings);
+        Ok(loaded.scene)
+    }
+}
+
+pub fn positive(text: &str) -> Result<f64, &'static str> {
+    text.parse()
+        .ok()
+        .filter(|number: &f64| number.is_finite() && *number > 0.0)
+        .ok_or("write a number above 0")
+}
+
+fn package(text: &str) -> Result<(String, PathBuf), &'static str> {
+    let (name, folder) = text
+        .split_once('=')
+        .ok_or("write it as NAME=DIR, such as my_robot=./my_robot")?;
+    Ok((name.to_owned(), folder.into()))
+}

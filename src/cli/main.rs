@@ -1,0 +1,84 @@
+//! The `manikin` command: arguments in, text and an exit code out.
+//!
+//! Results go to stdout, and warnings and progress to stderr. It exits with 0, with 1 for refused
+//! input, or with 2 for a wrong call. It uses only the library's public interface.
+
+mod check;
+mod export;
+mod failure;
+mod info;
+mod input;
+mod json;
+mod matrices;
+mod posing;
+mod trace;
+
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser, Subcommand};
+
+use failure::Failure;
+
+const EXAMPLES: &str = "\
+Examples:
+  manikin                                  a robot walks; the arrow keys step it
+  manikin take.bvh                         play a motion capture
+  manikin robot.urdf moves.csv             play a table on a robot
+  manikin take.bvh other.bvh               compare two takes
+  manikin matrices demo:arm --set elbow.rx=-45
+  manikin trace demo:arm --node wrist
+  manikin render demo:robot -o walk.gif
+  manikin export take.bvh -o take.glb
+  manikin check takes";
+
+/// Show, pose and animate jointed figures: rigs, motion captures and robots.
+///
+/// Without a command it opens the window.
+#[derive(Parser)]
+#[command(name = "manikin", version, after_help = EXAMPLES, args_conflicts_with_subcommands = true)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Describe the tree, its channels and limits, and the clips
+    Info(info::Arguments),
+    /// Print world matrices as JSON Lines, or world positions as CSV
+    Matrices(matrices::Arguments),
+    /// Print every stack call of one frame
+    Trace(trace::Arguments),
+    /// Write a figure and its motion as toml, glb, bvh or csv
+    Export(export::Arguments),
+    /// Find faults in files or whole folders
+    Check(check::Arguments),
+    /// Print the script that completes manikin's arguments in a shell
+    #[command(
+        after_help = "Example:\n  manikin completions bash > ~/.local/share/bash-completion/completions/manikin"
+    )]
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
+}
+
+fn main() -> ExitCode {
+    run(Arguments::parse()).map_or_else(Failure::report, |()| ExitCode::SUCCESS)
+}
+
+fn run(arguments: Arguments) -> Result<(), Failure> {
+    match arguments.command {
+        None => Ok(()),
+        Some(Command::Info(arguments)) => info::run(&arguments),
+        Some(Command::Matrices(arguments)) => matrices::run(&arguments),
+        Some(Command::Trace(arguments)) => trace::run(&arguments),
+        Some(Command::Export(arguments)) => export::run(&arguments),
+        Some(Command::Check(arguments)) => check::run(&arguments),
+        Some(Command::Completions { shell }) => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Arguments::command(), "manikin", &mut script);
+            failure::print(|out| Ok(out.write_all(&script)?))
+        }
+    }
+}

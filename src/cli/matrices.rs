@@ -1,0 +1,174 @@
+//! `manikin matrices`: where every node is, frame by frame.
+
+use manikin::glam::Mat4;
+use manikin::{Frames, MatrixStack, NodeId, Scene};
+use rayon::prelude::*;
+use serde::Serialize;
+
+use crate::failure::{Failure, print};
+use crate::json::{self, NodeFields};
+use crate::posing::Subject;
+
+/// About how many matrices one core prints before its text is written out.
+const MATRICES_PER_JOB: usize = 8192;
+
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  manikin matrices demo:arm --set elbow.rx=-45
+  manikin matrices take.bvh --frames all --csv")]
+pub struct Arguments {
+    /// Several frames: 10-99, 0-99x5 (every fifth) or all
+    #[arg(long, value_name = "RANGE", conflicts_with = "frame")]
+    frames: Option<Frames>,
+    /// Print only this node; repeatable
+    #[arg(long, value_name = "NAME", allow_hyphen_values = true)]
+    node: Vec<String>,
+    /// Print world positions as CSV, one row a frame
+    #[arg(long)]
+    csv: bool,
+    #[command(flatten)]
+    subject: Subject,
+}
+
+#[derive(Serialize)]
+struct FrameObject<'a> {
+    frame: u64,
+    time: f64,
+    nodes: Vec<NodeObject<'a>>,
+}
+
+#[derive(Serialize)]
+struct NodeObject<'a> {
+    #[serde(flatten)]
+    node: NodeFields<'a>,
+    world: [f32; 16],
+}
+
+pub fn run(arguments: &Arguments) -> Result<(), Failure> {
+    let scene = arguments.subject.scene()?;
+    let frame = arguments.subject.posing.frame.unwrap_or(0);
+    let mut frames = scene
+        .select(arguments.frames.unwrap_or(frame.into()))?
+        .iter();
+    let mut nodes: Vec<NodeId> = arguments
+        .node
+        .iter()
+        .map(|name| scene.figure().find_node(name))
+        .collect::<Result<_, _>>()?;
+    if nodes.is_empty() {
+        scene
+            .figure()
+            .rest_pose()
+            .traverse(&mut MatrixStack::new(), |node, _| nodes.push(node.id()));
+    }
+    let table = Table {
+        scene: &scene,
+        nodes,
+        csv: arguments.csv,
+    };
+    let frames_per_job = MATRICES_PER_JOB.div_ceil(scene.figure().nodes().len().max(1));
+    print(|out| {
+        if table.csv {
+            out.write_all(&table.csv_header())?;
+        }
+        loop {
+            let batch: Vec<u64> = frames
+                .by_ref()
+                .take(4 * rayon::current_num_threads() * frames_per_job)
+                .collect();
+            if batch.is_empty() {
+                return Ok(());
+            }
+            let texts: Vec<_> = batch
+                .par_chunks(frames_per_job)
+                .map(|frames| table.lines(frames))
+                .collect();
+            for text in texts {
+                out.write_all(&text?)?;
+            }
+        }
+    })
+}
+
+struct Table<'a> {
+    scene: &'a Scene,
+    nodes: Vec<NodeId>,
+    csv: bool,
+}
+
+impl Table<'_> {
+    fn csv_header(&self) -> Vec<u8> {
+        let names = self
+            .nodes
+            .iter()
+            .map(|&node| self.scene.figure()[node].name());
+        // A spreadsheet would run a cell that starts like a formula.
+        let guard = |name: &str| {
+            if name.starts_with(['=', '+', '-', '@', '\'', '\t', '\r']) {
+                "'"
+            } else {
+                ""
+            }
+        };
+        let columns = names
+            .flat_map(|name| ["x", "y", "z"].map(|axis| format!("{}{name}.{axis}", guard(name))));
+        let mut header = csv::Writer::from_writer(Vec::new());
+        header
+            .write_record(
+                ["frame".to_owned(), "time".to_owned()]
+                    .into_iter()
+                    .chain(columns),
+            )
+            .expect("memory takes any text");
+        header.into_inner().expect("memory takes any text")
+    }
+
+    fn lines(&self, frames: &[u64]) -> Result<Vec<u8>, Failure> {
+        let figure = self.scene.figure();
+        let (mut pose, mut stack, mut text) = (figure.rest_pose(), MatrixStack::new(), Vec::new());
+        let mut world = vec![Mat4::IDENTITY; figure.nodes().len()];
+        for &frame in frames {
+            let time = frame as f64 / self.scene.fps();
+            self.scene.apply_at(time, &mut pose);
+            pose.traverse(&mut stack, |node, node_to_world| {
+                world[node.id().index()] = node_to_world
+            });
+            let placed = self
+                .nodes
+                .iter()
+                .map(|&node| (&figure[node], world[node.index()]));
+            placed
+                .clone()
+                .try_for_each(|(node, matrix)| json::check_finite(node, matrix, frame))?;
+            if self.csv {
+                csv_row(&mut text, frame, time, placed.map(|(_, matrix)| matrix));
+            } else {
+                let nodes = placed.map(|(node, matrix)| NodeObject {
+                    node: NodeFields::of(node, figure),
+                    world: json::matrix(matrix),
+                });
+                json::write_line(
+                    &mut text,
+                    &FrameObject {
+                        frame,
+                        time,
+                        nodes: nodes.collect(),
+                    },
+                )?;
+            }
+        }
+        Ok(text)
+    }
+}
+
+fn csv_row(text: &mut Vec<u8>, frame: u64, time: f64, matrices: impl Iterator<Item = Mat4>) {
+    let mut digits = zmij::Buffer::new();
+    text.extend_from_slice(format!("{frame},{}", digits.format(time)).as_bytes());
+    for matrix in matrices {
+        for coordinate in matrix.w_axis.truncate().to_array() {
+            text.push(b',');
+            text.extend_from_slice(digits.format_finite(coordinate + 0.0).as_bytes());
+        }
+    }
+    text.push(b'\n');
+}

@@ -1,0 +1,206 @@
+//! The arguments that every command that poses takes.
+
+use std::path::PathBuf;
+
+use manikin::glam::Vec3;
+use manikin::{Figure, Motion, NodeId, Scene};
+
+use crate::failure::{Failure, say};
+use crate::input::{FILES_HELP, Reading};
+
+/// Files, and how to read and pose them.
+#[derive(clap::Args)]
+pub struct Subject {
+    #[arg(required = true, help = FILES_HELP)]
+    pub files: Vec<PathBuf>,
+    #[command(flatten)]
+    pub posing: Posing,
+    #[command(flatten)]
+    pub reading: Reading,
+}
+
+impl Subject {
+    /// The scene, as the arguments ask for it.
+    pub fn scene(&self) -> Result<Scene, Failure> {
+        let mut scene = self.reading.load(&self.files)?;
+        self.posing.apply(&mut scene)?;
+        Ok(scene)
+    }
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Posing")]
+pub struct Posing {
+    /// The clip to play [default: the rig's `play`, else its first]
+    #[arg(long, value_name = "NAME", allow_hyphen_values = true)]
+    pub clip: Option<String>,
+    /// The frame, counted from 0 [default: 0]
+    #[arg(long, value_name = "N")]
+    pub frame: Option<u64>,
+    /// Hold a channel, over the clip: knee.rx=30, or elbow=1.2rad; repeatable
+    #[arg(long, value_name = "CHANNEL=VALUE", value_parser = setting, allow_hyphen_values = true)]
+    set: Vec<Setting>,
+    /// Bend the joints above a node to bring it to a point of the world; repeatable
+    #[arg(long, value_name = "NODE=X,Y,Z", value_parser = goal, allow_hyphen_values = true)]
+    reach: Vec<(String, Vec3)>,
+    /// Hide a part, or all below a joint; * stands for any letters; repeatable
+    #[arg(long, value_name = "NODE", allow_hyphen_values = true)]
+    hide: Vec<String>,
+    /// Show what the file or --hide hides; repeatable
+    #[arg(long, value_name = "NODE", allow_hyphen_values = true)]
+    show: Vec<String>,
+}
+
+#[derive(Clone)]
+struct Setting {
+    channel: String,
+    /// Degrees, if it is an angle.
+    value: f64,
+    has_angle_unit: bool,
+}
+
+impl Posing {
+    /// Makes `scene` what the arguments ask for, and checks that it has the frame.
+    pub fn apply(&self, scene: &mut Scene) -> Result<(), Failure> {
+        if let Some(name) = &self.clip {
+            scene.play(scene.find_clip(name)?);
+        }
+        let frame = scene.select(self.frame.unwrap_or(0))?.first();
+        for setting in &self.set {
+            setting.apply(scene)?;
+        }
+        for (patterns, hidden) in [(&self.hide, true), (&self.show, false)] {
+            for pattern in patterns {
+                matching(scene.figure(), pattern)?
+                    .into_iter()
+                    .for_each(|node| scene.set_hidden(node, hidden));
+            }
+        }
+        self.apply_goals(scene, frame)
+    }
+
+    /// Whether any argument changes what the files say.
+    pub fn changes_anything(&self) -> bool {
+        self.clip.is_some()
+            || !(self.set.is_empty()
+                && self.reach.is_empty()
+                && self.hide.is_empty()
+                && self.show.is_empty())
+    }
+
+    fn apply_goals(&self, scene: &mut Scene, frame: u64) -> Result<(), Failure> {
+        let mut nodes = Vec::new();
+        for (name, target) in &self.reach {
+            let node = scene.figure().find_node(name)?;
+            scene.reach(node, *target);
+            nodes.push(node);
+        }
+        if !nodes.is_empty() {
+            let world = scene.pose(frame).world_matrices();
+            for ((name, target), node) in self.reach.iter().zip(nodes) {
+                let left = world[node.index()].w_axis.truncate().distance(*target);
+                say(format_args!(
+                    "reach {name}: distance left {left:.6} at frame {frame}"
+                ));
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Setting {
+    fn apply(&self, scene: &mut Scene) -> Result<(), Failure> {
+        let (figure, name) = (scene.figure(), &self.channel);
+        let channel = figure.find_channel(name)?;
+        if let Some(leader) = figure
+            .leader_of(channel)
+            .map(|leader| figure.channel_name(leader))
+        {
+            return Err(Failure::refused(format!(
+                "{name} follows {leader}, so it cannot be set; set {leader}"
+            )));
+        }
+        if self.has_angle_unit && figure[channel].motion() != Motion::Rotate {
+            return Err(Failure::refused(format!(
+                "{name} does not turn, so its value is no angle; write a bare number"
+            )));
+        }
+        if figure[channel].is_broken_by(self.value) {
+            let limit = figure[channel].clamp(self.value);
+            say(format_args!(
+                "warning: {name} stops at its limit of {}, short of {}",
+                limit as f32, self.value as f32
+            ));
+        }
+        scene.set(channel, self.value);
+        Ok(())
+    }
+}
+
+/// The node with just this name, or else all that fit it with `*` for any letters.
+fn matching(figure: &Figure, pattern: &str) -> Result<Vec<NodeId>, Failure> {
+    let unknown = match figure.find_node(pattern) {
+        Ok(node) => return Ok(vec![node]),
+        Err(unknown) => unknown,
+    };
+    let nodes: Vec<NodeId> = figure
+        .nodes()
+        .iter()
+        .filter(|node| fits(node.name(), pattern))
+        .map(|node| node.id())
+        .collect();
+    if nodes.is_empty() {
+        Err(unknown.into())
+    } else {
+        Ok(nodes)
+    }
+}
+
+fn fits(name: &str, pattern: &str) -> bool {
+    let Some((start, pattern)) = pattern.split_once('*') else {
+        return false;
+    };
+    let (middle, end) = pattern.rsplit_once('*').unwrap_or(("", pattern));
+    let inside = name
+        .strip_prefix(start)
+        .and_then(|rest| rest.strip_suffix(end));
+    inside
+        .and_then(|inside| {
+            middle
+                .split('*')
+                .try_fold(inside, |rest, piece| Some(rest.split_once(piece)?.1))
+        })
+        .is_some()
+}
+
+fn setting(text: &str) -> Result<Setting, &'static str> {
+    const FORM: &str = "write it as knee.rx=30, in degrees, or as knee.rx=1.2rad";
+    let (channel, value) = text.rsplit_once('=').ok_or(FORM)?;
+    let units = [("rad", 1f64.to_degrees()), ("deg", 1.0), ("°", 1.0)];
+    let with_unit = units
+        .into_iter()
+        .find_map(|(unit, degrees)| Some((value.strip_suffix(unit)?, degrees)));
+    let (number, factor) = with_unit.unwrap_or((value, 1.0));
+    let value = number.trim().parse::<f64>().map_err(|_| FORM)? * factor;
+    if !(value as f32).is_finite() {
+        return Err("the value is not finite; use a number below 1e38");
+    }
+    Ok(Setting {
+        channel: channel.to_owned(),
+        value,
+        has_angle_unit: with_unit.is_some(),
+    })
+}
+
+fn goal(text: &str) -> Result<(String, Vec3), &'static str> {
+    let parse = || {
+        let (node, point) = text.rsplit_once('=')?;
+        let numbers: Vec<f32> = point
+            .split(',')
+            .map(|number| number.trim().parse().ok())
+            .collect::<Option<_>>()?;
+        let point = Vec3::from_array(numbers.try_into().ok()?);
+        point.is_finite().then(|| (node.to_owned(), point))
+    };
+    parse().ok_or("write it as hand=0.3,1.2,0.5, with three finite numbers")
+}

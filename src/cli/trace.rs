@@ -1,0 +1,204 @@
+//! `manikin trace`: every stack call of one frame, straight from the traversal.
+
+use std::collections::HashSet;
+use std::io::Write;
+
+use manikin::{Call, Figure, MatrixStack, NodeId, Pose, Step, Transform};
+use serde::Serialize;
+
+use crate::failure::{Failure, print, say};
+use crate::json;
+use crate::posing::Subject;
+
+/// OpenGL promises no deeper modelview stack than this.
+const GUARANTEED_DEPTH: usize = 32;
+
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  manikin trace demo:arm --node wrist
+  manikin trace demo:robot --frame 8 --gl")]
+pub struct Arguments {
+    /// Keep only the calls that place this node
+    #[arg(long, value_name = "NAME", allow_hyphen_values = true)]
+    node: Option<String>,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+    /// Print a C function for legacy OpenGL
+    #[arg(long, conflicts_with = "json")]
+    gl: bool,
+    #[command(flatten)]
+    subject: Subject,
+}
+
+pub fn run(arguments: &Arguments) -> Result<(), Failure> {
+    let scene = arguments.subject.scene()?;
+    let frame = arguments.subject.posing.frame.unwrap_or(0);
+    let only = arguments
+        .node
+        .as_ref()
+        .map(|name| scene.figure().find_node(name))
+        .transpose()?;
+    let trace = Trace {
+        pose: scene.pose(frame),
+        frame,
+        only,
+    };
+    print(|out| match arguments {
+        Arguments { json: true, .. } => trace.write_json(out, frame as f64 / scene.fps()),
+        Arguments { gl: true, .. } => trace.write_c(out),
+        _ => trace.write_text(out),
+    })
+}
+
+struct Trace {
+    pose: Pose,
+    frame: u64,
+    only: Option<NodeId>,
+}
+
+#[derive(Serialize)]
+struct CallObject<'a> {
+    call: &'static str,
+    node: &'a str,
+    /// Of the stack, after the call.
+    depth: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    channel: Option<&'a str>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    args: Vec<f32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    world: Option<[f32; 16]>,
+}
+
+impl Trace {
+    fn figure(&self) -> &Figure {
+        self.pose.figure()
+    }
+
+    /// Gives `write` the calls to keep. For one node they end at its draw, with no pops.
+    fn each(&self, mut write: impl FnMut(Step<'_>) -> Result<(), Failure>) -> Result<(), Failure> {
+        let path: HashSet<NodeId> = self
+            .only
+            .into_iter()
+            .flat_map(|node| self.figure().path_to_root(node))
+            .collect();
+        let mut result = Ok(());
+        self.pose.trace(&mut MatrixStack::new(), |step| {
+            let keep = self.only.is_none_or(|only| match step.call {
+                Call::Draw => step.node.id() == only,
+                Call::Pop => false,
+                _ => path.contains(&step.node.id()),
+            });
+            if keep && result.is_ok() {
+                result = json::check_finite(step.node, step.stack.top(), self.frame)
+                    .and_then(|()| write(step));
+            }
+        });
+        result
+    }
+
+    /// Where a call comes from: its channel, or its node.
+    fn origin(&self, step: Step<'_>) -> String {
+        step.channel.map_or_else(
+            || step.node.name().to_owned(),
+            |channel| self.figure().channel_name(channel),
+        )
+    }
+
+    fn write_text(&self, out: &mut dyn Write) -> Result<(), Failure> {
+        self.each(|step| {
+            let call = format!("{:indent$}{:.5}", "", step.call, indent = 2 * step.indent());
+            Ok(writeln!(out, "{call:<50}  {}", self.origin(step))?)
+        })
+    }
+
+    fn write_json(&self, out: &mut dyn Write, time: f64) -> Result<(), Failure> {
+        write!(
+            out,
+            "{{\"frame\":{},\"time\":{time:?},\"calls\":[",
+            self.frame
+        )?;
+        let mut separator = "";
+        self.each(|step| {
+            let object = CallObject {
+                call: step.call.name(),
+                node: step.node.name(),
+                depth: step.stack.depth(),
+                channel: step.channel.map(|channel| self.figure()[channel].name()),
+                args: step.call.arguments(),
+                world: (step.call == Call::Draw).then(|| json::matrix(step.stack.top())),
+            };
+            out.write_all(std::mem::replace(&mut separator, ",").as_bytes())?;
+            Ok(serde_json::to_writer(&mut *out, &object)?)
+        })?;
+        Ok(writeln!(out, "]}}")?)
+    }
+
+    fn write_c(&self, out: &mut dyn Write) -> Result<(), Failure> {
+        writeln!(
+            out,
+            "#include <GL/gl.h>\n\n/* Yours to write: draws the node's shapes, if it has any. */"
+        )?;
+        writeln!(
+            out,
+            "void draw(const char *node);\n\n/* Frame {}. */\nvoid draw_figure(void)\n{{",
+            self.frame
+        )?;
+        let (mut depth, mut deepest) = (1, 1);
+        self.each(|step| {
+            (depth, deepest) = (step.stack.depth(), deepest.max(step.stack.depth()));
+            let is_named = step.channel.is_some() || step.call == Call::Push;
+            let comment = if is_named {
+                format!(" // {}", c_string(&self.origin(step)))
+            } else {
+                String::new()
+            };
+            Ok(writeln!(
+                out,
+                "{:indent$}{};{comment}",
+                "",
+                c_call(step),
+                indent = 4 + 2 * step.indent()
+            )?)
+        })?;
+        for level in (0..depth - 1).rev() {
+            writeln!(out, "{:indent$}glPopMatrix();", "", indent = 4 + 2 * level)?;
+        }
+        if deepest > GUARANTEED_DEPTH {
+            say(format_args!(
+                "warning: the stack reaches a depth of {deepest}, and OpenGL guarantees only {GUARANTEED_DEPTH}; check GL_MAX_MODELVIEW_STACK_DEPTH"
+            ));
+        }
+        Ok(writeln!(out, "}}")?)
+    }
+}
+
+fn c_call(step: Step<'_>) -> String {
+    let numbers = step
+        .call
+        .arguments()
+        .iter()
+        .map(|number| format!("{number:?}f"))
+        .collect::<Vec<_>>()
+        .join(", ");
+    match step.call {
+        Call::Push => "glPushMatrix()".to_owned(),
+        Call::Pop => "glPopMatrix()".to_owned(),
+        Call::Transform(Transform::Translate(_)) => format!("glTranslatef({numbers})"),
+        Call::Transform(Transform::Rotate(..)) => format!("glRotatef({numbers})"),
+        Call::Transform(Transform::Scale(_)) => format!("glScalef({numbers})"),
+        Call::Transform(_) => format!("glMultMatrixf((const GLfloat[]){{{numbers}}})"),
+        _ => format!("draw({})", c_string(step.node.name())),
+    }
+}
+
+/// A C literal in which no name can end the string, the line or a comment.
+fn c_string(text: &str) -> String {
+    let escaped = text.chars().map(|letter| match letter {
+        '"' | '\\' | '?' => format!("\\{letter}"),
+        _ if letter.is_ascii_control() => format!("\\{:03o}", u32::from(letter)),
+        _ => letter.to_string(),
+    });
+    format!("\"{}\"", escaped.collect::<String>())
+}

@@ -1,0 +1,166 @@
+//! Measures a figure over its clip, so that the camera and the floor can fit any size and motion.
+//!
+//! It samples a bounded number of frames, chosen by the clip alone. Its boxes are in upright
+//! coordinates, where +Y is up and the figure faces +Z.
+
+use glam::{Mat4, Vec3, vec3};
+
+use super::Scene;
+use crate::figure::Pose;
+use crate::shape::Bounds;
+use crate::stack::MatrixStack;
+
+const MOST_SAMPLES: usize = 48;
+/// Fewer frames are sampled of a figure whose vertices would add up to more than this.
+const VERTEX_BUDGET: usize = 4_000_000;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Survey {
+    /// The seconds and the box of each sampled frame. There is at least one.
+    samples: Vec<(f64, Bounds)>,
+    /// The figure's longest side in a typical frame. It is above 0.
+    pub(crate) size: f32,
+    /// All the room that the figure takes.
+    pub(crate) whole: Bounds,
+    /// The height at which the figure stands.
+    pub(crate) ground: f32,
+}
+
+impl Survey {
+    pub(crate) fn of(scene: &Scene) -> Self {
+        let mut pose = scene.figure().rest_pose();
+        let measure = |frame: u64| {
+            let seconds = frame as f64 / scene.fps();
+            scene.apply_at(seconds, &mut pose);
+            let drawn = scene.bounds_in(scene.figure().to_upright(), &pose);
+            Some((
+                seconds,
+                drawn
+                    .or_else(|| origins(&pose))
+                    .filter(|bounds| bounds.size().is_finite())?,
+            ))
+        };
+        let samples: Vec<_> = sampled_frames(scene).filter_map(measure).collect();
+        Self::from_samples(samples)
+    }
+
+    /// From pairs of seconds and upright box.
+    pub(crate) fn from_samples(mut samples: Vec<(f64, Bounds)>) -> Self {
+        if samples.is_empty() {
+            samples.push((0.0, Bounds::point(Vec3::ZERO)));
+        }
+        let boxes = || samples.iter().map(|&(_, bounds)| bounds);
+        let whole = boxes().fold(samples[0].1, Bounds::union);
+        let sizes = sorted(boxes().map(|bounds| bounds.size().max_element()));
+        let size = [sizes[sizes.len() / 2], whole.size().max_element()]
+            .into_iter()
+            .find(|&size| size > 0.0)
+            .unwrap_or(1.0);
+        let ground = ground(&sorted(boxes().map(|bounds| bounds.min().y)), size);
+        Self {
+            samples,
+            size,
+            whole,
+            ground,
+        }
+    }
+
+    /// The box of the first frame.
+    pub(super) fn start(&self) -> Bounds {
+        self.samples[0].1
+    }
+
+    /// Whether the figure goes so far that it would be small in a view of its whole way.
+    pub(crate) fn travels(&self) -> bool {
+        let largest = self
+            .samples
+            .iter()
+            .map(|(_, bounds)| bounds.size().max_element())
+            .fold(0.0, f32::max);
+        (self.whole.size() / vec3(1.6, 2.2, 1.6)).max_element() > largest
+    }
+
+    /// The room that the figure takes around its [`anchor`](Self::anchor).
+    pub(super) fn around_anchor(&self, scene: &Scene) -> Bounds {
+        let shifted = |&(seconds, bounds): &(f64, Bounds)| {
+            bounds.under(Mat4::from_translation(-self.anchor(scene, seconds)))
+        };
+        self.samples
+            .iter()
+            .map(shifted)
+            .reduce(Bounds::union)
+            .unwrap_or(self.whole)
+    }
+
+    /// The point that a following camera moves with: where the figure is, smoothed over a second
+    /// so that the camera does not sway with each step. It rises only with a figure that climbs.
+    pub(super) fn anchor(&self, scene: &Scene, seconds: f64) -> Vec3 {
+        const WEIGHTS: [f32; 7] = [1.0, 2.0, 3.0, 4.0, 3.0, 2.0, 1.0];
+        let mut pose = scene.figure().rest_pose();
+        let places: [Vec3; 7] = std::array::from_fn(|tap| {
+            scene.apply_clip(seconds + (tap as f64 - 3.0) * 0.15, &mut pose);
+            origins(&pose).map_or(Vec3::ZERO, Bounds::center)
+        });
+        let smooth = places
+            .iter()
+            .zip(WEIGHTS)
+            .map(|(place, weight)| place * weight)
+            .sum::<Vec3>()
+            / WEIGHTS.iter().sum::<f32>();
+        // Where the figure leaps elsewhere, as at the end of a loop, the camera must keep up.
+        let anchor = places[3] + (smooth - places[3]).clamp_length_max(0.2 * self.size);
+        let climbs = self.whole.size().y > 2.2 * self.size;
+        if climbs { anchor } else { anchor.with_y(0.0) }
+    }
+}
+
+fn sampled_frames(scene: &Scene) -> impl Iterator<Item = u64> + use<> {
+    let nodes = scene.figure().nodes();
+    let meshes = nodes
+        .iter()
+        .flat_map(|node| node.shapes())
+        .flat_map(|shape| shape.surfaces.iter());
+    let cost = 20 * nodes.len()
+        + meshes
+            .map(|surface| surface.mesh.positions.len())
+            .sum::<usize>();
+    let affordable = if scene.goals.is_empty() {
+        VERTEX_BUDGET / cost.max(1)
+    } else {
+        0
+    };
+    let last = scene.frames().saturating_sub(1);
+    let gaps = last.min(affordable.clamp(8, MOST_SAMPLES) as u64);
+    (0..=gaps).map(move |sample| last * sample / gaps.max(1))
+}
+
+/// The upright box of the nodes' origins.
+fn origins(pose: &Pose) -> Option<Bounds> {
+    let mut bounds = None;
+    pose.traverse(&mut MatrixStack::new(), |_, node_to_world| {
+        let origin = Bounds::point(node_to_world.w_axis.truncate());
+        bounds = Some(bounds.map_or(origin, |known| origin.union(known)));
+    });
+    bounds.map(|bounds| bounds.under(pose.figure().to_upright()))
+}
+
+/// The lowest point of all, unless the figure dips only briefly below a level that it keeps to,
+/// as a capture does in a calibration pose, or an arm that swings below its base.
+fn ground(sorted_lows: &[f32], size: f32) -> f32 {
+    let level = sorted_lows[sorted_lows.len() / 6];
+    let kept_to = sorted_lows
+        .iter()
+        .filter(|&&low| (low - level).abs() <= 0.02 * size)
+        .count()
+        >= sorted_lows.len() / 3;
+    let near_level = sorted_lows
+        .iter()
+        .find(|&&low| !kept_to || low >= level - 0.005 * size);
+    near_level.copied().unwrap_or(level)
+}
+
+fn sorted(values: impl Iterator<Item = f32>) -> Vec<f32> {
+    let mut values: Vec<f32> = values.collect();
+    values.sort_by(f32::total_cmp);
+    values
+}
