@@ -17,12 +17,15 @@ use crate::shape::{Material, Mesh, Shape};
 /// The most triangles in all the different meshes that a rig generates or reshades.
 const MAX_TRIANGLES: usize = 20_000_000;
 
-/// The turn that lays a shape's own Y along each axis.
-const AXES: [(&str, Mat3); 3] = [
-    ("x", Mat3::from_cols(Vec3::NEG_Y, Vec3::X, Vec3::Z)),
-    ("y", Mat3::IDENTITY),
-    ("z", Mat3::from_cols(Vec3::X, Vec3::Z, Vec3::NEG_Y)),
-];
+/// For each `axis`, the turns that lay a round shape's Y along it, and a flat shape's Z.
+const AXES: [(&str, (Mat3, Mat3)); 3] = {
+    let (x, y, z) = (Vec3::X, Vec3::Y, Vec3::Z);
+    [
+        ("x", (Mat3::from_cols(Vec3::NEG_Y, x, z), Mat3::from_cols(Vec3::NEG_Z, y, x))),
+        ("y", (Mat3::IDENTITY, Mat3::from_cols(x, Vec3::NEG_Z, y))),
+        ("z", (Mat3::from_cols(x, z, Vec3::NEG_Y), Mat3::IDENTITY)),
+    ]
+};
 
 /// What the shapes of one rig have cost so far.
 #[derive(Default)]
@@ -81,14 +84,8 @@ fn shape<'a>(
     context: &mut Context<'a>,
 ) -> Result<Option<Shape>> {
     let frame = context.containing_box.as_ref();
-    let turn = table
-        .read("axis", |field| field.choice(&AXES))?
-        .unwrap_or_default();
-    let size = table
-        .read("size", |field| size(field, frame))?
-        .unwrap_or(Vec3::ONE);
-    // `size` is along the node's axes, and the shape is made along its own.
-    let size = turn.transpose().abs() * size;
+    let turn = turn(table)?;
+    let size = table.read("size", |field| size(field, turn, frame))?.unwrap_or(Vec3::ONE);
     let shaders: [(_, fn(Shape) -> Shape); 2] = [("flat", Shape::flat), ("smooth", Shape::smooth)];
     let shader = table.read("shading", |field| field.choice(&shaders))?;
 
@@ -137,15 +134,23 @@ fn check_suits(table: Table, kind: &str, suitable: Keys) -> Result<()> {
     }
 }
 
-/// One number, `[x, y]` for a flat shape, `[x, y, z]`, or a share of the containing box.
-fn size(field: Field, frame: Option<&ContainingBox>) -> Result<Vec3> {
-    if field.as_table().is_some() {
-        return ContainingBox::needed_by(frame, field)?.size(field);
-    }
-    match field.as_list().as_deref() {
-        Some([x, y]) => Ok(Vec3::new(x.float()?, y.float()?, 1.0)),
-        _ => field.factors(),
-    }
+fn turn(table: Table) -> Result<Mat3> {
+    let (round, flat) = table.read("axis", |field| field.choice(&AXES))?.unwrap_or_default();
+    Ok(match table.get("shape").and_then(Field::as_text) {
+        Some("ellipse" | "polygon") => flat,
+        _ => round,
+    })
+}
+
+/// The size along the shape's own axes, before `turn`. The file gives it along the node's, unless
+/// it gives just the width and height of a flat shape.
+fn size(field: Field, turn: Mat3, frame: Option<&ContainingBox>) -> Result<Vec3> {
+    let along_node = match field.as_list().as_deref() {
+        Some([width, height]) => return Ok(Vec3::new(width.float()?, height.float()?, 1.0)),
+        None if field.as_table().is_some() => ContainingBox::needed_by(frame, field)?.size(field)?,
+        _ => field.factors()?,
+    };
+    Ok(turn.transpose().abs() * along_node)
 }
 
 /// A file that cannot be read gives one warning, and nothing to draw.
