@@ -21,7 +21,13 @@ const MAX_TRIANGLES: usize = 20_000_000;
 const AXES: [(&str, (Mat3, Mat3)); 3] = {
     let (x, y, z) = (Vec3::X, Vec3::Y, Vec3::Z);
     [
-        ("x", (Mat3::from_cols(Vec3::NEG_Y, x, z), Mat3::from_cols(Vec3::NEG_Z, y, x))),
+        (
+            "x",
+            (
+                Mat3::from_cols(Vec3::NEG_Y, x, z),
+                Mat3::from_cols(Vec3::NEG_Z, y, x),
+            ),
+        ),
         ("y", (Mat3::IDENTITY, Mat3::from_cols(x, Vec3::NEG_Z, y))),
         ("z", (Mat3::from_cols(x, z, Vec3::NEG_Y), Mat3::IDENTITY)),
     ]
@@ -85,7 +91,9 @@ fn shape<'a>(
 ) -> Result<Option<Shape>> {
     let frame = context.containing_box.as_ref();
     let turn = turn(table)?;
-    let size = table.read("size", |field| size(field, turn, frame))?.unwrap_or(Vec3::ONE);
+    let size = table
+        .read("size", |field| size(field, turn, frame))?
+        .unwrap_or(Vec3::ONE);
     let shaders: [(_, fn(Shape) -> Shape); 2] = [("flat", Shape::flat), ("smooth", Shape::smooth)];
     let shader = table.read("shading", |field| field.choice(&shaders))?;
 
@@ -135,7 +143,9 @@ fn check_suits(table: Table, kind: &str, suitable: Keys) -> Result<()> {
 }
 
 fn turn(table: Table) -> Result<Mat3> {
-    let (round, flat) = table.read("axis", |field| field.choice(&AXES))?.unwrap_or_default();
+    let (round, flat) = table
+        .read("axis", |field| field.choice(&AXES))?
+        .unwrap_or_default();
     Ok(match table.get("shape").and_then(Field::as_text) {
         Some("ellipse" | "polygon") => flat,
         _ => round,
@@ -147,7 +157,9 @@ fn turn(table: Table) -> Result<Mat3> {
 fn size(field: Field, turn: Mat3, frame: Option<&ContainingBox>) -> Result<Vec3> {
     let along_node = match field.as_list().as_deref() {
         Some([width, height]) => return Ok(Vec3::new(width.float()?, height.float()?, 1.0)),
-        None if field.as_table().is_some() => ContainingBox::needed_by(frame, field)?.size(field)?,
+        None if field.as_table().is_some() => {
+            ContainingBox::needed_by(frame, field)?.size(field)?
+        }
         _ => field.factors()?,
     };
     Ok(turn.transpose().abs() * along_node)
