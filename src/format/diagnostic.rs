@@ -70,6 +70,16 @@ impl Diagnostic {
         self
     }
 
+    /// The place and the cause, to quote in another diagnostic.
+    pub(crate) fn without_cure(&self) -> String {
+        let line = self
+            .0
+            .line
+            .map(|line| format!(":{line}"))
+            .unwrap_or_default();
+        format!("{}{line}: {}", self.0.path.display(), self.0.cause)
+    }
+
     /// The file.
     pub fn path(&self) -> &Path {
         &self.0.path
@@ -119,11 +129,7 @@ impl Diagnostic {
 
 impl fmt::Display for Diagnostic {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(out, "{}", self.0.path.display())?;
-        if let Some(line) = self.0.line {
-            write!(out, ":{line}")?;
-        }
-        write!(out, ": {}; {}", self.0.cause, self.0.cure)
+        write!(out, "{}; {}", self.without_cure(), self.0.cure)
     }
 }
 

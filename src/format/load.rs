@@ -6,11 +6,9 @@ use std::path::{Path, PathBuf};
 use super::gather::{self, Group};
 use super::kind::{self, Kind};
 use super::source::Source;
-use super::{Diagnostic, bvh, overflow, rig};
-use crate::clip::Clip;
-use crate::figure::{AngleUnit, Direction, Figure};
+use super::{Diagnostic, asf, bvh, mesh, overflow, rig, urdf};
+use crate::figure::{AngleUnit, Direction, Figure, Node};
 use crate::scene::Scene;
-use crate::shape::Shape;
 
 /// How deep files may include one another. Each level takes a good deal of the call stack.
 const MAX_NESTING: usize = 32;
@@ -85,6 +83,7 @@ pub(crate) struct Loader {
     pub(crate) warnings: Vec<Diagnostic>,
     /// Every file that was read, so that the window can watch them.
     pub(crate) files: Vec<PathBuf>,
+    pub(super) meshes: mesh::Store,
     noted: HashSet<PathBuf>,
     scenes: HashMap<Vec<PathBuf>, Scene>,
     /// The figures that are being read, each included by the one before.
@@ -117,11 +116,8 @@ impl Loader {
                 "name one",
             )),
             1 => Ok(scenes.remove(0).1),
-            _ => Err(Diagnostic::new(
-                files[0],
-                "figures cannot be compared yet",
-                "name one",
-            )),
+            _ => Scene::compare(scenes, self.options.overlaid)
+                .map_err(|(cause, cure)| Diagnostic::new(files[0], cause, cure)),
         }
     }
 
@@ -152,39 +148,80 @@ impl Loader {
     }
 
     fn read(&mut self, group: &Group) -> Result<Scene, Diagnostic> {
-        let (path, kind) = &group[0];
+        let (path, motions) = (&group[0].0, &group[1..]);
         self.note(path);
-        let scene = match kind {
-            Kind::Rig => rig::read(&rig_text(path)?, self)?,
-            Kind::Bvh => bvh::read(path, self)?,
-            _ => {
-                return Err(Diagnostic::new(
-                    path,
-                    "this format cannot be read yet",
-                    "use BVH or a rig",
-                ));
+        let mut scene = self.figure(path, group[0].1, motions)?;
+        for (index, (table, kind)) in motions.iter().enumerate() {
+            if *kind == Kind::Table {
+                let clip = self.table(table, scene.figure())?;
+                let clip = scene.add_clip(clip);
+                if index == 0 {
+                    scene.play(clip);
+                }
             }
-        };
+        }
+        if group[0].1 == Kind::Urdf
+            && motions.is_empty()
+            && let Some(tour) = urdf::tour(scene.figure())
+        {
+            scene.add_clip(tour);
+        }
         overflow::check(&scene, path)?;
         Ok(scene)
     }
 
-    /// The shape in a mesh file.
-    pub(crate) fn mesh(&mut self, path: &Path) -> Result<Shape, Diagnostic> {
-        Err(Diagnostic::new(
-            path,
-            "meshes cannot be read yet",
-            "use a generated shape",
-        ))
+    fn figure(
+        &mut self,
+        path: &Path,
+        kind: Kind,
+        motions: &[(PathBuf, Kind)],
+    ) -> Result<Scene, Diagnostic> {
+        let orphan = |cause, cure| Err(Diagnostic::new(path, cause, cure));
+        match kind {
+            Kind::Rig => rig::read(&rig_text(path)?, self),
+            Kind::Bvh => bvh::read(path, self),
+            Kind::Urdf => urdf::read(path, self),
+            Kind::Asf if motions.is_empty() => self.lone_skeleton(path),
+            Kind::Asf => {
+                let takes = motions.iter().filter(|(_, kind)| *kind == Kind::Amc);
+                asf::read(
+                    path,
+                    &takes.map(|(take, _)| take.as_path()).collect::<Vec<_>>(),
+                    self,
+                )
+            }
+            Kind::Mesh => self.lone_mesh(path),
+            Kind::Amc => orphan(
+                "this motion needs its ASF skeleton, and none beside it matches",
+                "name both: manikin skeleton.asf motion.amc",
+            ),
+            Kind::Table => orphan(
+                "a table of motion needs a figure",
+                "name that first: manikin robot.urdf moves.csv",
+            ),
+        }
     }
 
-    /// The clip in a table of motion for `figure`, named after the file.
-    pub(crate) fn table(&mut self, path: &Path, _figure: &Figure) -> Result<Clip, Diagnostic> {
-        Err(Diagnostic::new(
-            path,
-            "tables cannot be read yet",
-            "use keys",
-        ))
+    /// A skeleton with the motion beside it, if there is one and it fits.
+    fn lone_skeleton(&mut self, path: &Path) -> Result<Scene, Diagnostic> {
+        let Some(motion) = gather::motion_beside(path) else {
+            return asf::read(path, &[], self);
+        };
+        asf::read(path, &[&motion], self).or_else(|error| {
+            let scene = asf::read(path, &[], self)?;
+            self.warn(|| error.with_cure("the skeleton is shown without this motion"));
+            Ok(scene)
+        })
+    }
+
+    /// A figure of one part, Z-up as a robot's parts are.
+    fn lone_mesh(&mut self, path: &Path) -> Result<Scene, Diagnostic> {
+        let mut figure = Figure::builder();
+        figure.add(Node::part(&kind::stem(path)).shape(self.mesh(path)?));
+        let figure = figure
+            .build()
+            .map_err(|error| Diagnostic::new(path, error.cause, error.cure))?;
+        Ok(Scene::new(figure.with_up(Direction::Z)))
     }
 
     /// Records that `file` is read.

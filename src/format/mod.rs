@@ -3,6 +3,7 @@
 //! Every reader gives a [`Scene`], so nothing after this room knows which format a figure came
 //! from. A flaw that can be mended becomes a warning; any other is an error, never a panic.
 
+mod asf;
 pub(crate) mod atomic;
 mod bvh;
 mod capture;
@@ -11,12 +12,16 @@ pub mod export;
 mod gather;
 mod kind;
 mod load;
+mod mesh;
 mod names;
 mod number;
 mod overflow;
 pub(crate) mod rig;
 pub(crate) mod source;
+mod table;
 mod take;
+mod urdf;
+mod xml;
 
 pub use diagnostic::Diagnostic;
 pub use gather::find_figures;

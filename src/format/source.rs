@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use super::Diagnostic;
 
 /// The largest file that is read.
-const MAX_BYTES: u64 = 2 << 30;
+pub(super) const MAX_BYTES: u64 = 2 << 30;
 
 /// Opens an ordinary file within the size limit, and gives its length.
 pub(crate) fn open(path: &Path) -> Result<(File, u64), Diagnostic> {

@@ -1,0 +1,212 @@
+//! glTF and GLB: the triangles and base colours of the default scene, turned from Y-up to Z-up.
+
+mod data;
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use glam::{DVec2, DVec3, Mat4, Quat, Vec3, Vec4};
+use gltf::json::material::AlphaMode;
+use gltf::json::mesh::{Mode, Primitive, Semantic};
+use gltf::json::validation::Checked::Valid;
+use gltf::json::{self, Index, Root};
+
+use super::instances::{self, Branch, MAX_TRIANGLES};
+use super::{Corners, Face, Reading, color, surface, texture};
+use crate::format::Diagnostic;
+use crate::shape::{Color, Material, Surface, Texture};
+use data::Data;
+
+const Y_UP_TO_Z_UP: Mat4 = Mat4::from_cols(Vec4::X, Vec4::Z, Vec4::NEG_Y, Vec4::W);
+
+pub(super) fn read(bytes: &[u8], reading: &mut Reading<'_>) -> Result<Vec<Surface>, Diagnostic> {
+    let (text, binary) =
+        data::split(bytes).ok_or_else(|| reading.broken("the GLB is cut short"))?;
+    let root = Root::from_slice(text)
+        .map_err(|error| reading.broken(format!("the glTF does not parse: {error}")))?;
+    if let Some(needed) = root
+        .extensions_required
+        .iter()
+        .find(|name| name.ends_with("_compression"))
+    {
+        return Err(Diagnostic::new(
+            reading.path,
+            format!("it needs {needed}"),
+            "export it without compression",
+        ));
+    }
+    let scene = root
+        .scene
+        .and_then(|scene| root.get(scene))
+        .or(root.scenes.first());
+    let roots: Vec<usize> = scene
+        .iter()
+        .flat_map(|scene| &scene.nodes)
+        .map(Index::value)
+        .collect();
+    let (path, data) = (reading.path, Data::read(&root, binary, reading)?);
+    let mut reader = Reader {
+        root: &root,
+        data,
+        reading,
+        meshes: HashMap::new(),
+        materials: HashMap::new(),
+        images: HashMap::new(),
+        corners: 0,
+    };
+    instances::flatten(path, &roots, Y_UP_TO_Z_UP, |node| reader.branch(node))
+}
+
+struct Reader<'a, 'p> {
+    root: &'a Root,
+    data: Data<'a>,
+    reading: &'a mut Reading<'p>,
+    meshes: HashMap<usize, Vec<Surface>>,
+    materials: HashMap<usize, Arc<Material>>,
+    images: HashMap<usize, Option<Arc<Texture>>>,
+    /// How many have been read. Primitives can share one accessor without end.
+    corners: usize,
+}
+
+impl Reader<'_, '_> {
+    fn branch(&mut self, index: usize) -> Result<Branch<usize>, Diagnostic> {
+        let node = self
+            .root
+            .nodes
+            .get(index)
+            .ok_or_else(|| self.reading.broken("it names a node that does not exist"))?;
+        let turn = node
+            .rotation
+            .and_then(|turn| Vec4::from(turn.0).try_normalize())
+            .map_or(Quat::IDENTITY, Quat::from_vec4);
+        let parts = Mat4::from_scale_rotation_translation(
+            node.scale.map_or(Vec3::ONE, Vec3::from),
+            turn,
+            node.translation.unwrap_or_default().into(),
+        );
+        Ok(Branch {
+            node_to_parent: node.matrix.as_ref().map_or(parts, Mat4::from_cols_array),
+            surfaces: node
+                .mesh
+                .map(|mesh| self.mesh(mesh))
+                .transpose()?
+                .unwrap_or_default(),
+            children: node.children.iter().flatten().map(Index::value).collect(),
+        })
+    }
+
+    fn mesh(&mut self, index: Index<json::Mesh>) -> Result<Vec<Surface>, Diagnostic> {
+        if let Some(known) = self.meshes.get(&index.value()) {
+            return Ok(known.clone());
+        }
+        let mut surfaces = Vec::new();
+        for primitive in self
+            .root
+            .get(index)
+            .iter()
+            .flat_map(|mesh| &mesh.primitives)
+        {
+            let face = match primitive.mode {
+                Valid(Mode::Triangles) => Face::Triangles,
+                Valid(Mode::TriangleFan) => Face::Fan,
+                Valid(Mode::TriangleStrip) => Face::Strip,
+                _ => continue,
+            };
+            let corners = self.corners(primitive, face).ok_or_else(|| {
+                self.reading
+                    .broken("its vertices are missing, sparse or out of range")
+            })?;
+            self.corners += corners.positions.len();
+            if self.corners > 3 * MAX_TRIANGLES {
+                return Err(self
+                    .reading
+                    .broken("it passes the limit of 50,000,000 triangles"));
+            }
+            let material = primitive
+                .material
+                .and_then(|material| self.material(material));
+            surfaces.push(surface(corners.into_mesh(self.reading)?, material));
+        }
+        self.meshes.insert(index.value(), surfaces.clone());
+        Ok(surfaces)
+    }
+
+    fn corners(&self, primitive: &Primitive, face: Face) -> Option<Corners> {
+        let attribute = |semantic| primitive.attributes.get(&Valid(semantic)).copied();
+        let positions = self.data.items(attribute(Semantic::Positions)?)?;
+        let paint = primitive.material.and_then(|material| {
+            self.root
+                .get(material)?
+                .pbr_metallic_roughness
+                .base_color_texture
+                .as_ref()
+        });
+        let uvs = attribute(Semantic::TexCoords(
+            paint.map_or(0, |paint| paint.tex_coord),
+        ));
+        let uvs = uvs
+            .and_then(|uvs| self.data.items(uvs))
+            .filter(|uvs| uvs.len() == positions.len());
+        let indices: Vec<usize> = match primitive.indices {
+            Some(indices) => self
+                .data
+                .items(indices)?
+                .into_iter()
+                .map(|[index]| index as usize)
+                .collect(),
+            None => (0..positions.len()).collect(),
+        };
+        let mut corners = Corners::default();
+        for vertex in face.corners(indices.len()).map(|corner| indices[corner]) {
+            corners
+                .positions
+                .push(DVec3::from(*positions.get(vertex)?).as_vec3());
+            corners
+                .uvs
+                .extend(uvs.as_ref().map(|uvs| DVec2::from(uvs[vertex]).as_vec2()));
+        }
+        Some(corners)
+    }
+
+    fn material(&mut self, index: Index<json::Material>) -> Option<Arc<Material>> {
+        if let Some(known) = self.materials.get(&index.value()) {
+            return Some(Arc::clone(known));
+        }
+        let own = self.root.get(index)?;
+        let base = Vec4::from(own.pbr_metallic_roughness.base_color_factor.0);
+        let paint = own.pbr_metallic_roughness.base_color_texture.as_ref();
+        let texture = paint.and_then(|paint| self.image(self.root.get(paint.index)?.source));
+        let material = Material {
+            texture,
+            ..color(Color::from_linear(base.truncate()).to_array().into()).into()
+        };
+        let material = material.with_opacity(if own.alpha_mode == Valid(AlphaMode::Blend) {
+            base.w
+        } else {
+            1.0
+        });
+        Some(Arc::clone(
+            self.materials
+                .entry(index.value())
+                .or_insert(Arc::new(material)),
+        ))
+    }
+
+    fn image(&mut self, index: Index<json::Image>) -> Option<Arc<Texture>> {
+        let (image, reading) = (self.root.get(index)?, &mut *self.reading);
+        let read = || {
+            let decoded = match &image.uri {
+                None => texture::decode(self.data.view(image.buffer_view?)?, reading.path),
+                Some(uri) => match data::embedded(uri, reading) {
+                    Some(bytes) => bytes.and_then(|bytes| texture::decode(&bytes, reading.path)),
+                    None => return reading.texture(uri),
+                },
+            };
+            reading.optional(decoded)
+        };
+        self.images
+            .entry(index.value())
+            .or_insert_with(read)
+            .clone()
+    }
+}

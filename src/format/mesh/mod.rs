@@ -1,0 +1,320 @@
+//! Mesh files: STL, OBJ, COLLADA and glTF. Each becomes one shape, in the file's own unit of length.
+
+mod dae;
+mod gltf;
+mod instances;
+mod obj;
+mod stl;
+mod texture;
+
+use std::collections::{HashMap, HashSet};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use glam::{Mat4, Vec2, Vec3};
+use rayon::prelude::*;
+
+use super::source::{self, Source};
+use super::{Diagnostic, Loader, gather, kind};
+use crate::shape::{Color, Material, Mesh, Shape, Surface, Texture};
+use texture::Textures;
+
+/// The meshes and textures that have been read, or tried.
+#[derive(Debug, Default)]
+pub(super) struct Store {
+    shapes: HashMap<PathBuf, Result<Shape, Diagnostic>>,
+    textures: Textures,
+}
+
+impl Loader {
+    /// The shape in a mesh file.
+    pub(crate) fn mesh(&mut self, path: &Path) -> Result<Shape, Diagnostic> {
+        let key = gather::identity(path);
+        if !self.meshes.shapes.contains_key(&key) {
+            let (shape, notes) = Reading::shape(path, &self.meshes.textures);
+            self.keep(notes);
+            self.meshes.shapes.insert(key.clone(), shape);
+        }
+        self.meshes.shapes[&key].clone()
+    }
+
+    /// Reads many meshes at once, on all cores, so that [`mesh`](Self::mesh) has them ready.
+    pub(super) fn read_meshes<'a>(&mut self, paths: impl Iterator<Item = &'a Path>) {
+        let mut seen = HashSet::new();
+        let mut fresh: Vec<(PathBuf, &Path)> =
+            paths.map(|path| (gather::identity(path), path)).collect();
+        fresh.retain(|(key, _)| !self.meshes.shapes.contains_key(key) && seen.insert(key.clone()));
+        if fresh.len() < 2 {
+            return;
+        }
+        let read = |(key, path)| (key, Reading::shape(path, &self.meshes.textures));
+        for (key, (shape, notes)) in fresh
+            .into_par_iter()
+            .with_max_len(1)
+            .map(read)
+            .collect::<Vec<_>>()
+        {
+            self.keep(notes);
+            self.meshes.shapes.insert(key, shape);
+        }
+    }
+
+    /// The picture in a file. One that cannot be read is a warning.
+    pub(super) fn texture(&mut self, path: &Path) -> Option<Arc<Texture>> {
+        self.note(path);
+        self.meshes
+            .textures
+            .read(path)
+            .map_err(|error| self.warn(|| error))
+            .ok()
+    }
+
+    fn keep(&mut self, notes: Notes) {
+        notes.files.iter().for_each(|file| self.note(file));
+        notes
+            .warnings
+            .into_iter()
+            .for_each(|warning| self.warn(|| warning));
+    }
+}
+
+/// What reading a mesh has to tell the loader, which is on another thread.
+#[derive(Default)]
+struct Notes {
+    files: Vec<PathBuf>,
+    warnings: Vec<Diagnostic>,
+}
+
+/// The reading of one mesh file.
+struct Reading<'a> {
+    path: &'a Path,
+    textures: &'a Textures,
+    notes: Notes,
+}
+
+impl<'a> Reading<'a> {
+    fn shape(path: &'a Path, textures: &'a Textures) -> (Result<Shape, Diagnostic>, Notes) {
+        let notes = Notes {
+            files: vec![path.to_owned()],
+            warnings: Vec::new(),
+        };
+        let mut reading = Self {
+            path,
+            textures,
+            notes,
+        };
+        let shape = reading.surfaces().and_then(|mut surfaces| {
+            surfaces.retain(|surface| !surface.mesh.triangles.is_empty());
+            if surfaces.is_empty() {
+                return Err(reading.broken("it has no triangles"));
+            }
+            Ok(Shape::from_file(path.to_owned(), surfaces.into()))
+        });
+        (shape, reading.notes)
+    }
+
+    /// Picks the reader by the content, and by the extension only where that says nothing.
+    fn surfaces(&mut self) -> Result<Vec<Surface>, Diagnostic> {
+        let bytes = source::read_bytes(self.path)?;
+        if bytes.starts_with(b"glTF\x02") {
+            return gltf::read(&bytes, self);
+        }
+        if let Some(corners) = stl::binary(&bytes) {
+            return Ok(vec![surface(corners.into_mesh(self)?, None)]);
+        }
+        let source = Source::new(self.path, source::decode(bytes));
+        let (start, extension) = (source.text.trim_ascii_start(), kind::extension(self.path));
+        if start.starts_with("version https://git-lfs") {
+            Err(Diagnostic::new(
+                self.path,
+                "it is a Git LFS pointer, and not the mesh itself",
+                "fetch it with: git lfs pull",
+            ))
+        } else if start.starts_with('<') {
+            dae::read(source, self)
+        } else if start.starts_with('{') {
+            gltf::read(start.as_bytes(), self)
+        } else if start
+            .lines()
+            .any(|line| line.trim_ascii_start().starts_with("v "))
+            || extension == "obj"
+        {
+            obj::read(&source, self)
+        } else if super::number::strip_word(start.as_bytes(), b"solid").is_some()
+            || extension == "stl"
+        {
+            Ok(vec![surface(stl::text(&source)?.into_mesh(self)?, None)])
+        } else {
+            Err(Diagnostic::new(
+                self.path,
+                "it is no kind of mesh that manikin reads",
+                "convert it to STL, OBJ, COLLADA or glTF",
+            ))
+        }
+    }
+
+    fn broken(&self, cause: impl Into<String>) -> Diagnostic {
+        Diagnostic::new(
+            self.path,
+            cause,
+            "check that the file is whole, or export it again",
+        )
+    }
+
+    /// Finds a file that the mesh names. Exporters often write a path on their own machine, so it
+    /// is also looked for by its last part, where textures are usually kept.
+    fn find(&mut self, name: &str) -> Result<PathBuf, Diagnostic> {
+        const USUAL: [&str; 5] = [
+            "",
+            "textures",
+            "../textures",
+            "materials/textures",
+            "../materials/textures",
+        ];
+        let folder = self.path.parent().unwrap_or(Path::new(""));
+        let written = name
+            .strip_prefix("file://")
+            .unwrap_or(name)
+            .replace('\\', "/");
+        let spellings = [percent_decoded(&written), written];
+        let whole = spellings.iter().map(|name| folder.join(name));
+        let last_parts = spellings.iter().filter_map(|name| name.rsplit('/').next());
+        let moved = last_parts.flat_map(|name| USUAL.map(|usual| folder.join(usual).join(name)));
+        let found = whole.chain(moved).find(|path| path.is_file());
+        self.notes.files.extend(found.clone());
+        found.ok_or_else(|| {
+            Diagnostic::new(
+                self.path,
+                format!("the file \"{name}\" that it names is missing"),
+                "put that beside the mesh",
+            )
+        })
+    }
+
+    fn texture(&mut self, name: &str) -> Option<Arc<Texture>> {
+        let texture = self.find(name).and_then(|path| self.textures.read(&path));
+        self.optional(texture)
+    }
+
+    /// A missing texture or material file costs only the colour.
+    fn optional<T>(&mut self, result: Result<T, Diagnostic>) -> Option<T> {
+        result
+            .map_err(|error| {
+                self.notes
+                    .warnings
+                    .push(error.with_cure("the mesh is drawn without it"))
+            })
+            .ok()
+    }
+}
+
+fn percent_decoded(text: &str) -> String {
+    let mut parts = text.split('%');
+    let mut bytes = parts.next().unwrap_or_default().as_bytes().to_vec();
+    for part in parts {
+        let byte = part
+            .get(..2)
+            .and_then(|digits| u8::from_str_radix(digits, 16).ok());
+        bytes.push(byte.unwrap_or(b'%'));
+        bytes.extend(&part.as_bytes()[if byte.is_some() { 2 } else { 0 }..]);
+    }
+    source::decode(bytes)
+}
+
+/// Triangles as a file lists them: three corners each, none of them shared.
+#[derive(Default)]
+struct Corners {
+    positions: Vec<Vec3>,
+    /// One for each position, or none at all.
+    uvs: Vec<Vec2>,
+}
+
+impl Corners {
+    /// Leaves out triangles that are not finite, as some exporters write for a degenerate face.
+    fn into_mesh(mut self, reading: &Reading<'_>) -> Result<Arc<Mesh>, Diagnostic> {
+        let sound = self
+            .positions
+            .as_chunks::<3>()
+            .0
+            .iter()
+            .zip(0u32..)
+            .filter(|(corners, _)| corners.iter().all(|corner| corner.is_finite()));
+        let triangles = sound
+            .map(|(_, index)| [0, 1, 2].map(|corner| 3 * index + corner))
+            .collect();
+        self.positions
+            .iter_mut()
+            .filter(|position| !position.is_finite())
+            .for_each(|position| *position = Vec3::ZERO);
+        self.uvs
+            .iter_mut()
+            .filter(|uv| !uv.is_finite())
+            .for_each(|uv| *uv = Vec2::ZERO);
+        let mesh = Mesh::from_triangles(self.positions, self.uvs, triangles);
+        mesh.map(Arc::new)
+            .map_err(|error| reading.broken(error.to_string()))
+    }
+}
+
+/// How the corners of a face make triangles.
+#[derive(Clone, Copy)]
+enum Face {
+    Triangles,
+    Fan,
+    Strip,
+}
+
+impl Face {
+    /// The corners of the triangles, three by three, for a face of `count` corners.
+    fn corners(self, count: usize) -> impl Iterator<Item = usize> {
+        let triangles = if matches!(self, Self::Triangles) {
+            count / 3
+        } else {
+            count.saturating_sub(2)
+        };
+        (0..triangles).flat_map(move |n| match self {
+            Self::Triangles => [3 * n, 3 * n + 1, 3 * n + 2],
+            Self::Fan => [0, n + 1, n + 2],
+            Self::Strip => [n + n % 2, n + 1 - n % 2, n + 2],
+        })
+    }
+}
+
+fn surface(mesh: Arc<Mesh>, material: Option<Arc<Material>>) -> Surface {
+    Surface {
+        mesh,
+        material,
+        mesh_to_shape: Mat4::IDENTITY,
+    }
+}
+
+/// A colour from a file's numbers, whatever they are.
+fn color(rgb: Vec3) -> Color {
+    let [red, green, blue] = rgb
+        .to_array()
+        .map(|part| if part > 0.0 { part.min(1.0) } else { 0.0 });
+    Color::rgb(red, green, blue)
+}
+
+/// The material of OBJ and COLLADA, in which a texture stands in for the diffuse colour.
+/// Exporters disagree on whether 0 is solid or invisible, and no one models an invisible part.
+fn diffuse(
+    rgb: Option<Vec3>,
+    texture: Option<Arc<Texture>>,
+    opacity: f32,
+) -> Option<Arc<Material>> {
+    let color = if texture.is_some() {
+        Color::WHITE
+    } else {
+        color(rgb?)
+    };
+    let material = Material {
+        texture,
+        ..color.into()
+    };
+    Some(Arc::new(material.with_opacity(if opacity > 0.01 {
+        opacity
+    } else {
+        1.0
+    })))
+}

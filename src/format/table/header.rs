@@ -1,0 +1,115 @@
+//! What the columns of a table stand for.
+
+use std::collections::HashMap;
+
+use crate::figure::{ChannelId, Figure};
+
+/// Headings of the time, and of columns that only count the rows, as [`loose`] spells them.
+const TIMES: [&str; 7] = ["time", "t", "seconds", "sec", "secs", "time_s", "timestamp"];
+const COUNTERS: [&str; 8] = [
+    "",
+    "frame",
+    "frames",
+    "index",
+    "row",
+    "step",
+    "id",
+    "unnamed:_0",
+];
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Column {
+    Time,
+    Channel(ChannelId),
+    Counter,
+    Unknown,
+}
+
+/// A unit that a heading states, as in `knee (deg)`.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Unit {
+    Degrees,
+    Radians,
+    Seconds,
+    Milliseconds,
+    /// A figure's lengths stay in its own unit, which this is taken to be.
+    Meters,
+}
+
+impl Unit {
+    pub(super) fn named(name: &str) -> Option<Self> {
+        Some(
+            match loose(name.trim_matches(['(', ')', '[', ']', ' '])).as_str() {
+                "deg" | "degree" | "degrees" | "°" => Self::Degrees,
+                "rad" | "radian" | "radians" => Self::Radians,
+                "s" | "sec" | "secs" | "seconds" => Self::Seconds,
+                "ms" | "milliseconds" => Self::Milliseconds,
+                "m" | "meters" | "metres" => Self::Meters,
+                _ => return None,
+            },
+        )
+    }
+}
+
+/// Matches headings to a figure's channels: exactly if it can, and else loosely.
+pub(super) struct Headings<'a> {
+    figure: &'a Figure,
+    /// Holds `None` where two channels differ only in their case.
+    by_loose_name: HashMap<String, Option<ChannelId>>,
+}
+
+impl<'a> Headings<'a> {
+    pub(super) fn of(figure: &'a Figure) -> Self {
+        let mut by_loose_name = HashMap::new();
+        for id in figure.channels() {
+            let joint = &figure[figure.joint_of(id)];
+            let short = (joint.channels().len() == 1).then(|| loose(joint.name()));
+            for name in short.into_iter().chain([loose(&figure.channel_name(id))]) {
+                by_loose_name
+                    .entry(name)
+                    .and_modify(|known| *known = None)
+                    .or_insert(Some(id));
+            }
+        }
+        Self {
+            figure,
+            by_loose_name,
+        }
+    }
+
+    pub(super) fn read(&self, heading: &str) -> (Column, Option<Unit>) {
+        let whole = self.column(heading);
+        let with_unit = heading
+            .rfind(['(', '['])
+            .filter(|_| whole == Column::Unknown)
+            .and_then(|at| {
+                let (name, unit) = heading.split_at(at);
+                Some((self.column(name.trim()), Some(Unit::named(unit)?)))
+            });
+        with_unit.unwrap_or((whole, None))
+    }
+
+    fn column(&self, name: &str) -> Column {
+        // A `'` keeps a spreadsheet from taking a name for a formula, and NumPy starts with `#`.
+        let unquoted = name.strip_prefix('\'').unwrap_or(name);
+        let plain = loose(unquoted.trim_start_matches('#'));
+        let exact = || {
+            self.figure
+                .channel_named(unquoted)
+                .or_else(|| self.figure.channel_named(name))
+        };
+        let channel = || exact().or_else(|| *self.by_loose_name.get(&plain)?);
+        match channel() {
+            Some(id) if name != "time" => Column::Channel(id),
+            _ if TIMES.contains(&plain.as_str()) => Column::Time,
+            _ if COUNTERS.contains(&plain.as_str()) => Column::Counter,
+            _ => Column::Unknown,
+        }
+    }
+}
+
+fn loose(name: &str) -> String {
+    name.trim()
+        .to_lowercase()
+        .replace(|letter: char| letter.is_whitespace() || letter == '-', "_")
+}

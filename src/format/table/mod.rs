@@ -1,0 +1,320 @@
+//! Tables of motion for any figure: CSV or TSV, whose header names joints or channels.
+
+mod cells;
+mod header;
+mod timing;
+
+use std::collections::HashSet;
+use std::path::Path;
+
+use super::source::Source;
+use super::{Diagnostic, Loader, take};
+use crate::clip::{Clip, DEFAULT_FPS, Recording};
+use crate::figure::{AngleUnit, Figure, Motion, UnknownName};
+use cells::Row;
+use header::{Column, Headings, Unit};
+
+impl Loader {
+    /// The clip in a table of motion for `figure`, named after the file.
+    pub(crate) fn table(&mut self, path: &Path, figure: &Figure) -> Result<Clip, Diagnostic> {
+        self.note(path);
+        let (source, headings) = (Source::read(path)?, Headings::of(figure));
+        let mut rows = cells::from_header(&source, &headings).into_iter().flatten();
+        let header = rows.next().ok_or_else(|| no_header(&source, figure))?;
+        let mut table = Table::new(&header, &headings, figure, self)?;
+        table.read(rows, self)?;
+        let (recording, fps) = table.into_recording(self)?;
+        take::clip(path, recording, fps, figure)
+    }
+}
+
+fn no_header(source: &Source, figure: &Figure) -> Diagnostic {
+    let names: Vec<String> = figure
+        .channels()
+        .take(3)
+        .map(|id| figure.channel_name(id))
+        .collect();
+    let first = source
+        .text
+        .trim_ascii_start()
+        .lines()
+        .next()
+        .unwrap_or_default();
+    source.about(
+        first,
+        "no row is a header that names the figure's joints",
+        format!("start with a row such as: time,{}", names.join(",")),
+    )
+}
+
+struct Table<'a> {
+    figure: &'a Figure,
+    header: &'a Row<'a>,
+    columns: Vec<(Column, Option<Unit>)>,
+    angles: AngleUnit,
+    rows: usize,
+    times: Vec<f64>,
+    values: Vec<f64>,
+    has_gaps: bool,
+}
+
+impl<'a> Table<'a> {
+    fn new(
+        header: &'a Row<'a>,
+        headings: &Headings<'_>,
+        figure: &'a Figure,
+        loader: &mut Loader,
+    ) -> Result<Self, Diagnostic> {
+        let (mut columns, mut seen) = (Vec::new(), HashSet::new());
+        for name in &header.cells {
+            let (mut column, unit) = headings.read(name);
+            let mut ignore = |why: &dyn Fn() -> (String, String)| {
+                loader.warn(|| {
+                    let (cause, cure) = why();
+                    header.fault(
+                        name,
+                        format!("the column \"{name}\" is ignored: {cause}"),
+                        cure,
+                    )
+                });
+                Column::Unknown
+            };
+            column = match column {
+                Column::Unknown => ignore(&|| {
+                    figure
+                        .find_channel(name)
+                        .err()
+                        .map(|UnknownName { cause, cure }| (cause, cure))
+                        .unwrap_or_default()
+                }),
+                Column::Channel(id) if let Some(leader) = figure.leader_of(id) => ignore(&|| {
+                    (
+                        format!("it follows {}", figure.channel_name(leader)),
+                        "move its leader".to_owned(),
+                    )
+                }),
+                Column::Time | Column::Channel(_) if !seen.insert(column) => {
+                    return Err(header.fault(
+                        name,
+                        format!("the column \"{name}\" repeats an earlier one"),
+                        "remove one of the two",
+                    ));
+                }
+                column => column,
+            };
+            columns.push((column, unit));
+        }
+        let angles = loader.options.angles.unwrap_or(figure.angle_unit());
+        Ok(Self {
+            figure,
+            header,
+            columns,
+            angles,
+            rows: 0,
+            times: Vec::new(),
+            values: Vec::new(),
+            has_gaps: false,
+        })
+    }
+
+    /// As in BVH, what is not a row is an error, unless no row follows it.
+    fn read<'r>(
+        &mut self,
+        rows: impl Iterator<Item = Row<'r>>,
+        loader: &mut Loader,
+    ) -> Result<(), Diagnostic> {
+        let mut stray = None;
+        for row in rows {
+            let is_comment = row.cells.get(0).is_some_and(|cell| cell.starts_with("# "));
+            if is_comment
+                || row.cells == self.header.cells
+                || self.rows == 0 && self.take_units(&row)
+            {
+                continue;
+            }
+            match (self.cells(&row), stray) {
+                (Ok(_), Some(stray)) => return Err(stray),
+                (Ok(cells), None) => {
+                    self.add(&row, &cells, loader)?;
+                    stray = None;
+                }
+                (Err(fault), first) => stray = first.or_else(|| Some(fault())),
+            }
+        }
+        match stray {
+            Some(stray) if self.rows == 0 => return Err(stray),
+            Some(stray) => {
+                loader.warn(|| stray.with_cure("it is ignored, with all that follows it"))
+            }
+            None => {}
+        }
+        Ok(())
+    }
+
+    /// Notes a row of units below the header, if `row` is one.
+    fn take_units(&mut self, row: &Row<'_>) -> bool {
+        let are_units = row
+            .cells
+            .iter()
+            .all(|cell| cell.is_empty() || Unit::named(cell).is_some());
+        if are_units {
+            self.columns
+                .iter_mut()
+                .zip(&row.cells)
+                .for_each(|((_, unit), cell)| *unit = Unit::named(cell).or(*unit));
+        }
+        are_units
+    }
+
+    /// The number in each column that is used, or else a way to say why this is not a row.
+    fn cells<'r>(
+        &self,
+        row: &'r Row<'r>,
+    ) -> Result<Vec<(usize, f64)>, impl FnOnce() -> Diagnostic + use<'r, 'a>> {
+        let fault = |cell: &'r str, cause: String, cure: &'static str| {
+            move || row.fault(cell, format!("this is not a row of motion: {cause}"), cure)
+        };
+        if let Some(extra) = row
+            .cells
+            .iter()
+            .skip(self.columns.len())
+            .find(|cell| !cell.is_empty())
+        {
+            let cause = format!(
+                "it has {} cells under {} headings",
+                row.cells.len(),
+                self.columns.len()
+            );
+            return Err(fault(
+                extra,
+                cause,
+                "give every column a heading, and use semicolons between decimal commas",
+            ));
+        }
+        let mut cells = Vec::new();
+        for (index, (column, _)) in self.columns.iter().enumerate() {
+            let (cell, heading) = (
+                row.cells.get(index).unwrap_or_default(),
+                &self.header.cells[index],
+            );
+            match (column, cells::value(cell)) {
+                (Column::Counter | Column::Unknown, _) => {}
+                (_, Some(value)) if value.is_finite() || *column != Column::Time => {
+                    cells.push((index, value))
+                }
+                _ => {
+                    return Err(fault(
+                        cell,
+                        format!("\"{cell}\" under \"{heading}\" is not a number"),
+                        "correct it, or remove the row",
+                    ));
+                }
+            }
+        }
+        match row.cells.iter().find(|cell| cells::value(cell).is_none()) {
+            Some(word) if cells.iter().all(|(_, value)| value.is_nan()) => {
+                Err(fault(word, "it has no numbers".to_owned(), "remove it"))
+            }
+            _ => Ok(cells),
+        }
+    }
+
+    fn add(
+        &mut self,
+        row: &Row<'_>,
+        cells: &[(usize, f64)],
+        loader: &mut Loader,
+    ) -> Result<(), Diagnostic> {
+        take::reserve(&mut self.values, cells.len(), self.header.path())?;
+        for &(index, value) in cells {
+            let ((column, unit), cell) = (
+                self.columns[index],
+                row.cells.get(index).unwrap_or_default(),
+            );
+            let Column::Channel(id) = column else {
+                let seconds = if unit == Some(Unit::Milliseconds) {
+                    value / 1000.0
+                } else {
+                    value
+                };
+                if let Some(last) = self.times.last().filter(|&&last| last > seconds) {
+                    return Err(row.fault(
+                        cell,
+                        format!("the time falls from {last} to {cell}"),
+                        "sort the rows by time",
+                    ));
+                }
+                self.times.push(seconds);
+                continue;
+            };
+            if value.is_nan() && !std::mem::replace(&mut self.has_gaps, true) {
+                let cause = format!(
+                    "the cell \"{cell}\" under \"{}\" is empty or not finite",
+                    &self.header.cells[index]
+                );
+                loader.warn(|| row.fault(cell, cause, take::HELD));
+            }
+            let is_stated = loader.options.angles.is_none()
+                && matches!(unit, Some(Unit::Radians | Unit::Degrees));
+            let is_radians = if is_stated {
+                unit == Some(Unit::Radians)
+            } else {
+                self.angles == AngleUnit::Radians
+            };
+            self.values.push(
+                if is_radians && self.figure[id].motion() == Motion::Rotate {
+                    value.to_degrees()
+                } else {
+                    value
+                },
+            );
+        }
+        self.rows += 1;
+        Ok(())
+    }
+
+    /// The recording, and its frames a second.
+    fn into_recording(mut self, loader: &mut Loader) -> Result<(Recording, f64), Diagnostic> {
+        /// A table that starts later than this many seconds holds a clock's time.
+        const LATEST_START: f64 = 3600.0;
+        if self.rows == 0 {
+            return Err(self.header.fault(
+                "",
+                "there are no rows below the header",
+                "add a row of numbers",
+            ));
+        }
+        let channel = |&(column, _): &(Column, _)| {
+            if let Column::Channel(id) = column {
+                Some(id)
+            } else {
+                None
+            }
+        };
+        let channels = self.columns.iter().filter_map(channel).collect();
+        let wanted = loader.options.source_fps;
+        let (mut recording, fps) = if let Some(&start) = self.times.first() {
+            if !(0.0..=LATEST_START).contains(&start) {
+                loader.warn(|| {
+                    self.header.fault(
+                        "",
+                        format!("the times start at {start}"),
+                        "they are counted from there",
+                    )
+                });
+                self.times.iter_mut().for_each(|time| *time -= start);
+            }
+            let own = timing::settle(&mut self.times);
+            let fps = wanted.unwrap_or(own);
+            self.times.iter_mut().for_each(|time| *time *= own / fps);
+            (Recording::timed(channels, self.times, self.values), fps)
+        } else {
+            (
+                Recording::by_frame(channels, self.rows, self.values),
+                wanted.unwrap_or(DEFAULT_FPS),
+            )
+        };
+        take::fill_gaps(&mut recording, self.figure);
+        Ok((recording, fps))
+    }
+}

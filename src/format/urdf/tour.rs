@@ -1,0 +1,41 @@
+//! The clip of a robot that comes with no motion: each joint in turn shows its range.
+
+use crate::clip::{Clip, DEFAULT_FPS, Repeat};
+use crate::figure::{Channel, Figure, Motion};
+
+/// The frames that a joint takes to cross its range once.
+const CROSSING: f64 = 40.0;
+
+/// Starts and ends at rest. A robot that cannot move has no tour.
+pub(in crate::format) fn tour(figure: &Figure) -> Option<Clip> {
+    let (mut clip, mut frame) = (Clip::builder("tour").repeat(Repeat::Loop), 0.0);
+    for id in figure.channels().filter(|&id| figure[id].leader.is_none()) {
+        let (rest, [low, high]) = (figure[id].rest(), range(&figure[id]));
+        if low == high {
+            continue;
+        }
+        let (mut keys, mut value) = (vec![(frame / DEFAULT_FPS, rest)], rest);
+        for next in [high, low, rest] {
+            // Whole frames, so that stepping lands on each limit.
+            frame += (CROSSING * (next - value).abs() / (high - low)).ceil();
+            keys.push((frame / DEFAULT_FPS, next));
+            value = next;
+        }
+        clip = clip.keys(id, keys);
+    }
+    clip.build(figure).ok().filter(|_| frame > 0.0)
+}
+
+/// The limits, or a modest range where they are missing or so wide that they only stand for none.
+fn range(channel: &Channel) -> [f64; 2] {
+    let (widest, modest) = if channel.motion() == Motion::Rotate {
+        (1440.0, 180.0)
+    } else {
+        (20.0, 0.25)
+    };
+    if channel.max() - channel.min() <= widest {
+        [channel.min(), channel.max()]
+    } else {
+        [-modest, modest].map(|change| channel.clamp(channel.rest() + change))
+    }
+}

@@ -1,0 +1,194 @@
+//! What is drawn at a link: primitives and mesh files, with their materials.
+
+use std::collections::{HashMap, HashSet};
+use std::f32::consts::FRAC_PI_2;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use glam::{DQuat, DVec3, EulerRot, Mat4, Vec3};
+
+use super::locate::Locator;
+use super::values::{Origin, child, children, number, numbers, vector};
+use crate::format::xml::Element;
+use crate::format::{Diagnostic, Loader};
+use crate::shape::{Color, Material, Shape, Texture};
+
+pub(super) struct Visuals<'a> {
+    /// The element that defines each material's name.
+    materials: HashMap<&'a str, Element<'a>>,
+    locator: Locator,
+    /// What each mesh's `filename` gave.
+    meshes: HashMap<&'a str, Option<Shape>>,
+}
+
+impl<'a> Visuals<'a> {
+    /// Collects the robot's materials, and reads all its meshes.
+    pub(super) fn of(robot: Element<'a>, path: &Path, loader: &mut Loader) -> Self {
+        let visuals = || children(robot, "link").flat_map(|link| children(link, "visual"));
+        let mut materials = HashMap::new();
+        let inline = visuals().filter_map(|visual| child(visual, "material"));
+        for material in children(robot, "material")
+            .chain(inline)
+            .filter(|&material| is_defined(material))
+        {
+            if let Some(name) = material.attribute("name").filter(|name| !name.is_empty()) {
+                materials.entry(name).or_insert(material);
+            }
+        }
+        let locator = Locator::new(path, loader.options.packages.clone());
+        let mut own = Self {
+            materials,
+            locator,
+            meshes: HashMap::new(),
+        };
+        own.read_meshes(
+            visuals().filter_map(|visual| child(child(visual, "geometry")?, "mesh")),
+            loader,
+        );
+        own
+    }
+
+    fn read_meshes(&mut self, uses: impl Iterator<Item = Element<'a>>, loader: &mut Loader) {
+        let mut names = HashSet::new();
+        let first_uses = uses.filter(|&mesh| names.insert(filename(mesh)));
+        let found: Vec<(Element<'a>, PathBuf)> = first_uses
+            .filter_map(|mesh| Some((mesh, self.locate(mesh, loader)?)))
+            .collect();
+        loader.read_meshes(found.iter().map(|(_, path)| path.as_path()));
+        for (mesh, path) in found {
+            let shape = loader.mesh(&path).map_err(|error| {
+                let cause = format!(
+                    "the mesh \"{}\" is left out: {}",
+                    filename(mesh),
+                    error.without_cure()
+                );
+                loader.warn(|| mesh.fault_in("filename", cause, error.cure()));
+            });
+            self.meshes.insert(filename(mesh), shape.ok());
+        }
+    }
+
+    /// The file that a `mesh` or a `texture` names.
+    fn locate(&mut self, element: Element<'_>, loader: &mut Loader) -> Option<PathBuf> {
+        let found = self.locator.find(filename(element)).map_err(|looked| {
+            let cause = format!(
+                "the {} \"{}\" is missing",
+                element.spelling(),
+                filename(element)
+            );
+            loader.warn(|| element.fault_in("filename", cause, looked));
+        });
+        found.ok()
+    }
+
+    /// The shape of one `visual`, unless it cannot be drawn.
+    pub(super) fn shape(
+        &mut self,
+        visual: Element<'a>,
+        loader: &mut Loader,
+    ) -> Result<Option<Shape>, Diagnostic> {
+        let Origin { xyz, rpy } = Origin::of(visual)?;
+        let geometry = child(visual, "geometry").and_then(|geometry| geometry.children().next());
+        let shape = match geometry {
+            Some(mesh) if mesh.spelling() == "mesh" => self.mesh(mesh)?,
+            Some(geometry) => primitive(geometry, loader)?,
+            None => {
+                loader.warn(|| visual.fault("this visual has no geometry", "it is left out"));
+                None
+            }
+        };
+        let Some(shape) = shape else { return Ok(None) };
+        let turn = DQuat::from_euler(EulerRot::ZYX, rpy.z, rpy.y, rpy.x).as_quat();
+        let shape = shape.transformed(Mat4::from_rotation_translation(turn, xyz));
+        self.painted(shape, visual, loader).map(Some)
+    }
+
+    fn mesh(&self, mesh: Element<'_>) -> Result<Option<Shape>, Diagnostic> {
+        let scale = match numbers(mesh, "scale", &[3, 1])?[..] {
+            [x, y, z] => DVec3::new(x, y, z),
+            [all] => DVec3::splat(all),
+            _ => DVec3::ONE,
+        };
+        let shape = self.meshes.get(filename(mesh)).cloned().flatten();
+        Ok(shape.map(|shape| shape.transformed(Mat4::from_diagonal(scale.as_vec3().extend(1.0)))))
+    }
+
+    fn painted(
+        &mut self,
+        shape: Shape,
+        visual: Element<'a>,
+        loader: &mut Loader,
+    ) -> Result<Shape, Diagnostic> {
+        let definition = child(visual, "material").and_then(|material| {
+            let named = || self.materials.get(material.attribute("name")?).copied();
+            Some(material)
+                .filter(|&material| is_defined(material))
+                .or_else(named)
+        });
+        let Some(definition) = definition else {
+            return Ok(shape);
+        };
+        let rgba = child(definition, "color")
+            .map_or(Ok(Vec::new()), |color| numbers(color, "rgba", &[4, 3]))?;
+        let mut material = match rgba[..] {
+            [red, green, blue, ref alpha @ ..] => {
+                let Vec3 { x, y, z } = DVec3::new(red, green, blue)
+                    .as_vec3()
+                    .clamp(Vec3::ZERO, Vec3::ONE);
+                Material::from(Color::rgb(x, y, z))
+                    .with_opacity(alpha.first().map_or(1.0, |&alpha| alpha as f32))
+            }
+            _ => Material::default(),
+        };
+        if shape.meshes().all(|(mesh, ..)| !mesh.uvs.is_empty())
+            && let Some(texture) = self.texture(definition, loader)
+        {
+            (material.color, material.texture) = (Color::WHITE, Some(texture));
+        }
+        Ok(shape.with_material(material))
+    }
+
+    fn texture(&mut self, material: Element<'_>, loader: &mut Loader) -> Option<Arc<Texture>> {
+        let texture =
+            child(material, "texture").filter(|&texture| !filename(texture).is_empty())?;
+        let path = self.locate(texture, loader)?;
+        loader.texture(&path)
+    }
+}
+
+fn filename(element: Element<'_>) -> &str {
+    element.attribute("filename").unwrap_or_default()
+}
+
+fn is_defined(material: Element<'_>) -> bool {
+    let has = |name, attribute| {
+        child(material, name).is_some_and(|part| part.attribute(attribute).is_some())
+    };
+    has("color", "rgba") || has("texture", "filename")
+}
+
+fn primitive(geometry: Element<'_>, loader: &mut Loader) -> Result<Option<Shape>, Diagnostic> {
+    let name = geometry.spelling();
+    let width = number(geometry, "radius")?.map(|radius| 2.0 * radius.abs() as f32);
+    let length = number(geometry, "length")?.map(|length| length.abs() as f32);
+    // Our round shapes stand along Y, and URDF's along Z.
+    let along_z = |shape: Shape| shape.transformed(Mat4::from_rotation_x(FRAC_PI_2));
+    let shape = match (name, width, length) {
+        ("box", ..) => vector(geometry, "size")?.map(|size| Shape::cuboid(size.abs().as_vec3())),
+        ("sphere", Some(width), _) => Some(Shape::sphere(Vec3::splat(width))),
+        ("cylinder", Some(width), Some(length)) => {
+            Some(along_z(Shape::cylinder(Vec3::new(width, length, width))))
+        }
+        ("capsule", Some(width), Some(length)) => Some(along_z(Shape::capsule(Vec3::new(
+            width,
+            length + width,
+            width,
+        )))),
+        _ => None,
+    };
+    if shape.is_none() {
+        let cure = "it is left out; use a mesh, a box with a size, a sphere with a radius, or a cylinder or capsule with a radius and a length";
+        loader.warn(|| geometry.fault(format!("this <{name}> cannot be drawn"), cure));
+    }
+    Ok(shape)
+}

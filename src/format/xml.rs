@@ -1,0 +1,287 @@
+//! XML as robots are really written, which is a little looser than the standard.
+
+use std::ops::Range;
+
+use roxmltree::{Document, Error, Node, ParsingOptions};
+
+use super::Diagnostic;
+use super::source::Source;
+use crate::figure::MAX_DEPTH;
+
+/// An element of a parsed file.
+#[derive(Clone, Copy)]
+pub(super) struct Element<'a> {
+    node: Node<'a, 'a>,
+    source: &'a Source,
+}
+
+/// Parses `source` and gives its root element to `read`. No mending moves a line.
+pub(super) fn parse<T>(
+    mut source: Source,
+    read: impl FnOnce(Element<'_>) -> Result<T, Diagnostic>,
+) -> Result<T, Diagnostic> {
+    const MOST_MENDINGS: usize = 32;
+    source
+        .text
+        .truncate(source.text.trim_end_matches(['\0', '\x1a']).len());
+    // The text is decoded already, and the declaration often stands after a blank line or a comment.
+    if let Some(declaration) = between(&source.text[..root_start(&source.text)], 0, "<?xml", "?>") {
+        source.text = blanked(&source.text, [declaration]);
+    }
+    check_entities(&source)?;
+    let mut mendings = 0;
+    loop {
+        let options = ParsingOptions {
+            allow_dtd: true,
+            ..ParsingOptions::default()
+        };
+        let error = match Document::parse_with_options(&source.text, options) {
+            Ok(document) => {
+                let root = Element {
+                    node: document.root_element(),
+                    source: &source,
+                };
+                return check_depth(root).and_then(|()| read(root));
+            }
+            Err(error) => error,
+        };
+        let mended = mended(&source.text, &error).filter(|_| mendings < MOST_MENDINGS);
+        source.text = mended.ok_or_else(|| unparsed(&source, &error))?;
+        mendings += 1;
+    }
+}
+
+fn mended(text: &str, error: &Error) -> Option<String> {
+    match error {
+        Error::UnknownNamespace(prefix, _) => {
+            let root = root_start(text);
+            let name_end = root + text[root..].find([' ', '\t', '\n', '/', '>'])?;
+            let (before, after) = text.split_at(name_end);
+            Some(format!("{before} xmlns:{prefix}=\"urn:{prefix}\"{after}"))
+        }
+        // The standard forbids `--` in a comment, but ROS reads it, so people rule lines with it.
+        Error::InvalidComment(_) => {
+            let comment = |from| between(text, from, "<!--", "-->");
+            let mended = blanked(
+                text,
+                std::iter::successors(comment(0), |last| comment(last.end)),
+            );
+            (mended != text).then_some(mended)
+        }
+        _ => None,
+    }
+}
+
+fn unparsed(source: &Source, error: &Error) -> Diagnostic {
+    let is_cut_short = matches!(
+        error,
+        Error::UnclosedRootNode | Error::UnexpectedEndOfStream
+    );
+    let at = if is_cut_short {
+        source.text.trim_ascii_end().len()
+    } else {
+        let (row, column) = (error.pos().row as usize, error.pos().col as usize);
+        let line: usize = source
+            .text
+            .split_inclusive('\n')
+            .take(row.saturating_sub(1))
+            .map(str::len)
+            .sum();
+        line + source.text[line..]
+            .chars()
+            .take(column.saturating_sub(1))
+            .map(char::len_utf8)
+            .sum::<usize>()
+    };
+    source.at(
+        at..at + 1,
+        format!("the XML does not parse: {error}"),
+        "check its tags and quotes, and that the file is whole",
+    )
+}
+
+/// The first stretch of `text` past `from` that starts with `open` and ends with `close`.
+fn between(text: &str, from: usize, open: &str, close: &str) -> Option<Range<usize>> {
+    let start = from + text[from..].find(open)?;
+    let inside = start + open.len();
+    Some(start..inside + text[inside..].find(close)? + close.len())
+}
+
+/// `text` with nothing left of each stretch but its line ends.
+fn blanked(text: &str, stretches: impl IntoIterator<Item = Range<usize>>) -> String {
+    let (mut kept, mut from) = (String::with_capacity(text.len()), 0);
+    for stretch in stretches {
+        kept.push_str(&text[from..stretch.start]);
+        from = stretch.end;
+        kept.extend(text[stretch].matches('\n'));
+    }
+    kept + &text[from..]
+}
+
+/// Where the root element starts.
+fn root_start(text: &str) -> usize {
+    let mut from = 0;
+    while let Some(start) = text[from..].find('<').map(|at| from + at) {
+        let close = match &text.as_bytes()[start + 1..] {
+            [b'!', b'-', b'-', ..] => "-->",
+            [b'!', b'E', ..] => "\">",
+            [b'!' | b'?', ..] => "<",
+            _ => return start,
+        };
+        let after = between(text, start, "", close).map(|skipped| skipped.end);
+        from = after.unwrap_or(if close == "-->" {
+            text.len()
+        } else {
+            start + 1
+        });
+    }
+    text.len()
+}
+
+/// Refuses entities that could unfold into far more text than the file holds.
+fn check_entities(source: &Source) -> Result<(), Diagnostic> {
+    const MOST_BYTES: usize = 32 << 20;
+    /// What the parser lets one reference lead to.
+    const MOST_NESTED: usize = 256;
+    let Some(first) = source.text.find("<!ENTITY") else {
+        return Ok(());
+    };
+    let Some(length) = source.text[first..].rfind(']') else {
+        return Ok(());
+    };
+    let nested = if source.text[first..first + length].contains('&') {
+        MOST_NESTED
+    } else {
+        1
+    };
+    if source
+        .text
+        .matches('&')
+        .count()
+        .saturating_mul(length * nested)
+        <= MOST_BYTES
+    {
+        return Ok(());
+    }
+    Err(source.at(
+        first..first + 8,
+        "the XML entities could pass the limit of 32 MiB of text",
+        "write them out",
+    ))
+}
+
+fn check_depth(root: Element<'_>) -> Result<(), Diagnostic> {
+    let mut open = Vec::new();
+    for node in root.node.descendants().filter(Node::is_element) {
+        while open.pop_if(|last| Some(*last) != node.parent()).is_some() {}
+        open.push(node);
+        if open.len() > MAX_DEPTH {
+            return Err(Element { node, ..root }.fault(
+                "the XML passes the depth limit of 1,024 elements",
+                "nest fewer of them",
+            ));
+        }
+    }
+    Ok(())
+}
+
+impl<'a> Element<'a> {
+    /// The name without its prefix.
+    pub(super) fn local_name(self) -> &'a str {
+        self.node.tag_name().name()
+    }
+
+    /// The name as the file spells it, with any prefix.
+    pub(super) fn spelling(self) -> &'a str {
+        let tag = self
+            .source
+            .text
+            .get(self.node.range().start + 1..)
+            .unwrap_or_default();
+        tag.split([' ', '\t', '\n', '/', '>'])
+            .next()
+            .unwrap_or_default()
+    }
+
+    pub(super) fn children(self) -> impl Iterator<Item = Self> + Clone {
+        self.node
+            .children()
+            .filter(Node::is_element)
+            .map(move |node| Self { node, ..self })
+    }
+
+    /// The element itself, and all that it holds.
+    pub(super) fn descendants(self) -> impl Iterator<Item = Self> {
+        self.node
+            .descendants()
+            .filter(Node::is_element)
+            .map(move |node| Self { node, ..self })
+    }
+
+    /// The children of this local name.
+    pub(super) fn all(self, name: &str) -> impl Iterator<Item = Self> + Clone {
+        self.children()
+            .filter(move |child| child.local_name() == name)
+    }
+
+    /// The first child of this local name.
+    pub(super) fn child(self, name: &str) -> Option<Self> {
+        self.all(name).next()
+    }
+
+    /// The first element of this local name, at any depth.
+    pub(super) fn find(self, name: &str) -> Option<Self> {
+        self.descendants()
+            .find(|element| element.local_name() == name)
+    }
+
+    pub(super) fn attribute(self, name: &str) -> Option<&'a str> {
+        self.node.attribute(name)
+    }
+
+    /// The text inside, split at white space and at comments.
+    pub(super) fn words(self) -> impl Iterator<Item = &'a str> {
+        let texts = self
+            .node
+            .children()
+            .filter(Node::is_text)
+            .filter_map(|text| text.text());
+        texts.flat_map(str::split_ascii_whitespace)
+    }
+
+    pub(super) fn text(self) -> &'a str {
+        self.node.text().unwrap_or_default().trim_ascii()
+    }
+
+    /// A diagnostic that points at the element's tag.
+    pub(super) fn fault(self, cause: impl Into<String>, cure: impl Into<String>) -> Diagnostic {
+        self.source.about(self.spelling(), cause, cure)
+    }
+
+    /// A diagnostic that points at one of the element's attributes.
+    pub(super) fn fault_in(
+        self,
+        attribute: &str,
+        cause: impl Into<String>,
+        cure: impl Into<String>,
+    ) -> Diagnostic {
+        match self.node.attribute_node(attribute) {
+            Some(attribute) => self.source.at(attribute.range(), cause, cure),
+            None => self.fault(cause, cure),
+        }
+    }
+}
+
+impl PartialEq for Element<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        self.node.id() == other.node.id()
+    }
+}
+
+impl Eq for Element<'_> {}
+
+impl std::hash::Hash for Element<'_> {
+    fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
+        self.node.id().hash(state);
+    }
+}
