@@ -5,12 +5,13 @@
 
 use glam::{Mat4, Vec3};
 
-use super::{ChannelId, Motion, Node, Pose, Transform};
+use super::{Channel, ChannelId, Motion, Node, Pose, Transform};
 use crate::stack::{Axis, MatrixStack, Turns};
 
 /// One call of the traversal.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
+#[repr(u8)] // A tag of its own lets the compiler drop the calls that a visitor ignores.
 pub enum Call {
     /// Saves the parent's matrix.
     Push,
@@ -61,7 +62,9 @@ impl Pose {
     /// The same walk, showing `watch` every call on the stack.
     pub fn trace(&self, stack: &mut MatrixStack, watch: impl FnMut(Step<'_>)) {
         let mut walk = Walk {
-            pose: self,
+            nodes: self.figure().nodes(),
+            channels: self.figure().channel_list(),
+            values: self.values(),
             turns: Turns::of(self.values()),
             watch,
         };
@@ -72,7 +75,9 @@ impl Pose {
 }
 
 struct Walk<'a, Watch> {
-    pose: &'a Pose,
+    nodes: &'a [Node],
+    channels: &'a [Channel],
+    values: &'a [f64],
     turns: Turns<'a>,
     watch: Watch,
 }
@@ -91,7 +96,7 @@ impl<Watch: FnMut(Step<'_>)> Walk<'_, Watch> {
             }
             self.report(node, Call::Draw, None, stack);
             for &child in node.children() {
-                self.node(&self.pose.figure()[child], stack);
+                self.node(&self.nodes[child.index()], stack);
             }
         });
         self.report(node, Call::Pop, None, stack);
@@ -100,7 +105,7 @@ impl<Watch: FnMut(Step<'_>)> Walk<'_, Watch> {
     /// Makes the channel's one call, and says which it was.
     #[inline(always)]
     fn apply_channel(&mut self, id: ChannelId, stack: &mut MatrixStack) -> Transform {
-        let (channel, value) = (&self.pose.figure()[id], self.pose.get(id));
+        let (channel, value) = (&self.channels[id.index()], self.values[id.index()]);
         let transform = match channel.motion {
             Motion::Rotate => {
                 stack.turn(self.turns.get(id.index()), channel.axis.unwrap_or(Axis::X));

@@ -7,7 +7,7 @@
 mod projection;
 mod turn;
 
-use glam::{Mat3, Mat4, Vec3};
+use glam::{Mat4, Vec3};
 
 pub(crate) use turn::{Axis, Turn, Turns};
 
@@ -179,10 +179,7 @@ impl MatrixStack {
             Axis::X => turn.mix(&mut top.y_axis, &mut top.z_axis),
             Axis::Y => turn.mix(&mut top.z_axis, &mut top.x_axis),
             Axis::Z => turn.mix(&mut top.x_axis, &mut top.y_axis),
-            Axis::Other(axis) => {
-                let [x, y, z] = Vec3::AXES.map(|column| turn.about(axis, column));
-                *top *= Mat4::from_mat3(Mat3::from_cols(x, y, z));
-            }
+            Axis::Other(axis) => turn.mix_about(axis, top),
         }
     }
 }

@@ -4,7 +4,7 @@
 //! `f64`, so a wheel is exact after a million of them; quarter turns give exact zeros and ones;
 //! and with no branch in it, the compiler does several angles per instruction on any processor.
 
-use glam::{Vec3, Vec4};
+use glam::{Mat4, Vec3, Vec4};
 
 /// A unit axis, with the three that have a short cut told apart.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -50,12 +50,13 @@ pub(crate) struct Turn {
 impl Turn {
     #[inline]
     pub(crate) fn of(degrees: f64) -> Self {
-        // Adding 1.5 * 2^52 rounds to a whole number, and leaves it in the low bits.
-        const ROUNDER: f64 = 6_755_399_441_055_744.0;
-        let rounded = degrees * (1.0 / 90.0) + ROUNDER;
-        let quarters = rounded.to_bits() as u32;
-        let rest = (degrees - (rounded - ROUNDER) * 90.0) as f32;
+        let (quarters, rest) = split(degrees);
+        Self::beyond(quarters, rest)
+    }
 
+    /// The turn that lies `rest` degrees beyond a number of quarter turns.
+    #[inline]
+    fn beyond(quarters: u32, rest: f32) -> Self {
         // Within 45 degrees these Taylor series are as exact as `f32`.
         let x = rest.clamp(-45.0, 45.0).to_radians();
         let xx = x * x;
@@ -85,13 +86,28 @@ impl Turn {
         (*a, *b) = (*a * self.cos + *b * self.sin, *b * self.cos - *a * self.sin);
     }
 
-    /// `vector` turned about a unit `axis`, by Rodrigues' formula.
-    #[inline]
-    pub(super) fn about(self, axis: Vec3, vector: Vec3) -> Vec3 {
-        vector * self.cos
-            + axis.cross(vector) * self.sin
-            + axis * (axis.dot(vector) * (1.0 - self.cos))
+    /// Turns all three axes about a unit `axis` that is given along them. By Rodrigues' formula,
+    /// each keeps its part along the axis, and the rest of it turns.
+    pub(super) fn mix_about(self, axis: Vec3, matrix: &mut Mat4) {
+        let (x, y, z) = (matrix.x_axis, matrix.y_axis, matrix.z_axis);
+        let along = (x * axis.x + y * axis.y + z * axis.z) * (1.0 - self.cos);
+        let across = axis * self.sin;
+        matrix.x_axis = x * self.cos + along * axis.x + (y * across.z - z * across.y);
+        matrix.y_axis = y * self.cos + along * axis.y + (z * across.x - x * across.z);
+        matrix.z_axis = z * self.cos + along * axis.z + (x * across.y - y * across.x);
     }
+}
+
+/// The nearest whole number of quarter turns, and the degrees that are left over.
+#[inline]
+fn split(degrees: f64) -> (u32, f32) {
+    // Adding 1.5 * 2^52 rounds to a whole number, and leaves it in the low bits.
+    const ROUNDER: f64 = 6_755_399_441_055_744.0;
+    let rounded = degrees * (1.0 / 90.0) + ROUNDER;
+    (
+        rounded.to_bits() as u32,
+        (degrees - (rounded - ROUNDER) * 90.0) as f32,
+    )
 }
 
 const BLOCK: usize = 32;
@@ -127,15 +143,19 @@ impl<'a> Turns<'a> {
         }
     }
 
-    #[inline(never)]
+    /// Two loops, because a register holds twice as many `f32`s as `f64`s, and one loop would go
+    /// at the pace of the `f64`s throughout.
+    #[cold]
     fn compute(&mut self, block: usize) {
         self.block = block;
-        let results = self.sin.iter_mut().zip(&mut self.cos);
-        for ((sin, cos), &degrees) in results.zip(&self.degrees[block * BLOCK..]) {
-            Turn {
-                sin: *sin,
-                cos: *cos,
-            } = Turn::of(degrees);
+        let (mut quarters, mut rests) = ([0; BLOCK], [0.0; BLOCK]);
+        let parts = quarters.iter_mut().zip(&mut rests);
+        for ((quarters, rest), &degrees) in parts.zip(&self.degrees[block * BLOCK..]) {
+            (*quarters, *rest) = split(degrees);
+        }
+        for index in 0..BLOCK {
+            let turn = Turn::beyond(quarters[index], rests[index]);
+            (self.sin[index], self.cos[index]) = (turn.sin, turn.cos);
         }
     }
 }
