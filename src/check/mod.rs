@@ -1,1 +1,192 @@
-//! Findings about a figure and its motion.
+//! Findings about a figure's motion: broken limits, jumps, feet under the floor and sliding feet.
+//!
+//! A check that cries wolf is worthless, so each rule lets pass what real performers and real
+//! capture systems do. Lengths are judged against the figure's own size, and times in seconds, so
+//! no rule depends on the file's unit, rate or up axis.
+
+mod body;
+mod feet;
+mod jumps;
+mod limits;
+
+use std::fmt;
+use std::ops::RangeInclusive;
+
+use glam::Vec3;
+
+use crate::clip::{Clip, Layer};
+use crate::figure::{Figure, NodeId, Pose};
+use body::Body;
+
+/// The most frames of a clip that [`inspect`] looks at.
+pub const MOST_FRAMES: u64 = 2_000_000;
+
+/// A kind of finding. It shows as `limit`, `jump`, `floor` or `slide`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Fault {
+    /// A recorded value lies beyond its channel's limits.
+    Limit,
+    /// A joint turns or moves far more in one frame than in those around it.
+    Jump,
+    /// A foot is under the floor.
+    Floor,
+    /// The foot that carries the figure slides along the floor.
+    Slide,
+}
+
+impl fmt::Display for Fault {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(match self {
+            Self::Limit => "limit",
+            Self::Jump => "jump",
+            Self::Floor => "floor",
+            Self::Slide => "slide",
+        })
+    }
+}
+
+/// One fault, of one node, over a run of frames.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Finding {
+    /// What kind of fault it is.
+    pub fault: Fault,
+    /// The joint or the foot.
+    pub node: NodeId,
+    /// The first frame at fault. For a jump, the one that it lands on.
+    pub frame: u64,
+    /// The last frame at fault.
+    pub last_frame: u64,
+    /// What happens, to follow the node's name: `jumps by 62 degrees`.
+    pub description: String,
+}
+
+/// Lists the faults of `clip`, which must have been built for `figure`, in the order of frames.
+///
+/// Any clip may jump. The other faults are looked for in recorded motion alone: keys stop at the
+/// limits, and where an animator puts the feet is a choice.
+pub fn inspect(figure: &Figure, clip: &Clip) -> Vec<Finding> {
+    let bodies = Body::all_of(figure);
+    let mut take = Take {
+        figure,
+        clip,
+        first: 0,
+        end: clip.frames().min(MOST_FRAMES),
+    };
+    let (mut jumps, is_calibrated) = jumps::find(&take, &bodies);
+    take.first = is_calibrated.into();
+
+    let mut findings = Vec::new();
+    if is_recorded(clip) {
+        findings.extend(limits::find(&take, &bodies));
+        findings.extend(feet::find(&take, &bodies));
+    }
+    findings.retain_mut(|finding| settle(finding, &mut jumps, figure));
+    findings.extend(jumps);
+    findings.sort_by_key(|finding| (finding.frame, finding.node));
+    findings
+}
+
+/// Makes one finding of a fault and the jumps into it and out of it. Returns whether `finding` is
+/// the one that stays.
+fn settle(finding: &mut Finding, jumps: &mut Vec<Finding>, figure: &Figure) -> bool {
+    let moves_it = |jump: &Finding| match finding.fault {
+        Fault::Limit => jump.node == finding.node,
+        _ => figure
+            .path_to_root(finding.node)
+            .any(|above| above == jump.node),
+    };
+    let landing_on = |jumps: &[Finding], frame: u64| {
+        let at = jumps.binary_search_by_key(&frame, |jump| jump.frame).ok();
+        at.filter(|&at| moves_it(&jumps[at]))
+    };
+    let Some(into) = landing_on(jumps, finding.frame) else {
+        return true;
+    };
+    let cause = jumps[into].node;
+    // A leg that jumps takes its foot along, which is no news.
+    if finding.fault != Fault::Limit && !body::is_carrier(figure, cause) {
+        return false;
+    }
+    if let Some(out) =
+        landing_on(jumps, finding.last_frame + 1).filter(|&out| jumps[out].node == cause)
+    {
+        jumps.remove(out);
+    }
+    finding.description += &format!(
+        ", as {} {}",
+        figure[cause].name(),
+        jumps.remove(into).description
+    );
+    true
+}
+
+fn is_recorded(clip: &Clip) -> bool {
+    let holds_one = |layer: &Layer| {
+        matches!(layer, Layer::Recording(_)) || layer.members().iter().any(is_recorded)
+    };
+    clip.content.layers.iter().any(holds_one)
+}
+
+/// The frames of a clip that are judged.
+struct Take<'a> {
+    figure: &'a Figure,
+    clip: &'a Clip,
+    first: u64,
+    end: u64,
+}
+
+impl Take<'_> {
+    fn for_each_pose(&self, mut visit: impl FnMut(u64, &Pose)) {
+        let mut pose = self.figure.rest_pose();
+        for frame in self.first..self.end {
+            self.clip.apply(frame, &mut pose);
+            visit(frame, &pose);
+        }
+    }
+
+    fn frames_in(&self, seconds: f64) -> u64 {
+        (seconds * self.clip.fps()).round() as u64
+    }
+}
+
+/// Joins rising `frames` into runs, across gaps of up to `gap` frames.
+fn runs(frames: impl IntoIterator<Item = u64>, gap: u64) -> Vec<RangeInclusive<u64>> {
+    let mut runs: Vec<RangeInclusive<u64>> = Vec::new();
+    for frame in frames {
+        match runs.last_mut() {
+            Some(run) if frame - run.end() <= gap + 1 => *run = *run.start()..=frame,
+            _ => runs.push(frame..=frame),
+        }
+    }
+    runs
+}
+
+/// The middle one of `values`, which this reorders. There must be at least one.
+fn median(values: &mut [f32]) -> f32 {
+    *values
+        .select_nth_unstable_by(values.len() / 2, f32::total_cmp)
+        .1
+}
+
+fn median_vector(vectors: &[Vec3]) -> Vec3 {
+    let along = |axis: usize| {
+        median(
+            &mut vectors
+                .iter()
+                .map(|vector| vector[axis])
+                .collect::<Vec<_>>(),
+        )
+    };
+    Vec3::new(along(0), along(1), along(2))
+}
+
+/// A positive amount, to three digits or so.
+fn rounded(amount: impl Into<f64>) -> String {
+    let amount = amount.into();
+    format!(
+        "{amount:.*}",
+        (2.0 - amount.log10().floor()).clamp(0.0, 12.0) as usize
+    )
+}

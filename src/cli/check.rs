@@ -1,10 +1,120 @@
-//! `manikin check`.
+//! `manikin check`: reads files and whole folders on all cores, and lists what is wrong with them.
 
-use crate::failure::Failure;
+mod report;
+mod shell;
+
+use std::collections::HashSet;
+use std::io::Write;
+use std::path::PathBuf;
+
+use indicatif::ProgressBar;
+use manikin::format::find_figures;
+use rayon::prelude::*;
+use serde::Serialize;
+
+use crate::failure::{Failure, print, say};
+use crate::input::Reading;
+use crate::json;
+use report::{Entry, Severity, examine};
+
+/// As much as the main thread has, so that a file that loads there loads here.
+const STACK_BYTES: usize = 8 << 20;
+/// Results are printed in order, after each batch of this many figures a core.
+const BATCH: usize = 32;
 
 #[derive(clap::Args)]
-pub struct Arguments {}
+#[command(after_help = "Examples:
+  manikin check takes
+  manikin check robot.urdf moves.csv --strict
+  manikin check takes --json")]
+pub struct Arguments {
+    /// Files, folders to search to any depth, or demo:NAME
+    #[arg(required = true)]
+    paths: Vec<PathBuf>,
+    /// Exit with 1 on warnings and findings too, not only on errors
+    #[arg(long)]
+    strict: bool,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    reading: Reading,
+}
 
-pub fn run(_arguments: &Arguments) -> Result<(), Failure> {
-    Err(Failure::refused("not built yet"))
+#[derive(Serialize)]
+struct Report {
+    figures: usize,
+    findings: Vec<Entry>,
+}
+
+pub fn run(arguments: &Arguments) -> Result<(), Failure> {
+    let figures = find_figures(&arguments.paths);
+    if figures.is_empty() {
+        return Err(Failure::refused(
+            "there is no figure to check there; name BVH, ASF, AMC, URDF or rig files, or folders that hold some",
+        ));
+    }
+    let report = Report {
+        figures: figures.len(),
+        findings: examine_all(&figures, arguments)?,
+    };
+    if arguments.json {
+        print(|out| json::write_line(out, &report))?;
+    }
+    let count = |severity| {
+        report
+            .findings
+            .iter()
+            .filter(|entry| entry.severity == severity)
+            .count()
+    };
+    say(format_args!(
+        "checked {}: {}, {}, {}",
+        counted(figures.len(), "figure"),
+        counted(count(Severity::Error), "error"),
+        counted(count(Severity::Warning), "warning"),
+        counted(count(Severity::Finding), "finding"),
+    ));
+    if count(Severity::Error) > 0 || (arguments.strict && !report.findings.is_empty()) {
+        return Err(Failure::Reported);
+    }
+    Ok(())
+}
+
+/// Prints the lines as they come, unless JSON is asked for.
+fn examine_all(figures: &[Vec<PathBuf>], arguments: &Arguments) -> Result<Vec<Entry>, Failure> {
+    let pool = rayon::ThreadPoolBuilder::new()
+        .stack_size(STACK_BYTES)
+        .build()
+        .map_err(Failure::refused)?;
+    let (options, progress) = (
+        arguments.reading.options(),
+        ProgressBar::new(figures.len() as u64),
+    );
+    let (mut all, mut said) = (Vec::new(), HashSet::new());
+    for batch in figures.chunks(BATCH * pool.current_num_threads()) {
+        let each = batch
+            .par_iter()
+            .with_max_len(1)
+            .map(|files| examine(files, &options));
+        let mut entries: Vec<Entry> =
+            pool.install(|| each.inspect(|_| progress.inc(1)).flatten_iter().collect());
+        // Many motions may share one skeleton, and its flaws.
+        entries.retain(|entry| said.insert(entry.summary()));
+        if !arguments.json {
+            let lines = |out: &mut dyn Write| {
+                entries
+                    .iter()
+                    .try_for_each(|entry| Ok(writeln!(out, "{entry}")?))
+            };
+            progress.suspend(|| print(lines))?;
+        }
+        all.extend(entries);
+    }
+    progress.finish_and_clear();
+    Ok(all)
+}
+
+fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

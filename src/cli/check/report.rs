@@ -1,0 +1,163 @@
+//! What there is to say about one figure, as lines of text or objects of JSON.
+
+use std::fmt;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::{Path, PathBuf};
+
+use manikin::Scene;
+use manikin::check::{MOST_FRAMES, inspect};
+use manikin::format::{self, Diagnostic, LoadOptions};
+use serde::Serialize;
+
+use super::shell::{opening_command, quoted};
+
+#[derive(Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Severity {
+    /// The files cannot be read.
+    Error,
+    /// They have a flaw that the reader mended or passed over.
+    Warning,
+    /// The motion has a fault.
+    Finding,
+}
+
+#[derive(Serialize)]
+pub struct Entry {
+    pub severity: Severity,
+    kind: String,
+    file: String,
+    line: Option<usize>,
+    clip: Option<String>,
+    node: Option<String>,
+    frame: Option<u64>,
+    last_frame: Option<u64>,
+    message: String,
+    /// Opens the window there.
+    command: Option<String>,
+    #[serde(skip)]
+    names_clip: bool,
+}
+
+/// Reads one figure and inspects all its clips. Whatever happens to it, the others go on.
+pub fn examine(files: &[PathBuf], options: &LoadOptions) -> Vec<Entry> {
+    let examine = || match format::load(files, options) {
+        Err(error) => vec![Entry::about(Severity::Error, &error)],
+        Ok(loaded) => {
+            let command = opening_command(files, options);
+            let warning = |warning| Entry {
+                command: Some(command.clone()),
+                ..Entry::about(Severity::Warning, warning)
+            };
+            let mut entries: Vec<Entry> = loaded.warnings.iter().map(warning).collect();
+            entries.extend(findings(&loaded.scene, &files[files.len() - 1], &command));
+            entries
+        }
+    };
+    catch_unwind(AssertUnwindSafe(examine)).unwrap_or_else(|_| {
+        let message = "manikin itself failed on it; please report this, with the file";
+        vec![Entry::new(
+            Severity::Error,
+            &files[files.len() - 1],
+            message.to_owned(),
+        )]
+    })
+}
+
+fn findings(scene: &Scene, file: &Path, command: &str) -> Vec<Entry> {
+    let (mut entries, names_clip) = (Vec::new(), scene.clips().len() > 1);
+    for (_, clip) in scene.clips() {
+        if clip.frames() > MOST_FRAMES {
+            let message = format!(
+                "only the first {MOST_FRAMES} frames of \"{}\" were checked; split it",
+                clip.name()
+            );
+            entries.push(Entry::new(Severity::Warning, file, message));
+        }
+        let choice = if names_clip {
+            format!(" --clip={}", quoted(clip.name()))
+        } else {
+            String::new()
+        };
+        entries.extend(inspect(scene.figure(), clip).into_iter().map(|finding| {
+            let node = scene.figure()[finding.node].name();
+            Entry {
+                kind: finding.fault.to_string(),
+                clip: Some(clip.name().to_owned()),
+                node: Some(node.to_owned()),
+                frame: Some(finding.frame),
+                last_frame: Some(finding.last_frame),
+                command: Some(format!("{command}{choice} --frame {}", finding.frame)),
+                names_clip,
+                ..Entry::new(
+                    Severity::Finding,
+                    file,
+                    format!("{node} {}", finding.description),
+                )
+            }
+        }));
+    }
+    entries
+}
+
+impl Entry {
+    fn new(severity: Severity, file: &Path, message: String) -> Self {
+        Self {
+            severity,
+            kind: if severity == Severity::Error {
+                "error"
+            } else {
+                "warning"
+            }
+            .to_owned(),
+            file: file.display().to_string(),
+            line: None,
+            clip: None,
+            node: None,
+            frame: None,
+            last_frame: None,
+            message,
+            command: None,
+            names_clip: false,
+        }
+    }
+
+    fn about(severity: Severity, diagnostic: &Diagnostic) -> Self {
+        let message = format!("{}; {}", diagnostic.cause(), diagnostic.cure());
+        Self {
+            line: diagnostic.line(),
+            ..Self::new(severity, diagnostic.path(), message)
+        }
+    }
+
+    /// The line of text up to its command. No name can break it in two.
+    pub fn summary(&self) -> String {
+        let mut text = self.file.clone();
+        text.extend(self.line.map(|line| format!(":{line}")));
+        text.extend(
+            self.clip
+                .iter()
+                .filter(|_| self.names_clip)
+                .map(|clip| format!(": clip {clip}")),
+        );
+        text.extend(self.frame.map(|frame| format!(": frame {frame}")));
+        text += &format!(": {}: {}", self.kind, self.message);
+        let shown = |letter: char| {
+            if letter.is_control() {
+                letter.escape_default().to_string()
+            } else {
+                letter.to_string()
+            }
+        };
+        text.chars().map(shown).collect()
+    }
+}
+
+impl fmt::Display for Entry {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(&self.summary())?;
+        self.command
+            .iter()
+            .try_for_each(|command| write!(out, "; see: {command}"))
+    }
+}

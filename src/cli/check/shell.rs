@@ -1,0 +1,54 @@
+//! Commands that a person can paste into a shell, whatever the names in them hold.
+
+use std::ffi::{OsStr, OsString};
+use std::path::{Path, PathBuf};
+
+use manikin::AngleUnit;
+use manikin::format::LoadOptions;
+
+/// The command that opens the window on `files`, read as they were for the check.
+pub fn opening_command(files: &[PathBuf], options: &LoadOptions) -> String {
+    let mut words = vec!["manikin".to_owned()];
+    words.extend(files.iter().map(|file| quoted(as_argument(file))));
+    words.extend(options.up.map(|up| format!("--up={up}")));
+    words.extend(options.source_fps.map(|fps| format!("--source-fps={fps}")));
+    words.extend(options.angles.map(|unit| {
+        format!(
+            "--angles={}",
+            if unit == AngleUnit::Radians {
+                "radians"
+            } else {
+                "degrees"
+            }
+        )
+    }));
+    for (name, folder) in &options.packages {
+        let mut pair = OsString::from(format!("{name}="));
+        pair.push(folder);
+        words.push(format!("--package={}", quoted(pair)));
+    }
+    words.join(" ")
+}
+
+/// A name such as `-take.bvh` would pass for an option, and one such as `info` for a command.
+fn as_argument(file: &Path) -> PathBuf {
+    let name = file.as_os_str().as_encoded_bytes();
+    if name.starts_with(b"-") || name.iter().all(u8::is_ascii_lowercase) {
+        Path::new(".").join(file)
+    } else {
+        file.to_owned()
+    }
+}
+
+/// `word` as one word of a POSIX shell, on one line.
+pub fn quoted(word: impl AsRef<OsStr>) -> String {
+    let word = word.as_ref();
+    let is_plain = |letter: char| letter.is_alphanumeric() || "_-./:,+@".contains(letter);
+    match word.to_str() {
+        Some(text) if !text.is_empty() && text.chars().all(is_plain) => text.to_owned(),
+        Some(text) if !text.contains(char::is_control) => {
+            format!("'{}'", text.replace('\'', r"'\''"))
+        }
+        _ => format!("$'{}'", word.as_encoded_bytes().escape_ascii()),
+    }
+}
