@@ -13,7 +13,11 @@
 pub mod check;
 mod clip;
 mod figure;
+#[cfg(feature = "render")]
+pub mod film;
 pub mod format;
+#[cfg(feature = "render")]
+pub mod render;
 mod scene;
 mod shape;
 mod stack;
@@ -25,6 +29,8 @@ pub use figure::{
     AngleUnit, BuildError, Call, Channel, ChannelId, Direction, Figure, FigureBuilder, Motion,
     Node, NodeBuilder, NodeId, NodeKind, Parent, Pose, Step, Transform, UnknownName,
 };
-pub use scene::{ClipId, FrameError, FrameRange, Frames, Scene};
+pub use scene::{
+    ClipId, DrawList, FrameError, FrameRange, Frames, Overlays, Scene, Shot, View, Viewpoint,
+};
 pub use shape::{Bounds, Color, Material, Mesh, Ring, Shape, ShapeError};
 pub use stack::{MatrixStack, StackError};

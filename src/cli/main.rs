@@ -9,8 +9,10 @@ mod failure;
 mod info;
 mod input;
 mod json;
+mod looking;
 mod matrices;
 mod posing;
+mod render;
 mod trace;
 
 use std::process::ExitCode;
@@ -49,6 +51,8 @@ enum Command {
     Matrices(matrices::Arguments),
     /// Print every stack call of one frame
     Trace(trace::Arguments),
+    /// Draw a picture or a film: png, gif or mp4. Needs no display
+    Render(render::Arguments),
     /// Write a figure and its motion as toml, glb, bvh or csv
     Export(export::Arguments),
     /// Find faults in files or whole folders
@@ -73,6 +77,7 @@ fn run(arguments: Arguments) -> Result<(), Failure> {
         Some(Command::Info(arguments)) => info::run(&arguments),
         Some(Command::Matrices(arguments)) => matrices::run(&arguments),
         Some(Command::Trace(arguments)) => trace::run(&arguments),
+        Some(Command::Render(arguments)) => render::run(&arguments),
         Some(Command::Export(arguments)) => export::run(&arguments),
         Some(Command::Check(arguments)) => check::run(&arguments),
         Some(Command::Completions { shell }) => {

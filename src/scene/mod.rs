@@ -4,18 +4,32 @@
 //! shadows depend only on the scene and the frame.
 
 mod call_text;
+mod camera;
 mod compare;
+mod dial;
+mod draw_list;
 mod frames;
+mod overlay;
+mod scenery;
+mod shot;
 mod stage;
+mod strobe;
 mod survey;
+mod view;
 
 use std::sync::Arc;
 
 use glam::{Mat4, Vec3};
 
+pub(crate) use camera::{Camera, Eye};
+pub(crate) use dial::{AXIS_COLORS, Dial};
+pub use draw_list::DrawList;
+pub(crate) use draw_list::{FloorPlan, Item, Label, Lighting, Look, Stroke};
 pub use frames::{FrameError, FrameRange, Frames};
+pub use shot::Shot;
 pub(crate) use stage::{Floor, Lens, Light, LightSource, MAX_LIGHTS, NamedCamera, Stage};
 pub(crate) use survey::Survey;
+pub use view::{Overlays, View, Viewpoint};
 
 use crate::clip::{Clip, DEFAULT_FPS};
 use crate::figure::{ChannelId, Direction, Figure, NodeId, NodeKind, Pose, UnknownName};
@@ -185,8 +199,7 @@ impl Scene {
 
     fn bounds_in(&self, world_to_space: Mat4, pose: &Pose) -> Option<Bounds> {
         let mut bounds: Option<Bounds> = None;
-        self.for_each_mesh(pose, |_, mesh, _, mesh_to_world| {
-            let mesh_to_space = world_to_space * mesh_to_world;
+        self.for_each_mesh(pose, world_to_space, |_, mesh, _, mesh_to_space| {
             // Most meshes lie well inside what is known already, and their vertices can be skipped.
             let loose = mesh.bounds.map(|own| own.under(mesh_to_space));
             if bounds
@@ -203,13 +216,16 @@ impl Scene {
         bounds
     }
 
-    /// Traverses `pose`, and gives `visit` each visible mesh with its `mesh_to_world` matrix.
+    /// Traverses `pose` from `base`, and gives `visit` each visible mesh with its matrix.
     pub(crate) fn for_each_mesh(
         &self,
         pose: &Pose,
+        base: Mat4,
         mut visit: impl FnMut(NodeId, &Arc<Mesh>, &Arc<Material>, Mat4),
     ) {
-        pose.traverse(&mut MatrixStack::new(), |node, node_to_world| {
+        let mut stack = MatrixStack::new();
+        stack.load(base);
+        pose.traverse(&mut stack, |node, node_to_world| {
             if !self.is_hidden(node.id()) {
                 for (mesh, material, mesh_to_node) in
                     node.shapes().iter().flat_map(Shape::shared_meshes)

@@ -1,0 +1,141 @@
+//! The arguments that say how to look at a figure, in the window and in `render`.
+
+use manikin::{Color, View, Viewpoint};
+
+use crate::input::positive;
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Looking")]
+pub struct Looking {
+    /// Look through one of the file's cameras
+    #[arg(long, value_name = "NAME", allow_hyphen_values = true, conflicts_with_all = ["view", "follow", "fixed", "orthographic"])]
+    camera: Option<String>,
+    /// front, back, side, left, right, top, or degrees around and up: 45,20
+    #[arg(long, value_name = "VIEW", value_parser = angles, allow_hyphen_values = true)]
+    view: Option<(f32, f32)>,
+    /// Move the camera with the figure [default: if the figure travels]
+    #[arg(long)]
+    follow: bool,
+    /// Keep the camera still, with the figure's whole way in view
+    #[arg(long, conflicts_with = "follow")]
+    fixed: bool,
+    /// Draw without perspective
+    #[arg(long)]
+    orthographic: bool,
+    /// Make the figure this many times larger
+    #[arg(long, value_name = "FACTOR", default_value_t = 1.0, value_parser = positive)]
+    zoom: f64,
+    /// white, black, or a colour such as '#203040'
+    #[arg(long, value_name = "COLOR", value_parser = color)]
+    background: Option<Color>,
+    /// Leave out the floor
+    #[arg(long)]
+    no_floor: bool,
+    /// Leave out the shadows
+    #[arg(long)]
+    no_shadows: bool,
+    /// Show each joint's axes: X red, Y green, Z blue
+    #[arg(long)]
+    axes: bool,
+    /// Show the joints' names
+    #[arg(long)]
+    names: bool,
+    /// Show the skeleton through the body
+    #[arg(long)]
+    skeleton: bool,
+    /// Show each channel's range; one beyond its limit is red
+    #[arg(long)]
+    limits: bool,
+    /// Show a node's path; repeatable
+    #[arg(long, value_name = "NODE", allow_hyphen_values = true)]
+    trail: Vec<String>,
+    /// Show N nearby poses on each side, faintly
+    #[arg(long, value_name = "N", default_value_t = 0, hide_default_value = true, value_parser = clap::value_parser!(u32).range(0..=10))]
+    onion: u32,
+}
+
+impl Looking {
+    pub fn view(&self) -> View {
+        let mut view = View::default();
+        // Asking anything of the automatic camera chooses it over the file's.
+        let automatic =
+            (self.follow || self.fixed || self.orthographic).then_some(Viewpoint::THREE_QUARTER);
+        let chosen = self
+            .camera
+            .clone()
+            .map(Viewpoint::Camera)
+            .or(self.view.map(|(around, up)| Viewpoint::Angles(around, up)));
+        view.viewpoint = chosen.or(automatic).unwrap_or(view.viewpoint);
+        view.follow = (self.follow || self.fixed).then_some(self.follow);
+        view.orthographic = self.orthographic;
+        view.zoom = self.zoom as f32;
+        view.background = self.background;
+        view.floor = !self.no_floor;
+        view.shadows = !self.no_shadows;
+        view.overlays.axes = self.axes;
+        view.overlays.names = self.names;
+        view.overlays.skeleton = self.skeleton;
+        view.overlays.limits = self.limits;
+        view.overlays.trails.clone_from(&self.trail);
+        view.overlays.onion = self.onion;
+        view
+    }
+}
+
+fn angles(text: &str) -> Result<(f32, f32), &'static str> {
+    // A little above level, so that the floor shows.
+    const RAISED: f32 = 5.0;
+    let degrees = |text: &str| {
+        text.trim()
+            .parse()
+            .ok()
+            .filter(|degrees: &f32| degrees.is_finite())
+    };
+    let (around, up) = match text {
+        "front" => (Some(0.0), Some(RAISED)),
+        "back" => (Some(180.0), Some(RAISED)),
+        "left" => (Some(90.0), Some(RAISED)),
+        "right" | "side" => (Some(-90.0), Some(RAISED)),
+        "top" => (Some(0.0), Some(90.0)),
+        _ => text
+            .split_once(',')
+            .map_or((degrees(text), Some(RAISED)), |(around, up)| {
+                (degrees(around), degrees(up))
+            }),
+    };
+    around.zip(up).ok_or(
+        "write front, back, side, left, right or top, or degrees around and up such as 45,20",
+    )
+}
+
+fn color(text: &str) -> Result<Color, &'static str> {
+    let digits = Some(text.trim_start_matches('#')).filter(|digits| digits.len() == 6);
+    match text {
+        "white" => Ok(Color::WHITE),
+        "black" => Ok(Color::BLACK),
+        _ => digits
+            .and_then(|digits| u32::from_str_radix(digits, 16).ok())
+            .map(Color::hex)
+            .ok_or("write white, black, or six digits such as '#203040'"),
+    }
+}
+
+/// A picture's size, as `1280x720`.
+pub fn size(text: &str) -> Result<[u32; 2], &'static str> {
+    let side = |digits: &str| {
+        digits
+            .trim()
+            .parse::<u32>()
+            .ok()
+            .filter(|&pixels| pixels > 0)
+    };
+    let sides = text
+        .split_once(['x', 'X', '×'])
+        .and_then(|(width, height)| Some([side(width)?, side(height)?]));
+    let sides = sides.ok_or("write the width and the height in pixels, such as 1280x720")?;
+    if sides.iter().any(|&pixels| pixels > 16_384) {
+        Err("it passes the limit of 16,384 pixels a side")
+    } else {
+        Ok(sides)
+    }
+}

@@ -1,0 +1,32 @@
+//! The GPU's copies of shared meshes and textures, kept for as long as the originals live.
+
+use std::collections::HashMap;
+use std::collections::hash_map::Entry;
+use std::sync::{Arc, Weak};
+
+use super::RenderError;
+
+/// Keyed by the original's address, which the weak pointer keeps from being used again.
+pub(super) struct Cache<Original, Copy>(HashMap<*const Original, (Weak<Original>, Copy)>);
+
+impl<Original, Copy> Cache<Original, Copy> {
+    pub(super) fn new() -> Self {
+        Self(HashMap::new())
+    }
+
+    pub(super) fn get(
+        &mut self,
+        original: &Arc<Original>,
+        upload: impl FnOnce(&Original) -> Result<Copy, RenderError>,
+    ) -> Result<&Copy, RenderError> {
+        Ok(match self.0.entry(Arc::as_ptr(original)) {
+            Entry::Occupied(known) => &known.into_mut().1,
+            Entry::Vacant(slot) => &slot.insert((Arc::downgrade(original), upload(original)?)).1,
+        })
+    }
+
+    pub(super) fn forget_unused(&mut self) {
+        self.0
+            .retain(|_, (original, _)| original.strong_count() > 0);
+    }
+}

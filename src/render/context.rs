@@ -1,0 +1,125 @@
+//! An OpenGL 3.3 core context, with or without a window.
+
+use std::sync::Arc;
+
+use glow::HasContext;
+use glutin::config::Config;
+use glutin::context::{
+    ContextApi, ContextAttributesBuilder, GlProfile, NotCurrentContext, PossiblyCurrentContext,
+    Version,
+};
+use glutin::display::GetGlDisplay;
+use glutin::prelude::*;
+use glutin::surface::{Surface, WindowSurface};
+
+use super::RenderError;
+
+pub(super) const CURE: &str = if cfg!(any(windows, target_os = "macos")) {
+    "install the latest driver for your graphics card"
+} else {
+    "install Mesa, on Debian or Ubuntu with: sudo apt-get install libgl1 libegl1 libegl-mesa0 libglx-mesa0 libgl1-mesa-dri"
+};
+
+impl From<glutin::error::Error> for RenderError {
+    fn from(error: glutin::error::Error) -> Self {
+        Self::NoOpenGl(error.to_string())
+    }
+}
+
+/// Owns a context. Every GL object holds it by `Rc`, which keeps it alive and on its thread.
+pub(crate) struct Gpu {
+    gl: Arc<glow::Context>,
+    pub(super) context: PossiblyCurrentContext,
+    pub(super) surface: Option<Surface<WindowSurface>>,
+    /// The surface's window, which must outlive it.
+    _window: Option<Arc<dyn std::any::Any>>,
+}
+
+impl Gpu {
+    pub(super) fn attributes() -> ContextAttributesBuilder {
+        ContextAttributesBuilder::new()
+            .with_profile(GlProfile::Core)
+            .with_context_api(ContextApi::OpenGl(Some(Version::new(3, 3))))
+    }
+
+    pub(super) fn new(
+        config: &Config,
+        context: NotCurrentContext,
+        window: Option<(Surface<WindowSurface>, Arc<dyn std::any::Any>)>,
+    ) -> Result<Self, RenderError> {
+        let (surface, window) = window.unzip();
+        let context = context.treat_as_possibly_current();
+        make_current(&context, surface.as_ref())?;
+        let display = config.display();
+        // SAFETY: the context is current, and the functions come from its own display.
+        let gl = unsafe {
+            glow::Context::from_loader_function_cstr(|name| display.get_proc_address(name))
+        };
+        let version = gl.version();
+        if (version.major, version.minor) < (3, 3) {
+            return Err(RenderError::NoOpenGl(format!(
+                "the driver offers {}.{}",
+                version.major, version.minor
+            )));
+        }
+        Ok(Self {
+            gl: Arc::new(gl),
+            context,
+            surface,
+            _window: window,
+        })
+    }
+
+    /// OpenGL's functions, with this context made current: a thread may have several.
+    pub(crate) fn gl(&self) -> &Arc<glow::Context> {
+        if !self.context.is_current() {
+            // If this fails the context is lost. Calls then do nothing, and the next check says so.
+            let _ = make_current(&self.context, self.surface.as_ref());
+        }
+        &self.gl
+    }
+
+    /// Whether the processor does the drawing.
+    pub(crate) fn is_software(&self) -> bool {
+        // SAFETY: the context is current, and every context has this string.
+        let name = unsafe { self.gl().get_parameter_string(glow::RENDERER) }.to_lowercase();
+        [
+            "llvmpipe",
+            "softpipe",
+            "software",
+            "swiftshader",
+            "basic render",
+        ]
+        .iter()
+        .any(|word| name.contains(word))
+    }
+
+    pub(super) fn limit(&self, name: u32) -> u32 {
+        // SAFETY: the context is current, and callers name a limit that is one integer.
+        unsafe { self.gl().get_parameter_i32(name) }.max(0) as u32
+    }
+
+    /// Reports the first call that the driver has refused since the last check.
+    pub(super) fn check(&self) -> Result<(), RenderError> {
+        // SAFETY: the context is current.
+        match unsafe { self.gl().get_error() } {
+            glow::NO_ERROR => Ok(()),
+            glow::OUT_OF_MEMORY => Err(RenderError::Driver("it ran out of memory".to_owned())),
+            code => Err(RenderError::Driver(format!("error {code:#06x}"))),
+        }
+    }
+}
+
+fn make_current(
+    context: &PossiblyCurrentContext,
+    surface: Option<&Surface<WindowSurface>>,
+) -> glutin::error::Result<()> {
+    match (surface, context) {
+        (Some(surface), _) => context.make_current(surface),
+        #[cfg(not(any(windows, target_os = "macos")))]
+        (None, PossiblyCurrentContext::Egl(context)) => context.make_current_surfaceless(),
+        (None, _) => {
+            Err(glutin::error::ErrorKind::NotSupported("a context needs a window here").into())
+        }
+    }
+}

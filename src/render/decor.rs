@@ -1,0 +1,128 @@
+//! Draws what is not a mesh: the floor, and the lines and labels of overlays.
+
+use std::collections::HashMap;
+use std::rc::Rc;
+
+use glam::{Vec2, vec2, vec4};
+use glow::HasContext;
+
+use super::object::{Buffer, Program, Texture, VertexArray};
+use super::program::{Programs, Shader, Uniform, Variant};
+use super::{Gpu, RenderError, text};
+use crate::scene::{DrawList, FloorPlan, Label};
+
+/// The floats of a stroke's ends, colour and width.
+const STROKE_WIDTHS: [i32; 3] = [4, 4, 1];
+
+/// The picture of a label and its size, by its text and its height in pixels.
+type Lettering = HashMap<(String, u32), (Texture, Vec2)>;
+
+pub(super) struct Decor {
+    gpu: Rc<Gpu>,
+    /// Core OpenGL wants an array bound even when a shader makes up its own corners.
+    no_vertices: VertexArray,
+    stroke_array: VertexArray,
+    strokes: Buffer,
+    /// The labels of the last picture, most of which the next will have too.
+    lettering: Lettering,
+}
+
+impl Decor {
+    pub(super) fn new(gpu: &Rc<Gpu>) -> Result<Self, RenderError> {
+        let (no_vertices, stroke_array, strokes) = (
+            VertexArray::new(gpu)?,
+            VertexArray::new(gpu)?,
+            Buffer::new(gpu)?,
+        );
+        stroke_array.bind();
+        strokes.feed(0, &STROKE_WIDTHS, 0, 1);
+        Ok(Self {
+            gpu: Rc::clone(gpu),
+            no_vertices,
+            stroke_array,
+            strokes,
+            lettering: HashMap::new(),
+        })
+    }
+
+    /// From below the floor is not there, so that the figure can be seen from any side.
+    pub(super) fn draw_floor(&self, program: &Program, floor: &FloorPlan) {
+        program.set("square_to_world", Uniform::Mat4(floor.square_to_world));
+        program.set("color", Uniform::Vec4(&[floor.color]));
+        program.set("fades", Uniform::Float(f32::from(floor.fades)));
+        program.set("cells", Uniform::Float(floor.cells));
+        program.set("center_cell", Uniform::Vec2(floor.center_cell));
+        self.gpu.cull(Some(glow::BACK), false);
+        self.draw_rectangles(&self.no_vertices, 1);
+    }
+
+    pub(super) fn draw_overlays(
+        &mut self,
+        programs: &mut Programs,
+        list: &DrawList,
+    ) -> Result<(), RenderError> {
+        self.gpu.cull(None, false);
+        // SAFETY: the context is current.
+        unsafe { self.gpu.gl().disable(glow::DEPTH_TEST) };
+        if !list.strokes.is_empty() {
+            programs
+                .choose(Shader::Stroke, Variant::default())?
+                .set("picture_size", Uniform::Vec2(list.eye.size));
+            self.strokes
+                .fill(glow::ARRAY_BUFFER, &list.strokes, glow::STREAM_DRAW);
+            self.draw_rectangles(&self.stroke_array, list.strokes.len());
+        }
+        let mut earlier = std::mem::take(&mut self.lettering);
+        if !list.labels.is_empty() {
+            let program = programs.choose(Shader::Label, Variant::default())?;
+            program.set("picture_size", Uniform::Vec2(list.eye.size));
+            list.labels
+                .iter()
+                .try_for_each(|label| self.draw_label(program, label, &mut earlier))?;
+        }
+        Ok(())
+    }
+
+    fn draw_label(
+        &mut self,
+        program: &Program,
+        label: &Label,
+        earlier: &mut Lettering,
+    ) -> Result<(), RenderError> {
+        let key = (label.text.clone(), label.height as u32);
+        let (texture, size) = earlier.remove(&key).map_or_else(
+            || {
+                let picture = text::picture(&label.text, label.height.floor());
+                Texture::of(&self.gpu, &picture)
+                    .map(|texture| (texture, vec2(picture.width as f32, picture.height as f32)))
+            },
+            Ok,
+        )?;
+        let gap = 0.35 * label.height;
+        // On whole pixels the letters stay sharp.
+        let corner = (label.anchor
+            + vec2(
+                if label.leftwards { -gap - size.x } else { gap },
+                -size.y / 2.0,
+            ))
+        .round();
+        program.set(
+            "rectangle",
+            Uniform::Vec4(&[vec4(corner.x, corner.y, size.x, size.y)]),
+        );
+        texture.bind(Texture::PICTURE_UNIT);
+        self.draw_rectangles(&self.no_vertices, 1);
+        self.lettering.insert(key, (texture, size));
+        Ok(())
+    }
+
+    fn draw_rectangles(&self, array: &VertexArray, count: usize) {
+        array.bind();
+        // SAFETY: the context is current, and the array has no attributes or `count` instances.
+        unsafe {
+            self.gpu
+                .gl()
+                .draw_arrays_instanced(glow::TRIANGLE_STRIP, 0, 4, count as i32)
+        };
+    }
+}

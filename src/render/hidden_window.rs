@@ -1,0 +1,13 @@
+//! A context for macOS and Windows, which have no EGL: that of a window that is never shown.
+
+use winit::window::Window;
+
+use super::window::with_event_loop;
+use super::{Gpu, RenderError};
+
+pub(super) fn open() -> Result<Gpu, RenderError> {
+    let opened = with_event_loop(|events| {
+        Gpu::with_window(events, Window::default_attributes().with_visible(false))
+    });
+    Ok(opened.map_err(RenderError::NoOpenGl)??.0)
+}

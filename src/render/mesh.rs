@@ -1,0 +1,76 @@
+//! A mesh on the GPU.
+
+use std::ops::Range;
+use std::rc::Rc;
+
+use glow::HasContext;
+
+use super::batch::Instance;
+use super::object::{Buffer, VertexArray};
+use super::{Gpu, RenderError};
+use crate::shape::Mesh;
+
+/// The floats of a position, a normal and a texture coordinate.
+const VERTEX_WIDTHS: [i32; 3] = [3, 3, 2];
+
+pub(super) struct GpuMesh {
+    array: VertexArray,
+    corners: i32,
+    _buffers: [Buffer; 2],
+}
+
+impl GpuMesh {
+    pub(super) fn new(gpu: &Rc<Gpu>, mesh: &Mesh) -> Result<Self, RenderError> {
+        let vertex = |index: usize| {
+            let (position, normal, uv) = (
+                mesh.positions[index],
+                mesh.normals[index],
+                mesh.uvs.get(index).copied().unwrap_or_default(),
+            );
+            [
+                position.x, position.y, position.z, normal.x, normal.y, normal.z, uv.x, uv.y,
+            ]
+        };
+        let (array, vertices, triangles) =
+            (VertexArray::new(gpu)?, Buffer::new(gpu)?, Buffer::new(gpu)?);
+        array.bind();
+        vertices.fill(
+            glow::ARRAY_BUFFER,
+            &(0..mesh.positions.len()).map(vertex).collect::<Vec<_>>(),
+            glow::STATIC_DRAW,
+        );
+        vertices.feed(0, &VERTEX_WIDTHS, 0, 0);
+        triangles.fill(
+            glow::ELEMENT_ARRAY_BUFFER,
+            &mesh.triangles,
+            glow::STATIC_DRAW,
+        );
+        Ok(Self {
+            array,
+            corners: 3 * mesh.triangles.len() as i32,
+            _buffers: [vertices, triangles],
+        })
+    }
+
+    /// Draws the mesh once for each of the [`Instance`]s in `range` of `instances`.
+    pub(super) fn draw(&self, instances: &Buffer, range: Range<usize>) {
+        self.array.bind();
+        instances.feed(
+            VERTEX_WIDTHS.len() as u32,
+            &Instance::WIDTHS,
+            range.start,
+            1,
+        );
+        // SAFETY: the context is current, a mesh's triangles name only its own vertices, and the
+        // range comes from the batches that filled `instances`.
+        unsafe {
+            self.array.gpu.gl().draw_elements_instanced(
+                glow::TRIANGLES,
+                self.corners,
+                glow::UNSIGNED_INT,
+                0,
+                range.len() as i32,
+            )
+        };
+    }
+}

@@ -1,0 +1,153 @@
+//! From a draw list to pixels, through OpenGL 3.3 core. No other room calls OpenGL.
+//!
+//! A picture is drawn in this order: the shadow map, opaque parts in instanced batches, the floor,
+//! translucent parts from back to front, and the overlays. Light is added up in linear colour and
+//! stored as sRGB. The window and [`Renderer`] draw through the same code.
+#![expect(unsafe_code, reason = "every OpenGL call is unsafe")]
+
+mod batch;
+mod cache;
+mod context;
+mod decor;
+mod mesh;
+mod object;
+#[cfg_attr(any(windows, target_os = "macos"), path = "hidden_window.rs")]
+mod offscreen;
+mod painter;
+mod program;
+mod target;
+mod text;
+#[cfg(any(feature = "studio", windows, target_os = "macos"))]
+mod window;
+
+use std::rc::Rc;
+
+use glam::{UVec2, Vec3};
+
+pub(crate) use context::Gpu;
+pub(crate) use painter::{Painter, Quality};
+pub(crate) use target::Region;
+
+use crate::scene::DrawList;
+use crate::shape::Color;
+
+/// The most pixels along a side of a picture.
+const MAX_SIDE: u32 = 16_384;
+/// A large picture is drawn in squares of this side, so that its samples fit any GPU's memory.
+const TILE: u32 = 2048;
+
+/// Why nothing could be drawn.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum RenderError {
+    /// The machine offers no OpenGL 3.3. The text is the system's reason.
+    #[error("OpenGL 3.3 is not available ({0}); {cure}", cure = context::CURE)]
+    NoOpenGl(String),
+    /// The picture is too large.
+    #[error("{0}x{1} passes the limit of 16,384 pixels a side; choose a smaller size")]
+    TooLarge(u32, u32),
+    /// The driver refused something that OpenGL 3.3 promises, or ran out of memory.
+    #[error("the OpenGL driver failed: {0}; try a smaller size, or update the driver")]
+    Driver(String),
+}
+
+/// A drawn picture.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Picture {
+    size: [u32; 2],
+    rgba: Vec<u8>,
+}
+
+impl Picture {
+    /// The width and the height in pixels.
+    pub fn size(&self) -> [u32; 2] {
+        self.size
+    }
+
+    /// Four bytes a pixel, the top row first: sRGB, and an alpha that is not multiplied in.
+    pub fn rgba(&self) -> &[u8] {
+        &self.rgba
+    }
+}
+
+/// Draws pictures without a display. It stays on the thread that made it.
+///
+/// ```
+/// use manikin::{Shot, View, format, render::Renderer};
+///
+/// let scene = format::load(&["demo:robot"], &Default::default())?.scene;
+/// let shot = Shot::new(scene, View::default(), [320, 240])?;
+/// let picture = Renderer::new()?.render(&shot.draw_list(0.0))?;
+/// assert_eq!(picture.rgba().len(), 320 * 240 * 4);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub struct Renderer {
+    painter: Painter,
+}
+
+impl Renderer {
+    /// Opens an OpenGL context, on a GPU if there is one.
+    ///
+    /// # Errors
+    /// [`RenderError::NoOpenGl`] if the machine has no driver for OpenGL 3.3.
+    pub fn new() -> Result<Self, RenderError> {
+        Ok(Self {
+            painter: Painter::new(Rc::new(offscreen::open()?))?,
+        })
+    }
+
+    /// Draws one picture.
+    ///
+    /// # Errors
+    /// If a side has more than 16,384 pixels, or the driver fails.
+    pub fn render(&mut self, list: &DrawList) -> Result<Picture, RenderError> {
+        let [width, height] = list.size();
+        if width.max(height) > MAX_SIDE {
+            return Err(RenderError::TooLarge(width, height));
+        }
+        let (mut rgba, row_bytes) = (
+            vec![0; width as usize * height as usize * 4],
+            width as usize * 4,
+        );
+        let size = UVec2::new(width, height).min(UVec2::splat(TILE));
+        for y in (0..height).step_by(TILE as usize) {
+            for x in (0..width).step_by(TILE as usize) {
+                // The last tile overlaps its neighbour, so that all have one size.
+                let corner = UVec2::new(x, y).min(UVec2::new(width, height) - size);
+                let tile = self
+                    .painter
+                    .paint(list, Region { corner, size }, Quality::BEST)?
+                    .read();
+                // OpenGL counts rows from the bottom.
+                let rows = rgba.rchunks_exact_mut(row_bytes).skip(corner.y as usize);
+                for (row, pixels) in rows.zip(tile.chunks_exact(size.x as usize * 4)) {
+                    row[corner.x as usize * 4..][..pixels.len()].copy_from_slice(pixels);
+                }
+            }
+        }
+        if list.background.is_none() {
+            rgba.as_chunks_mut().0.iter_mut().for_each(divide_by_alpha);
+        }
+        Ok(Picture {
+            size: [width, height],
+            rgba,
+        })
+    }
+}
+
+impl std::fmt::Debug for Renderer {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        out.debug_struct("Renderer").finish_non_exhaustive()
+    }
+}
+
+/// Blending multiplied the light by alpha, and picture files want it plain.
+fn divide_by_alpha(pixel: &mut [u8; 4]) {
+    let [red, green, blue, alpha] = *pixel;
+    if (1..255).contains(&alpha) {
+        let light = Color::hex(u32::from_be_bytes([0, red, green, blue])).to_linear() * 255.0
+            / f32::from(alpha);
+        let plain = Color::from_linear(light.min(Vec3::ONE)).to_array();
+        pixel[..3].copy_from_slice(&plain.map(|share| (share * 255.0).round() as u8));
+    }
+}

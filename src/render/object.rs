@@ -1,0 +1,144 @@
+//! OpenGL objects, each with one owner that deletes it.
+
+use std::rc::Rc;
+
+use glow::{HasContext, PixelUnpackData};
+
+use super::{Gpu, RenderError};
+use crate::shape;
+
+/// An object of `gpu`, deleted on drop.
+pub(super) struct Owned<Id: Copy> {
+    pub(super) gpu: Rc<Gpu>,
+    pub(super) id: Id,
+    delete: unsafe fn(&glow::Context, Id),
+}
+
+impl<Id: Copy> Drop for Owned<Id> {
+    fn drop(&mut self) {
+        // SAFETY: `gpu` made `id` and is current, `delete` is for its kind, and no one else deletes it.
+        unsafe { (self.delete)(self.gpu.gl(), self.id) };
+    }
+}
+
+macro_rules! kinds {
+    ($($kind:ident: $id:ident, $create:ident, $delete:ident;)*) => {$(
+        pub(super) type $kind = Owned<glow::$id>;
+
+        impl $kind {
+            pub(super) fn new(gpu: &Rc<Gpu>) -> Result<Self, RenderError> {
+                // SAFETY: the context is current.
+                let id = unsafe { gpu.gl().$create() }.map_err(RenderError::Driver)?;
+                Ok(Self { gpu: Rc::clone(gpu), id, delete: glow::Context::$delete })
+            }
+        }
+    )*};
+}
+
+kinds! {
+    Buffer: NativeBuffer, create_buffer, delete_buffer;
+    VertexArray: NativeVertexArray, create_vertex_array, delete_vertex_array;
+    Texture: NativeTexture, create_texture, delete_texture;
+    Renderbuffer: NativeRenderbuffer, create_renderbuffer, delete_renderbuffer;
+    Framebuffer: NativeFramebuffer, create_framebuffer, delete_framebuffer;
+    Program: NativeProgram, create_program, delete_program;
+}
+
+impl Buffer {
+    /// Binds the buffer to `target` and replaces what it holds.
+    pub(super) fn fill<T: bytemuck::NoUninit>(&self, target: u32, items: &[T], usage: u32) {
+        let gl = self.gpu.gl();
+        // SAFETY: the context is current, and the call copies from a live slice.
+        unsafe {
+            gl.bind_buffer(target, Some(self.id));
+            gl.buffer_data_u8_slice(target, bytemuck::cast_slice(items), usage);
+        }
+    }
+
+    /// Feeds the bound vertex array's attributes, from `first` on, with records of floats that
+    /// start at record `skip`. `widths` has each attribute's floats. A record serves one vertex,
+    /// or with a `divisor` of 1, one instance.
+    pub(super) fn feed(&self, first: u32, widths: &[i32], skip: usize, divisor: u32) {
+        let (gl, stride) = (self.gpu.gl(), 4 * widths.iter().sum::<i32>());
+        let mut offset = skip as i32 * stride;
+        // SAFETY: the context is current, and the offsets are into this buffer, not client memory.
+        unsafe {
+            gl.bind_buffer(glow::ARRAY_BUFFER, Some(self.id));
+            for (location, &width) in (first..).zip(widths) {
+                gl.enable_vertex_attrib_array(location);
+                gl.vertex_attrib_pointer_f32(location, width, glow::FLOAT, false, stride, offset);
+                gl.vertex_attrib_divisor(location, divisor);
+                offset += 4 * width;
+            }
+        }
+    }
+}
+
+impl VertexArray {
+    pub(super) fn bind(&self) {
+        // SAFETY: the context is current and owns the array.
+        unsafe { self.gpu.gl().bind_vertex_array(Some(self.id)) };
+    }
+}
+
+impl Texture {
+    /// The unit that surfaces and labels read their picture from.
+    pub(super) const PICTURE_UNIT: u32 = 0;
+    pub(super) const SHADOW_UNIT: u32 = 1;
+
+    /// A repeating sRGB picture with mipmaps. One larger than the driver takes is thinned out.
+    pub(super) fn of(gpu: &Rc<Gpu>, picture: &shape::Texture) -> Result<Self, RenderError> {
+        let step = picture
+            .width
+            .max(picture.height)
+            .div_ceil(gpu.limit(glow::MAX_TEXTURE_SIZE).max(1))
+            .max(1) as usize;
+        let rows = picture
+            .rgba
+            .as_chunks::<4>()
+            .0
+            .chunks_exact(picture.width.max(1) as usize)
+            .step_by(step);
+        let height = rows.len();
+        let pixels: Vec<[u8; 4]> = rows
+            .flat_map(|row| row.iter().step_by(step).copied())
+            .collect();
+        let (width, data) = (
+            pixels.len() / height.max(1),
+            PixelUnpackData::Slice(Some(pixels.as_flattened())),
+        );
+
+        let (texture, gl) = (Self::new(gpu)?, gpu.gl());
+        texture.bind(Self::PICTURE_UNIT);
+        // SAFETY: the context is current, and `pixels` holds exactly `width * height` texels.
+        unsafe {
+            gl.tex_image_2d(
+                glow::TEXTURE_2D,
+                0,
+                glow::SRGB8_ALPHA8 as i32,
+                width as i32,
+                height as i32,
+                0,
+                glow::RGBA,
+                glow::UNSIGNED_BYTE,
+                data,
+            );
+            gl.tex_parameter_i32(
+                glow::TEXTURE_2D,
+                glow::TEXTURE_MIN_FILTER,
+                glow::LINEAR_MIPMAP_LINEAR as i32,
+            );
+            gl.generate_mipmap(glow::TEXTURE_2D);
+        }
+        Ok(texture)
+    }
+
+    pub(super) fn bind(&self, unit: u32) {
+        let gl = self.gpu.gl();
+        // SAFETY: the context is current and owns the texture.
+        unsafe {
+            gl.active_texture(glow::TEXTURE0 + unit);
+            gl.bind_texture(glow::TEXTURE_2D, Some(self.id));
+        }
+    }
+}

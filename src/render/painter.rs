@@ -1,0 +1,303 @@
+//! The passes that make up one picture.
+
+use std::rc::Rc;
+
+use glam::{Mat4, Vec3, Vec4};
+use glow::HasContext;
+
+use super::batch::{Batch, Batches};
+use super::cache::Cache;
+use super::decor::Decor;
+use super::mesh::GpuMesh;
+use super::object::{Buffer, Program, Texture};
+use super::program::{Programs, Shader, Uniform, Variant};
+use super::target::{Region, ShadowMap, Target};
+use super::{Gpu, RenderError};
+use crate::scene::DrawList;
+use crate::shape::{self, Mesh};
+
+/// How much work a picture may take.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Quality {
+    samples: u32,
+    shadow_side: u32,
+    shadow_taps: u32,
+}
+
+impl Quality {
+    pub(crate) const BEST: Self = Self {
+        samples: 4,
+        shadow_side: 1024,
+        shadow_taps: 9,
+    };
+    /// For a figure in motion, on a machine without a GPU.
+    #[cfg(feature = "studio")]
+    pub(crate) const QUICK: Self = Self {
+        samples: 1,
+        shadow_side: 512,
+        shadow_taps: 1,
+    };
+}
+
+/// Draws lists on one context, and keeps what can serve the next picture.
+pub(crate) struct Painter {
+    gpu: Rc<Gpu>,
+    programs: Programs,
+    meshes: Cache<Mesh, GpuMesh>,
+    textures: Cache<shape::Texture, Texture>,
+    instances: Buffer,
+    decor: Decor,
+    shadow_map: Option<ShadowMap>,
+    target: Option<Target>,
+}
+
+impl Painter {
+    pub(crate) fn new(gpu: Rc<Gpu>) -> Result<Self, RenderError> {
+        Ok(Self {
+            programs: Programs::new(&gpu),
+            meshes: Cache::new(),
+            textures: Cache::new(),
+            instances: Buffer::new(&gpu)?,
+            decor: Decor::new(&gpu)?,
+            shadow_map: None,
+            target: None,
+            gpu,
+        })
+    }
+
+    /// Paints `region` of the picture, and returns the target that holds it.
+    pub(crate) fn paint(
+        &mut self,
+        list: &DrawList,
+        region: Region,
+        quality: Quality,
+    ) -> Result<&Target, RenderError> {
+        let batches = Batches::of(list);
+        self.instances
+            .fill(glow::ARRAY_BUFFER, &batches.instances, glow::STREAM_DRAW);
+        self.reset_state();
+        let shadow_taps = match list.lighting.world_to_shadow {
+            Some(world_to_shadow) => self.cast_shadows(&batches, world_to_shadow, quality)?,
+            None => 0,
+        };
+        let variant = Variant {
+            lights: list.lighting.lights.len(),
+            shadow_taps,
+            textured: false,
+        };
+
+        let reusable = self
+            .target
+            .take()
+            .filter(|target| (target.size, target.samples) == (region.size, quality.samples));
+        let target =
+            reusable.map_or_else(|| Target::new(&self.gpu, region.size, quality.samples), Ok)?;
+        target.bind();
+        self.clear(list, region);
+        self.draw_surfaces(list, &batches.opaque, variant, quality, &[None])?;
+
+        self.begin_blending();
+        if let Some(floor) = &list.floor {
+            let program = self.programs.choose(
+                Shader::Floor,
+                Variant {
+                    lights: if floor.lit { variant.lights } else { 0 },
+                    ..variant
+                },
+            )?;
+            set_view(program, list, quality);
+            self.decor.draw_floor(program, floor);
+        }
+        // The far side of each translucent part goes under its near side.
+        self.draw_surfaces(
+            list,
+            &batches.translucent,
+            variant,
+            quality,
+            &[Some(glow::FRONT), Some(glow::BACK)],
+        )?;
+        self.decor.draw_overlays(&mut self.programs, list)?;
+        target.resolve();
+
+        self.leave_state();
+        self.meshes.forget_unused();
+        self.textures.forget_unused();
+        self.gpu.check()?;
+        Ok(self.target.insert(target))
+    }
+
+    /// Draws the shadow map, and returns the taps to read it with.
+    fn cast_shadows(
+        &mut self,
+        batches: &Batches<'_>,
+        world_to_shadow: Mat4,
+        quality: Quality,
+    ) -> Result<u32, RenderError> {
+        let reusable = self
+            .shadow_map
+            .take()
+            .filter(|map| map.side == quality.shadow_side);
+        let map = reusable.map_or_else(|| ShadowMap::new(&self.gpu, quality.shadow_side), Ok)?;
+        map.framebuffer.bind(glow::FRAMEBUFFER);
+        let gl = self.gpu.gl();
+        // SAFETY: the context is current.
+        unsafe {
+            gl.viewport(0, 0, map.side as i32, map.side as i32);
+            gl.clear(glow::DEPTH_BUFFER_BIT);
+        }
+        self.programs
+            .choose(Shader::Shadow, Variant::default())?
+            .set("world_to_clip", Uniform::Mat4(world_to_shadow));
+        for batch in batches
+            .opaque
+            .iter()
+            .chain(&batches.translucent)
+            .filter(|batch| batch.casts_shadow)
+        {
+            self.meshes
+                .get(batch.mesh, |mesh| GpuMesh::new(&self.gpu, mesh))?
+                .draw(&self.instances, batch.instances.clone());
+        }
+        self.shadow_map
+            .insert(map)
+            .depths
+            .bind(Texture::SHADOW_UNIT);
+        Ok(quality.shadow_taps)
+    }
+
+    /// Draws each batch once for each entry of `culled`, which is the side to leave out.
+    fn draw_surfaces(
+        &mut self,
+        list: &DrawList,
+        batches: &[Batch<'_>],
+        variant: Variant,
+        quality: Quality,
+        culled: &[Option<u32>],
+    ) -> Result<(), RenderError> {
+        for run in batches.chunk_by(|a, b| a.texture.is_some() == b.texture.is_some()) {
+            let program = self.programs.choose(
+                Shader::Surface,
+                Variant {
+                    textured: run[0].texture.is_some(),
+                    ..variant
+                },
+            )?;
+            set_view(program, list, quality);
+            for batch in run {
+                if let Some(texture) = batch.texture {
+                    self.textures
+                        .get(texture, |picture| Texture::of(&self.gpu, picture))?
+                        .bind(Texture::PICTURE_UNIT);
+                }
+                let mesh = self
+                    .meshes
+                    .get(batch.mesh, |mesh| GpuMesh::new(&self.gpu, mesh))?;
+                for &side in culled {
+                    self.gpu.cull(side, batch.mirrored);
+                    mesh.draw(&self.instances, batch.instances.clone());
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Sets all the state that the passes count on, since the panels change it between pictures.
+    fn reset_state(&self) {
+        let gl = self.gpu.gl();
+        // SAFETY: the context is current, and these calls take only constants.
+        unsafe {
+            gl.disable(glow::SCISSOR_TEST);
+            gl.disable(glow::BLEND);
+            gl.disable(glow::DITHER);
+            gl.enable(glow::FRAMEBUFFER_SRGB);
+            gl.enable(glow::DEPTH_TEST);
+            gl.depth_func(glow::LEQUAL);
+            gl.depth_mask(true);
+            gl.pixel_store_i32(glow::UNPACK_ALIGNMENT, 4);
+        }
+        self.gpu.cull(None, false);
+    }
+
+    fn clear(&self, list: &DrawList, region: Region) {
+        let (gl, [width, height]) = (self.gpu.gl(), list.size());
+        let color = list
+            .background
+            .map_or(Vec4::ZERO, |color| color.to_linear().extend(1.0));
+        // SAFETY: the context is current.
+        unsafe {
+            // The viewport is the whole picture, of which the target holds only the region.
+            gl.viewport(
+                -(region.corner.x as i32),
+                -(region.corner.y as i32),
+                width as i32,
+                height as i32,
+            );
+            gl.clear_color(color.x, color.y, color.z, color.w);
+            gl.clear(glow::COLOR_BUFFER_BIT | glow::DEPTH_BUFFER_BIT);
+        }
+    }
+
+    /// From here on, premultiplied colours are laid over what is there, and hide nothing.
+    fn begin_blending(&self) {
+        let gl = self.gpu.gl();
+        // SAFETY: the context is current, and these calls take only constants.
+        unsafe {
+            gl.enable(glow::BLEND);
+            gl.blend_equation(glow::FUNC_ADD);
+            gl.blend_func(glow::ONE, glow::ONE_MINUS_SRC_ALPHA);
+            gl.depth_mask(false);
+        }
+    }
+
+    /// The picture is sRGB by now, so whatever copies it must not convert it again.
+    fn leave_state(&self) {
+        let gl = self.gpu.gl();
+        // SAFETY: the context is current, and these calls take only constants.
+        unsafe {
+            gl.disable(glow::FRAMEBUFFER_SRGB);
+            gl.active_texture(glow::TEXTURE0);
+        }
+    }
+}
+
+impl Gpu {
+    /// Leaves out one side of every triangle, or neither. A mirror swaps the two.
+    pub(super) fn cull(&self, side: Option<u32>, mirrored: bool) {
+        let gl = self.gl();
+        // SAFETY: the context is current, and these calls take only constants.
+        unsafe {
+            gl.front_face(if mirrored { glow::CW } else { glow::CCW });
+            match side {
+                Some(side) => {
+                    gl.enable(glow::CULL_FACE);
+                    gl.cull_face(side);
+                }
+                None => gl.disable(glow::CULL_FACE),
+            }
+        }
+    }
+}
+
+/// Tells `program` of the camera, the lights and the shadow map.
+fn set_view(program: &Program, list: &DrawList, quality: Quality) {
+    let lighting = &list.lighting;
+    let (places, colors): (Vec<Vec4>, Vec<Vec3>) = lighting.lights.iter().copied().unzip();
+    program.set("world_to_clip", Uniform::Mat4(list.eye.world_to_clip));
+    program.set("eye", Uniform::Vec4(&[list.eye.place()]));
+    program.set("up", Uniform::Vec3(&[lighting.up]));
+    program.set("ambient", Uniform::Vec3(&[lighting.ambient]));
+    program.set("light_places", Uniform::Vec4(&places));
+    program.set("light_colors", Uniform::Vec3(&colors));
+    if let Some(world_to_clip) = lighting.world_to_shadow {
+        // Clip space runs from -1 to 1, and a texture from 0 to 1.
+        let world_to_shadow = Mat4::from_translation(Vec3::splat(0.5))
+            * Mat4::from_scale(Vec3::splat(0.5))
+            * world_to_clip;
+        let width = world_to_shadow.row(0).truncate().length_recip();
+        program.set("world_to_shadow", Uniform::Mat4(world_to_shadow));
+        program.set(
+            "shadow_texel",
+            Uniform::Float(width / quality.shadow_side as f32),
+        );
+    }
+}

@@ -1,0 +1,153 @@
+//! The shaders in `shaders/`, each compiled when it is first needed in a variant.
+
+use std::collections::HashMap;
+use std::collections::hash_map::Entry;
+use std::rc::Rc;
+
+use glam::{Mat4, Vec2, Vec3, Vec4};
+use glow::HasContext;
+
+use super::object::{Program, Texture};
+use super::{Gpu, RenderError};
+
+macro_rules! glsl {
+    ($($file:literal),*) => { concat!($(include_str!(concat!("../../shaders/", $file))),*) };
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Shader {
+    Surface,
+    Shadow,
+    Floor,
+    Stroke,
+    Label,
+}
+
+impl Shader {
+    fn sources(self) -> [&'static str; 2] {
+        match self {
+            Self::Surface => [
+                glsl!("surface.vert"),
+                glsl!("lighting.glsl", "surface.frag"),
+            ],
+            Self::Shadow => [glsl!("shadow.vert"), glsl!("shadow.frag")],
+            Self::Floor => [glsl!("floor.vert"), glsl!("lighting.glsl", "floor.frag")],
+            Self::Stroke => [glsl!("stroke.vert"), glsl!("stroke.frag")],
+            Self::Label => [glsl!("label.vert"), glsl!("label.frag")],
+        }
+    }
+}
+
+/// What is fixed when a shader is compiled, so that it pays for nothing that it does not use.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub(super) struct Variant {
+    pub(super) lights: usize,
+    pub(super) shadow_taps: u32,
+    pub(super) textured: bool,
+}
+
+pub(super) struct Programs {
+    gpu: Rc<Gpu>,
+    compiled: HashMap<(Shader, Variant), Program>,
+}
+
+impl Programs {
+    pub(super) fn new(gpu: &Rc<Gpu>) -> Self {
+        Self {
+            gpu: Rc::clone(gpu),
+            compiled: HashMap::new(),
+        }
+    }
+
+    /// Makes this the program that draws, and returns it to have its uniforms set.
+    pub(super) fn choose(
+        &mut self,
+        shader: Shader,
+        variant: Variant,
+    ) -> Result<&Program, RenderError> {
+        let program = match self.compiled.entry((shader, variant)) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(slot) => slot.insert(compile(&self.gpu, shader, variant)?),
+        };
+        // SAFETY: the context is current and owns the linked program.
+        unsafe { self.gpu.gl().use_program(Some(program.id)) };
+        program.set("picture", Uniform::Unit(Texture::PICTURE_UNIT));
+        program.set("shadow_map", Uniform::Unit(Texture::SHADOW_UNIT));
+        Ok(program)
+    }
+}
+
+fn compile(gpu: &Rc<Gpu>, shader: Shader, variant: Variant) -> Result<Program, RenderError> {
+    let Variant {
+        lights,
+        shadow_taps,
+        textured,
+    } = variant;
+    let header = format!(
+        "#version 330 core\n#define LIGHTS {lights}\n#define SHADOW_TAPS {shadow_taps}\n#define TEXTURED {}\n",
+        u8::from(textured)
+    );
+    let sources = shader.sources().map(|source| header.clone() + source);
+    let (program, gl, mut log) = (Program::new(gpu)?, gpu.gl(), String::new());
+    // SAFETY: the context is current, and every object named here was made by it just now.
+    unsafe {
+        for (kind, source) in [glow::VERTEX_SHADER, glow::FRAGMENT_SHADER]
+            .into_iter()
+            .zip(&sources)
+        {
+            let stage = gl.create_shader(kind).map_err(RenderError::Driver)?;
+            gl.shader_source(stage, source);
+            gl.compile_shader(stage);
+            if !gl.get_shader_compile_status(stage) {
+                log.extend(
+                    source
+                        .lines()
+                        .zip(1..)
+                        .map(|(line, number)| format!("{number:4} {line}\n")),
+                );
+                log += &gl.get_shader_info_log(stage);
+            }
+            gl.attach_shader(program.id, stage);
+            gl.delete_shader(stage); // It lives on until the program goes.
+        }
+        gl.link_program(program.id);
+        if !gl.get_program_link_status(program.id) {
+            return Err(RenderError::Driver(format!(
+                "a shader was refused:\n{log}{}",
+                gl.get_program_info_log(program.id)
+            )));
+        }
+    }
+    Ok(program)
+}
+
+pub(super) enum Uniform<'a> {
+    Unit(u32),
+    Float(f32),
+    Vec2(Vec2),
+    Vec3(&'a [Vec3]),
+    Vec4(&'a [Vec4]),
+    Mat4(Mat4),
+}
+
+impl Program {
+    /// Sets a uniform of this program, which is the one in use. One that it lacks is passed over.
+    pub(super) fn set(&self, name: &str, value: Uniform<'_>) {
+        let gl = self.gpu.gl();
+        // SAFETY: the context is current, and each call copies from a live value.
+        unsafe {
+            let location = gl.get_uniform_location(self.id, name);
+            let at = location.as_ref();
+            match value {
+                Uniform::Unit(unit) => gl.uniform_1_i32(at, unit as i32),
+                Uniform::Float(number) => gl.uniform_1_f32(at, number),
+                Uniform::Vec2(vector) => gl.uniform_2_f32(at, vector.x, vector.y),
+                Uniform::Vec3(vectors) => gl.uniform_3_f32_slice(at, bytemuck::cast_slice(vectors)),
+                Uniform::Vec4(vectors) => gl.uniform_4_f32_slice(at, bytemuck::cast_slice(vectors)),
+                Uniform::Mat4(matrix) => {
+                    gl.uniform_matrix_4_f32_slice(at, false, &matrix.to_cols_array())
+                }
+            }
+        }
+    }
+}

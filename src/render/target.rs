@@ -1,0 +1,234 @@
+//! The framebuffers that are drawn into: the picture, and the shadow map.
+
+use std::rc::Rc;
+
+use glam::UVec2;
+use glow::{HasContext, PixelPackData, PixelUnpackData};
+
+use super::object::{Framebuffer, Renderbuffer, Texture};
+use super::{Gpu, RenderError};
+
+/// A rectangle of pixels. As in OpenGL, its corner is the bottom left one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Region {
+    pub(crate) corner: UVec2,
+    pub(crate) size: UVec2,
+}
+
+/// An sRGB picture with a depth buffer, multisampled if the driver can.
+pub(crate) struct Target {
+    pub(super) size: UVec2,
+    /// As asked for.
+    pub(super) samples: u32,
+    drawn: Framebuffer,
+    /// Where the samples are averaged, if there are several.
+    resolved: Option<Framebuffer>,
+    _storage: Vec<Renderbuffer>,
+}
+
+impl Target {
+    pub(super) fn new(gpu: &Rc<Gpu>, size: UVec2, samples: u32) -> Result<Self, RenderError> {
+        let offered = samples.min(gpu.limit(glow::MAX_SAMPLES));
+        let sampled = (offered > 1)
+            .then(|| Self::with_samples(gpu, size, offered).ok())
+            .flatten();
+        let target = sampled.map_or_else(|| Self::with_samples(gpu, size, 0), Ok)?;
+        Ok(Self { samples, ..target })
+    }
+
+    fn with_samples(gpu: &Rc<Gpu>, size: UVec2, samples: u32) -> Result<Self, RenderError> {
+        const COLOR: (u32, u32) = (glow::COLOR_ATTACHMENT0, glow::SRGB8_ALPHA8);
+        const DEPTH: (u32, u32) = (glow::DEPTH_ATTACHMENT, glow::DEPTH_COMPONENT24);
+        let (gl, mut storage) = (gpu.gl(), Vec::new());
+        let mut framebuffer = |samples: u32, attachments: &[(u32, u32)]| {
+            let framebuffer = Framebuffer::new(gpu)?;
+            framebuffer.bind(glow::FRAMEBUFFER);
+            for &(attachment, format) in attachments {
+                let buffer = Renderbuffer::new(gpu)?;
+                // SAFETY: the context is current and owns both objects.
+                unsafe {
+                    gl.bind_renderbuffer(glow::RENDERBUFFER, Some(buffer.id));
+                    gl.renderbuffer_storage_multisample(
+                        glow::RENDERBUFFER,
+                        samples as i32,
+                        format,
+                        size.x as i32,
+                        size.y as i32,
+                    );
+                    gl.framebuffer_renderbuffer(
+                        glow::FRAMEBUFFER,
+                        attachment,
+                        glow::RENDERBUFFER,
+                        Some(buffer.id),
+                    );
+                }
+                storage.push(buffer);
+            }
+            framebuffer.checked()
+        };
+        let drawn = framebuffer(samples, &[COLOR, DEPTH])?;
+        let resolved = (samples > 0)
+            .then(|| framebuffer(0, &[COLOR]))
+            .transpose()?;
+        Ok(Self {
+            size,
+            samples,
+            drawn,
+            resolved,
+            _storage: storage,
+        })
+    }
+
+    pub(super) fn bind(&self) {
+        self.drawn.bind(glow::FRAMEBUFFER);
+    }
+
+    /// Averages the samples, in linear colour, and leaves the result bound for reading.
+    pub(super) fn resolve(&self) {
+        if let Some(resolved) = &self.resolved {
+            resolved.bind(glow::DRAW_FRAMEBUFFER);
+            self.blit(Region {
+                corner: UVec2::ZERO,
+                size: self.size,
+            });
+            resolved.bind(glow::READ_FRAMEBUFFER);
+        }
+    }
+
+    fn blit(&self, to: Region) {
+        let (from, low, high) = (
+            self.size.as_ivec2(),
+            to.corner.as_ivec2(),
+            (to.corner + to.size).as_ivec2(),
+        );
+        let filter = if to.size == self.size {
+            glow::NEAREST
+        } else {
+            glow::LINEAR
+        };
+        // SAFETY: the context is current, and OpenGL clips both rectangles.
+        unsafe {
+            self.drawn.gpu.gl().blit_framebuffer(
+                0,
+                0,
+                from.x,
+                from.y,
+                low.x,
+                low.y,
+                high.x,
+                high.y,
+                glow::COLOR_BUFFER_BIT,
+                filter,
+            )
+        };
+    }
+
+    /// The pixels just painted, the bottom row first.
+    pub(super) fn read(&self) -> Vec<u8> {
+        let mut rgba = vec![0; self.size.x as usize * self.size.y as usize * 4];
+        let [width, height] = self.size.as_ivec2().to_array();
+        // SAFETY: the context is current, and `rgba` has room for exactly these pixels.
+        unsafe {
+            self.drawn.gpu.gl().read_pixels(
+                0,
+                0,
+                width,
+                height,
+                glow::RGBA,
+                glow::UNSIGNED_BYTE,
+                PixelPackData::Slice(Some(&mut rgba)),
+            )
+        };
+        rgba
+    }
+
+    /// Copies the picture last painted into `region` of the window, and leaves the window bound.
+    #[cfg(feature = "studio")]
+    pub(crate) fn show(&self, region: Region) {
+        let gl = self.drawn.gpu.gl();
+        self.resolved
+            .as_ref()
+            .unwrap_or(&self.drawn)
+            .bind(glow::READ_FRAMEBUFFER);
+        // SAFETY: the context is current, and `None` is the window.
+        unsafe {
+            gl.disable(glow::SCISSOR_TEST);
+            gl.bind_framebuffer(glow::DRAW_FRAMEBUFFER, None);
+        }
+        self.blit(region);
+    }
+}
+
+/// The depth of whatever is nearest to the light.
+pub(super) struct ShadowMap {
+    pub(super) side: u32,
+    pub(super) framebuffer: Framebuffer,
+    pub(super) depths: Texture,
+}
+
+impl ShadowMap {
+    pub(super) fn new(gpu: &Rc<Gpu>, side: u32) -> Result<Self, RenderError> {
+        let (framebuffer, depths, gl) = (Framebuffer::new(gpu)?, Texture::new(gpu)?, gpu.gl());
+        let settings = [
+            (glow::TEXTURE_MIN_FILTER, glow::LINEAR),
+            (glow::TEXTURE_MAG_FILTER, glow::LINEAR),
+            (glow::TEXTURE_WRAP_S, glow::CLAMP_TO_EDGE),
+            (glow::TEXTURE_WRAP_T, glow::CLAMP_TO_EDGE),
+            (glow::TEXTURE_COMPARE_MODE, glow::COMPARE_REF_TO_TEXTURE),
+            (glow::TEXTURE_COMPARE_FUNC, glow::LEQUAL),
+        ];
+        depths.bind(Texture::SHADOW_UNIT);
+        framebuffer.bind(glow::FRAMEBUFFER);
+        // SAFETY: the context is current and owns both objects, and no pixels are passed.
+        unsafe {
+            let (format, side) = (glow::DEPTH_COMPONENT32F as i32, side as i32);
+            gl.tex_image_2d(
+                glow::TEXTURE_2D,
+                0,
+                format,
+                side,
+                side,
+                0,
+                glow::DEPTH_COMPONENT,
+                glow::FLOAT,
+                PixelUnpackData::Slice(None),
+            );
+            for (name, value) in settings {
+                gl.tex_parameter_i32(glow::TEXTURE_2D, name, value as i32);
+            }
+            gl.framebuffer_texture_2d(
+                glow::FRAMEBUFFER,
+                glow::DEPTH_ATTACHMENT,
+                glow::TEXTURE_2D,
+                Some(depths.id),
+                0,
+            );
+            gl.draw_buffer(glow::NONE);
+            gl.read_buffer(glow::NONE);
+        }
+        Ok(Self {
+            side,
+            framebuffer: framebuffer.checked()?,
+            depths,
+        })
+    }
+}
+
+impl Framebuffer {
+    pub(super) fn bind(&self, target: u32) {
+        // SAFETY: the context is current and owns the framebuffer.
+        unsafe { self.gpu.gl().bind_framebuffer(target, Some(self.id)) };
+    }
+
+    /// This framebuffer, which is bound, if it can be drawn into.
+    fn checked(self) -> Result<Self, RenderError> {
+        self.gpu.check()?;
+        // SAFETY: the context is current.
+        match unsafe { self.gpu.gl().check_framebuffer_status(glow::FRAMEBUFFER) } {
+            glow::FRAMEBUFFER_COMPLETE => Ok(self),
+            status => Err(RenderError::Driver(format!(
+                "it cannot draw into a framebuffer ({status:#06x})"
+            ))),
+        }
+    }
+}

@@ -1,0 +1,108 @@
+//! A window, and the context that draws in it: EGL or GLX on Linux, CGL on macOS, WGL on Windows.
+
+use std::cell::RefCell;
+use std::num::NonZeroU32;
+use std::sync::Arc;
+
+use glutin::config::{Config, ConfigTemplateBuilder};
+use glutin::display::GetGlDisplay;
+use glutin::prelude::*;
+use glutin::surface::{SurfaceAttributesBuilder, SwapInterval};
+use glutin_winit::{DisplayBuilder, GlWindow};
+use winit::event_loop::EventLoop;
+use winit::raw_window_handle::{HasWindowHandle, RawWindowHandle};
+use winit::window::{Window, WindowAttributes};
+
+use super::{Gpu, RenderError};
+
+/// Lends the event loop, of which a process can only ever make one. The error is why there is none.
+pub(crate) fn with_event_loop<R>(body: impl FnOnce(&mut EventLoop<()>) -> R) -> Result<R, String> {
+    thread_local!(static EVENTS: RefCell<Option<EventLoop<()>>> = const { RefCell::new(None) });
+    if std::thread::current().name() != Some("main") {
+        return Err("a window can only be opened from the main thread".to_owned());
+    }
+    let mut events = EVENTS
+        .take()
+        .map_or_else(EventLoop::new, Ok)
+        .map_err(|error| error.to_string())?;
+    let result = body(&mut events);
+    EVENTS.set(Some(events));
+    Ok(result)
+}
+
+impl Gpu {
+    pub(crate) fn with_window(
+        events: &EventLoop<()>,
+        attributes: WindowAttributes,
+    ) -> Result<(Self, Arc<Window>), RenderError> {
+        let missing = |reason: &dyn std::fmt::Display| RenderError::NoOpenGl(reason.to_string());
+        let builder = DisplayBuilder::new().with_window_attributes(Some(attributes));
+        let template = ConfigTemplateBuilder::new()
+            .with_alpha_size(0)
+            .with_depth_size(0)
+            .with_stencil_size(0);
+        let (window, config) = builder
+            .build(events, template, plainest)
+            .map_err(|error| missing(&error))?;
+        let window = Arc::new(window.ok_or_else(|| missing(&"no window was made"))?);
+        let handle = window
+            .window_handle()
+            .map_err(|error| missing(&error))?
+            .as_raw();
+        let surface = window
+            .build_surface_attributes(SurfaceAttributesBuilder::new())
+            .map_err(|error| missing(&error))?;
+
+        let display = config.display();
+        // SAFETY: the handle is that of `window`, which the `Gpu` keeps for longer than the context.
+        let context =
+            unsafe { display.create_context(&config, &Self::attributes().build(Some(handle))) }?;
+        // SAFETY: as above, and for longer than the surface.
+        let surface = unsafe { display.create_window_surface(&config, &surface) }?;
+        let gpu = Self::new(&config, context, Some((surface, window.clone())))?;
+
+        // Waiting for a hidden Wayland window blocks for ever. There, frame callbacks set the pace.
+        let interval = if matches!(handle, RawWindowHandle::Wayland(_)) {
+            SwapInterval::DontWait
+        } else {
+            SwapInterval::Wait(NonZeroU32::MIN)
+        };
+        if let Some(surface) = &gpu.surface {
+            // Where the driver has no such setting, the clock still sets the pace.
+            let _ = surface.set_swap_interval(&gpu.context, interval);
+        }
+        Ok((gpu, window))
+    }
+
+    #[cfg(feature = "studio")]
+    pub(crate) fn resize_window(&self, width: NonZeroU32, height: NonZeroU32) {
+        if let Some(surface) = &self.surface {
+            surface.resize(&self.context, width, height);
+        }
+    }
+
+    #[cfg(feature = "studio")]
+    pub(crate) fn show_frame(&self) -> Result<(), RenderError> {
+        let swapped = self
+            .surface
+            .as_ref()
+            .map_or(Ok(()), |surface| surface.swap_buffers(&self.context));
+        swapped.map_err(|error| RenderError::Driver(error.to_string()))
+    }
+}
+
+/// The painter has its own samples and depth, and alpha would make the window see-through.
+fn plainest(configs: Box<dyn Iterator<Item = Config> + '_>) -> Config {
+    let extras = |config: &Config| {
+        (
+            !config.hardware_accelerated(),
+            config.num_samples(),
+            config.supports_transparency(),
+            config.alpha_size(),
+            config.depth_size(),
+        )
+    };
+    configs
+        .min_by_key(extras)
+        .expect("glutin reports an error in place of an empty list")
+}
