@@ -2,7 +2,9 @@
 //!
 //! Lengths here are in body sizes, and places are upright: Y is the height.
 
-use glam::{Mat4, Vec3, Vec3Swizzles};
+use std::ops::{Range, RangeInclusive};
+
+use glam::{Mat4, Vec2, Vec3, Vec3Swizzles};
 
 use super::body::Body;
 use super::{Fault, Finding, Take, median, median_vector, rounded, runs};
@@ -12,17 +14,19 @@ use crate::stack::MatrixStack;
 /// How far below its standing height a foot may dip. Toes do, as they push off.
 const DEEPEST: f32 = 0.04;
 /// The heights at which a foot stands on the file's own floor, which is at 0.
-const ON_ZERO: std::ops::Range<f32> = -0.04..0.08;
+const ON_ZERO: Range<f32> = -0.03..0.08;
 /// The least share of the frames on which it must stand there, for that floor to be believed.
 const GROUNDED_SHARE: f32 = 0.1;
 /// How high a foot's lowest joint can be and still touch the floor.
 const TOUCHING: f32 = 0.025;
 /// How high any of its joints can be and still bear weight.
 const BEARING: f32 = 0.08;
-/// A foot slides when it goes this far in a second, for this many seconds, and this far in all.
+/// A foot slides when it goes this far in a second, and this far in all.
 const SLIDE_SPEED: f32 = 0.1;
-const SLIDE_SECONDS: f64 = 0.15;
 const SLIDE_LENGTH: f32 = 0.05;
+/// The seconds for which it must stay level, and the share by which its steps may differ then.
+/// The shorter a slide, the steadier it must be, to tell it from a shuffle or a low hop.
+const SLIDE_KINDS: [(f64, f32); 2] = [(0.1, 0.3), (0.22, 0.7)];
 /// With hips lower than this, the figure sits, kneels or lies, and its feet are free.
 const STANDING: f32 = 0.35;
 /// Hips that stay within this distance move on the spot, where feet must slide.
@@ -34,6 +38,17 @@ struct Path {
     /// The ankle of its foot, which a finding names.
     foot: NodeId,
     places: Vec<Vec3>,
+}
+
+impl Path {
+    /// The step along the floor on the way to frame `at`. A median over the frames `around` it
+    /// passes over noise and jumps, and keeps the very frame on which a slide begins.
+    fn step(&self, at: usize, around: usize) -> Vec2 {
+        let near =
+            &self.places[(at - 1).saturating_sub(around)..self.places.len().min(at + around + 1)];
+        let steps: Vec<Vec3> = near.windows(2).map(|pair| pair[1] - pair[0]).collect();
+        median_vector(&steps).xz()
+    }
 }
 
 /// The paths of one body's feet and hips.
@@ -66,12 +81,7 @@ pub(super) fn find(take: &Take<'_>, bodies: &[Body]) -> Vec<Finding> {
             }
         }
     });
-    let on_floors = gaits
-        .iter()
-        .filter_map(|gait| Some((gait, gait.standing_height()?)));
-    on_floors
-        .flat_map(|(gait, level)| gait.sinkings(level).chain(gait.slides(level)))
-        .collect()
+    gaits.iter().flat_map(Gait::findings).collect()
 }
 
 impl<'a> Gait<'a> {
@@ -100,20 +110,46 @@ impl<'a> Gait<'a> {
         })
     }
 
+    fn findings(&self) -> Vec<Finding> {
+        let Some(level) = self.standing_height() else {
+            return Vec::new();
+        };
+        let sinkings = self.sinkings(level);
+        let mut findings: Vec<Finding> = sinkings
+            .iter()
+            .map(|run| self.sinking(run, level))
+            .collect();
+        if self.travels() {
+            let slips: Vec<Option<Vec2>> = self.frames().map(|at| self.slip(at, level)).collect();
+            let slipping = self.frames().filter(|&at| slips[at as usize].is_some());
+            // A foot on its way through the floor is not standing on it.
+            let margin = self.take.frames_in(0.3);
+            let is_apart = |run: &RangeInclusive<u64>| {
+                let next = sinkings.partition_point(|sunk| sunk.end() + margin < *run.start());
+                sinkings
+                    .get(next)
+                    .is_none_or(|sunk| *sunk.start() > run.end() + margin)
+            };
+            let runs = runs(slipping, self.take.frames_in(0.04))
+                .into_iter()
+                .filter(is_apart);
+            findings.extend(runs.filter_map(|run| self.slide(&run, &slips)));
+        }
+        findings
+    }
+
     /// Counted from the first frame that is judged.
-    fn frames(&self) -> std::ops::Range<u64> {
+    fn frames(&self) -> Range<u64> {
         0..self.hips.places.len() as u64
     }
 
     /// The height of the lowest joint of the feet, and its foot.
     fn lowest(&self, at: u64) -> (f32, NodeId) {
-        let heights = self
-            .feet
-            .iter()
-            .map(|path| (path.places[at as usize].y, path.foot));
-        heights.fold((f32::INFINITY, self.hips.joint), |low, next| {
-            if next.0 < low.0 { next } else { low }
-        })
+        lowest_of(
+            self.feet
+                .iter()
+                .map(|path| (path.places[at as usize].y, path.foot)),
+        )
     }
 
     /// The height at which the feet stand: near 0 if they are ever there for long, and otherwise
@@ -130,104 +166,98 @@ impl<'a> Gait<'a> {
             .iter()
             .filter(|&height| (height - usual).abs() < TOUCHING)
             .count();
-        if 2 * steady > all.len() && (ON_ZERO.contains(&usual) || grounded.is_empty()) {
-            Some(usual)
-        } else if grounded.len() as f32 >= GROUNDED_SHARE * all.len() as f32 {
+        let is_steady = 2 * steady > all.len();
+        let is_grounded = grounded.len() as f32 >= GROUNDED_SHARE * all.len() as f32;
+        if is_grounded && !(is_steady && ON_ZERO.contains(&usual)) {
             Some(median(&mut grounded))
         } else {
-            (2 * steady > all.len()).then_some(usual)
+            is_steady.then_some(usual)
         }
     }
 
-    fn sinkings(&self, level: f32) -> impl Iterator<Item = Finding> {
+    fn sinkings(&self, level: f32) -> Vec<RangeInclusive<u64>> {
         // Coming down from a step onto the file's own floor is no fault.
-        let sunk = move |&at: &u64| {
-            let height = self.lowest(at).0;
-            height < level - DEEPEST && (level > ON_ZERO.end || height < 0.0)
-        };
-        let runs = runs(self.frames().filter(sunk), self.take.frames_in(0.25)).into_iter();
-        let lasting =
-            runs.filter(|run| run.end() - run.start() >= self.take.frames_in(0.03).max(1));
-        lasting.filter_map(move |run| {
-            let (height, foot) = run
-                .clone()
-                .map(|at| self.lowest(at))
-                .min_by(|a, b| a.0.total_cmp(&b.0))?;
-            let text = format!(
-                "is under the floor by up to {} units",
-                rounded((level - height) * self.size)
-            );
-            (height < ON_ZERO.start || height > ON_ZERO.end)
-                .then(|| self.finding(Fault::Floor, foot, run, text))
+        let is_sunk = |height: f32| height < level - DEEPEST && !ON_ZERO.contains(&height);
+        let sunk = self.frames().filter(|&at| is_sunk(self.lowest(at).0));
+        let mut runs = runs(sunk, self.take.frames_in(0.25));
+        runs.retain(|run| run.end() - run.start() >= self.take.frames_in(0.03).max(1));
+        runs
+    }
+
+    fn sinking(&self, run: &RangeInclusive<u64>, level: f32) -> Finding {
+        let (height, foot) = lowest_of(run.clone().map(|at| self.lowest(at)));
+        let depth = rounded((level - height) * self.size);
+        self.finding(
+            Fault::Floor,
+            foot,
+            run,
+            &format!("is under the floor by up to {depth} units"),
+        )
+    }
+
+    fn travels(&self) -> bool {
+        let mut way = Vec2::ZERO;
+        self.frames().skip(1).any(|at| {
+            way += self.hips.step(at as usize, 2);
+            way.length() > ON_THE_SPOT
         })
     }
 
-    /// A swinging foot skims the floor too, but then the other one stands still. So the figure
-    /// slides only while it touches the floor and nothing that could bear its weight is at rest.
-    fn slides(&self, level: f32) -> Vec<Finding> {
-        let ground = |place: &Vec3| place.xz().distance(self.hips.places[0].xz());
-        if self
-            .hips
-            .places
-            .iter()
-            .all(|place| ground(place) < ON_THE_SPOT)
-        {
-            return Vec::new();
-        }
-        let slips: Vec<Option<(f32, NodeId)>> =
-            self.frames().map(|at| self.slip(at, level)).collect();
-        let sliding = self.frames().filter(|&at| slips[at as usize].is_some());
-        let long = |run: &std::ops::RangeInclusive<u64>| {
-            run.end() - run.start() + 1 >= self.take.frames_in(SLIDE_SECONDS).max(3)
-        };
-        let judged = runs(sliding, self.take.frames_in(0.02))
-            .into_iter()
-            .filter(long)
-            .filter_map(|run| {
-                let own = || run.clone().filter_map(|at| slips[at as usize]);
-                let (length, (_, foot)) =
-                    (own().map(|(length, _)| length).sum::<f32>(), own().next()?);
-                let text = format!(
-                    "slides {} units along the floor",
-                    rounded(length * self.size)
-                );
-                (length > SLIDE_LENGTH).then(|| self.finding(Fault::Slide, foot, run, text))
-            });
-        judged.collect()
-    }
-
-    /// How far the stillest joint that bears weight goes on the way to a frame, if that is sliding.
-    fn slip(&self, at: u64, level: f32) -> Option<(f32, NodeId)> {
-        let (height, foot) = self.lowest(at);
+    /// The step of the stillest joint that bears weight, if even that one slides. A swinging foot
+    /// skims the floor too, but then the other one stands still.
+    fn slip(&self, at: u64, level: f32) -> Option<Vec2> {
+        let touches = (self.lowest(at).0 - level).abs() <= TOUCHING;
         let (at, around) = (at as usize, self.take.frames_in(0.03) as usize);
-        if at == 0 || (height - level).abs() > TOUCHING || self.hips.places[at].y - level < STANDING
-        {
+        if at == 0 || !touches || self.hips.places[at].y - level < STANDING {
             return None;
         }
-        let least = SLIDE_SPEED / self.take.clip.fps() as f32;
-        let mut shortest = f32::INFINITY;
-        for Path { places, .. } in self
+        let bearing = self
             .feet
             .iter()
-            .filter(|path| path.places[at].y - level < BEARING)
-        {
-            // A median passes over noise, and keeps the very frame on which a slide begins.
-            let near = &places[(at - 1).saturating_sub(around)..places.len().min(at + around + 1)];
-            let steps: Vec<Vec3> = near.windows(2).map(|pair| pair[1] - pair[0]).collect();
-            shortest = shortest.min(median_vector(&steps).xz().length());
-            if shortest < least {
-                return None;
-            }
-        }
-        Some((shortest, foot))
+            .filter(|path| path.places[at].y - level < BEARING);
+        bearing
+            .map(|path| path.step(at, around))
+            .min_by(|a, b| a.length().total_cmp(&b.length()))
+            .filter(|step| step.length() * self.take.clip.fps() as f32 >= SLIDE_SPEED)
+    }
+
+    fn slide(&self, run: &RangeInclusive<u64>, slips: &[Option<Vec2>]) -> Option<Finding> {
+        let slipping = || run.clone().filter_map(|at| Some((at, slips[at as usize]?)));
+        // The height rides along as Z.
+        let states: Vec<Vec3> = slipping()
+            .map(|(at, step)| step.extend(self.lowest(at).0))
+            .collect();
+        let usual = median_vector(&states);
+        let start = SLIDE_KINDS.into_iter().find_map(|(seconds, spread)| {
+            let is_usual = |&(at, step): &(u64, Vec2)| {
+                step.distance(usual.xy()) < spread * usual.xy().length()
+                    && (self.lowest(at).0 - usual.z).abs() < TOUCHING / 3.0
+            };
+            let steady: Vec<u64> = slipping().filter(is_usual).map(|(at, _)| at).collect();
+            let lasts = steady.len() as u64 >= self.take.frames_in(seconds).max(4);
+            (lasts && 2 * steady.len() > states.len()).then(|| steady[0])
+        })?;
+        let length = slipping().map(|(_, step)| step).sum::<Vec2>().length();
+        let text = format!(
+            "slides {} units along the floor",
+            rounded(length * self.size)
+        );
+        (length > SLIDE_LENGTH).then(|| {
+            self.finding(
+                Fault::Slide,
+                self.lowest(start).1,
+                &(start..=*run.end()),
+                &text,
+            )
+        })
     }
 
     fn finding(
         &self,
         fault: Fault,
         node: NodeId,
-        run: std::ops::RangeInclusive<u64>,
-        text: String,
+        run: &RangeInclusive<u64>,
+        text: &str,
     ) -> Finding {
         let (frame, last_frame) = (self.take.first + run.start(), self.take.first + run.end());
         Finding {
@@ -238,4 +268,9 @@ impl<'a> Gait<'a> {
             description: format!("{text} until frame {last_frame}"),
         }
     }
+}
+
+fn lowest_of(feet: impl Iterator<Item = (f32, NodeId)>) -> (f32, NodeId) {
+    feet.min_by(|a, b| a.0.total_cmp(&b.0))
+        .expect("a gait has feet, and a run has frames")
 }

@@ -19,6 +19,8 @@ const CONTRAST: f32 = 4.0;
 const LEAST_TURN: (f32, f32) = (15.0, 300.0);
 /// The same for a slide, in body sizes.
 const LEAST_SLIDE: (f32, f32) = (0.04, 1.2);
+/// Below this many frames a second, the least jump grows no further.
+const SLOWEST: f64 = 15.0;
 /// How many times more a finger or a toe may do.
 const DIGIT_ALLOWANCE: f32 = 3.0;
 /// A jump that is undone within this many frames is one spike.
@@ -100,7 +102,9 @@ fn leaves_rest(take: &Take<'_>, track: &Track) -> bool {
 
 fn tracks(take: &Take<'_>, bodies: &[Body]) -> Vec<Track> {
     let (figure, world) = (take.figure, take.figure.rest_pose().world_matrices());
-    let least = |(at_once, per_second): (f32, f32)| at_once + per_second / take.clip.fps() as f32;
+    let least = |(at_once, per_second): (f32, f32)| {
+        at_once + per_second / take.clip.fps().max(SLOWEST) as f32
+    };
     let mut tracks = Vec::new();
     for body in bodies {
         for &joint in &body.nodes {
@@ -194,12 +198,16 @@ fn note<'a>(found: &mut Vec<Jump<'a>>, track: &'a Track, frame: u64, steps: &[Ve
         } else {
             (frame, None)
         };
-        found.push(Jump {
-            track,
-            frame,
-            excess,
-            back,
-        });
+        match found.last_mut() {
+            // A jump that is spread over two frames is still one.
+            Some(last) if last.frame + 1 == frame && last.back.is_none() => last.excess += excess,
+            _ => found.push(Jump {
+                track,
+                frame,
+                excess,
+                back,
+            }),
+        }
     }
 }
 
@@ -238,7 +246,7 @@ fn finding(jumps: &[Jump<'_>]) -> Finding {
         fault: Fault::Jump,
         node: track.joint,
         frame,
-        last_frame: back.map_or(frame, |back| back - 1),
+        last_frame: back.unwrap_or(frame),
         description,
     }
 }

@@ -56,7 +56,7 @@ pub struct Finding {
     pub node: NodeId,
     /// The first frame at fault. For a jump, the one that it lands on.
     pub frame: u64,
-    /// The last frame at fault.
+    /// The last frame at fault. For a spike, the one that it jumps back on.
     pub last_frame: u64,
     /// What happens, to follow the node's name: `jumps by 62 degrees`.
     pub description: String,
@@ -82,7 +82,7 @@ pub fn inspect(figure: &Figure, clip: &Clip) -> Vec<Finding> {
         findings.extend(limits::find(&take, &bodies));
         findings.extend(feet::find(&take, &bodies));
     }
-    findings.retain_mut(|finding| settle(finding, &mut jumps, figure));
+    findings.retain_mut(|finding| settle(finding, &mut jumps, &take));
     findings.extend(jumps);
     findings.sort_by_key(|finding| (finding.frame, finding.node));
     findings
@@ -90,18 +90,28 @@ pub fn inspect(figure: &Figure, clip: &Clip) -> Vec<Finding> {
 
 /// Makes one finding of a fault and the jumps into it and out of it. Returns whether `finding` is
 /// the one that stays.
-fn settle(finding: &mut Finding, jumps: &mut Vec<Finding>, figure: &Figure) -> bool {
-    let moves_it = |jump: &Finding| match finding.fault {
-        Fault::Limit => jump.node == finding.node,
+fn settle(finding: &mut Finding, jumps: &mut Vec<Finding>, take: &Take<'_>) -> bool {
+    let figure = take.figure;
+    // A foot that is in the air at the jump comes down a little later.
+    let delay = if finding.fault == Fault::Floor {
+        take.frames_in(0.3)
+    } else {
+        0
+    };
+    let moves_it = |joint: NodeId| match finding.fault {
+        Fault::Limit => joint == finding.node,
         _ => figure
             .path_to_root(finding.node)
-            .any(|above| above == jump.node),
+            .any(|above| above == joint),
     };
-    let landing_on = |jumps: &[Finding], frame: u64| {
-        let at = jumps.binary_search_by_key(&frame, |jump| jump.frame).ok();
-        at.filter(|&at| moves_it(&jumps[at]))
+    let first_from = |frame: u64| jumps.partition_point(|jump| jump.frame < frame);
+    let before = first_from(finding.frame.saturating_sub(delay))..first_from(finding.frame + 1);
+    let is_cause = |jump: &Finding| {
+        moves_it(jump.node)
+            && (jump.frame == finding.frame
+                || jump.last_frame == jump.frame && body::is_carrier(figure, jump.node))
     };
-    let Some(into) = landing_on(jumps, finding.frame) else {
+    let Some(into) = before.rev().find(|&at| is_cause(&jumps[at])) else {
         return true;
     };
     let cause = jumps[into].node;
@@ -109,16 +119,13 @@ fn settle(finding: &mut Finding, jumps: &mut Vec<Finding>, figure: &Figure) -> b
     if finding.fault != Fault::Limit && !body::is_carrier(figure, cause) {
         return false;
     }
-    if let Some(out) =
-        landing_on(jumps, finding.last_frame + 1).filter(|&out| jumps[out].node == cause)
-    {
+    let mut after = first_from(finding.last_frame + 1)..first_from(finding.last_frame + 2 + delay);
+    if let Some(out) = after.find(|&at| jumps[at].node == cause) {
         jumps.remove(out);
     }
-    finding.description += &format!(
-        ", as {} {}",
-        figure[cause].name(),
-        jumps.remove(into).description
-    );
+    let jump = jumps.remove(into);
+    finding.frame = jump.frame;
+    finding.description += &format!(", as {} {}", figure[cause].name(), jump.description);
     true
 }
 

@@ -2,11 +2,14 @@
 //! worked out on paper, a plain `f64` product, and the matrix stack of real legacy OpenGL.
 #![cfg(feature = "cli")]
 
+mod command;
 mod legacy_gl;
 mod paper;
 mod product;
 mod random;
 mod replay;
+#[path = "../support/mod.rs"]
+mod support;
 
 use manikin::glam::{DMat4, Mat4};
 

@@ -6,10 +6,10 @@
 //! │ └ wrist  at (0, 1, 0), then tz, sx
 //! │   └ tip  at (1, 0, 0)
 //! └ badge    at (0, 0, 1), turned 90 about X, twice the size
-//! post       at (7, 0, 0), a second root
+//! post       at (7, 0, 0), times a quarter turn about Z; a second root
 //! ```
 
-use manikin::glam::{Mat4, Vec3, vec3};
+use manikin::glam::{Mat3, Mat4, Vec3, vec3};
 use manikin::{Call, Channel, Figure, MatrixStack, Node, Pose, Transform};
 
 const CHANNELS: [&str; 5] = [
@@ -50,7 +50,8 @@ fn arm(values: [f64; 5]) -> Pose {
             .rotate(90.0, x)
             .scale(Vec3::splat(2.0)),
     );
-    arm.add(Node::part("post").at(7.0 * x));
+    let quarter_turn = Mat4::from_mat3(Mat3::from_cols(y, -x, z));
+    arm.add(Node::part("post").at(7.0 * x).multiply(quarter_turn));
     let arm = arm.build().unwrap();
     let mut pose = arm.rest_pose();
     for (name, value) in CHANNELS.into_iter().zip(values) {
@@ -84,7 +85,7 @@ fn the_arm_has_the_matrices_worked_out_on_paper() {
             [2.0 * y, 2.0 * x, -2.0 * z],
             vec3(1.0, 5.0, 0.0),
         ),
-        (bent, "post", [x, y, z], vec3(7.0, 0.0, 0.0)),
+        (bent, "post", [y, -x, z], vec3(7.0, 0.0, 0.0)),
         (
             raised,
             "elbow",
@@ -121,6 +122,7 @@ fn the_arm_makes_the_calls_of_the_textbook() {
                 Call::Transform(Transform::Translate(_)) => "T",
                 Call::Transform(Transform::Rotate(..)) => "R",
                 Call::Transform(Transform::Scale(_)) => "S",
+                Call::Transform(Transform::Multiply(_)) => "M",
                 Call::Draw => step.node.name(),
                 Call::Pop => ")",
                 other => panic!("{other:?}"),
@@ -129,6 +131,6 @@ fn the_arm_makes_the_calls_of_the_textbook() {
         );
     });
     let want =
-        "( T R R shoulder ( T R elbow ( T T S wrist ( T tip ) ) ) ( T R S badge ) ) ( T post )";
+        "( T R R shoulder ( T R elbow ( T T S wrist ( T tip ) ) ) ( T R S badge ) ) ( T M post )";
     assert_eq!(calls.join(" "), want);
 }
