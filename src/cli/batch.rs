@@ -1,0 +1,268 @@
+//! Where `render` and `export` write: one file, or a folder with a file for each figure found.
+//!
+//! A batch skips what is already done, so running it again picks up where it stopped. One bad
+//! file never stops the rest.
+
+use std::collections::HashMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use manikin::Scene;
+use manikin::format::{self, find_figures};
+
+use crate::failure::{Failure, say, warn};
+use crate::posing::Subject;
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Writing")]
+pub struct Destination {
+    /// The file to write; or, for a folder of figures, the folder to fill
+    #[arg(short, long, value_name = "OUT")]
+    output: PathBuf,
+    /// The extension of the files in an output folder
+    #[arg(long, value_name = "EXTENSION")]
+    format: Option<String>,
+    /// Write an output folder's files again, even those that are newer than their input
+    #[arg(long)]
+    force: bool,
+}
+
+/// One figure, read and posed, and the file to write it to.
+pub struct Task<'a> {
+    pub scene: Scene,
+    pub files: &'a [PathBuf],
+    pub output: &'a Path,
+    may_skip: bool,
+}
+
+pub enum Outcome {
+    Written,
+    Skipped,
+}
+
+impl Task<'_> {
+    /// Whether this is a batch that has no need to write `output` again.
+    pub fn has_done(&self, output: &Path) -> bool {
+        self.may_skip && is_newer(output, self.files)
+    }
+}
+
+impl Destination {
+    /// Gives `work` each figure to write. The first of `extensions` is the default for a folder.
+    pub fn run(
+        &self,
+        subject: &Subject,
+        extensions: &[&str],
+        mut work: impl FnMut(&Task) -> Result<Outcome, Failure>,
+    ) -> Result<(), Failure> {
+        let extension = self.extension(subject, extensions)?;
+        if !self.is_folder(subject) {
+            return work(&task(subject, &subject.files, &self.output, false)?).map(drop);
+        }
+        let jobs = self.jobs(&subject.files, &extension)?;
+        let (mut written, mut skipped, mut failed) = (0, 0, 0);
+        for (files, output) in &jobs {
+            let mut attempt = || {
+                if !self.force && is_newer(output, files) && !is_among(output, files) {
+                    return Ok(Outcome::Skipped);
+                }
+                let task = task(subject, files, output, !self.force)?;
+                make_folder_for(output)?;
+                work(&task)
+            };
+            match attempt() {
+                Ok(Outcome::Written) => written += 1,
+                Ok(Outcome::Skipped) => skipped += 1,
+                Err(usage @ Failure::Usage(_)) => return Err(usage),
+                Err(failure) => {
+                    failed += 1;
+                    report(failure, files);
+                }
+            }
+        }
+        say(format_args!(
+            "{written} written, {skipped} skipped as already done, {failed} failed"
+        ));
+        if failed == 0 {
+            Ok(())
+        } else {
+            Err(Failure::Reported)
+        }
+    }
+
+    fn is_folder(&self, subject: &Subject) -> bool {
+        self.output.is_dir()
+            || self
+                .output
+                .to_string_lossy()
+                .ends_with(std::path::is_separator)
+            || subject.files.iter().any(|path| path.is_dir())
+            || self.format.is_some() && self.output.extension().is_none()
+    }
+
+    /// The extension of what is written, in lower case.
+    pub fn extension(&self, subject: &Subject, known: &[&str]) -> Result<String, Failure> {
+        let output = self.output.display();
+        let own = self
+            .output
+            .extension()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .to_lowercase();
+        let asked =
+            (self.format.as_ref()).map(|format| format.trim_start_matches('.').to_lowercase());
+        let usage = |message| Err(Failure::Usage(message));
+        let extension = match asked {
+            _ if self.is_folder(subject)
+                && known.contains(&own.as_str())
+                && !self.output.is_dir() =>
+            {
+                return usage(format!(
+                    "a folder of figures goes to a folder, not to {output}; write -o FOLDER --format {own}"
+                ));
+            }
+            Some(asked) if asked != own && !self.is_folder(subject) => {
+                return usage(format!(
+                    "{output} does not end in .{asked}; leave --format out"
+                ));
+            }
+            Some(asked) => asked,
+            None if self.is_folder(subject) => known[0].to_owned(),
+            None => own,
+        };
+        if !known.contains(&extension.as_str()) {
+            let known = known.join(", ");
+            return usage(format!(
+                "cannot write {output} as \"{extension}\"; choose the extension from {known}"
+            ));
+        }
+        Ok(extension)
+    }
+
+    /// The files of each figure, and its output, which lies as deep in the output folder as the
+    /// figure does in the folder that was named.
+    fn jobs(
+        &self,
+        paths: &[PathBuf],
+        extension: &str,
+    ) -> Result<Vec<(Vec<PathBuf>, PathBuf)>, Failure> {
+        let out = identity(&self.output);
+        let mut jobs = Vec::new();
+        for files in find_figures(paths) {
+            let Some(file) = files.last() else { continue };
+            let folder = paths
+                .iter()
+                .find(|path| path.is_dir() && file.starts_with(path));
+            let name = folder.and_then(|folder| file.strip_prefix(folder).ok());
+            let name = name.or(file.file_name().map(Path::new)).unwrap_or(file);
+            let name = name
+                .to_str()
+                .and_then(|name| name.strip_prefix("demo:"))
+                .map_or(name, Path::new);
+            // An output folder inside the input folder holds results, not figures to do.
+            let is_result = folder.is_some_and(|folder| {
+                identity(file).starts_with(&out) && !identity(folder).starts_with(&out)
+            });
+            if !is_result {
+                let output = self.output.join(name);
+                jobs.push((files, output));
+            }
+        }
+        if jobs.is_empty() {
+            return Err(Failure::refused(
+                "there is no figure in that folder; name one with rig, BVH, ASF or URDF files",
+            ));
+        }
+        name_outputs(&mut jobs, extension);
+        Ok(jobs)
+    }
+}
+
+/// Gives each output its extension. Where two would meet, both keep their input's in front of it,
+/// as in `walk.bvh.glb`, and if they still meet, the later ones are numbered.
+fn name_outputs(jobs: &mut Vec<(Vec<PathBuf>, PathBuf)>, extension: &str) {
+    let mut claims: HashMap<PathBuf, usize> = HashMap::new();
+    let plain = |output: &Path| output.with_extension(extension);
+    for (_, output) in jobs.iter() {
+        *claims.entry(plain(output)).or_default() += 1;
+    }
+    // Written beside its input, an earlier result looks like a figure of the same name.
+    jobs.retain(|(files, output)| {
+        let is_result = claims[&plain(output)] > 1 && is_among(&plain(output), files);
+        claims
+            .entry(plain(output))
+            .and_modify(|count| *count -= usize::from(is_result));
+        !is_result
+    });
+    let mut seen: HashMap<PathBuf, usize> = HashMap::new();
+    for (_, output) in jobs {
+        let count = seen.entry(output.clone()).or_default();
+        *count += 1;
+        *output = match (claims[&plain(output)], *count) {
+            (1, _) => plain(output),
+            (_, 1) => output.with_added_extension(extension),
+            (_, count) => output.with_added_extension(format!("{count}.{extension}")),
+        };
+    }
+}
+
+fn task<'a>(
+    subject: &Subject,
+    files: &'a [PathBuf],
+    output: &'a Path,
+    may_skip: bool,
+) -> Result<Task<'a>, Failure> {
+    let mut loaded = format::load(files, &subject.reading.options())?;
+    warn(&loaded.warnings);
+    if is_among(output, &loaded.files) {
+        let output = output.display();
+        return Err(Failure::refused(format!(
+            "{output} is one of the files that were read, so it is left as it is; choose another name"
+        )));
+    }
+    subject.posing.apply(&mut loaded.scene)?;
+    Ok(Task {
+        scene: loaded.scene,
+        files,
+        output,
+        may_skip,
+    })
+}
+
+/// Says what went wrong, and with which figure.
+fn report(failure: Failure, files: &[PathBuf]) {
+    let failure = match (failure, files.last()) {
+        (Failure::Refused(message), Some(file)) => {
+            Failure::Refused(format!("{}: {message}", file.display()))
+        }
+        (failure, _) => failure,
+    };
+    let _ = failure.report();
+}
+
+fn make_folder_for(file: &Path) -> Result<(), Failure> {
+    let folder = file.parent().unwrap_or(file);
+    fs::create_dir_all(folder).map_err(|error| {
+        let folder = folder.display();
+        Failure::refused(format!(
+            "cannot make the folder {folder}: {error}; choose another place"
+        ))
+    })
+}
+
+/// Whether `output` exists, and no input has changed since it was written.
+fn is_newer(output: &Path, inputs: &[PathBuf]) -> bool {
+    let changed = |path: &Path| path.metadata().and_then(|about| about.modified()).ok();
+    changed(output)
+        .is_some_and(|written| inputs.iter().all(|input| changed(input) <= Some(written)))
+}
+
+fn is_among(file: &Path, others: &[PathBuf]) -> bool {
+    let file = identity(file);
+    others.iter().any(|other| identity(other) == file)
+}
+
+/// The same for every path to one file.
+fn identity(path: &Path) -> PathBuf {
+    path.canonicalize().unwrap_or_else(|_| path.to_owned())
+}

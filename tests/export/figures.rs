@@ -1,0 +1,141 @@
+//! The figures that the tests export, and the comparison of two sets of files.
+
+use std::collections::BTreeMap;
+
+use manikin::glam::Mat4;
+use serde_json::Value;
+
+use crate::support::{Scratch, matrix};
+
+/// All that is awkward for another format: a whole turn, a turning child of an unevenly scaled
+/// parent, a shear, a mirror, a slanted axis, a follower, flat shapes, two roots, Z up, odd names.
+pub const AWKWARD: &str = r##"
+up = "z"
+play = "turn"
+background = "#102030"
+
+[material.glass]
+color = [0.2, 0.4, 0.61]
+back_color = "red"
+opacity = 0.5
+
+[joint.base]
+at = [1, 2, 3]
+rotate = [10, 90, 30]
+scale = [1, 2, 3]
+tx = [-5, 5]
+rz = "free"
+
+[joint."=arm, \"левая\" {"]
+parent = "base"
+at = [0.5, 0, 0]
+order = "zxy"
+rx = "free"
+rz = { min = -90, rest = 10 }
+sy = "free"
+shapes = [
+  { shape = "cone", scale = [-1, 1, 1], at = [0.3, 0, 0] },
+  { shape = "ellipse", material = "glass" },
+  { shape = "box", size = [1, 0, 1] },
+  { shape = "sphere", size = [0, 0, 0] },
+]
+
+[joint."-wrist.1"]
+parent = "=arm, \"левая\" {"
+matrix = [1, 0.5, 0, 0, 0, 1, 0.25, 0, 0.3, 0, -1, 0, 0, 1, 0, 1]
+channels = [
+  { name = "hinge", rotate = [1, 2, 2] },
+  { name = "slide", translate = [0, 1, 1], follow = "base.tx", multiplier = 0.5, offset = 0.1 },
+]
+
+[part.hand]
+parent = "-wrist.1"
+at = [0.2, 0.3, 0.4]
+shape = "torus"
+size = [1, 0.2, 1]
+color = "#ff8800"
+
+[part.post]
+at = [-2, 0, 0]
+
+[clip.nod]
+repeat = "bounce"
+keys.base.tx = [[0, 0], [0.2, 1]]
+
+[clip.turn]
+keys.base.rz = [[0, 0], [1, 360]]
+keys.base.tx = [[0, -1], [1, 1]]
+keys."=arm, \"левая\" {".rx = [[0, 0], [1, 200]]
+keys."=arm, \"левая\" {".sy = [[0, 1], [1, 2]]
+keys."-wrist.1".hinge = [[0, -170], [1, 300]]
+
+[clip.show]
+sequence = ["nod", { name = "back", relative.base.rz = [[0, 0], [0.5, -40]] }]
+together = [{ clip = "nod", start = 0.5 }]
+sweep."-wrist.1".hinge = { step = 5, min = -20, max = 20 }
+
+[camera.side]
+at = [9, 0, 0]
+target = [0, 0, 1]
+orthographic = 8
+
+[light.sun]
+from = [1, 1, 2]
+"##;
+
+/// A hip and a knee at `fps`, with a row of the hip's Z, X and Y angles for each of `turns`.
+pub fn capture(fps: f64, turns: &[[f64; 3]]) -> String {
+    let row = |(frame, [z, x, y]): (usize, &[f64; 3])| format!("{frame} 9.25 0 {z} {x} {y} 12.5\n");
+    let rows: String = turns.iter().enumerate().map(row).collect();
+    format!(
+        "HIERARCHY\nROOT hip\n{{\nOFFSET 0 0 0\n\
+        CHANNELS 6 Xposition Yposition Zposition Zrotation Xrotation Yrotation\n\
+        JOINT left knee\n{{\nOFFSET 1 -4 0.1\nCHANNELS 1 Xrotation\n\
+        End Site\n{{\nOFFSET 0 -4 0\n}}\n}}\n}}\n\
+        MOTION\nFrames: {}\nFrame Time: {}\n{rows}",
+        turns.len(),
+        1.0 / fps
+    )
+}
+
+pub type World = BTreeMap<String, Mat4>;
+
+/// Each node's world matrix on each frame that `manikin matrices ARGS` prints.
+pub fn worlds(scratch: &Scratch, args: &[&str]) -> Vec<World> {
+    let world = |line: &str| {
+        let frame: Value = serde_json::from_str(line).unwrap();
+        let nodes = frame["nodes"].as_array().unwrap().iter();
+        let named = |node: &Value| {
+            (
+                node["name"].as_str().unwrap().to_owned(),
+                matrix(&node["world"]),
+            )
+        };
+        nodes.map(named).collect()
+    };
+    let run = scratch.ok(&[&["matrices"], args].concat());
+    run.stdout.lines().map(world).collect()
+}
+
+/// Checks that `got` has the frames of `want`, and that `part` of each matrix is the same in both.
+#[track_caller]
+pub fn assert_same(got: &[World], want: &[World], part: fn(Mat4) -> Mat4) {
+    assert_eq!(got.len(), want.len(), "frames");
+    for (frame, (got, want)) in got.iter().zip(want).enumerate() {
+        for (name, &want) in want {
+            let (got, want) = (part(got[name]), part(want));
+            assert!(
+                got.abs_diff_eq(want, 1e-4),
+                "{name} at {frame}: {got} != {want}"
+            );
+        }
+    }
+}
+
+pub fn whole(matrix: Mat4) -> Mat4 {
+    matrix
+}
+
+pub fn position(matrix: Mat4) -> Mat4 {
+    Mat4::from_translation(matrix.w_axis.truncate())
+}

@@ -1,0 +1,195 @@
+"""Checks every export of every demo and reference case against readers that are not ours.
+
+usage: python3 tests/interop/run.py BINARY NPM_FOLDER [CASE_FOLDER ...]
+
+NPM_FOLDER is one in which `npm install gltf-validator three` has been run. A case folder holds a
+`case.json` with the `files` to read, and perhaps `poses` with the matrices and bounds they give.
+"""
+
+import json
+import subprocess
+import sys
+import tempfile
+from collections import Counter
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+Json = Any
+World = dict[str, list[float]]
+
+DEMOS = ["robot", "android", "arm", "cube", "gymnast", "planets"]
+TOLERANCE = 2e-4
+# Where glTF's X, Y and Z come from, for each up axis: the shortest turn that makes Y up.
+TO_Y_UP = {
+    "y": ((0, 1), (1, 1), (2, 1)),
+    "-y": ((0, -1), (1, -1), (2, 1)),
+    "z": ((0, 1), (2, 1), (1, -1)),
+    "-z": ((0, 1), (2, -1), (1, 1)),
+    "x": ((1, -1), (0, 1), (2, 1)),
+    "-x": ((1, 1), (0, -1), (2, 1)),
+}
+
+
+@dataclass
+class Subject:
+    """One figure, and the tools that read it."""
+
+    binary: Path
+    reader: "subprocess.Popen[str]"
+    folder: Path
+    case: Json
+    scratch: Path
+
+    def run(self, *args: str) -> str:
+        done = subprocess.run(
+            [self.binary, *args], cwd=self.folder, capture_output=True, text=True, check=False
+        )
+        if done.returncode != 0:
+            raise RuntimeError(done.stderr.strip())
+        return done.stdout
+
+    def export(self, extension: str) -> str:
+        path = str(self.scratch / f"exported.{extension}")
+        self.run("export", *self.case["files"], "-o", path)
+        return path
+
+    def info(self, *args: str) -> Json:
+        return json.loads(self.run("info", "--json", *args))
+
+    def world(self, *args: str) -> World:
+        nodes = json.loads(self.run("matrices", *args))["nodes"]
+        return {node["name"]: node["world"] for node in nodes}
+
+    def frames(self) -> list[int]:
+        last = max(int(self.info(*self.case["files"])["frames"]) - 1, 0)
+        return sorted({0, last * 3 // 11, last * 2 // 3, last})
+
+    def elsewhere(self, file: str) -> Json:
+        """What the validator and three.js make of `file`, at `frames`."""
+        fps = self.info(*self.case["files"])["fps"]
+        assert self.reader.stdin and self.reader.stdout
+        request = {"file": file, "times": [frame / fps for frame in self.frames()]}
+        print(json.dumps(request), file=self.reader.stdin, flush=True)
+        return json.loads(self.reader.stdout.readline())
+
+
+def world_error(got: World, want: World, positions_only: bool = False) -> float:
+    """The largest difference, positions counting as a share of the largest coordinate."""
+    size = max([0.1] + [abs(n) for matrix in want.values() for n in matrix[12:15]])
+    errors = [0.0]
+    for name, matrix in want.items():
+        errors += [abs(got[name][i] - matrix[i]) / size for i in range(12, 15)]
+        errors += [abs(got[name][i] - matrix[i]) for i in range(0 if positions_only else 12)]
+    return max(errors)
+
+
+def bounds_error(got: Json, want: Json) -> float:
+    if not (got and want):
+        return float(got != want)
+    size = max([1e-9] + [high - low for low, high in zip(*want, strict=True)])
+    pairs = zip(got[0] + got[1], want[0] + want[1], strict=True)
+    return float(max(abs(a - b) for a, b in pairs) / size)
+
+
+def glb_in_three(subject: Subject) -> Iterator[float]:
+    files = subject.case["files"]
+    answer = subject.elsewhere(subject.export("glb"))
+    if answer["findings"]:
+        raise RuntimeError(f"the validator says {answer['findings'][:3]}")
+    axes = TO_Y_UP[subject.info(*files)["up"]]
+
+    def turned(vector: list[float]) -> list[float]:
+        return [vector[axis] * sign for axis, sign in axes] + vector[3:]
+
+    for frame, pose in zip(subject.frames(), answer["poses"], strict=True):
+        ours = subject.world(*files, f"--frame={frame}")
+        want = {k: [n for c in range(0, 16, 4) for n in turned(m[c : c + 4])] for k, m in ours.items()}
+        yield world_error(pose["world"], want)
+        bounds = subject.info(*files, f"--frame={frame}")["bounds"]
+        if bounds:
+            sides = list(zip(*map(turned, bounds), strict=True))
+            bounds = [[min(side) for side in sides], [max(side) for side in sides]]
+        yield bounds_error(pose["bounds"], bounds)
+
+
+def bvh_in_three(subject: Subject) -> Iterator[float]:
+    file = subject.export("bvh")
+    for frame, pose in zip(subject.frames(), subject.elsewhere(file)["poses"], strict=True):
+        ours = subject.world(*subject.case["files"], f"--frame={frame}")
+        # three.js cuts a name at its first space.
+        want = {name: matrix for name, matrix in ours.items() if " " not in name}
+        yield world_error(pose["world"], want, positions_only=True)
+
+
+def read_back(subject: Subject, files: list[str], positions_only: bool) -> Iterator[float]:
+    for frame in subject.frames():
+        want = subject.world(*subject.case["files"], f"--frame={frame}")
+        yield world_error(subject.world(*files, f"--frame={frame}"), want, positions_only)
+
+
+def bvh_read_back(subject: Subject) -> Iterator[float]:
+    return read_back(subject, [subject.export("bvh")], positions_only=True)
+
+
+def csv_read_back(subject: Subject) -> Iterator[float]:
+    files = [subject.case["files"][0], subject.export("csv"), "--clip=exported"]
+    return read_back(subject, files, positions_only=False)
+
+
+def toml_read_back(subject: Subject) -> Iterator[float]:
+    # An option keeps a rig from being copied as it is written.
+    path = str(subject.scratch / "exported.toml")
+    subject.run("export", *subject.case["files"], "-o", path, "--show=*")
+    yield from read_back(subject, [path], positions_only=False)
+    path = subject.export("toml")
+    for pose in subject.case.get("poses", []):
+        flags = [f"--{key}={pose[key]}" for key in ("clip", "frame") if key in pose]
+        flags += [f"--set={name}={value}" for name, value in pose.get("set", {}).items()]
+        yield world_error(subject.world(path, *flags), pose["world"])
+        if "bounds" in pose:
+            # A case's bounds are good to 1%.
+            yield bounds_error(subject.info(path, *flags)["bounds"], pose["bounds"]) * TOLERANCE / 0.01
+
+
+CHECKS: list[Callable[[Subject], Iterator[float]]] = [
+    glb_in_three,
+    bvh_in_three,
+    bvh_read_back,
+    csv_read_back,
+    toml_read_back,
+]
+
+
+def main() -> int:
+    binary, npm, *folders = (Path(argument).resolve() for argument in sys.argv[1:])
+    cases: list[tuple[str, Path, Json]] = [(name, npm, {"files": [f"demo:{name}"]}) for name in DEMOS]
+    for path in sorted(path for folder in folders for path in folder.rglob("case.json")):
+        cases.append((path.parent.name, path.parent, json.loads(path.read_text(encoding="utf-8"))))
+    cases = [case for case in cases if "error" not in case[2]]
+
+    passed: Counter[str] = Counter()
+    worst: dict[str, float] = {check.__name__: 0.0 for check in CHECKS}
+    node = ["node", str(Path(__file__).with_name("read.mjs")), str(npm)]
+    with (
+        subprocess.Popen(node, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as reader,
+        tempfile.TemporaryDirectory() as scratch,
+    ):
+        for name, folder, case in cases:
+            for check in CHECKS:
+                try:
+                    error = max(check(Subject(binary, reader, folder, case, Path(scratch))))
+                    if not error <= TOLERANCE:
+                        raise RuntimeError(f"off by {error:.2g}")
+                    passed[check.__name__] += 1
+                    worst[check.__name__] = max(worst[check.__name__], error)
+                except (RuntimeError, KeyError) as failure:
+                    print(f"{name}: {check.__name__}: {failure}", flush=True)
+    for name, error in worst.items():
+        print(f"{name}: {passed[name]} of {len(cases)} pass, the worst of those off by {error:.1e}")
+    return int(passed.total() != len(cases) * len(CHECKS))
+
+
+if __name__ == "__main__":
+    sys.exit(main())
