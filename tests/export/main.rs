@@ -3,6 +3,7 @@
 
 mod batches;
 mod figures;
+mod films;
 mod glb;
 mod motion;
 mod rigs;

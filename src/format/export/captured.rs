@@ -60,7 +60,9 @@ impl CapturedAngles {
         let frame = seconds * scene.fps();
         if !self.is_empty() && (frame - frame.round()).abs() > SAME_FRAME {
             let [before, after] = [0, 1].map(|later| scene.pose(frame as u64 + later));
-            pose.change(|_, values| self.blend(before.values(), after.values(), frame.fract(), values));
+            pose.change(|_, values| {
+                self.blend(before.values(), after.values(), frame.fract(), values)
+            });
         }
     }
 

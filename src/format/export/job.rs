@@ -25,6 +25,12 @@ impl Failure {
         }
     }
 
+    /// From another error's message, which ends in its cure.
+    pub(crate) fn from_message(message: &str) -> Self {
+        let (cause, cure) = message.rsplit_once("; ").unwrap_or((message, "mend that"));
+        Self::refused(cause, cure)
+    }
+
     pub(crate) fn about(self, path: &Path) -> Diagnostic {
         match self {
             Self::Io(error) => Diagnostic::io(path, "write", &error),
@@ -41,11 +47,7 @@ impl From<io::Error> for Failure {
 
 impl From<FrameError> for Failure {
     fn from(error: FrameError) -> Self {
-        let message = error.to_string();
-        let (cause, cure) = message
-            .rsplit_once("; ")
-            .unwrap_or(("those are not frames", &message));
-        Self::refused(cause, cure)
+        Self::from_message(&error.to_string())
     }
 }
 

@@ -1,0 +1,72 @@
+//! PNG: one picture, or a numbered file for each frame.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use super::Pictures;
+use super::schedule::Schedule;
+use crate::format::Diagnostic;
+use crate::format::atomic::write_atomically;
+use crate::render::Picture;
+
+/// Writes `picture` as a PNG file.
+///
+/// # Errors
+/// If the file cannot be written.
+pub fn write_png(picture: &Picture, path: &Path) -> Result<(), Diagnostic> {
+    write_atomically(path, |out| {
+        let [width, height] = picture.size();
+        let mut encoder = png::Encoder::new(out, width, height);
+        encoder.set_color(png::ColorType::Rgba);
+        encoder.set_source_srgb(png::SrgbRenderingIntent::Perceptual);
+        let mut writer = encoder.write_header()?;
+        writer.write_image_data(picture.rgba())?;
+        Ok(writer.finish()?)
+    })
+}
+
+/// The file that holds `frame`, of the numbered PNGs called `pattern`. The number goes where the
+/// name has `####` or `%04d`, of any width. `None` if it has neither.
+pub fn numbered(pattern: &Path, frame: u64) -> Option<PathBuf> {
+    let stem = pattern.file_stem()?.to_string_lossy();
+    let (before, width, after) = hashes(&stem).or_else(|| percent(&stem))?;
+    let name = pattern.with_file_name(format!("{before}{frame:0width$}{after}"));
+    Some(name.with_added_extension(pattern.extension()?))
+}
+
+/// Splits a name at its last run of `#`. A lone one counts only at the end, unlike in `take#2`.
+fn hashes(stem: &str) -> Option<(&str, usize, &str)> {
+    let (start, after) = stem.rsplit_once('#')?;
+    let before = start.trim_end_matches('#');
+    let width = start.len() - before.len() + 1;
+    (width > 1 || after.is_empty()).then_some((before, width, after))
+}
+
+fn percent(stem: &str) -> Option<(&str, usize, &str)> {
+    let (before, rest) = stem.rsplit_once('%')?;
+    let (digits, after) = rest.split_once('d')?;
+    let width = if digits.is_empty() {
+        1
+    } else {
+        digits.strip_prefix('0')?.parse::<u8>().ok()?
+    };
+    Some((before, width.into(), after))
+}
+
+pub(super) fn write_numbered(
+    pattern: &Path,
+    pictures: Pictures,
+    schedule: &Schedule,
+) -> Result<(), Diagnostic> {
+    if let Some(folder) = pattern.parent() {
+        fs::create_dir_all(folder).map_err(|error| Diagnostic::io(folder, "make", &error))?;
+    }
+    for (index, picture) in (0..).zip(pictures) {
+        let path = numbered(pattern, schedule.number(index)).ok_or_else(|| {
+            let cause = "the name has no place for the frame's number";
+            Diagnostic::new(pattern, cause, "mark it with ####, as in walk_####.png")
+        })?;
+        write_png(&picture.map_err(|failure| failure.about(&path))?, &path)?;
+    }
+    Ok(())
+}
