@@ -34,11 +34,11 @@ lesson() {
 }
 
 tile 1 robot --frame 2
-tile 2 android --clip stride
-tile 3 arm --frame 25
-tile 4 cube --clip relay --frame 66
+tile 2 android --clip stride --view -25,12
+tile 3 arm --frame 35
+tile 4 cube --frame 40
 tile 5 gymnast --clip balance --frame 45
-tile 6 planets --frame 10
+tile 6 planets --frame 205
 sheet 3 demos
 
 lesson 1 0 30 60

@@ -48,14 +48,20 @@ impl Scratch {
         let mut command = Command::new(env!("CARGO_BIN_EXE_manikin"));
         command.args(args).current_dir(self.root());
         command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
-        command.env("MESA_GL_VERSION_OVERRIDE", "3.3").env("MESA_GLSL_VERSION_OVERRIDE", "330");
+        command
+            .env("MESA_GL_VERSION_OVERRIDE", "3.3")
+            .env("MESA_GLSL_VERSION_OVERRIDE", "330");
         command
     }
 
     pub fn run(&self, args: &[&str]) -> Run {
         let output = self.command(args).output().unwrap();
         let text = |bytes| String::from_utf8(bytes).unwrap();
-        Run { code: output.status.code(), stdout: text(output.stdout), stderr: text(output.stderr) }
+        Run {
+            code: output.status.code(),
+            stdout: text(output.stdout),
+            stderr: text(output.stderr),
+        }
     }
 
     /// Runs a command that must succeed.
@@ -81,6 +87,10 @@ pub fn matrix(numbers: &Value) -> Mat4 {
 /// A node's world matrix in one frame of `manikin matrices`.
 #[track_caller]
 pub fn world(frame: &Value, name: &str) -> Mat4 {
-    let node = frame["nodes"].as_array().unwrap().iter().find(|node| node["name"] == name);
+    let node = frame["nodes"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .find(|node| node["name"] == name);
     matrix(&node.unwrap_or_else(|| panic!("no node {name}"))["world"])
 }

@@ -90,6 +90,7 @@ impl<'a, 'c> Linker<'a, 'c> {
             let (table, _) = self.nodes[error.node.index()];
             located(error, table)
         })?;
+        let figure = figure.with_angle_unit(context.angle_unit);
         let spots = self.uses_box.then(|| {
             let mut spots = vec![Vec3::ZERO; self.nodes.len()];
             for node in figure.roots().iter().flat_map(|&root| figure.subtree(root)) {

@@ -54,6 +54,8 @@ struct Context<'a> {
     geometry: Geometry,
     /// The rate of a clip that gives none.
     fps: f64,
+    /// The unit of the angles in tables.
+    angle_unit: AngleUnit,
     /// How many names and keys the patterns in clips have gone through.
     pattern_work: usize,
 }
@@ -74,6 +76,7 @@ pub(crate) fn read(source: &Source, loader: &mut Loader) -> Result<Scene> {
         containing_box: ContainingBox::read(top)?,
         geometry: Geometry::default(),
         fps: fps.unwrap_or(inherited.map_or(DEFAULT_FPS, Scene::fps)),
+        angle_unit: angle_unit(top, inherited)?,
         pattern_work: 0,
     };
     let assembly = bodies.assemble(&mut context)?;
@@ -133,7 +136,7 @@ fn scene(top: Table, main: &Body, assembly: Assembly, fps: f64) -> Result<Scene>
     Ok(scene)
 }
 
-/// Sets the up axis, the front and the angle unit: the rig's own, or else the `inherited` ones.
+/// Sets the up axis and the front: the rig's own, or else the `inherited` ones.
 fn orient(mut figure: Figure, top: Table, inherited: Option<&Figure>) -> Result<Figure> {
     let direction = |field: Field| -> Result<Direction> {
         let parsed = field.text()?.parse();
@@ -141,7 +144,6 @@ fn orient(mut figure: Figure, top: Table, inherited: Option<&Figure>) -> Result<
     };
     if let Some(other) = inherited {
         figure = figure.with_up(other.up()).with_front(other.front());
-        figure = figure.with_angle_unit(other.angle_unit());
     }
     if let Some(up) = top.read("up", direction)? {
         figure = figure.with_up(up);
@@ -153,11 +155,16 @@ fn orient(mut figure: Figure, top: Table, inherited: Option<&Figure>) -> Result<
             return Err(field.fault("lies along the up axis", "choose a level direction"));
         }
     }
+    Ok(figure)
+}
+
+fn angle_unit(top: Table, inherited: Option<&Scene>) -> Result<AngleUnit> {
     let units = [
         ("degrees", AngleUnit::Degrees),
         ("radians", AngleUnit::Radians),
     ];
-    let unit = top.read("angles", |field| field.choice(&units))?;
-    let unit = unit.unwrap_or(figure.angle_unit());
-    Ok(figure.with_angle_unit(unit))
+    let own = top.read("angles", |field| field.choice(&units))?;
+    Ok(own
+        .or(inherited.map(|scene| scene.figure().angle_unit()))
+        .unwrap_or_default())
 }

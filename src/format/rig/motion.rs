@@ -141,7 +141,9 @@ impl<'a> Target<'a> {
         }
         let wanted = self.channel.map(|channel| channel.key);
         let joints = figure.nodes().iter().filter(|node| fits(name, node.name()));
-        let channels = joints.flat_map(|node| node.channels());
+        let channels = joints
+            .flat_map(|node| node.channels())
+            .filter(|&id| figure[id].leader.is_none());
         let channels: Vec<_> = channels
             .filter(|&id| wanted.is_none_or(|name| figure[id].name() == name))
             .collect();
