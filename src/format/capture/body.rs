@@ -100,7 +100,7 @@ impl Tailor<'_> {
         {
             let (girth, overhang) = self.girth(node, tip);
             shapes.extend(self.capsule(node, tip, girth, overhang));
-            if overhang == 0.0 {
+            if self.has_ball(node, tip) {
                 ball = ball.max(0.82 * girth.x);
             }
         }
@@ -120,6 +120,13 @@ impl Tailor<'_> {
             );
         }
         shapes
+    }
+
+    /// A ball marks where a limb bends. A collar bone's would only poke out of the chest.
+    fn has_ball(&self, base: NodeId, tip: NodeId) -> bool {
+        let is_limb = |node: NodeId| self.regions[node.index()] == Region::Limb;
+        let is_long = self.anatomy.lengths[tip.index()] > 0.15 * self.anatomy.stature;
+        is_limb(base) && (is_long || self.anatomy.figure[base].parent().is_none_or(is_limb))
     }
 
     /// Whether the bone is part of the body, and keeps its length. One that leads to a prop does not.
@@ -160,10 +167,17 @@ impl Tailor<'_> {
                     } else {
                         width
                     };
-                    (vec2(width, depth), (depth - length / 2.0).max(0.4 * depth))
+                    (
+                        vec2(width, depth),
+                        (1.3 * depth - length / 2.0).max(0.5 * depth),
+                    )
                 }
             }
             [Region::Face, _] => (Vec2::splat((0.15 * length).min(0.004)), 0.0),
+            _ if self.anatomy.is_named(base, &["foot", "ankle", "toe"]) && length < 0.2 => (
+                vec2(0.024, 0.019).min(Vec2::splat(0.7 * length)),
+                0.012f32.min(length / 2.0),
+            ),
             _ => {
                 // A limb is stouter the more of it there is still to come.
                 let reach = length + reaches[tip.index()] / stature;
@@ -173,7 +187,7 @@ impl Tailor<'_> {
                 let stoutest = if is_digit && reach < 0.12 {
                     0.007
                 } else {
-                    0.047 * reach.sqrt()
+                    0.044 * reach.sqrt()
                 };
                 (Vec2::splat(stoutest.min(0.33 * length)), 0.0)
             }

@@ -1,0 +1,4 @@
+//! Fuzzes the COLLADA reader.
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| manikin_fuzz::check(&[("part.dae", bytes)]));

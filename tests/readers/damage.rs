@@ -1,0 +1,101 @@
+//! Every truncation of a small file, and seeded changes of its bytes, give an error or a figure
+//! with finite matrices.
+
+use super::*;
+
+const CHANGES: usize = 400;
+/// What is spliced in, besides single bytes.
+const WORDS: [&str; 12] = [
+    "1e38",
+    "-1e308",
+    "nan",
+    "4000000000",
+    "-1",
+    "0",
+    "\n",
+    " ",
+    "é",
+    "\"",
+    "<",
+    "}",
+];
+
+/// Damages the file called `name`, and loads the files called `given`.
+fn survives(name: &str, whole: &[u8], given: &[&str]) {
+    let others = [
+        ("skeleton.asf", ASF),
+        ("motion.amc", AMC),
+        ("robot.urdf", URDF),
+        ("part.obj", OBJ),
+    ];
+    let folder = Folder::with(&others);
+    folder.write(name, whole);
+    folder.load(given).expect("the whole file loads");
+
+    let mut random = fastrand::Rng::with_seed(4);
+    let change = |_| {
+        let mut bytes = whole.to_vec();
+        for _ in 0..random.usize(1..4) {
+            let at = random.usize(..bytes.len());
+            if random.bool() {
+                bytes[at] = random.u8(..);
+            } else {
+                bytes.splice(at..=at, WORDS[random.usize(..WORDS.len())].bytes());
+            }
+        }
+        bytes
+    };
+    let truncations = (0..whole.len()).map(|length| whole[..length].to_vec());
+    for bytes in truncations.chain((0..CHANGES).map(change)) {
+        folder.write(name, &bytes);
+        match folder.load(given) {
+            Err(error) => assert!(error.report("error").starts_with("error")),
+            Ok(Loaded { scene, .. }) => {
+                let poses = [0, scene.frames().saturating_sub(1)].map(|frame| scene.pose(frame));
+                let is_finite = poses
+                    .iter()
+                    .flat_map(|pose| pose.world_matrices())
+                    .all(|matrix| matrix.is_finite());
+                assert!(is_finite, "{}", String::from_utf8_lossy(&bytes));
+            }
+        }
+    }
+}
+
+#[test]
+fn figures_survive() {
+    for (name, text) in [
+        ("take.bvh", BVH),
+        ("skeleton.asf", ASF),
+        ("robot.urdf", URDF),
+        ("rig.toml", RIG),
+    ] {
+        survives(name, text.as_bytes(), &[name]);
+    }
+}
+
+#[test]
+fn motions_survive() {
+    survives(
+        "motion.amc",
+        AMC.as_bytes(),
+        &["skeleton.asf", "motion.amc"],
+    );
+    survives("moves.csv", CSV.as_bytes(), &["robot.urdf", "moves.csv"]);
+}
+
+#[test]
+fn meshes_survive() {
+    let meshes = [
+        ("a.stl", STL.into()),
+        ("a.stl", binary_stl(1)),
+        ("a.obj", OBJ.into()),
+        ("a.dae", DAE.into()),
+        ("a.gltf", GLTF.into()),
+        ("a.glb", glb()),
+    ];
+    for (name, bytes) in meshes {
+        survives(name, &bytes, &[name]);
+    }
+    survives("part.mtl", MTL.as_bytes(), &["part.obj"]);
+}
