@@ -33,15 +33,15 @@ lesson() {
     sheet "$#" "tutorial-$number"
 }
 
-tile 1 robot --frame 2
-tile 2 android --clip stride --view -25,12
+tile 1 robot --view 48,10
+tile 2 android --clip stride --view -42,12
 tile 3 arm --frame 35
 tile 4 cube --frame 40
 tile 5 gymnast --clip balance --frame 45
-tile 6 planets --frame 205
+tile 6 planets --frame 25
 sheet 3 demos
 
-lesson 1 0 30 60
+lesson 1 0 170 290
 lesson 2 0 15 30
 lesson 3 0 15 30
 lesson 4 22 30 37

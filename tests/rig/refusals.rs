@@ -238,6 +238,26 @@ fn what_doubles_forty_times_is_refused_by_its_limit() {
 }
 
 #[test]
+fn other_limits_are_named() {
+    let lights: String = (0..9)
+        .map(|n| format!("light.l{n}.at = [0, 0, 0]\n"))
+        .collect();
+    let pattern = format!("clip.c.keys.'*'.rx = [{}]", "[0, 0], ".repeat(10_000));
+    let outline = format!(
+        "part.p = {{ shape = 'polygon', outline = [{}] }}",
+        "[0, 0], ".repeat(10_001)
+    );
+    check(
+        "composite.one.joint.j.rx = 'free'\nuse.u = { composite = 'one', count = 5000, spacing = 1 }\n",
+        &[
+            (&lights, 9, &["8 lights"]),
+            (&pattern, 1, &["50,000,000"]),
+            (&outline, 1, &["10,000 items"]),
+        ],
+    );
+}
+
+#[test]
 fn an_unknown_demo_lists_the_six() {
     for name in ["demo:", "demo:nothing"] {
         let message = open(name).unwrap_err().to_string();

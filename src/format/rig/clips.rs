@@ -7,7 +7,7 @@ use super::motion::{self, Motion};
 use super::order::{Needs, innermost_first};
 use super::vocabulary::{CLIP, Keys, REFERENCE, START, STEP};
 use super::{Context, Result};
-use crate::clip::{Clip, ClipBuilder, Repeat};
+use crate::clip::{Clip, Repeat};
 use crate::figure::{Figure, UnknownName};
 
 const REPEATS: [(&str, Repeat); 3] = [
@@ -158,7 +158,7 @@ impl<'a> Script<'a> {
         context: &mut Context,
     ) -> Result<Clip> {
         let repeat = draft.table.read("repeat", |field| field.choice(&REPEATS))?;
-        let mut clip: ClipBuilder = Clip::builder(&draft.name)
+        let mut clip = Clip::builder(&draft.name)
             .fps(draft.fps)
             .repeat(repeat.unwrap_or_default());
         let member = |index: usize| self.built[index].clone().expect("inner ones come first");

@@ -2,7 +2,9 @@
 //!
 //! Forty short composites, each holding the last one twice, stand for a million million nodes.
 
+use std::collections::HashSet;
 use std::ops::{Add, Mul};
+use std::path::PathBuf;
 
 use super::Result;
 use super::assembly::Assembly;
@@ -13,6 +15,29 @@ use crate::figure::{Channel, MAX_NODES};
 const MAX_PIECES: usize = 20_000_000;
 /// The most bytes in all their names.
 const MAX_LETTERS: usize = 500_000_000;
+/// The most names and numbers that clips may go through without the rig spelling them out.
+const MAX_COPIED: usize = 50_000_000;
+
+/// What a short line of a clip can multiply: a pattern's keys, and a table that is read again.
+#[derive(Default)]
+pub(super) struct Copies {
+    count: usize,
+    pub(super) tables: HashSet<PathBuf>,
+}
+
+impl Copies {
+    pub(super) fn charge(&mut self, count: usize, field: Field) -> Result<()> {
+        self.count = self.count.saturating_add(count);
+        if self.count <= MAX_COPIED {
+            return Ok(());
+        }
+        let cause = "patterns and repeated tables pass the limit of 50,000,000 names and numbers";
+        Err(field.error(
+            cause,
+            "name joints in full, and play one clip in several places",
+        ))
+    }
+}
 
 /// Sums and products stop at the largest number, which is past every limit.
 #[derive(Clone, Copy, Debug, Default)]

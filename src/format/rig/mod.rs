@@ -21,6 +21,7 @@ mod placement;
 mod recording;
 mod shapes;
 mod stage;
+mod target;
 mod uses;
 mod values;
 mod vocabulary;
@@ -37,6 +38,7 @@ use crate::scene::Scene;
 use assembly::Assembly;
 use body::{Bodies, Body};
 use containing_box::ContainingBox;
+use expansion::Copies;
 use field::{Field, Table};
 use materials::Materials;
 use shapes::Geometry;
@@ -56,8 +58,7 @@ struct Context<'a> {
     fps: f64,
     /// The unit of the angles in tables.
     angle_unit: AngleUnit,
-    /// How many names and keys the patterns in clips have gone through.
-    pattern_work: usize,
+    copies: Copies,
 }
 
 /// Reads a rig. Files that it names are looked for beside `source.path`.
@@ -77,7 +78,7 @@ pub(crate) fn read(source: &Source, loader: &mut Loader) -> Result<Scene> {
         geometry: Geometry::default(),
         fps: fps.unwrap_or(inherited.map_or(DEFAULT_FPS, Scene::fps)),
         angle_unit: angle_unit(top, inherited)?,
-        pattern_work: 0,
+        copies: Copies::default(),
     };
     let assembly = bodies.assemble(&mut context)?;
     if assembly.figure.nodes().is_empty() {

@@ -3,13 +3,11 @@
 use glam::DVec3;
 
 use super::field::{Field, Table};
+use super::target::{self, Target};
 use super::vocabulary::{MOVE, SLOT, SWEEP};
 use super::{Context, Result, recording};
 use crate::clip::{ClipBuilder, Keys, KeysFrom, Layer, Slot, Sweep};
-use crate::figure::{ChannelId, Figure, NodeId, NodeKind, UnknownName};
-
-/// The most names and keys that the patterns of one rig may go through.
-const MAX_PATTERN_WORK: usize = 50_000_000;
+use crate::figure::Figure;
 
 /// One entry of a clip that moves something.
 pub(super) struct Motion<'a> {
@@ -23,13 +21,6 @@ enum Kind<'a> {
     Sweep(Target<'a>),
     Slot,
     Recording,
-}
-
-/// A joint, or a pattern of joints, and a channel unless the joint has just one.
-#[derive(Clone, Copy)]
-struct Target<'a> {
-    joint: Field<'a>,
-    channel: Option<Field<'a>>,
 }
 
 /// Every motion in `clip`, in no particular order.
@@ -47,7 +38,7 @@ pub(super) fn list(clip: Table<'_>) -> Result<Vec<Motion<'_>>> {
         ("sweep", None),
     ] {
         motions.extend(entries(key)?.flat_map(Target::all_in).map(|target| Motion {
-            field: target.channel.unwrap_or(target.joint),
+            field: target.field(),
             kind: from.map_or(Kind::Sweep(target), |from| Kind::Keys(target, from)),
         }));
     }
@@ -66,151 +57,39 @@ impl Motion<'_> {
     /// Returns the clip, and how many additions were made to it.
     pub(super) fn add_to(
         &self,
-        clip: ClipBuilder,
+        mut clip: ClipBuilder,
         figure: &Figure,
         context: &mut Context,
     ) -> Result<(ClipBuilder, usize)> {
-        let (field, work) = (self.field, &mut context.pattern_work);
-        Ok(match self.kind {
+        let (field, mut added) = (self.field, 0);
+        match self.kind {
             Kind::Keys(target, from) => {
                 let (points, from) = points(field, from)?;
-                let channels = target.channels(figure, points.len(), work)?;
-                let keys = |&channel| {
-                    Layer::Keys(Keys {
+                for channel in target.channels(figure, points.len(), &mut context.copies)? {
+                    let points = points.clone();
+                    clip = clip.layer(Layer::Keys(Keys {
                         channel,
-                        points: points.clone(),
+                        points,
                         from,
-                    })
-                };
-                (
-                    channels.iter().map(keys).fold(clip, ClipBuilder::layer),
-                    channels.len(),
-                )
+                    }));
+                    added += 1;
+                }
             }
             Kind::Sweep(target) => {
-                let (sweep, channels) = (sweep(field)?, target.channels(figure, 1, work)?);
-                (
-                    channels
-                        .iter()
-                        .fold(clip, |clip, &id| clip.sweep(id, sweep)),
-                    channels.len(),
-                )
+                let sweep = sweep(field)?;
+                for channel in target.channels(figure, 1, &mut context.copies)? {
+                    clip = clip.sweep(channel, sweep);
+                    added += 1;
+                }
             }
-            Kind::Slot => (clip.slot(slot(field, figure)?), 1),
-            Kind::Recording => (
-                clip.recording(recording::read(field, figure, context.loader)?),
-                1,
-            ),
-        })
+            Kind::Slot => return Ok((clip.slot(slot(field, figure)?), 1)),
+            Kind::Recording => {
+                let recording = recording::read(field, figure, context)?;
+                return Ok((clip.recording(recording), 1));
+            }
+        }
+        Ok((clip, added))
     }
-}
-
-impl<'a> Target<'a> {
-    fn all_in(joint: Field<'a>) -> Vec<Self> {
-        match joint.as_table() {
-            Some(table) => table
-                .entries()
-                .map(|channel| Self {
-                    joint,
-                    channel: Some(channel),
-                })
-                .collect(),
-            None => vec![Self {
-                joint,
-                channel: None,
-            }],
-        }
-    }
-
-    /// A pattern adds to `work` the names that it tries, and `cost` for each that fits.
-    fn channels(self, figure: &Figure, cost: usize, work: &mut usize) -> Result<Vec<ChannelId>> {
-        let name = self.joint.key;
-        if !name.contains('*') || figure.node_named(name).is_some() {
-            let channel = match self.channel {
-                Some(channel) => channel_on(
-                    figure,
-                    joint(figure, name, self.joint)?,
-                    channel.key,
-                    channel,
-                )?,
-                None => figure
-                    .find_channel(name)
-                    .map_err(|unknown| self.joint.unknown(unknown))?,
-            };
-            return Ok(vec![channel]);
-        }
-        let wanted = self.channel.map(|channel| channel.key);
-        let joints = figure.nodes().iter().filter(|node| fits(name, node.name()));
-        let channels = joints
-            .flat_map(|node| node.channels())
-            .filter(|&id| figure[id].leader.is_none());
-        let channels: Vec<_> = channels
-            .filter(|&id| wanted.is_none_or(|name| figure[id].name() == name))
-            .collect();
-        *work += figure.nodes().len() + figure.channels().len() + channels.len() * cost;
-        if channels.is_empty() {
-            let cause = format!("no channel fits \"{name}.{}\"", wanted.unwrap_or("*"));
-            Err(self
-                .joint
-                .error(cause, "check the names; * stands for any run of letters"))
-        } else if *work > MAX_PATTERN_WORK {
-            let cause = "the patterns pass the limit of 50,000,000 names and keys";
-            Err(self.joint.error(cause, "name the joints in full"))
-        } else {
-            Ok(channels)
-        }
-    }
-}
-
-/// Whether `name` is `pattern`, which has a `*`, with any letters in place of each `*`.
-fn fits(pattern: &str, name: &str) -> bool {
-    let mut pieces = pattern.split('*');
-    let (first, last) = (
-        pieces.next().unwrap_or(""),
-        pieces.next_back().unwrap_or(""),
-    );
-    let middle = name
-        .strip_prefix(first)
-        .and_then(|rest| rest.strip_suffix(last));
-    middle
-        .and_then(|middle| pieces.try_fold(middle, |rest, piece| Some(rest.split_once(piece)?.1)))
-        .is_some()
-}
-
-/// The joint `name`, which `field` asks for.
-pub(super) fn joint(figure: &Figure, name: &str, field: Field) -> Result<NodeId> {
-    figure.node_named(name).ok_or_else(|| {
-        let joints = figure
-            .nodes()
-            .iter()
-            .filter(|node| node.kind() == NodeKind::Joint);
-        field.unknown(UnknownName::among(
-            "joint",
-            name,
-            joints.map(|node| node.name()),
-        ))
-    })
-}
-
-/// The channel `name` of `joint`, which `field` asks for.
-pub(super) fn channel_on(
-    figure: &Figure,
-    joint: NodeId,
-    name: &str,
-    field: Field,
-) -> Result<ChannelId> {
-    figure.channel_on(joint, name).ok_or_else(|| {
-        let node = &figure[joint];
-        let known: Vec<String> = node.channels().map(|id| figure.channel_name(id)).collect();
-        let mut unknown = UnknownName::among("channel", &format!("{}.{name}", node.name()), &known);
-        if known.is_empty() {
-            unknown.cure = format!(
-                "only a joint with channels moves, and \"{}\" has none",
-                node.name()
-            );
-        }
-        field.unknown(unknown)
-    })
 }
 
 /// `[[seconds, value], ...]`, where the first value of plain keys may be `"current"`.
@@ -246,7 +125,7 @@ fn sweep(field: Field) -> Result<Sweep> {
 fn slot(field: Field, figure: &Figure) -> Result<Slot> {
     let table = field.table_of(&[SLOT])?;
     let mut slot = Slot::new(
-        joint(figure, field.key, field)?,
+        target::joint(figure, field.key, field)?,
         table.require("seconds")?.not_negative()?,
     );
     for (moved, key) in slot.moves.iter_mut().zip(["position", "rotation", "scale"]) {

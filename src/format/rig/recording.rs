@@ -4,18 +4,17 @@ use std::collections::HashSet;
 
 use super::field::Field;
 use super::vocabulary::RECORDING;
-use super::{Result, channels, motion};
+use super::{Context, Result, channels, target};
 use crate::clip::{Layer, Recording};
 use crate::figure::{ChannelId, Figure};
-use crate::format::Loader;
 
-pub(super) fn read(field: Field, figure: &Figure, loader: &mut Loader) -> Result<Recording> {
+pub(super) fn read(field: Field, figure: &Figure, context: &mut Context) -> Result<Recording> {
     let table = field.table_of(&[RECORDING])?;
     if let Some(file) = table.get("file") {
         for key in ["channels", "rows", "times"] {
             table.one_of(&["file", key])?;
         }
-        return from_file(file, figure, loader);
+        return from_file(file, figure, context);
     }
     let columns = columns(table.require("channels")?, figure)?;
     let (rows, mut values) = (table.require("rows")?.list()?, Vec::new());
@@ -42,14 +41,23 @@ pub(super) fn read(field: Field, figure: &Figure, loader: &mut Loader) -> Result
     Ok(Recording::timed(columns, times, values))
 }
 
-fn from_file(file: Field, figure: &Figure, loader: &mut Loader) -> Result<Recording> {
-    let clip = loader
-        .table(&file.path()?, figure)
+fn from_file(file: Field, figure: &Figure, context: &mut Context) -> Result<Recording> {
+    let path = file.path()?;
+    let clip = context
+        .loader
+        .table(&path, figure)
         .map_err(|problem| file.blame(problem))?;
-    match clip.content.layers.first() {
-        Some(Layer::Recording(recording)) => Ok(recording.clone()),
-        _ => Err(file.fault("holds no recorded motion", "name a table of channels")),
+    let Some(Layer::Recording(recording)) = clip.content.layers.first() else {
+        return Err(file.fault("holds no recorded motion", "name a table of channels"));
+    };
+    if !context
+        .copies
+        .tables
+        .insert(path.canonicalize().unwrap_or(path))
+    {
+        context.copies.charge(recording.values.len(), file)?;
     }
+    Ok(recording.clone())
 }
 
 fn columns(list: Field, figure: &Figure) -> Result<Vec<ChannelId>> {
@@ -61,7 +69,7 @@ fn columns(list: Field, figure: &Figure) -> Result<Vec<ChannelId>> {
                 .map_err(|unknown| item.unknown(unknown))?
         } else {
             let (joint, name) = channels::full_name(item)?;
-            motion::channel_on(figure, motion::joint(figure, joint, item)?, name, item)?
+            target::channel_on(figure, target::joint(figure, joint, item)?, name, item)?
         };
         if !seen.insert(channel) {
             let cause = format!("{} is recorded twice", figure.channel_name(channel));

@@ -33,6 +33,9 @@ const AXES: [(&str, (Mat3, Mat3)); 3] = {
     ]
 };
 
+type Shader = fn(Shape) -> Shape;
+const SHADERS: [(&str, Shader); 2] = [("flat", Shape::flat), ("smooth", Shape::smooth)];
+
 /// What the shapes of one rig have cost so far.
 #[derive(Default)]
 pub(super) struct Geometry {
@@ -94,8 +97,7 @@ fn shape<'a>(
     let size = table
         .read("size", |field| size(field, turn, frame))?
         .unwrap_or(Vec3::ONE);
-    let shaders: [(_, fn(Shape) -> Shape); 2] = [("flat", Shape::flat), ("smooth", Shape::smooth)];
-    let shader = table.read("shading", |field| field.choice(&shaders))?;
+    let shader = table.read("shading", |field| field.choice(&SHADERS))?;
 
     let mut shape = if let Some(file) = table
         .one_of(&["shape", "mesh"])?
