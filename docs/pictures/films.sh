@@ -1,0 +1,9 @@
+#!/bin/sh
+# Makes the film and the strobe picture that the README and docs/render.md show.
+# Set MANIKIN to the command, if it is not on the PATH.
+set -eu
+here=$(dirname "$0")
+manikin=${MANIKIN:-manikin}
+
+"$manikin" render demo:robot -o "$here/robot.gif" --size 480x400
+"$manikin" render demo:robot -o "$here/strobe.png" --strobe 7 --size 1400x420 --view side --background white
