@@ -48,22 +48,23 @@ impl Task<'_> {
 }
 
 impl Destination {
-    /// Gives `work` each figure to write. The first of `extensions` is the default for a folder.
+    /// Gives `work` each figure to write. Work that `numbers_files` must see for itself what is done.
     pub fn run(
         &self,
         subject: &Subject,
-        extensions: &[&str],
+        extension: &str,
+        numbers_files: bool,
         mut work: impl FnMut(&Task) -> Result<Outcome, Failure>,
     ) -> Result<(), Failure> {
-        let extension = self.extension(subject, extensions)?;
         if !self.is_folder(subject) {
             return work(&task(subject, &subject.files, &self.output, false)?).map(drop);
         }
-        let jobs = self.jobs(&subject.files, &extension)?;
+        let jobs = self.jobs(&subject.files, extension)?;
         let (mut written, mut skipped, mut failed) = (0, 0, 0);
         for (files, output) in &jobs {
             let mut attempt = || {
-                if !self.force && is_newer(output, files) && !is_among(output, files) {
+                let is_done = is_newer(output, files) && !is_among(output, files);
+                if is_done && !(self.force || numbers_files) {
                     return Ok(Outcome::Skipped);
                 }
                 let task = task(subject, files, output, !self.force)?;
@@ -100,7 +101,7 @@ impl Destination {
             || self.format.is_some() && self.output.extension().is_none()
     }
 
-    /// The extension of what is written, in lower case.
+    /// The extension of what is written, in lower case. The first `known` one is a folder's default.
     pub fn extension(&self, subject: &Subject, known: &[&str]) -> Result<String, Failure> {
         let output = self.output.display();
         let own = self

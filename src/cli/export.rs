@@ -68,7 +68,7 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
         && !subject.posing.changes_anything()
         && (reading.up.is_none() && reading.source_fps.is_none() && reading.angles.is_none());
 
-    destination.run(subject, EXTENSIONS, |task| {
+    destination.run(subject, &extension, false, |task| {
         let Task {
             scene,
             files,

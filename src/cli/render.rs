@@ -74,7 +74,8 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     let extension = destination.extension(subject, EXTENSIONS)?;
     filming.check(&extension)?;
     let mut renderer = Renderer::new().map_err(Failure::refused)?;
-    destination.run(subject, EXTENSIONS, |task| {
+    let numbers_files = extension == "png" && filming.is_a_film();
+    destination.run(subject, &extension, numbers_files, |task| {
         let mut view = arguments.looking.view();
         view.transparent = filming.transparent;
         let usual_size = if extension == "gif" {
@@ -107,6 +108,10 @@ impl Filming {
             _ => return Ok(()),
         };
         Err(Failure::Usage(message.to_owned()))
+    }
+
+    fn is_a_film(&self) -> bool {
+        self.strobe.is_none() && (self.frames.is_some() || self.turntable)
     }
 
     fn write_pngs(
@@ -143,7 +148,7 @@ impl Filming {
         let mut name = output.file_stem()?.to_owned();
         name.push("_####.");
         name.push(output.extension()?);
-        (self.frames.is_some() || self.turntable).then(|| output.with_file_name(name))
+        self.is_a_film().then(|| output.with_file_name(name))
     }
 
     fn write_film(

@@ -50,7 +50,8 @@ fn percent(stem: &str) -> Option<(&str, usize, &str)> {
     } else {
         digits.strip_prefix('0')?.parse::<u8>().ok()?
     };
-    Some((before, width.into(), after))
+    // Not in `50%done`.
+    (!after.starts_with(char::is_alphabetic)).then_some((before, width.into(), after))
 }
 
 pub(super) fn write_numbered(
@@ -69,4 +70,30 @@ pub(super) fn write_numbered(
         write_png(&picture.map_err(|failure| failure.about(&path))?, &path)?;
     }
     Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_number_goes_where_the_name_marks_it() {
+        let cases = [
+            ("a/walk_####.png", Some("a/walk_0012.png")),
+            ("#.PNG", Some("12.PNG")),
+            ("v1.###_left.png", Some("v1.012_left.png")),
+            ("f%05d.png", Some("f00012.png")),
+            ("%d.png", Some("12.png")),
+            ("take#2.png", None),
+            ("50%done.png", None),
+            ("##/walk.png", None),
+        ];
+        for (pattern, want) in cases {
+            assert_eq!(
+                numbered(Path::new(pattern), 12),
+                want.map(PathBuf::from),
+                "{pattern}"
+            );
+        }
+    }
 }

@@ -38,7 +38,8 @@ async function openGlb(file) {
 
 /** @param {string} file @returns {Opened} */
 function openBvh(file) {
-  const { skeleton, clip } = new BVHLoader().parse(readFileSync(file, "utf8"));
+  const text = readFileSync(file, "utf8");
+  const { skeleton, clip } = new BVHLoader().parse(text);
   /** @type {(Placed & {uuid: string, parent: Placed})[]} */
   const bones = skeleton.bones;
   // Tracks find their bones by name, and three.js takes dots, colons and slashes for a path.
@@ -46,6 +47,8 @@ function openBvh(file) {
   clip.tracks.forEach((/** @type {{name: string}} */ track, /** @type {number} */ index) => {
     track.name = `${joints[index >> 1].uuid}.${index % 2 ? "quaternion" : "position"}`;
   });
+  // It also cuts a name at its first space.
+  [...text.matchAll(/^\s*(?:ROOT|JOINT) (.*)$/gm)].forEach((line, index) => (joints[index].name = line[1]));
   /** @type {[string, Placed][]} */
   const nodes = bones.map((b) => [b.name === "ENDSITE" ? `${b.parent.name}_end` : b.name, b]);
   return { root: skeleton.bones[0], clip, nodes, findings: [] };

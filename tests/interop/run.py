@@ -12,7 +12,7 @@ import sys
 import tempfile
 from collections import Counter
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -41,14 +41,22 @@ class Subject:
     folder: Path
     case: Json
     scratch: Path
+    answers: dict[tuple[str, ...], str] = field(default_factory=dict)
 
     def run(self, *args: str) -> str:
-        done = subprocess.run(
-            [self.binary, *args], cwd=self.folder, capture_output=True, text=True, check=False
-        )
-        if done.returncode != 0:
-            raise RuntimeError(done.stderr.strip())
-        return done.stdout
+        """The command's output. Only what reads the case's own files is asked just once."""
+        if args not in self.answers or str(self.scratch) in " ".join(args):
+            done = subprocess.run(
+                [self.binary, *args],
+                cwd=self.folder,
+                capture_output=True,
+                text=True,
+                check=False,
+            )
+            if done.returncode != 0:
+                raise RuntimeError(done.stderr.strip())
+            self.answers[args] = done.stdout
+        return self.answers[args]
 
     def export(self, extension: str) -> str:
         path = str(self.scratch / f"exported.{extension}")
@@ -81,7 +89,9 @@ def world_error(got: World, want: World, positions_only: bool = False) -> float:
     errors = [0.0]
     for name, matrix in want.items():
         errors += [abs(got[name][i] - matrix[i]) / size for i in range(12, 15)]
-        errors += [abs(got[name][i] - matrix[i]) for i in range(0 if positions_only else 12)]
+        errors += [
+            abs(got[name][i] - matrix[i]) for i in range(0 if positions_only else 12)
+        ]
     return max(errors)
 
 
@@ -105,7 +115,10 @@ def glb_in_three(subject: Subject) -> Iterator[float]:
 
     for frame, pose in zip(subject.frames(), answer["poses"], strict=True):
         ours = subject.world(*files, f"--frame={frame}")
-        want = {k: [n for c in range(0, 16, 4) for n in turned(m[c : c + 4])] for k, m in ours.items()}
+        want = {
+            k: [n for c in range(0, 16, 4) for n in turned(m[c : c + 4])]
+            for k, m in ours.items()
+        }
         yield world_error(pose["world"], want)
         bounds = subject.info(*files, f"--frame={frame}")["bounds"]
         if bounds:
@@ -116,17 +129,21 @@ def glb_in_three(subject: Subject) -> Iterator[float]:
 
 def bvh_in_three(subject: Subject) -> Iterator[float]:
     file = subject.export("bvh")
-    for frame, pose in zip(subject.frames(), subject.elsewhere(file)["poses"], strict=True):
-        ours = subject.world(*subject.case["files"], f"--frame={frame}")
-        # three.js cuts a name at its first space.
-        want = {name: matrix for name, matrix in ours.items() if " " not in name}
+    for frame, pose in zip(
+        subject.frames(), subject.elsewhere(file)["poses"], strict=True
+    ):
+        want = subject.world(*subject.case["files"], f"--frame={frame}")
         yield world_error(pose["world"], want, positions_only=True)
 
 
-def read_back(subject: Subject, files: list[str], positions_only: bool) -> Iterator[float]:
+def read_back(
+    subject: Subject, files: list[str], positions_only: bool
+) -> Iterator[float]:
     for frame in subject.frames():
         want = subject.world(*subject.case["files"], f"--frame={frame}")
-        yield world_error(subject.world(*files, f"--frame={frame}"), want, positions_only)
+        yield world_error(
+            subject.world(*files, f"--frame={frame}"), want, positions_only
+        )
 
 
 def bvh_read_back(subject: Subject) -> Iterator[float]:
@@ -146,11 +163,17 @@ def toml_read_back(subject: Subject) -> Iterator[float]:
     path = subject.export("toml")
     for pose in subject.case.get("poses", []):
         flags = [f"--{key}={pose[key]}" for key in ("clip", "frame") if key in pose]
-        flags += [f"--set={name}={value}" for name, value in pose.get("set", {}).items()]
+        flags += [
+            f"--set={name}={value}" for name, value in pose.get("set", {}).items()
+        ]
         yield world_error(subject.world(path, *flags), pose["world"])
         if "bounds" in pose:
             # A case's bounds are good to 1%.
-            yield bounds_error(subject.info(path, *flags)["bounds"], pose["bounds"]) * TOLERANCE / 0.01
+            yield (
+                bounds_error(subject.info(path, *flags)["bounds"], pose["bounds"])
+                * TOLERANCE
+                / 0.01
+            )
 
 
 CHECKS: list[Callable[[Subject], Iterator[float]]] = [
@@ -164,22 +187,35 @@ CHECKS: list[Callable[[Subject], Iterator[float]]] = [
 
 def main() -> int:
     binary, npm, *folders = (Path(argument).resolve() for argument in sys.argv[1:])
-    cases: list[tuple[str, Path, Json]] = [(name, npm, {"files": [f"demo:{name}"]}) for name in DEMOS]
-    for path in sorted(path for folder in folders for path in folder.rglob("case.json")):
-        cases.append((path.parent.name, path.parent, json.loads(path.read_text(encoding="utf-8"))))
+    cases: list[tuple[str, Path, Json]] = [
+        (name, npm, {"files": [f"demo:{name}"]}) for name in DEMOS
+    ]
+    for path in sorted(
+        path for folder in folders for path in folder.rglob("case.json")
+    ):
+        cases.append(
+            (
+                path.parent.name,
+                path.parent,
+                json.loads(path.read_text(encoding="utf-8")),
+            )
+        )
     cases = [case for case in cases if "error" not in case[2]]
 
     passed: Counter[str] = Counter()
     worst: dict[str, float] = {check.__name__: 0.0 for check in CHECKS}
     node = ["node", str(Path(__file__).with_name("read.mjs")), str(npm)]
     with (
-        subprocess.Popen(node, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as reader,
+        subprocess.Popen(
+            node, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
+        ) as reader,
         tempfile.TemporaryDirectory() as scratch,
     ):
         for name, folder, case in cases:
+            subject = Subject(binary, reader, folder, case, Path(scratch))
             for check in CHECKS:
                 try:
-                    error = max(check(Subject(binary, reader, folder, case, Path(scratch))))
+                    error = max(check(subject))
                     if not error <= TOLERANCE:
                         raise RuntimeError(f"off by {error:.2g}")
                     passed[check.__name__] += 1
@@ -187,7 +223,9 @@ def main() -> int:
                 except (RuntimeError, KeyError) as failure:
                     print(f"{name}: {check.__name__}: {failure}", flush=True)
     for name, error in worst.items():
-        print(f"{name}: {passed[name]} of {len(cases)} pass, the worst of those off by {error:.1e}")
+        print(
+            f"{name}: {passed[name]} of {len(cases)} pass, the worst of those off by {error:.1e}"
+        )
     return int(passed.total() != len(cases) * len(CHECKS))
 
 

@@ -19,6 +19,8 @@ use std::path::Path;
 
 use job::{Failure, Progress, write_whole};
 pub use rig::copy_rig;
+#[cfg(feature = "studio")]
+pub(crate) use rig::relocated;
 use sampling::Sampler;
 
 use super::names::Names;

@@ -104,13 +104,16 @@ impl Skeleton {
             matches!(joint.turns, Turns::Own(_))
                 && matches!(&joint.stages[..], [only] if only.fixed.scale == DVec3::ONE)
         };
-        let is_capture = is_recorded && !has_limits(figure) && joints.iter().all(is_plain);
+        // Many readers take only one root.
+        let has_one_root = figure.roots().len() == 1;
+        let is_capture =
+            is_recorded && has_one_root && !has_limits(figure) && joints.iter().all(is_plain);
         let is_scaled = |joint: &Joint| {
             let is_off = |stage: &Stage| !stage.fixed.scale.abs_diff_eq(DVec3::ONE, 1e-5);
             !joint.stretches.is_empty() || joint.stages.iter().any(is_off)
         };
         let loses_scale = !is_capture && joints.iter().any(is_scaled);
-        if !is_capture && figure.roots().len() > 1 {
+        if !has_one_root {
             joints.iter_mut().for_each(|joint| joint.depth += 1);
             joints.insert(0, Joint::new(None, 0, figure));
         }

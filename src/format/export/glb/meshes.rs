@@ -56,7 +56,9 @@ impl Meshes {
         }
         let primitives = Value::from(primitives);
         let index = self.known.entry(primitives.to_string()).or_insert_with(|| {
-            let mesh = json!({ "name": node.name(), "primitives": primitives });
+            // three.js numbers a mesh's primitives after it, and `arm_2` may well be a node's name.
+            let name = format!("{}_mesh", node.name());
+            let mesh = json!({ "name": name, "primitives": primitives });
             document.add("meshes", mesh)
         });
         Ok(Some(*index))

@@ -23,30 +23,28 @@ pub fn copy_rig(rig: &Path, path: &Path) -> Result<bool, Diagnostic> {
     let Some(source) = rig_source(&[rig]) else {
         return Ok(false);
     };
-    let (written, edits) = match kind::demo_name(rig) {
-        Some(_) => (source.text.clone().into_bytes(), Vec::new()),
-        None => (source::read_bytes(rig)?, moved(&source.text, rig, path)),
-    };
-    let bytes = if edits.is_empty() {
-        written
+    let bytes = if kind::demo_name(rig).is_some() {
+        source.text.into_bytes()
     } else {
-        let mut text = source.text;
-        for (place, name) in edits.into_iter().rev() {
-            text.replace_range(place, &name);
-        }
+        // The source's text has lost any byte order mark and CRs, which the file's own bytes keep.
+        let (written, text) = (source::read_bytes(rig)?, relocated(&source.text, rig, path));
         let line_end = if written.contains(&b'\r') {
             "\r\n"
         } else {
             "\n"
         };
-        text.replace('\n', line_end).into_bytes()
+        if text == source.text {
+            written
+        } else {
+            text.replace('\n', line_end).into_bytes()
+        }
     };
     write_atomically(path, |out| out.write_all(&bytes))?;
     Ok(true)
 }
 
-/// The place of each relative file name in `rig_text`, in order, with its new spelling.
-fn moved(rig_text: &str, rig: &Path, copy: &Path) -> Vec<(Range<usize>, String)> {
+/// `rig_text`, written for the file `rig`, with its relative file names respelt for the file `copy`.
+pub(crate) fn relocated(rig_text: &str, rig: &Path, copy: &Path) -> String {
     let (from, to) = (folder_of(rig), folder_of(copy));
     let mut names = FileNames(Vec::new());
     if let (true, Ok(document)) = (from != to, Document::parse(rig_text)) {
@@ -57,9 +55,12 @@ fn moved(rig_text: &str, rig: &Path, copy: &Path) -> Vec<(Range<usize>, String)>
         path.is_relative() && kind::demo_name(path).is_none() && !name.contains("://")
     });
     names.0.sort_by_key(|(place, _)| place.start);
-    let respelt = |name: String| text(&reference(&from.join(name.replace('\\', "/")), &to));
-    let names = names.0.into_iter();
-    names.map(|(place, name)| (place, respelt(name))).collect()
+    let mut moved = rig_text.to_owned();
+    for (place, name) in names.0.into_iter().rev() {
+        let file = from.join(name.replace('\\', "/"));
+        moved.replace_range(place, &text(&reference(&file, &to)));
+    }
+    moved
 }
 
 struct FileNames(Vec<(Range<usize>, String)>);

@@ -13,6 +13,8 @@ use std::io::Write;
 use std::path::Path;
 
 pub use copy::copy_rig;
+#[cfg(feature = "studio")]
+pub(crate) use copy::relocated;
 use shapes::Shapes;
 use spelling::{Entries, number, text};
 
