@@ -205,3 +205,23 @@ fn a_missing_material_or_texture_costs_only_the_colour() {
         assert_eq!((color(&loaded), loaded.files.len()), (want, 3));
     }
 }
+
+#[test]
+fn many_missing_material_files_are_counted_and_a_renamed_one_is_found() {
+    let visual = |n| format!("<visual><geometry><mesh filename='{n}.obj'/></geometry></visual>");
+    let visuals: String = (0..10).map(visual).collect();
+    let folder = Folder::with(&[
+        (
+            "a.urdf",
+            &format!("<robot><link name='a'>{visuals}</link></robot>"),
+        ),
+        ("0.mtl", MTL),
+    ]);
+    (0..10).for_each(|n| folder.write(&format!("{n}.obj"), OBJ));
+    let loaded = folder.load(&["a.urdf"]).unwrap();
+    assert_eq!(
+        (color(&loaded), loaded.warnings.len()),
+        (Color::rgb(1.0, 0.5, 0.0), 5)
+    );
+    assert!(loaded.warnings[4].cause().starts_with("5 more"));
+}

@@ -30,6 +30,7 @@ fn what_spreadsheets_save_reads_like_the_plain_table() {
         (format!("# {CSV}"), ""),
         (format!("shoulder\nTrial 3, Monday\n\n{CSV}"), ""),
         (edit(CSV, "slide\n", "slide\ns,rad,m\n"), ""),
+        (edit(CSV, "slide\n", "slide\n-,-,-\n"), ""),
         (edit(CSV, "shoulder", "'shoulder"), ""),
         (
             "sep=;\ntime;shoulder\n0;0\n0,5;1,5\n1;\u{2212}1".to_owned(),

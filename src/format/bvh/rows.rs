@@ -82,7 +82,10 @@ fn read_row(
             }
         };
         values.push(value);
-        rest = rest[length..].trim_ascii_start();
+        rest = rest
+            .get(length + 1..)
+            .unwrap_or_default()
+            .trim_ascii_start();
     }
     if rest.is_empty() { Ok(gap) } else { Err(None) }
 }

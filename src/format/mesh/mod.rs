@@ -48,15 +48,18 @@ impl Loader {
             return;
         }
         let read = |(key, path)| (key, Reading::shape(path, &self.meshes.textures));
+        let mut all = Notes::default();
         for (key, (shape, notes)) in fresh
             .into_par_iter()
             .with_max_len(1)
             .map(read)
             .collect::<Vec<_>>()
         {
-            self.keep(notes);
+            all.files.extend(notes.files);
+            all.warnings.extend(notes.warnings);
             self.meshes.shapes.insert(key, shape);
         }
+        self.keep(all);
     }
 
     /// The picture in a file. One that cannot be read is a warning.
@@ -69,7 +72,19 @@ impl Loader {
             .ok()
     }
 
-    fn keep(&mut self, notes: Notes) {
+    fn keep(&mut self, mut notes: Notes) {
+        // A robot that was shipped without its MTL files lacks dozens of them.
+        const LISTED: usize = 4;
+        notes.warnings.dedup();
+        if let Some([first, _, ..]) = notes.warnings.get(LISTED..) {
+            let cause = format!(
+                "{} more textures or material files are missing or unreadable, starting with this one's",
+                notes.warnings.len() - LISTED
+            );
+            notes.warnings[LISTED] =
+                Diagnostic::new(first.path(), cause, "the meshes are drawn without them");
+            notes.warnings.truncate(LISTED + 1);
+        }
         notes.files.iter().for_each(|file| self.note(file));
         notes
             .warnings

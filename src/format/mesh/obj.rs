@@ -109,8 +109,11 @@ fn argument(line: &str) -> &str {
 
 /// The materials of an MTL file. A line that makes no sense costs only itself.
 fn library(name: &Path, reading: &mut Reading<'_>) -> Option<Vec<tobj::Material>> {
+    // Renaming a pair of files leaves the old name in the OBJ.
+    let namesake = Some(reading.path.with_extension("mtl")).filter(|path| path.is_file());
     let source = reading
         .find(&name.to_string_lossy())
+        .or_else(|error| namesake.ok_or(error))
         .and_then(|path| Source::read(&path));
     let mut materials = Vec::<tobj::Material>::new();
     for line in reading.optional(source)?.text.lines() {

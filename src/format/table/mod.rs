@@ -156,7 +156,7 @@ impl<'a> Table<'a> {
         let are_units = row
             .cells
             .iter()
-            .all(|cell| cell.is_empty() || Unit::named(cell).is_some());
+            .all(|cell| matches!(cell, "" | "-") || Unit::named(cell).is_some());
         if are_units {
             self.columns
                 .iter_mut()
