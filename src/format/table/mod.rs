@@ -31,6 +31,7 @@ impl Loader {
 fn no_header(source: &Source, figure: &Figure) -> Diagnostic {
     let names: Vec<String> = figure
         .channels()
+        .filter(|&id| figure[id].leader.is_none())
         .take(3)
         .map(|id| figure.channel_name(id))
         .collect();
