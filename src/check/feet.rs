@@ -1,13 +1,15 @@
-//! Feet under the floor, and feet that slide while they carry the figure.
+//! Where the feet are on each frame, where the floor is, and when they are under it.
 //!
 //! Lengths here are in body sizes, and places are upright: Y is the height.
 
+mod slides;
+
 use std::ops::{Range, RangeInclusive};
 
-use glam::{Mat4, Vec2, Vec3, Vec3Swizzles};
+use glam::{Mat4, Vec3};
 
 use super::body::Body;
-use super::{Fault, Finding, Take, median, median_vector, rounded, runs};
+use super::{Fault, Finding, Take, median, rounded, runs};
 use crate::figure::NodeId;
 use crate::stack::MatrixStack;
 
@@ -19,36 +21,12 @@ const ON_ZERO: Range<f32> = -0.03..0.08;
 const GROUNDED_SHARE: f32 = 0.1;
 /// How high a foot's lowest joint can be and still touch the floor.
 const TOUCHING: f32 = 0.025;
-/// How high any of its joints can be and still bear weight.
-const BEARING: f32 = 0.08;
-/// A foot slides when it goes this far in a second, and this far in all.
-const SLIDE_SPEED: f32 = 0.1;
-const SLIDE_LENGTH: f32 = 0.05;
-/// The seconds for which it must stay level, and the share by which its steps may differ then.
-/// The shorter a slide, the steadier it must be, to tell it from a shuffle or a low hop.
-const SLIDE_KINDS: [(f64, f32); 2] = [(0.1, 0.3), (0.22, 0.7)];
-/// With hips lower than this, the figure sits, kneels or lies, and its feet are free.
-const STANDING: f32 = 0.35;
-/// Hips that stay within this distance move on the spot, where feet must slide.
-const ON_THE_SPOT: f32 = 0.04;
-
 /// Where one joint is on each frame.
 struct Path {
     joint: NodeId,
     /// The ankle of its foot, which a finding names.
     foot: NodeId,
     places: Vec<Vec3>,
-}
-
-impl Path {
-    /// The step along the floor on the way to frame `at`. A median over the frames `around` it
-    /// passes over noise and jumps, and keeps the very frame on which a slide begins.
-    fn step(&self, at: usize, around: usize) -> Vec2 {
-        let near =
-            &self.places[(at - 1).saturating_sub(around)..self.places.len().min(at + around + 1)];
-        let steps: Vec<Vec3> = near.windows(2).map(|pair| pair[1] - pair[0]).collect();
-        median_vector(&steps).xz()
-    }
 }
 
 /// The paths of one body's feet and hips.
@@ -119,22 +97,7 @@ impl<'a> Gait<'a> {
             .iter()
             .map(|run| self.sinking(run, level))
             .collect();
-        if self.travels() {
-            let slips: Vec<Option<Vec2>> = self.frames().map(|at| self.slip(at, level)).collect();
-            let slipping = self.frames().filter(|&at| slips[at as usize].is_some());
-            // A foot on its way through the floor is not standing on it.
-            let margin = self.take.frames_in(0.3);
-            let is_apart = |run: &RangeInclusive<u64>| {
-                let next = sinkings.partition_point(|sunk| sunk.end() + margin < *run.start());
-                sinkings
-                    .get(next)
-                    .is_none_or(|sunk| *sunk.start() > run.end() + margin)
-            };
-            let runs = runs(slipping, self.take.frames_in(0.04))
-                .into_iter()
-                .filter(is_apart);
-            findings.extend(runs.filter_map(|run| self.slide(&run, &slips)));
-        }
+        findings.extend(self.slides(level, &sinkings));
         findings
     }
 
@@ -193,63 +156,6 @@ impl<'a> Gait<'a> {
             run,
             &format!("is under the floor by up to {depth} units"),
         )
-    }
-
-    fn travels(&self) -> bool {
-        let mut way = Vec2::ZERO;
-        self.frames().skip(1).any(|at| {
-            way += self.hips.step(at as usize, 2);
-            way.length() > ON_THE_SPOT
-        })
-    }
-
-    /// The step of the stillest joint that bears weight, if even that one slides. A swinging foot
-    /// skims the floor too, but then the other one stands still.
-    fn slip(&self, at: u64, level: f32) -> Option<Vec2> {
-        let touches = (self.lowest(at).0 - level).abs() <= TOUCHING;
-        let (at, around) = (at as usize, self.take.frames_in(0.03) as usize);
-        if at == 0 || !touches || self.hips.places[at].y - level < STANDING {
-            return None;
-        }
-        let bearing = self
-            .feet
-            .iter()
-            .filter(|path| path.places[at].y - level < BEARING);
-        bearing
-            .map(|path| path.step(at, around))
-            .min_by(|a, b| a.length().total_cmp(&b.length()))
-            .filter(|step| step.length() * self.take.clip.fps() as f32 >= SLIDE_SPEED)
-    }
-
-    fn slide(&self, run: &RangeInclusive<u64>, slips: &[Option<Vec2>]) -> Option<Finding> {
-        let slipping = || run.clone().filter_map(|at| Some((at, slips[at as usize]?)));
-        // The height rides along as Z.
-        let states: Vec<Vec3> = slipping()
-            .map(|(at, step)| step.extend(self.lowest(at).0))
-            .collect();
-        let usual = median_vector(&states);
-        let start = SLIDE_KINDS.into_iter().find_map(|(seconds, spread)| {
-            let is_usual = |&(at, step): &(u64, Vec2)| {
-                step.distance(usual.xy()) < spread * usual.xy().length()
-                    && (self.lowest(at).0 - usual.z).abs() < TOUCHING / 3.0
-            };
-            let steady: Vec<u64> = slipping().filter(is_usual).map(|(at, _)| at).collect();
-            let lasts = steady.len() as u64 >= self.take.frames_in(seconds).max(4);
-            (lasts && 2 * steady.len() > states.len()).then(|| steady[0])
-        })?;
-        let length = slipping().map(|(_, step)| step).sum::<Vec2>().length();
-        let text = format!(
-            "slides {} units along the floor",
-            rounded(length * self.size)
-        );
-        (length > SLIDE_LENGTH).then(|| {
-            self.finding(
-                Fault::Slide,
-                self.lowest(start).1,
-                &(start..=*run.end()),
-                &text,
-            )
-        })
     }
 
     fn finding(

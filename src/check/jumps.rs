@@ -34,37 +34,45 @@ struct Track {
 }
 
 impl Track {
-    /// A rotation, or a position in its first three numbers.
-    fn read(&self, pose: &Pose) -> Quat {
-        let figure = pose.figure();
-        let own = figure[self.joint]
+    fn read(&self, pose: &Pose) -> Reading {
+        let (figure, mut reading) = (pose.figure(), Reading::default());
+        for id in figure[self.joint]
             .channels()
-            .filter(|&id| figure[id].motion() == self.motion);
-        let moves = own.map(|id| (figure[id].axis(), pose.get(id)));
-        if self.motion == Motion::Rotate {
-            let turn = |(axis, degrees): (Vec3, f64)| {
-                Quat::from_axis_angle(axis, ((degrees % 360.0) as f32).to_radians())
-            };
-            moves.map(turn).product()
-        } else {
-            Quat::from_vec4(
-                moves
-                    .map(|(axis, length)| axis * length as f32)
-                    .sum::<Vec3>()
-                    .extend(0.0),
-            )
+            .filter(|&id| figure[id].motion() == self.motion)
+        {
+            let (axis, value) = (figure[id].axis(), pose.get(id));
+            if self.motion == Motion::Rotate {
+                reading.rotation *=
+                    Quat::from_axis_angle(axis, (value % 360.0).to_radians() as f32);
+            } else {
+                reading.position += axis * value as f32;
+            }
         }
+        reading
     }
 
     /// The change between two readings: the axis times the degrees, or the way travelled.
-    fn step(&self, from: Quat, to: Quat) -> Vec3 {
+    fn step(&self, from: Reading, to: Reading) -> Vec3 {
         if self.motion != Motion::Rotate {
-            return to.xyz() - from.xyz();
+            return to.position - from.position;
         }
-        let turn = to * from.conjugate();
+        let turn = to.rotation * from.rotation.conjugate();
         let degrees = 2.0 * turn.xyz().length().atan2(turn.w.abs()).to_degrees();
         turn.xyz().normalize_or_zero() * degrees * turn.w.signum()
     }
+
+    /// Whether one step takes back the other. Near half a turn, the axis may point either way.
+    fn undoes(&self, a: Vec3, b: Vec3) -> bool {
+        let are_half_turns = self.motion == Motion::Rotate && a.length().min(b.length()) > 150.0;
+        are_half_turns || (a + b).length() < 0.5 * a.length().max(b.length())
+    }
+}
+
+/// Where a track is on one frame.
+#[derive(Clone, Copy, Default, PartialEq)]
+struct Reading {
+    rotation: Quat,
+    position: Vec3,
 }
 
 struct Jump<'a> {
@@ -97,7 +105,9 @@ pub(super) fn find(take: &Take<'_>, bodies: &[Body]) -> (Vec<Finding>, bool) {
 fn leaves_rest(take: &Take<'_>, track: &Track) -> bool {
     let mut pose = take.figure.rest_pose();
     take.clip.apply(0, &mut pose);
-    is_carrier(take.figure, track.joint) && track.read(&pose) == Quat::IDENTITY
+    is_carrier(take.figure, track.joint)
+        && track.motion == Motion::Rotate
+        && track.read(&pose) == Reading::default()
 }
 
 fn tracks(take: &Take<'_>, bodies: &[Body]) -> Vec<Track> {
@@ -108,7 +118,7 @@ fn tracks(take: &Take<'_>, bodies: &[Body]) -> Vec<Track> {
     let mut tracks = Vec::new();
     for body in bodies {
         for &joint in &body.nodes {
-            let allowance = if is_digit(figure, joint) {
+            let allowance = if body.is_performer && is_digit(figure, joint) {
                 DIGIT_ALLOWANCE
             } else {
                 1.0
@@ -137,7 +147,7 @@ fn tracks(take: &Take<'_>, bodies: &[Body]) -> Vec<Track> {
 fn every_jump<'a>(take: &Take<'_>, tracks: &'a [Track]) -> Vec<Vec<Jump<'a>>> {
     let mut found: Vec<Vec<Jump<'_>>> = tracks.iter().map(|_| Vec::new()).collect();
     let (mut readings, mut window) = (
-        vec![Quat::IDENTITY; tracks.len()],
+        vec![Reading::default(); tracks.len()],
         VecDeque::<(u64, Vec<Vec3>)>::new(),
     );
     let mut judge = |window: &VecDeque<(u64, Vec<Vec3>)>, at: usize| {
@@ -150,7 +160,7 @@ fn every_jump<'a>(take: &Take<'_>, tracks: &'a [Track]) -> Vec<Vec<Jump<'a>>> {
         }
     };
     take.for_each_pose(|frame, pose| {
-        let step = |(track, last): (&Track, &mut Quat)| {
+        let step = |(track, last): (&Track, &mut Reading)| {
             let reading = track.read(pose);
             track.step(std::mem::replace(last, reading), reading)
         };
@@ -177,13 +187,10 @@ fn note<'a>(found: &mut Vec<Jump<'a>>, track: &'a Track, frame: u64, steps: &[Ve
     }
     let usual = median_vector(steps);
     let excess = steps[at] - usual;
-    let undoes =
-        |other: Vec3| (excess + other).length() < 0.5 * excess.length().max(other.length());
     if let Some(last) = found.last_mut()
         && last.back.is_none()
         && frame - last.frame <= LONGEST_SPIKE
-        && (undoes(last.excess)
-            || last.excess.length().min(excess.length()) > 150.0 && track.motion == Motion::Rotate)
+        && track.undoes(excess, last.excess)
     {
         last.back = Some(frame);
         return;
@@ -192,7 +199,7 @@ fn note<'a>(found: &mut Vec<Jump<'a>>, track: &'a Track, frame: u64, steps: &[Ve
     unevenness.sort_by(|a, b| b.total_cmp(a));
     if excess.length() > track.least.max(CONTRAST * unevenness[2]) {
         // The way into a spike may have fallen just short, where the way out does not.
-        let is_way_out = at > 0 && undoes(steps[at - 1] - usual);
+        let is_way_out = at > 0 && track.undoes(excess, steps[at - 1] - usual);
         let (frame, back) = if is_way_out {
             (frame - 1, Some(frame))
         } else {

@@ -10,7 +10,7 @@ use crate::figure::{ChannelId, Motion, NodeId, Pose};
 /// The degrees that a performer may overstep a limit by.
 const LEEWAY: f64 = 10.0;
 /// The same for a joint that is out of its limits on this share of the frames: they do not fit it.
-const HABIT: (f64, f64) = (25.0, 0.25);
+const HABIT: (f64, f64) = (25.0, 0.5);
 /// Breaks less than this many seconds apart are one.
 const GAP: f64 = 0.5;
 

@@ -113,10 +113,12 @@ impl Limb {
             channel.motion() == Motion::Rotate && !channel.is_bounded() && channel.leader.is_none()
         };
         let is_ball = |&at: &usize| figure[path[at]].channels().filter(is_free_turn).count() == 3;
-        let size = |&at: &usize| bone(at).length() * bone(at + 1).length();
-        let middle = (1..path.len().saturating_sub(1))
-            .filter(|at| is_ball(at) && is_ball(&(at + 1)) && !is_fork(figure, path[*at]))
-            .max_by(|a, b| size(a).total_cmp(&size(b)))?;
+        let size = |at: usize| bone(at).length() * bone(at + 1).length();
+        let middles = (1..path.len().saturating_sub(1))
+            .filter(|at| is_ball(at) && is_ball(&(at + 1)) && !is_fork(figure, path[*at]));
+        // A collar bone can be longer than the forearm, so a near tie goes to the lower joint.
+        let largest = middles.clone().map(size).reduce(f64::max)?;
+        let middle = middles.clone().find(|&at| size(at) >= 0.7 * largest)?;
 
         let (upper, lower) = (
             bone(middle + 1).try_normalize()?,

@@ -50,8 +50,8 @@ fn capture() -> Pose {
         ("spine", "hips", vec3(0.0, 10.0, 0.0)),
         ("chest", "spine", vec3(0.0, 25.0, 0.0)),
         ("neck", "chest", vec3(0.0, 20.0, 0.0)),
-        ("collar", "chest", vec3(3.0, 15.0, 0.0)),
-        ("shoulder", "collar", vec3(15.0, 0.0, 0.0)),
+        ("collar", "chest", vec3(0.0, 0.0, 0.0)),
+        ("shoulder", "collar", vec3(21.0, 17.0, 0.0)),
         ("elbow", "shoulder", vec3(29.0, 0.0, 0.0)),
         ("hand", "elbow", vec3(26.0, 0.0, 0.0)),
     ];

@@ -3,6 +3,8 @@
 use manikin::glam::{Mat4, Vec3};
 use manikin::{MatrixStack, StackError};
 
+type Body = fn(&mut MatrixStack) -> Result<(), StackError>;
+
 fn moved() -> MatrixStack {
     let mut stack = MatrixStack::new();
     stack.translate(Vec3::X);
@@ -34,7 +36,6 @@ fn it_grows_and_gives_every_matrix_back() {
 
 #[test]
 fn a_scope_ends_as_it_began_whatever_its_body_does() {
-    type Body = fn(&mut MatrixStack) -> Result<(), StackError>;
     let bodies: [(Body, bool); 5] = [
         (|stack| stack.pop(), false),
         (
@@ -86,7 +87,7 @@ fn a_scope_ends_as_it_began_whatever_its_body_does() {
 
 #[test]
 fn a_refused_call_changes_nothing() {
-    let calls: [fn(&mut MatrixStack) -> Result<(), StackError>; 12] = [
+    let calls: [Body; 12] = [
         |stack| stack.pop(),
         |stack| stack.frustum(-1.0, 1.0, -1.0, 1.0, 0.0, 9.0),
         |stack| stack.frustum(1.0, 1.0, -1.0, 1.0, 1.0, 9.0),
