@@ -12,6 +12,8 @@ use crate::stack::MatrixStack;
 const MOST_FORKS: usize = 3;
 /// How far an elbow or a knee without limits folds, in degrees.
 const DEEPEST_BEND: f64 = 160.0;
+/// It never quite straightens, since no small turn makes a straight limb shorter.
+const LEAST_BEND: f64 = 4.0;
 /// Below this bend, in degrees, a limb does not show which way it folds.
 const STRAIGHT: f64 = 10.0;
 
@@ -145,7 +147,7 @@ impl Limb {
                 )
             })
             .max_by(|a, b| a.1.abs().total_cmp(&b.1.abs()))?;
-        let [open, shut] = [-bend, (DEEPEST_BEND - bend).max(0.0)]
+        let [open, shut] = [LEAST_BEND - bend, (DEEPEST_BEND - bend).max(0.0)]
             .map(|by| figure[channel].clamp(pose.get(channel) + by * along.signum()));
         Some(Self {
             middle: path[middle],

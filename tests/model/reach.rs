@@ -137,7 +137,7 @@ fn a_hand_near_the_body_moves_the_arm_alone_and_bends_the_elbow_as_a_hinge() {
 #[test]
 fn the_body_leans_for_a_far_target_but_stays_where_it_stands() {
     let mut pose = capture();
-    assert!(reach(&mut pose, vec3(30.0, 40.0, 70.0)) < 0.01);
+    assert!(reach(&mut pose, vec3(30.0, 40.0, 85.0)) < 0.01);
     assert!(place(&pose, "neck").z > 1.0);
     assert_eq!(pose.values()[..6], [0.0; 6]);
 }
