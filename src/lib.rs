@@ -21,6 +21,8 @@ pub mod render;
 mod scene;
 mod shape;
 mod stack;
+#[cfg(feature = "studio")]
+pub mod studio;
 
 pub use glam;
 

@@ -14,6 +14,7 @@ mod matrices;
 mod posing;
 mod render;
 mod trace;
+mod window;
 
 use std::process::ExitCode;
 
@@ -41,6 +42,8 @@ Examples:
 struct Arguments {
     #[command(subcommand)]
     command: Option<Command>,
+    #[command(flatten)]
+    window: window::Arguments,
 }
 
 #[derive(Subcommand)]
@@ -73,7 +76,7 @@ fn main() -> ExitCode {
 
 fn run(arguments: Arguments) -> Result<(), Failure> {
     match arguments.command {
-        None => Ok(()),
+        None => window::run(&arguments.window),
         Some(Command::Info(arguments)) => info::run(&arguments),
         Some(Command::Matrices(arguments)) => matrices::run(&arguments),
         Some(Command::Trace(arguments)) => trace::run(&arguments),

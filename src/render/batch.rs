@@ -85,7 +85,7 @@ impl<'a> Batches<'a> {
                 mesh,
                 texture,
                 mirrored: is_mirrored(first),
-                casts_shadow: first.opacity() >= 0.5,
+                casts_shadow: first.look.casts_shadow && first.opacity() >= 0.5,
                 instances: start..instances.len(),
             }
         };
@@ -115,6 +115,7 @@ fn grouped(items: Vec<&Item>) -> Vec<Vec<&Item>> {
             Arc::as_ptr(&item.mesh),
             item.material.texture.as_ref().map(Arc::as_ptr),
             is_mirrored(item),
+            item.look.casts_shadow,
         );
         let place = *places.entry(key).or_insert(groups.len());
         groups.resize_with(groups.len().max(place + 1), Vec::new);

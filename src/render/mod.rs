@@ -27,6 +27,8 @@ use glam::{UVec2, Vec3};
 pub(crate) use context::Gpu;
 pub(crate) use painter::{Painter, Quality};
 pub(crate) use target::Region;
+#[cfg(feature = "studio")]
+pub(crate) use window::with_event_loop;
 
 use crate::scene::DrawList;
 use crate::shape::Color;

@@ -126,6 +126,12 @@ impl Painter {
         Ok(self.target.insert(target))
     }
 
+    /// Copies the picture last painted into `region` of the window.
+    #[cfg(feature = "studio")]
+    pub(crate) fn show(&self, region: Region) {
+        self.target.iter().for_each(|target| target.show(region));
+    }
+
     /// Draws the shadow map, and returns the taps to read it with.
     fn cast_shadows(
         &mut self,

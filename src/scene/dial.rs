@@ -13,6 +13,11 @@ pub(crate) const AXIS_COLORS: [Color; 3] = [
     Color::hex(0x3b7ddd),
 ];
 
+/// The colour of the coordinate axis that `axis` is nearest to.
+pub(crate) fn axis_color(axis: Vec3) -> Color {
+    AXIS_COLORS[axis.abs().max_position()]
+}
+
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Dial {
     pub(crate) channel: ChannelId,
@@ -63,7 +68,7 @@ impl Dial {
             axis,
             slide,
             spoke,
-            color: AXIS_COLORS[own_axis.abs().max_position()],
+            color: axis_color(own_axis),
         })
     }
 

@@ -9,7 +9,7 @@ use crate::figure::NodeId;
 use crate::shape::{Bounds, Color, Material, Mesh};
 
 /// One picture, ready to draw: meshes with their matrices, the camera, lights, floor and overlays.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct DrawList {
     pub(crate) eye: Eye,
     pub(crate) items: Vec<Item>,
@@ -45,6 +45,17 @@ pub(crate) struct Item {
     pub(crate) look: Look,
 }
 
+impl PartialEq for Item {
+    /// Meshes and materials are told apart by identity, which is quick and errs towards unequal.
+    fn eq(&self, other: &Self) -> bool {
+        let shared =
+            Arc::ptr_eq(&self.mesh, &other.mesh) && Arc::ptr_eq(&self.material, &other.material);
+        shared
+            && (self.mesh_to_world, self.node, self.look)
+                == (other.mesh_to_world, other.node, other.look)
+    }
+}
+
 impl Item {
     pub(crate) fn opacity(&self) -> f32 {
         self.material.opacity * self.look.opacity
@@ -66,6 +77,7 @@ pub(crate) struct Look {
     /// How far the lit colour is washed out towards the background.
     pub(crate) fade: f32,
     pub(crate) opacity: f32,
+    pub(crate) casts_shadow: bool,
 }
 
 impl Look {
@@ -73,6 +85,7 @@ impl Look {
         tint: Vec4::ZERO,
         fade: 0.0,
         opacity: 1.0,
+        casts_shadow: true,
     };
 
     pub(crate) fn tinted(color: Color, amount: f32) -> Self {
@@ -84,7 +97,7 @@ impl Look {
 }
 
 /// Light in the world's coordinates and in linear colour.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Lighting {
     pub(crate) up: Vec3,
     pub(crate) ambient: Vec3,
@@ -95,7 +108,7 @@ pub(crate) struct Lighting {
 }
 
 /// The top of the floor: the square from -1 to 1 in X and Z, under `square_to_world`.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct FloorPlan {
     pub(crate) square_to_world: Mat4,
     /// Linear colour and opacity. A floor with no opacity still shows shadows.
@@ -111,7 +124,7 @@ pub(crate) struct FloorPlan {
 }
 
 /// A line with round ends over the picture, in pixels. With equal ends it is a dot.
-#[derive(Clone, Copy, Debug, bytemuck::Pod, bytemuck::Zeroable)]
+#[derive(Clone, Copy, Debug, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
 pub(crate) struct Stroke {
     pub(crate) ends: [Vec2; 2],
@@ -121,7 +134,7 @@ pub(crate) struct Stroke {
 }
 
 /// Text over the picture, in pixels.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Label {
     pub(crate) text: String,
     /// The point that it stands beside.

@@ -30,6 +30,8 @@ pub use shot::Shot;
 pub(crate) use stage::{Floor, Lens, Light, LightSource, MAX_LIGHTS, NamedCamera, Stage};
 pub(crate) use survey::Survey;
 pub use view::{Overlays, View, Viewpoint};
+#[cfg(feature = "studio")]
+pub(crate) use {dial::axis_color, overlay::Pen, shot::Nudge};
 
 use crate::clip::{Clip, DEFAULT_FPS};
 use crate::figure::{ChannelId, Direction, Figure, NodeId, NodeKind, Pose, UnknownName};
@@ -52,7 +54,7 @@ pub struct Scene {
     /// The rate that is reported while there is no clip.
     pub(crate) idle_fps: f64,
     pub(crate) stage: Stage,
-    hidden: Vec<bool>,
+    pub(crate) hidden: Vec<bool>,
     pub(crate) settings: Vec<(ChannelId, f64)>,
     pub(crate) goals: Vec<(NodeId, Vec3)>,
 }
@@ -169,8 +171,12 @@ impl Scene {
 
     /// The pose at `frame`.
     pub fn pose(&self, frame: u64) -> Pose {
+        self.pose_at(frame as f64 / self.fps())
+    }
+
+    pub(crate) fn pose_at(&self, seconds: f64) -> Pose {
         let mut pose = self.figure.rest_pose();
-        self.apply_at(frame as f64 / self.fps(), &mut pose);
+        self.apply_at(seconds, &mut pose);
         pose
     }
 

@@ -162,12 +162,17 @@ impl Shot {
                 ..Look::tinted(color, 0.9)
             };
             if let Some(time) = self.nearby(seconds, way * f64::from(step)) {
-                self.add_items(&mut list.items, &self.pose_at(time), Mat4::IDENTITY, look);
+                self.add_items(
+                    &mut list.items,
+                    &self.scene.pose_at(time),
+                    Mat4::IDENTITY,
+                    look,
+                );
             }
         }
     }
 
-    fn add_trail(&self, list: &mut DrawList, node: NodeId, seconds: f64) {
+    pub(crate) fn add_trail(&self, list: &mut DrawList, node: NodeId, seconds: f64) {
         const SECONDS: f64 = 2.0;
         const POINTS: u32 = 60;
         for (way, pen) in [
@@ -184,12 +189,22 @@ impl Shot {
                 self.nearby(seconds, way * f64::from(point) / f64::from(POINTS))
             });
             list.path(
-                times.map(|time| self.pose_at(time).world_matrix(node).w_axis.truncate()),
+                times.map(|time| {
+                    self.scene
+                        .pose_at(time)
+                        .world_matrix(node)
+                        .w_axis
+                        .truncate()
+                }),
                 pen,
             );
         }
         list.dot(
-            self.pose_at(seconds).world_matrix(node).w_axis.truncate(),
+            self.scene
+                .pose_at(seconds)
+                .world_matrix(node)
+                .w_axis
+                .truncate(),
             Pen::new(TRAIL, 7.0),
         );
     }

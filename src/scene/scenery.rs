@@ -150,7 +150,10 @@ impl Scenery<'_> {
             material: Arc::clone(material),
             mesh_to_world,
             node: None,
-            look: Look::PLAIN,
+            look: Look {
+                casts_shadow: false,
+                ..Look::PLAIN
+            },
         })
     }
 }

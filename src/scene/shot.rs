@@ -98,13 +98,7 @@ impl Shot {
 
     /// The picture at `seconds`, which is a frame's number over the frames a second.
     pub fn draw_list(&self, seconds: f64) -> DrawList {
-        self.draw_pose(&self.pose_at(seconds), seconds)
-    }
-
-    pub(super) fn pose_at(&self, seconds: f64) -> Pose {
-        let mut pose = self.scene.figure().rest_pose();
-        self.scene.apply_at(seconds, &mut pose);
-        pose
+        self.draw_pose(&self.scene.pose_at(seconds), seconds)
     }
 
     /// The picture at `seconds`, with the figure in `pose`.

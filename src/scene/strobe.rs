@@ -2,7 +2,7 @@
 
 use glam::{Mat4, Vec2, Vec3, Vec3Swizzles, vec2};
 
-use super::{DrawList, FrameRange, Look, Shot};
+use super::{DrawList, FrameRange, Lens, Look, Shot, Viewpoint};
 use crate::figure::Pose;
 use crate::shape::Bounds;
 
@@ -13,6 +13,28 @@ impl Shot {
     /// One picture of `count` poses, evenly spaced over `frames`, the earliest faintest.
     /// Where the figure does not travel far enough to keep them apart, they are spread out.
     pub fn strobe(&self, frames: FrameRange, count: u32) -> DrawList {
+        self.with_room_for_a_row(count).draw_row(frames, count)
+    }
+
+    /// The camera and the floor that a file opens with were sized for one figure, so the
+    /// camera keeps only its direction, and a slab grows.
+    fn with_room_for_a_row(&self, count: u32) -> Self {
+        let mut shot = self.clone();
+        if let (Viewpoint::Opening, Some(index)) = (&self.view.viewpoint, self.named_camera()) {
+            let angles = self.camera(0.0).angles;
+            shot.view.viewpoint = Viewpoint::Angles(angles.x, angles.y);
+            shot.view.orthographic |=
+                matches!(self.scene.stage.cameras[index].lens, Lens::Orthographic(_));
+        }
+        if let Some(side) = &mut shot.scene.stage.floor.size
+            && !self.survey.travels()
+        {
+            *side *= 2.0 * count as f32;
+        }
+        shot
+    }
+
+    fn draw_row(&self, frames: FrameRange, count: u32) -> DrawList {
         let count = u64::from(count).clamp(1, frames.count());
         let share = |index: u64| {
             if count == 1 {

@@ -1,0 +1,230 @@
+//! What each key does. One table serves the keyboard, the menus and the list that `?` shows.
+
+use super::debugger::Debugger;
+use super::files::{Next, Prompt};
+use super::workspace::{Notice, Workspace};
+use crate::scene::{ClipId, Nudge, Viewpoint};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Action {
+    Step(i64),
+    First,
+    Last,
+    PlayOrPause,
+    ChangeClip(isize),
+    FrameFigure,
+    NextCamera,
+    Toggle(Switch),
+    StepCall(isize),
+    StepDraw(isize),
+    SetKeys,
+    DeleteKeys,
+    LetGo,
+    NewClip,
+    Undo,
+    Redo,
+    Open,
+    Save,
+    SaveAs,
+    Deselect,
+    Quit,
+}
+
+/// Something that is on or off.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Switch {
+    Panels,
+    Keys,
+    Rate,
+    Debugger,
+    Axes,
+    Names,
+    Skeleton,
+    Limits,
+    Trail,
+    Onion,
+}
+
+/// A key as it is written, such as `Ctrl+S`, with its action and its name in menus.
+pub(super) const BINDINGS: &[(&str, Action, &str)] = &[
+    ("Right", Action::Step(1), "Step forward"),
+    ("Left", Action::Step(-1), "Step back"),
+    ("Shift+Right", Action::Step(10), "Ten frames forward"),
+    ("Shift+Left", Action::Step(-10), "Ten frames back"),
+    ("Home", Action::First, "First frame"),
+    ("End", Action::Last, "Last frame"),
+    ("Space", Action::PlayOrPause, "Play or pause"),
+    ("Down", Action::ChangeClip(1), "Next clip"),
+    ("Up", Action::ChangeClip(-1), "Previous clip"),
+    ("F", Action::FrameFigure, "Frame the figure"),
+    ("C", Action::NextCamera, "Next camera"),
+    ("Tab", Action::Toggle(Switch::Panels), "Panels"),
+    ("?", Action::Toggle(Switch::Keys), "List of keys"),
+    ("R", Action::Toggle(Switch::Rate), "Frame rate"),
+    ("A", Action::Toggle(Switch::Axes), "Joint axes"),
+    ("N", Action::Toggle(Switch::Names), "Names"),
+    ("S", Action::Toggle(Switch::Skeleton), "Skeleton"),
+    ("L", Action::Toggle(Switch::Limits), "Limits"),
+    ("T", Action::Toggle(Switch::Trail), "Trail of the selection"),
+    ("O", Action::Toggle(Switch::Onion), "Onion skins"),
+    ("D", Action::Toggle(Switch::Debugger), "Stack debugger"),
+    (".", Action::StepCall(1), "Next call"),
+    (",", Action::StepCall(-1), "Previous call"),
+    (">", Action::StepDraw(1), "Next draw"),
+    ("<", Action::StepDraw(-1), "Previous draw"),
+    ("K", Action::SetKeys, "Set keys"),
+    ("Delete", Action::DeleteKeys, "Delete keys"),
+    ("Backspace", Action::LetGo, "Reset the pose"),
+    ("Escape", Action::Deselect, "Select nothing"),
+    ("Ctrl+N", Action::NewClip, "New clip…"),
+    ("Ctrl+Z", Action::Undo, "Undo"),
+    ("Ctrl+Shift+Z", Action::Redo, "Redo"),
+    ("Ctrl+Y", Action::Redo, "Redo"),
+    ("Ctrl+O", Action::Open, "Open…"),
+    ("Ctrl+S", Action::Save, "Save"),
+    ("Ctrl+Shift+S", Action::SaveAs, "Save as…"),
+    ("Ctrl+Q", Action::Quit, "Quit"),
+];
+
+impl Action {
+    /// The action of `key`. Shift counts only where the table has a use for it.
+    pub(super) fn of_key(key: &str, control: bool, shift: bool) -> Option<Self> {
+        let bound = |shift: bool| {
+            let chord = [
+                if control { "Ctrl+" } else { "" },
+                if shift { "Shift+" } else { "" },
+                key,
+            ]
+            .concat();
+            BINDINGS
+                .iter()
+                .find(|(known, ..)| known.eq_ignore_ascii_case(&chord))
+        };
+        bound(shift)
+            .or_else(|| bound(false))
+            .map(|&(_, action, _)| action)
+    }
+
+    /// Its key and its name.
+    pub(super) fn labels(self) -> (&'static str, &'static str) {
+        BINDINGS
+            .iter()
+            .find(|&&(_, action, _)| action == self)
+            .map_or(("", ""), |&(key, _, name)| (key, name))
+    }
+
+    /// Whether holding its key down does it again and again.
+    pub(super) fn repeats(self) -> bool {
+        matches!(
+            self,
+            Self::Step(_) | Self::StepCall(_) | Self::StepDraw(_) | Self::Undo | Self::Redo
+        )
+    }
+}
+
+impl Workspace {
+    pub(super) fn perform(&mut self, action: Action) {
+        match action {
+            Action::Step(frames) => self.step(frames),
+            Action::First => self.playback.place_cursor(0),
+            Action::Last => self.playback.place_cursor(self.playback.frames() - 1),
+            Action::PlayOrPause if self.playback.is_playing() => self.playback.pause(),
+            Action::PlayOrPause => self.playback.play(),
+            Action::ChangeClip(by) => self.change_clip(by),
+            Action::FrameFigure => self.frame_figure(),
+            Action::NextCamera => self.next_camera(),
+            Action::Toggle(switch) => self.toggle(switch),
+            Action::StepCall(by) => self.open_debugger().step(by),
+            Action::StepDraw(by) => self.open_debugger().step_to_draw(by),
+            Action::SetKeys => self.set_keys(),
+            Action::DeleteKeys => self.delete_keys(),
+            Action::LetGo => self.let_go(None),
+            Action::NewClip => {
+                self.prompt = Some(Prompt::NewClip {
+                    name: self.free_clip_name("clip"),
+                })
+            }
+            Action::Undo => self.undo(),
+            Action::Redo => self.redo(),
+            Action::Open => {
+                self.prompt = Some(Prompt::Open {
+                    path: String::new(),
+                })
+            }
+            Action::Save => self.save(Next::Stay),
+            Action::SaveAs => self.ask_where_to_save(Next::Stay),
+            Action::Deselect if self.shown.keys => self.shown.keys = false,
+            Action::Deselect => (self.selection, self.channel, self.notice) = (None, None, None),
+            Action::Quit => self.request(Next::Close),
+        }
+    }
+
+    pub(super) fn is_on(&self, switch: Switch) -> bool {
+        let overlays = &self.shot.view.overlays;
+        match switch {
+            Switch::Panels => self.shown.panels,
+            Switch::Keys => self.shown.keys,
+            Switch::Rate => self.shown.rate,
+            Switch::Trail => self.shown.trail,
+            Switch::Debugger => self.debugger.is_some(),
+            Switch::Axes => overlays.axes,
+            Switch::Names => overlays.names,
+            Switch::Skeleton => overlays.skeleton,
+            Switch::Limits => overlays.limits,
+            Switch::Onion => overlays.onion > 0,
+        }
+    }
+
+    fn toggle(&mut self, switch: Switch) {
+        let on = !self.is_on(switch);
+        let overlays = &mut self.shot.view.overlays;
+        match switch {
+            Switch::Panels => self.shown.panels = on,
+            Switch::Keys => self.shown.keys = on,
+            Switch::Rate => self.shown.rate = on,
+            Switch::Trail => {
+                self.shown.trail = on;
+                if on && self.selection.is_none() {
+                    self.notice = Some(Notice::Done("Select a limb to see its trail.".to_owned()));
+                }
+            }
+            Switch::Debugger if on => _ = self.open_debugger(),
+            Switch::Debugger => self.debugger = None,
+            Switch::Axes => overlays.axes = on,
+            Switch::Names => overlays.names = on,
+            Switch::Skeleton => overlays.skeleton = on,
+            Switch::Limits => overlays.limits = on,
+            Switch::Onion => overlays.onion = 2 * u32::from(on),
+        }
+    }
+
+    /// The debugger, which pauses the clip and starts at the selection when it first opens.
+    fn open_debugger(&mut self) -> &mut Debugger {
+        self.debugger.get_or_insert_with(|| {
+            self.playback.pause();
+            Debugger::new(&self.pose, self.selection)
+        })
+    }
+
+    fn change_clip(&mut self, by: isize) {
+        if let Some(ClipId(index)) = self.scene().playing() {
+            let count = self.scene().clips().len() as isize;
+            self.choose_clip(ClipId((index as isize + by).rem_euclid(count) as usize));
+        }
+    }
+
+    /// Goes through the file's cameras, and then back to the automatic one.
+    fn next_camera(&mut self) {
+        let next = self
+            .scene()
+            .cameras()
+            .nth(self.shot.named_camera().map_or(0, |index| index + 1))
+            .map(str::to_owned);
+        self.notice = Some(Notice::Done(format!(
+            "Camera: {}",
+            next.as_deref().unwrap_or("automatic")
+        )));
+        self.shot.view.viewpoint = next.map_or(Viewpoint::THREE_QUARTER, Viewpoint::Camera);
+        self.shot.nudge = Nudge::default();
+    }
+}

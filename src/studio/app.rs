@@ -1,0 +1,254 @@
+//! The event loop: hands input to the workspace, and draws when something has changed.
+//! While paused and untouched it sleeps.
+
+use std::num::NonZeroU32;
+use std::path::PathBuf;
+use std::rc::Rc;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use winit::application::ApplicationHandler;
+use winit::dpi::LogicalSize;
+use winit::event::{ElementState, KeyEvent, WindowEvent};
+use winit::event_loop::{ActiveEventLoop, ControlFlow};
+use winit::keyboard::{Key, ModifiersState, NamedKey};
+use winit::platform::run_on_demand::EventLoopExtRunOnDemand;
+use winit::window::{Window, WindowId};
+
+use super::StudioError;
+use super::action::Action;
+use super::files::{Next, Prompt};
+use super::screen::Screen;
+use super::system::{self, Desktop, News};
+use super::workspace::Workspace;
+use crate::render::{Gpu, RenderError, with_event_loop};
+
+/// An editor may save in several steps, so a file is read once it has been still for this long.
+const SETTLING: Duration = Duration::from_millis(120);
+/// The most that the clock moves on at once, so that a stall or a sleep does not leap ahead.
+const LONGEST_TICK: Duration = Duration::from_secs(1);
+
+pub(super) fn run(workspace: Workspace, [width, height]: [u32; 2]) -> Result<(), StudioError> {
+    system::check_display().map_err(StudioError::NoDisplay)?;
+    let no_display = |reason: String| StudioError::NoDisplay(system::explain(&reason));
+    with_event_loop(|events| {
+        let attributes = Window::default_attributes()
+            .with_title(workspace.title())
+            .with_inner_size(LogicalSize::new(width, height));
+        let (gpu, window) = Gpu::with_window(events, attributes)?;
+        let mut app = App::new(
+            workspace,
+            Rc::new(gpu),
+            window,
+            Desktop::new(events.create_proxy()),
+        );
+        events
+            .run_app_on_demand(&mut app)
+            .map_err(|error| no_display(error.to_string()))?;
+        app.failure.map_or(Ok(()), |failure| Err(failure.into()))
+    })
+    .map_err(no_display)?
+}
+
+struct App {
+    workspace: Workspace,
+    /// `None` until the event loop runs.
+    screen: Option<Screen>,
+    gpu: Rc<Gpu>,
+    window: Arc<Window>,
+    desktop: Desktop,
+    modifiers: ModifiersState,
+    /// When the workspace's clock was last moved on.
+    ticked: Instant,
+    reload_at: Option<Instant>,
+    dropped: Vec<PathBuf>,
+    /// The revision whose files are being watched, and whether it was saved.
+    watching: Option<(u64, bool)>,
+    dialog_offered: bool,
+    /// Whether a click or a key may have moved the focus since the panels were last laid out.
+    focus_is_stale: bool,
+    failure: Option<RenderError>,
+}
+
+impl App {
+    fn new(workspace: Workspace, gpu: Rc<Gpu>, window: Arc<Window>, desktop: Desktop) -> Self {
+        Self {
+            workspace,
+            screen: None,
+            gpu,
+            window,
+            desktop,
+            modifiers: ModifiersState::empty(),
+            ticked: Instant::now(),
+            reload_at: None,
+            dropped: Vec::new(),
+            watching: None,
+            dialog_offered: false,
+            focus_is_stale: false,
+            failure: None,
+        }
+    }
+
+    fn tick(&mut self) {
+        let now = Instant::now();
+        self.workspace.tick(
+            (now - std::mem::replace(&mut self.ticked, now))
+                .min(LONGEST_TICK)
+                .as_secs_f64(),
+        );
+    }
+
+    fn redraw(&mut self) {
+        self.tick();
+        self.focus_is_stale = false;
+        if let Some(screen) = &mut self.screen {
+            self.failure = screen.draw(&mut self.workspace).err();
+        }
+    }
+
+    /// Whether the key was the workspace's. Only text that is being typed goes to the panels, so
+    /// the arrows step frames whatever was clicked last.
+    fn take_key(&mut self, event: &KeyEvent) -> bool {
+        if self.focus_is_stale {
+            self.redraw();
+        }
+        if self.workspace.prompt.is_some() || self.screen.as_ref().is_some_and(Screen::is_typing) {
+            self.focus_is_stale = matches!(
+                event.logical_key,
+                Key::Named(NamedKey::Enter | NamedKey::Escape | NamedKey::Tab)
+            );
+            return false;
+        }
+        let name = match &event.logical_key {
+            Key::Named(named) => format!("{named:?}").replace("Arrow", ""),
+            other => other.to_text().unwrap_or_default().to_owned(),
+        };
+        let control = self.modifiers.control_key()
+            || (cfg!(target_os = "macos") && self.modifiers.super_key());
+        let action = Action::of_key(&name, control, self.modifiers.shift_key())
+            .filter(|action| !event.repeat || action.repeats());
+        if let Some(action) = action.filter(|_| event.state == ElementState::Pressed) {
+            self.workspace.perform(action);
+            self.focus_is_stale = self.workspace.prompt.is_some();
+            self.window.request_redraw();
+        }
+        // The panels must hear of every release, or they would think a key is still down.
+        event.state == ElementState::Pressed
+    }
+
+    fn read_news(&mut self) {
+        for news in self.desktop.news() {
+            match news {
+                News::FileChanged(_) => self.reload_at = Some(Instant::now() + SETTLING),
+                News::Chosen(asked, files) => {
+                    self.workspace.answer_from_dialog(&asked, files);
+                    self.window.request_redraw();
+                }
+            }
+        }
+        if self
+            .reload_at
+            .take_if(|due| *due <= Instant::now())
+            .is_some()
+        {
+            self.workspace.files_changed();
+            self.window.request_redraw();
+        }
+        if !self.dropped.is_empty() {
+            self.workspace
+                .request_files(std::mem::take(&mut self.dropped));
+            self.window.request_redraw();
+        }
+    }
+
+    fn keep_desktop_informed(&mut self) {
+        let state = Some((self.workspace.revision, self.workspace.has_unsaved_edits()));
+        if let Some(document) = self
+            .workspace
+            .document
+            .as_ref()
+            .filter(|_| self.watching != state)
+        {
+            self.desktop.watch(document.sources());
+            self.watching = state;
+        }
+        let asking = self
+            .workspace
+            .prompt
+            .as_ref()
+            .filter(|prompt| matches!(prompt, Prompt::Open { .. } | Prompt::SaveAs { .. }));
+        if let Some(prompt) = asking.filter(|_| !self.dialog_offered) {
+            self.desktop.offer_dialog(prompt.clone());
+        }
+        self.dialog_offered = asking.is_some();
+    }
+}
+
+impl ApplicationHandler for App {
+    fn resumed(&mut self, events: &ActiveEventLoop) {
+        if self.screen.is_none() {
+            match Screen::new(events, Rc::clone(&self.gpu), Arc::clone(&self.window)) {
+                Ok(screen) => self.screen = Some(screen),
+                Err(failure) => self.failure = Some(failure),
+            }
+            self.ticked = Instant::now();
+            self.window.request_redraw();
+        }
+    }
+
+    fn window_event(&mut self, _: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+        if !self.workspace.playback.is_playing() {
+            self.ticked = Instant::now();
+        }
+        match &event {
+            WindowEvent::RedrawRequested => return self.redraw(),
+            // Keys that were already down when the window got the focus were meant for another.
+            WindowEvent::KeyboardInput {
+                is_synthetic: true, ..
+            } => return,
+            WindowEvent::KeyboardInput { event, .. } if self.take_key(event) => return,
+            WindowEvent::ModifiersChanged(modifiers) => self.modifiers = modifiers.state(),
+            WindowEvent::MouseInput { .. } => self.focus_is_stale = true,
+            WindowEvent::CloseRequested => self.workspace.request(Next::Close),
+            WindowEvent::Destroyed => self.workspace.closed = true,
+            WindowEvent::DroppedFile(file) => self.dropped.push(file.clone()),
+            WindowEvent::Resized(size) => {
+                if let Some((width, height)) =
+                    NonZeroU32::new(size.width).zip(NonZeroU32::new(size.height))
+                {
+                    self.gpu.resize_window(width, height);
+                }
+            }
+            _ => {}
+        }
+        if self
+            .screen
+            .as_mut()
+            .is_some_and(|screen| screen.take_event(&event))
+        {
+            self.window.request_redraw();
+        }
+    }
+
+    fn about_to_wait(&mut self, events: &ActiveEventLoop) {
+        self.read_news();
+        self.keep_desktop_informed();
+        if self.workspace.closed || self.failure.is_some() {
+            return events.exit();
+        }
+        let mut draw_at = self
+            .screen
+            .as_ref()
+            .and_then(|screen| screen.next_draw(&self.workspace));
+        if draw_at.take_if(|due| *due <= Instant::now()).is_some() {
+            self.window.request_redraw();
+        }
+        let wake_at = draw_at.into_iter().chain(self.reload_at).min();
+        events.set_control_flow(wake_at.map_or(ControlFlow::Wait, ControlFlow::WaitUntil));
+    }
+
+    fn exiting(&mut self, _: &ActiveEventLoop) {
+        self.screen = None;
+        self.window.set_visible(false);
+    }
+}

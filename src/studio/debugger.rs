@@ -1,0 +1,145 @@
+//! Steps through the calls of one frame's traversal, while the figure builds up part by part.
+
+use glam::Mat4;
+
+use super::workspace::SELECTED;
+use crate::figure::{Call, ChannelId, Figure, NodeId, Pose};
+use crate::scene::{DrawList, Look, Pen};
+use crate::shape::Color;
+use crate::stack::MatrixStack;
+
+/// Parts still to come show as ghosts, unless there are more than this: each is a draw of its own.
+const MOST_GHOSTS: usize = 400;
+
+/// One call, as the traversal made it.
+pub(super) struct Line {
+    pub(super) node: NodeId,
+    pub(super) call: Call,
+    pub(super) channel: Option<ChannelId>,
+    pub(super) indent: usize,
+}
+
+pub(super) struct Debugger {
+    pub(super) lines: Vec<Line>,
+    /// The call that was made last.
+    pub(super) cursor: usize,
+    /// The stack after that call, from the bottom up, each matrix with the node that pushed it.
+    pub(super) stack: Vec<(Option<NodeId>, Mat4)>,
+}
+
+impl Debugger {
+    /// Starts at the push of `node`, or at the first call.
+    pub(super) fn new(pose: &Pose, node: Option<NodeId>) -> Self {
+        let mut debugger = Self {
+            lines: Vec::new(),
+            cursor: 0,
+            stack: Vec::new(),
+        };
+        debugger.follow(pose);
+        debugger.cursor = debugger
+            .lines
+            .iter()
+            .position(|line| Some(line.node) == node)
+            .unwrap_or(0);
+        debugger
+    }
+
+    /// Runs the real traversal on `pose`, and keeps its calls and the stack at the cursor.
+    pub(super) fn follow(&mut self, pose: &Pose) {
+        self.lines.clear();
+        self.stack = vec![(None, Mat4::IDENTITY)];
+        pose.trace(&mut MatrixStack::new(), |step| {
+            if self.lines.len() == self.cursor {
+                let path = pose
+                    .figure()
+                    .path_to_root(step.node.id())
+                    .skip(usize::from(step.call == Call::Pop));
+                self.stack = path
+                    .map(Some)
+                    .chain([None])
+                    .zip(step.stack.matrices().rev())
+                    .collect();
+                self.stack.reverse();
+            }
+            self.lines.push(Line {
+                node: step.node.id(),
+                call: step.call,
+                channel: step.channel,
+                indent: step.indent(),
+            });
+        });
+        self.step(0);
+    }
+
+    pub(super) fn step(&mut self, by: isize) {
+        self.cursor = self
+            .cursor
+            .saturating_add_signed(by)
+            .min(self.lines.len().saturating_sub(1));
+    }
+
+    pub(super) fn step_to_draw(&mut self, by: isize) {
+        self.step(by);
+        while (1..self.lines.len().saturating_sub(1)).contains(&self.cursor)
+            && self.lines[self.cursor].call != Call::Draw
+        {
+            self.step(by);
+        }
+    }
+
+    pub(super) fn go_to_draw(&mut self, node: NodeId) {
+        let draw = self
+            .lines
+            .iter()
+            .position(|line| line.node == node && line.call == Call::Draw);
+        self.cursor = draw.unwrap_or(self.cursor);
+    }
+
+    /// Shows only what has been drawn so far, the way down the stack, and the current axes.
+    pub(super) fn draw(&self, list: &mut DrawList, figure: &Figure, size: f32) {
+        let mut drawn = vec![false; figure.nodes().len()];
+        for line in self
+            .lines
+            .iter()
+            .take(self.cursor + 1)
+            .filter(|line| line.call == Call::Draw)
+        {
+            drawn[line.node.index()] = true;
+        }
+        let just_drawn = self
+            .lines
+            .get(self.cursor)
+            .filter(|line| line.call == Call::Draw)
+            .map(|line| line.node);
+        let opacity = if list.items.len() > MOST_GHOSTS {
+            0.0
+        } else {
+            0.1
+        };
+        for item in &mut list.items {
+            match item.node {
+                Some(node) if !drawn[node.index()] => {
+                    item.look = Look {
+                        opacity,
+                        ..Look::tinted(Color::hex(0x607080), 0.8)
+                    }
+                }
+                Some(_) if item.node == just_drawn => item.look = Look::tinted(SELECTED, 0.6),
+                _ => {}
+            }
+        }
+        let pen = Pen {
+            opacity: 0.7,
+            ..Pen::new(Color::hex(0x3c4858), 1.6)
+        };
+        let origins = self
+            .stack
+            .iter()
+            .map(|(_, matrix)| matrix.w_axis.truncate());
+        list.path(origins.clone(), pen);
+        origins.for_each(|origin| list.dot(origin, Pen { width: 4.5, ..pen }));
+        if let Some(&(_, top)) = self.stack.last() {
+            list.axes(top, 0.14 * size, 4.0);
+        }
+    }
+}

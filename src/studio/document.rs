@@ -1,0 +1,215 @@
+//! The files that are open, and the rig text that holds the edits made to them.
+//!
+//! Every edit is a change to that text, which is then read again. So what the window shows is
+//! always what the saved file will give. A figure in another format is never written to: its
+//! keys go into a rig that refers to it.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use toml_edit::{Array, Value};
+
+use crate::figure::AngleUnit;
+use crate::format::atomic::write_atomically;
+use crate::format::source::{self, Source};
+use crate::format::{Diagnostic, LoadOptions, Loader, export, rig, rig_source};
+use crate::scene::Scene;
+
+/// The text of the rig, or `None` for files in other formats that have no keys yet.
+pub(super) type Text = Option<Arc<str>>;
+
+pub(super) struct Document {
+    pub(super) files: Vec<PathBuf>,
+    /// Remembers the files that the rig refers to, so that an edit does not read them again.
+    loader: Loader,
+    pub(super) text: Text,
+    /// The text as it was opened or last saved.
+    saved: Text,
+}
+
+impl Document {
+    pub(super) fn open(
+        files: Vec<PathBuf>,
+        options: LoadOptions,
+    ) -> Result<(Self, Scene), Diagnostic> {
+        let text = text_of(&files);
+        let mut document = Self {
+            files,
+            loader: Loader::new(options),
+            text: text.clone(),
+            saved: text.clone(),
+        };
+        let scene = document.adopt(text)?;
+        Ok((document, scene))
+    }
+
+    pub(super) fn options(&self) -> &LoadOptions {
+        &self.loader.options
+    }
+
+    pub(super) fn warnings(&self) -> &[Diagnostic] {
+        &self.loader.warnings
+    }
+
+    /// Every file on disk that the scene depends on.
+    pub(super) fn sources(&self) -> impl Iterator<Item = &PathBuf> {
+        self.files
+            .iter()
+            .chain(&self.loader.files)
+            .filter(|file| !is_demo(file))
+    }
+
+    pub(super) fn name(&self) -> String {
+        let names = self
+            .files
+            .iter()
+            .map(|file| file.file_name().unwrap_or_default().to_string_lossy());
+        names.collect::<Vec<_>>().join(", ")
+    }
+
+    pub(super) fn has_unsaved_edits(&self) -> bool {
+        self.text != self.saved
+    }
+
+    pub(super) fn is_rig(&self) -> bool {
+        self.saved.is_some()
+    }
+
+    /// The file that Save writes, unless one has to be chosen first.
+    pub(super) fn own_file(&self) -> Option<&Path> {
+        self.files
+            .first()
+            .filter(|file| self.is_rig() && !is_demo(file))
+            .map(PathBuf::as_path)
+    }
+
+    /// The rig's file, or a name for it beside the files that it refers to.
+    pub(super) fn rig_path(&self) -> PathBuf {
+        let first = self
+            .files
+            .first()
+            .map_or(Path::new("rig"), PathBuf::as_path);
+        match first.to_str().and_then(|name| name.strip_prefix("demo:")) {
+            Some(demo) => format!("{demo}.toml").into(),
+            None if self.is_rig() => first.to_owned(),
+            None => first.with_extension("toml"),
+        }
+    }
+
+    /// Makes `text` the current text, and reads it. If it is refused, nothing changes.
+    pub(super) fn adopt(&mut self, text: Text) -> Result<Scene, Diagnostic> {
+        let mut scene = match &text {
+            Some(text) => rig::read(
+                &Source::new(self.rig_path(), text.to_string()),
+                &mut self.loader,
+            )?,
+            None => self.loader.load(&paths(&self.files))?,
+        };
+        if let Some(up) = self.loader.options.up {
+            scene.set_up(up);
+        }
+        self.text = text;
+        Ok(scene)
+    }
+
+    /// The text to make an edit to. `scene` is what the files give.
+    pub(super) fn text_to_edit(&self, scene: &Scene) -> Arc<str> {
+        self.text
+            .clone()
+            .unwrap_or_else(|| self.referring_text(scene).into())
+    }
+
+    /// A rig that is nothing but the open files.
+    pub(super) fn referring_text(&self, scene: &Scene) -> String {
+        let (figure, folder) = (scene.figure(), self.rig_path().parent().map(Path::to_owned));
+        let reference = |file: &PathBuf| match file.file_name() {
+            Some(name) if is_demo(file) || file.parent() == folder.as_deref() => {
+                name.to_string_lossy().into_owned()
+            }
+            _ => std::path::absolute(file)
+                .unwrap_or_else(|_| file.clone())
+                .to_string_lossy()
+                .into_owned(),
+        };
+        let files = match self.files.as_slice() {
+            [file] => Value::from(reference(file)),
+            files => files.iter().map(reference).collect::<Array>().into(),
+        };
+        let angles = if figure.angle_unit() == AngleUnit::Radians {
+            "angles = \"radians\"\n"
+        } else {
+            ""
+        };
+        let (fps, up, front) = (scene.fps(), figure.up(), figure.front());
+        format!(
+            "format = 1\nfps = {fps}\nup = \"{up}\"\nfront = \"{front}\"\n{angles}\n[use.figure]\nfile = {files}\nprefix = \"\"\n"
+        )
+    }
+
+    /// Whether another program has changed the rig's file since it was opened or saved.
+    pub(super) fn changed_on_disk(&self) -> bool {
+        self.own_file().is_some_and(Path::exists) && text_of(&self.files) != self.saved
+    }
+
+    /// Reads the files again. With `keep_text`, the rig's own text stays as it is here.
+    /// If they are refused, nothing changes.
+    pub(super) fn reload(&mut self, keep_text: bool) -> Result<Scene, Diagnostic> {
+        let (mut fresh, mut scene) = Self::open(self.files.clone(), self.options().clone())?;
+        if keep_text {
+            scene = fresh.adopt(self.text.clone())?;
+            fresh.saved = self.saved.take();
+        }
+        *self = fresh;
+        Ok(scene)
+    }
+
+    /// Writes the rig to `path`, which becomes the open file. If that fails, nothing changes.
+    pub(super) fn save(&mut self, path: &Path, scene: &Scene) -> Result<(), Diagnostic> {
+        let is_same = |other: &Path| {
+            other
+                .canonicalize()
+                .is_ok_and(|other| path.canonicalize().is_ok_and(|path| path == other))
+        };
+        if !self.own_file().is_some_and(is_same) && self.sources().any(|source| is_same(source)) {
+            return Err(Diagnostic::new(
+                path,
+                "the figure is read from this file, so it is not overwritten",
+                "choose another name",
+            ));
+        }
+        let text: Arc<str> =
+            export::relocated(&self.text_to_edit(scene), &self.rig_path(), path).into();
+        let old = self
+            .own_file()
+            .and_then(|file| source::read_bytes(file).ok())
+            .unwrap_or_default();
+        write_atomically(path, |out| out.write_all(&encoded_like(&old, &text)))?;
+        self.files = vec![path.to_owned()];
+        (self.text, self.saved) = (Some(Arc::clone(&text)), Some(text));
+        Ok(())
+    }
+}
+
+fn paths(files: &[PathBuf]) -> Vec<&Path> {
+    files.iter().map(PathBuf::as_path).collect()
+}
+
+fn text_of(files: &[PathBuf]) -> Text {
+    rig_source(&paths(files)).map(|source| source.text.into())
+}
+
+fn is_demo(file: &Path) -> bool {
+    file.to_str().is_some_and(|name| name.starts_with("demo:"))
+}
+
+/// `text` as UTF-8, with the line ends and the byte order mark of the `old` file.
+fn encoded_like(old: &[u8], text: &str) -> Vec<u8> {
+    let mark = if old.starts_with("\u{feff}".as_bytes()) {
+        "\u{feff}"
+    } else {
+        ""
+    };
+    let line_end = if old.contains(&b'\r') { "\r\n" } else { "\n" };
+    [mark, &text.replace('\n', line_end)].concat().into_bytes()
+}

@@ -1,0 +1,223 @@
+//! Opening, reloading, saving and closing, and the questions that keep an edit from being lost.
+
+use std::path::{Path, PathBuf};
+
+use super::document::Document;
+use super::workspace::{Notice, Workspace};
+use crate::format::export;
+
+/// What was asked for, and waits until the edits are safe.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum Next {
+    Stay,
+    Close,
+    Open(Vec<PathBuf>),
+}
+
+/// A question to the user. While one is open, keys go to it.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum Prompt {
+    Open { path: String },
+    SaveAs { path: String, next: Next },
+    Overwrite { path: PathBuf, next: Next },
+    Unsaved(Next),
+    NewClip { name: String },
+}
+
+impl Workspace {
+    pub(super) fn has_unsaved_edits(&self) -> bool {
+        self.document
+            .as_ref()
+            .is_some_and(Document::has_unsaved_edits)
+    }
+
+    /// Does `next`, after asking about any unsaved edits.
+    pub(super) fn request(&mut self, next: Next) {
+        if self.has_unsaved_edits() {
+            self.prompt = Some(Prompt::Unsaved(next))
+        } else {
+            self.proceed(next)
+        }
+    }
+
+    /// Does `next`, whatever is unsaved.
+    pub(super) fn proceed(&mut self, next: Next) {
+        self.prompt = None;
+        match next {
+            Next::Stay => {}
+            Next::Close => self.closed = true,
+            Next::Open(files) => self.open(files),
+        }
+    }
+
+    /// Opens what was dropped or chosen. Tables alone are motion for the figure that is open.
+    pub(super) fn request_files(&mut self, mut files: Vec<PathBuf>) {
+        let is_table = |file: &PathBuf| {
+            file.extension().is_some_and(|ending| {
+                ["csv", "tsv"]
+                    .iter()
+                    .any(|table| ending.eq_ignore_ascii_case(table))
+            })
+        };
+        files.sort_by_key(is_table);
+        if let Some(document) = self
+            .document
+            .as_ref()
+            .filter(|_| files.iter().all(is_table))
+        {
+            files.splice(
+                0..0,
+                document
+                    .files
+                    .iter()
+                    .filter(|file| !is_table(file))
+                    .cloned(),
+            );
+        }
+        self.request(Next::Open(files));
+    }
+
+    fn open(&mut self, files: Vec<PathBuf>) {
+        // What was said about the old files is not about the new ones, except where packages are.
+        let mut options = crate::format::LoadOptions::default();
+        options.packages = self
+            .document
+            .as_ref()
+            .map(|document| document.options().packages.clone())
+            .unwrap_or_default();
+        match Document::open(files, options) {
+            Ok((document, scene)) => {
+                self.notice = Some(Notice::Done(format!("Opened {}.", document.name())));
+                (self.document, self.shot.scene, self.live) = (Some(document), scene, None);
+                self.start_afresh();
+                self.playback.play();
+            }
+            Err(error) => self.notice = Some(Notice::Failed(error.to_string())),
+        }
+    }
+
+    /// Reads the files again, after they changed on disk. Unsaved edits stay.
+    pub(super) fn files_changed(&mut self) {
+        let Some(document) = &self.document else {
+            return;
+        };
+        let (edited, replaced) = (document.has_unsaved_edits(), document.changed_on_disk());
+        self.conflict = edited && replaced;
+        if !self.conflict {
+            self.reload(!replaced);
+        }
+    }
+
+    /// Reads the files again. Without `keep_text` the rig's text is the disk's, which can be undone.
+    pub(super) fn reload(&mut self, keep_text: bool) {
+        let before = self.snapshot();
+        let Some(document) = &mut self.document else {
+            return;
+        };
+        match document.reload(keep_text) {
+            Ok(scene) => {
+                (self.load_error, self.conflict) = (None, false);
+                self.show_revised(scene, &before);
+                if !keep_text {
+                    self.history.record(before);
+                    self.notice = Some(Notice::Done("Reloaded.".to_owned()));
+                }
+            }
+            Err(error) => self.load_error = Some(error),
+        }
+    }
+
+    /// Saves to the rig's own file if it has one, and then does `next`.
+    pub(super) fn save(&mut self, next: Next) {
+        let Some(document) = &self.document else {
+            return self.ask_where_to_save(next);
+        };
+        match document.own_file().map(Path::to_owned) {
+            Some(path) if document.changed_on_disk() => {
+                self.prompt = Some(Prompt::Overwrite { path, next })
+            }
+            Some(path) => self.write(&path, next),
+            None => self.ask_where_to_save(next),
+        }
+    }
+
+    pub(super) fn ask_where_to_save(&mut self, next: Next) {
+        match &self.document {
+            Some(document) => {
+                self.prompt = Some(Prompt::SaveAs {
+                    path: document.rig_path().display().to_string(),
+                    next,
+                })
+            }
+            None => {
+                self.notice = Some(Notice::Failed(
+                    "This figure was built by a program, so there is no rig to save.".to_owned(),
+                ))
+            }
+        }
+    }
+
+    /// Saves under a new name, which gets the ending `.toml` if it lacks it.
+    pub(super) fn save_as(&mut self, mut path: PathBuf, next: Next) {
+        if !path
+            .extension()
+            .is_some_and(|ending| ending.eq_ignore_ascii_case("toml"))
+        {
+            path.add_extension("toml");
+        }
+        if path.exists() {
+            self.prompt = Some(Prompt::Overwrite { path, next })
+        } else {
+            self.write(&path, next)
+        }
+    }
+
+    pub(super) fn write(&mut self, path: &Path, next: Next) {
+        self.prompt = None;
+        let Some(document) = &mut self.document else {
+            return;
+        };
+        let (old_path, unkeyed) = (
+            document.rig_path(),
+            document.referring_text(&self.shot.scene),
+        );
+        if let Err(error) = document.save(path, &self.shot.scene) {
+            self.notice = Some(Notice::Failed(format!(
+                "Not saved, and the old file is as it was. {error}"
+            )));
+            return;
+        }
+        // Earlier states must now be rigs too, and refer to their files from the new folder.
+        for state in self.history.states_mut() {
+            state.text = Some(
+                export::relocated(state.text.as_deref().unwrap_or(&unkeyed), &old_path, path)
+                    .into(),
+            );
+        }
+        let held = if self.scene().settings.is_empty() {
+            ""
+        } else {
+            " The pose that is held is not in it: press K to key it."
+        };
+        self.notice = Some(Notice::Done(format!("Saved {}.{held}", path.display())));
+        (self.load_error, self.conflict) = (None, false);
+        self.proceed(next);
+    }
+
+    /// Takes what the system's dialog gave for `asked`, if that question is still open.
+    pub(super) fn answer_from_dialog(&mut self, asked: &Prompt, mut files: Vec<PathBuf>) {
+        match (self.prompt.clone(), asked) {
+            // Someone who has begun to type a path is not done just because the dialog is.
+            (open, _) if files.is_empty() => self.prompt = open.filter(|open| open != asked),
+            (Some(Prompt::Open { .. }), Prompt::Open { .. }) => self.request_files(files),
+            (Some(Prompt::SaveAs { next, .. }), Prompt::SaveAs { .. }) => match files.remove(0) {
+                // The dialog has asked about overwriting this very name.
+                path if path.extension().is_some_and(|ending| ending == "toml") => {
+                    self.write(&path, next)
+                }
+                path => self.save_as(path, next),
+            },
+            _ => {}
+        }
+    }
+}

@@ -1,0 +1,281 @@
+//! What the pointer does in the view: picks a limb, turns a ring, pulls a hand, moves the camera.
+//! Places are pixels from the view's top left corner.
+
+use glam::{Vec2, Vec3, vec2};
+
+use super::workspace::Workspace;
+use crate::figure::{Figure, Motion, NodeId};
+use crate::scene::{Dial, DrawList, Item, Pen};
+
+/// In pixels of a view 720 high.
+const RING_RADIUS: f32 = 58.0;
+const RING_GRIP: f32 = 7.0;
+const RING_POINTS: u16 = 72;
+const DEGREES_PER_VIEW_HEIGHT: f32 = 220.0;
+
+/// What a drag has hold of.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Drag {
+    Orbit,
+    Pan,
+    /// `degrees` is where on the ring the pointer is, counted from the spoke at the start.
+    Ring {
+        dial: Dial,
+        radius: f32,
+        start_value: f64,
+        start_degrees: f32,
+        degrees: f32,
+    },
+    Pull {
+        node: NodeId,
+        target: Vec3,
+    },
+}
+
+impl Workspace {
+    /// The selected joint's turning channels, each with its ring's radius in the world.
+    fn rings(&self, list: &DrawList) -> Vec<(Dial, f32)> {
+        let (figure, joint) = (
+            self.pose.figure(),
+            self.selected_joint()
+                .filter(|_| self.debugger.is_none() && !self.playback.is_playing()),
+        );
+        let dials = joint
+            .map(|joint| Dial::of(&self.pose, |node| node == joint))
+            .unwrap_or_default();
+        let turning = dials.into_iter().filter(|dial| {
+            figure[dial.channel].motion() == Motion::Rotate
+                && figure.leader_of(dial.channel).is_none()
+        });
+        // Rings differ in size, so that two stay apart when their axes line up.
+        let pixels =
+            |index: usize| RING_RADIUS * list.pen_scale() * (1.0 - 0.14 * index.min(5) as f32);
+        turning
+            .enumerate()
+            .map(|(index, dial)| (dial, pixels(index) / list.eye.pixels_per_unit(dial.center)))
+            .collect()
+    }
+
+    pub(super) fn draw_rings(&self, list: &mut DrawList) {
+        for (dial, radius) in self.rings(list) {
+            let is_dragged = matches!(self.drag, Some(Drag::Ring { dial: dragged, .. }) if dragged.channel == dial.channel);
+            let pen = Pen::new(dial.color, if is_dragged { 4.5 } else { 2.6 });
+            list.path(
+                (0..=RING_POINTS).map(|point| dial.rim(ring_degrees(point), radius)),
+                pen,
+            );
+            list.dot(dial.rim(0.0, radius), Pen { width: 7.0, ..pen });
+        }
+        if let Some(Drag::Pull { node, target }) = self.drag {
+            let pen = Pen::new(super::workspace::SELECTED, 2.0);
+            list.path([self.world[node.index()].w_axis.truncate(), target], pen);
+            list.dot(target, Pen { width: 9.0, ..pen });
+        }
+    }
+
+    /// The ring under `pixel`, and the degrees around it.
+    fn ring_at(&self, list: &DrawList, pixel: Vec2) -> Option<(Dial, f32, f32)> {
+        let nearest = |(dial, radius): (Dial, f32)| {
+            let all_round = (0..4 * RING_POINTS).map(|point| ring_degrees(point) / 4.0);
+            nearest_on_ring(list, &dial, radius, pixel, all_round)
+                .map(|(away, degrees)| (away, (dial, radius, degrees)))
+        };
+        let gripped = self
+            .rings(list)
+            .into_iter()
+            .filter_map(nearest)
+            .filter(|&(away, _)| away <= RING_GRIP * list.pen_scale());
+        gripped
+            .min_by(|a, b| a.0.total_cmp(&b.0))
+            .map(|(_, ring)| ring)
+    }
+
+    pub(super) fn click(&mut self, list: &DrawList, pixel: Vec2) {
+        match self.ring_at(list, pixel) {
+            Some((dial, ..)) => self.channel = Some(dial.channel),
+            None => self.select(pick(list, pixel)),
+        }
+    }
+
+    /// Starts a drag with the main button. While paused, a hand, a foot or the selection is pulled.
+    pub(super) fn grab(&mut self, list: &DrawList, pixel: Vec2) {
+        let can_pose = !self.playback.is_playing() && self.debugger.is_none();
+        self.drag = Some(
+            if let Some((dial, radius, degrees)) = self.ring_at(list, pixel) {
+                self.channel = Some(dial.channel);
+                Drag::Ring {
+                    dial,
+                    radius,
+                    start_value: self.pose.get(dial.channel),
+                    start_degrees: degrees,
+                    degrees,
+                }
+            } else if let Some(node) = pick(list, pixel)
+                .filter(|_| can_pose)
+                .and_then(|picked| self.node_to_pull(picked))
+            {
+                self.select(Some(node));
+                Drag::Pull {
+                    node,
+                    target: self.world[node.index()].w_axis.truncate(),
+                }
+            } else {
+                Drag::Orbit
+            },
+        );
+    }
+
+    /// The wrist for any part of a hand, and likewise for a foot or a gripper: the highest node
+    /// above `picked` that has nothing far below it.
+    fn node_to_pull(&self, picked: NodeId) -> Option<NodeId> {
+        let (figure, origin) = (self.pose.figure(), |node: NodeId| {
+            self.world[node.index()].w_axis
+        });
+        let is_end = |&node: &NodeId| {
+            figure
+                .subtree(node)
+                .all(|below| origin(below).distance(origin(node)) < 0.16 * self.shot.survey.size)
+        };
+        let ends: Vec<NodeId> = figure
+            .path_to_root(picked)
+            .take_while(is_end)
+            .filter(|&node| is_movable(figure, node))
+            .collect();
+        let end = ends
+            .iter()
+            .rfind(|&&node| figure[node].channels().len() > 0)
+            .or(ends.last())
+            .copied();
+        end.or(self
+            .selection
+            .filter(|&node| node == picked && is_movable(figure, node)))
+    }
+
+    /// Goes on with the drag: the pointer has moved `by`, to `pixel`.
+    pub(super) fn drag_to(&mut self, list: &DrawList, pixel: Vec2, by: Vec2) {
+        let Some(mut drag) = self.drag else { return };
+        let camera = self.shot.camera(self.playback.seconds());
+        let across = camera.axes() * (by * vec2(1.0, -1.0)).extend(0.0);
+        match &mut drag {
+            Drag::Orbit => {
+                let turn = by * vec2(-1.0, 1.0) * DEGREES_PER_VIEW_HEIGHT / list.eye.size.y;
+                self.shot.nudge.degrees +=
+                    turn.with_y((camera.angles.y + turn.y).clamp(-90.0, 90.0) - camera.angles.y);
+            }
+            Drag::Pan => {
+                self.shot.nudge.pan -= across
+                    * camera.visible_height(list.eye.size.x / list.eye.size.y)
+                    / list.eye.size.y
+            }
+            Drag::Ring {
+                dial,
+                radius,
+                start_value,
+                start_degrees,
+                degrees,
+            } => {
+                // Looking only nearby keeps the grip from leaping to the ring's far side.
+                let nearby = (-360..=360).map(|step: i16| *degrees + f32::from(step) / 4.0);
+                *degrees = nearest_on_ring(list, dial, *radius, pixel, nearby)
+                    .map_or(*degrees, |(_, found)| found);
+                self.hold([(
+                    dial.channel,
+                    *start_value + f64::from(*degrees - *start_degrees),
+                )]);
+            }
+            Drag::Pull { node, target } => {
+                *target += self
+                    .pose
+                    .figure()
+                    .to_upright()
+                    .transpose()
+                    .transform_vector3(across)
+                    / list.eye.pixels_per_unit(*target);
+                let mut reached = self.pose.clone();
+                reached.reach_with_restarts(*node, *target, 0);
+                let figure = reached.figure();
+                let moved = figure.channels().filter(|&id| {
+                    reached.get(id) != self.pose.get(id) && figure.leader_of(id).is_none()
+                });
+                let values: Vec<_> = moved.map(|id| (id, reached.get(id))).collect();
+                self.hold(values);
+            }
+        }
+        self.drag = Some(drag);
+    }
+
+    pub(super) fn zoom(&mut self, doublings: f32) {
+        self.shot.nudge.zoom = (self.shot.nudge.zoom + doublings).clamp(-6.0, 10.0);
+    }
+}
+
+fn ring_degrees(point: u16) -> f32 {
+    360.0 * f32::from(point) / f32::from(RING_POINTS)
+}
+
+/// Of the `candidates`, in degrees, the one nearest to `pixel`, after how near it is.
+fn nearest_on_ring(
+    list: &DrawList,
+    dial: &Dial,
+    radius: f32,
+    pixel: Vec2,
+    candidates: impl Iterator<Item = f32>,
+) -> Option<(f32, f32)> {
+    let measured = candidates.filter_map(|degrees| {
+        Some((
+            list.pixel(dial.rim(degrees, radius))?.distance(pixel),
+            degrees,
+        ))
+    });
+    measured.min_by(|a, b| a.0.total_cmp(&b.0))
+}
+
+/// Whether some joint above `node` can move it.
+fn is_movable(figure: &Figure, node: NodeId) -> bool {
+    figure
+        .path_to_root(node)
+        .skip(1)
+        .any(|above| figure[above].channels().len() > 0)
+}
+
+/// The node whose shape is nearest under `pixel`.
+fn pick(list: &DrawList, pixel: Vec2) -> Option<NodeId> {
+    let (start, direction) = list.eye.ray(pixel);
+    let hits = list
+        .items
+        .iter()
+        .filter_map(|item| Some((hit(item, start, direction)?, item.node?)));
+    hits.min_by(|a, b| a.0.total_cmp(&b.0))
+        .map(|(_, node)| node)
+}
+
+/// How far along the ray the item's nearest triangle is, by Möller and Trumbore's test.
+fn hit(item: &Item, start: Vec3, direction: Vec3) -> Option<f32> {
+    let bounds = item.loose_bounds()?;
+    if (bounds.center() - start)
+        .reject_from_normalized(direction)
+        .length()
+        > bounds.size().length() / 2.0
+    {
+        return None;
+    }
+    let crossing = |corners: &[u32; 3]| {
+        let [a, b, c] = corners.map(|corner| {
+            item.mesh_to_world
+                .transform_point3(item.mesh.positions[corner as usize])
+        });
+        let (from_corner, normal) = (start - a, (b - a).cross(c - a));
+        let (swept, facing) = (from_corner.cross(direction), -direction.dot(normal));
+        let (u, v, distance) = (
+            (c - a).dot(swept) / facing,
+            -(b - a).dot(swept) / facing,
+            from_corner.dot(normal) / facing,
+        );
+        (u >= 0.0 && v >= 0.0 && u + v <= 1.0 && distance >= 0.0).then_some(distance)
+    };
+    item.mesh
+        .triangles
+        .iter()
+        .filter_map(crossing)
+        .min_by(f32::total_cmp)
+}

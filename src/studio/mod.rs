@@ -1,0 +1,193 @@
+//! The window: watch a figure, step its frames and its stack calls, pose it, key it and save it.
+//!
+//! What a key, a drag or an edit does is decided in plain state, the workspace, which a test can
+//! drive without a window. The panels only show that state and ask it for changes.
+
+mod action;
+mod app;
+mod canvas;
+mod debugger;
+mod document;
+mod files;
+mod handles;
+mod history;
+mod keying;
+mod meter;
+mod panels;
+mod playback;
+mod screen;
+mod splice;
+mod system;
+#[cfg(test)]
+mod tests;
+mod workspace;
+
+use std::path::Path;
+
+pub use canvas::Canvas;
+use canvas::Live;
+use document::Document;
+use workspace::Workspace;
+
+use crate::clip::Completion;
+use crate::figure::{Pose, UnknownName};
+use crate::format::{Diagnostic, LoadOptions};
+use crate::render::RenderError;
+use crate::scene::{Scene, View};
+
+/// Why the window could not open, or had to close.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum StudioError {
+    /// There is nowhere to show a window. The text is what is missing and its cure.
+    #[error("no window can be opened: {0}")]
+    NoDisplay(String),
+    /// OpenGL is missing or failed.
+    #[error(transparent)]
+    Render(#[from] RenderError),
+    /// The view names a camera or a node that the scene does not have.
+    #[error(transparent)]
+    View(#[from] UnknownName),
+}
+
+type OnComplete = Box<dyn FnMut(&Completion, &mut Scene)>;
+
+/// A window that is about to open.
+///
+/// ```no_run
+/// use manikin::studio::Studio;
+///
+/// Studio::open(&["demo:robot"], &Default::default())?.paused_at(12).run()?;
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[must_use = "run it"]
+pub struct Studio {
+    scene: Scene,
+    /// The files behind the scene, unless it was built in code.
+    document: Option<Document>,
+    view: View,
+    size: [u32; 2],
+    paused_at: Option<u64>,
+    live: Option<Live>,
+    on_complete: Option<OnComplete>,
+}
+
+impl Studio {
+    /// A window on a scene that was built in code. It can be posed, but has no file to keep keys in.
+    pub fn new(scene: Scene) -> Self {
+        Self {
+            scene,
+            document: None,
+            view: View::default(),
+            size: [1280, 720],
+            paused_at: None,
+            live: None,
+            on_complete: None,
+        }
+    }
+
+    /// A window on files, as [`load`](crate::format::load) reads them. It reloads them when they change.
+    ///
+    /// # Errors
+    /// If they cannot be read.
+    pub fn open(files: &[impl AsRef<Path>], options: &LoadOptions) -> Result<Self, Diagnostic> {
+        let (document, scene) = Document::open(
+            files.iter().map(|file| file.as_ref().to_owned()).collect(),
+            options.clone(),
+        )?;
+        Ok(Self {
+            document: Some(document),
+            ..Self::new(scene)
+        })
+    }
+
+    /// The flaws in the files that were mended or passed over. The window lists them too.
+    pub fn warnings(&self) -> &[Diagnostic] {
+        self.document.as_ref().map_or(&[], Document::warnings)
+    }
+
+    /// The scene that the window will open with.
+    pub fn scene_mut(&mut self) -> &mut Scene {
+        &mut self.scene
+    }
+
+    /// Sets the camera and the overlays to open with.
+    pub fn view(self, view: View) -> Self {
+        Self { view, ..self }
+    }
+
+    /// Sets the width and the height, in the screen's logical pixels. The default is 1280 by 720.
+    pub fn size(self, size: [u32; 2]) -> Self {
+        Self { size, ..self }
+    }
+
+    /// Opens paused at `frame`, and not playing.
+    pub fn paused_at(self, frame: u64) -> Self {
+        Self {
+            paused_at: Some(frame),
+            ..self
+        }
+    }
+
+    /// Lets `pose` change the pose of every frame, given its time in seconds.
+    /// It is asked about any time in any order, as when stepping back or fitting the camera.
+    pub fn posed_by(self, pose: impl Fn(&mut Pose, f64) + 'static) -> Self {
+        Self {
+            live: Some(Live::Pose(Box::new(pose))),
+            ..self
+        }
+    }
+
+    /// Calls `react` once for each clip or step that completes. It may change the scene, such as
+    /// by [playing](Scene::play) another clip, which then starts at its frame 0.
+    pub fn on_complete(self, react: impl FnMut(&Completion, &mut Scene) + 'static) -> Self {
+        Self {
+            on_complete: Some(Box::new(react)),
+            ..self
+        }
+    }
+
+    /// Opens the window, and returns when it is closed. Call it on the main thread.
+    ///
+    /// # Errors
+    /// If there is no display or no OpenGL 3.3, or the view names something that is not there.
+    pub fn run(self) -> Result<(), StudioError> {
+        let size = self.size;
+        app::run(Workspace::new(self)?, size)
+    }
+}
+
+impl std::fmt::Debug for Studio {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        out.debug_struct("Studio")
+            .field("view", &self.view)
+            .finish_non_exhaustive()
+    }
+}
+
+/// Opens a window on whatever `draw` draws, with no tree: push, rotate, draw a shape, pop.
+/// It is given the time in seconds, and is asked about any time in any order.
+///
+/// ```no_run
+/// use manikin::{Shape, glam::Vec3};
+///
+/// let cube = Shape::cuboid(Vec3::ONE);
+/// manikin::studio::sketch(move |canvas, seconds| {
+///     canvas.rotate(45.0 * seconds as f32, Vec3::Y);
+///     canvas.draw(&cube);
+///     Ok(())
+/// })?;
+/// # Ok::<(), manikin::studio::StudioError>(())
+/// ```
+///
+/// # Errors
+/// As [`Studio::run`]. An error from `draw`, such as a pop too many, shows in the window.
+pub fn sketch(
+    draw: impl Fn(&mut Canvas, f64) -> Result<(), crate::StackError> + 'static,
+) -> Result<(), StudioError> {
+    Studio {
+        live: Some(Live::Sketch(Box::new(draw))),
+        ..Studio::new(Canvas::default().into_scene())
+    }
+    .run()
+}

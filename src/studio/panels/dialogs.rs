@@ -1,0 +1,207 @@
+//! What opens over everything else: questions, the list of keys, and the warnings.
+
+use std::mem::{Discriminant, discriminant};
+use std::path::PathBuf;
+
+use egui::text::{CCursor, CCursorRange};
+use egui::{Align2, Context, Grid, Id, Key, Modal, RichText, TextEdit, Ui, Window};
+
+use crate::studio::action::BINDINGS;
+use crate::studio::files::Prompt;
+use crate::studio::workspace::Workspace;
+
+const POINTER: [(&str, &str); 5] = [
+    ("Drag", "Orbit"),
+    ("Right-drag", "Pan"),
+    ("Scroll", "Zoom"),
+    ("Drag a ring", "Turn the joint"),
+    ("Drag a hand", "Reach, while paused"),
+];
+
+#[derive(Default)]
+pub(super) struct Dialogs {
+    pub(super) warnings: bool,
+    /// Which question was open in the last frame, to notice a new one.
+    asked: Option<Discriminant<Prompt>>,
+}
+
+impl Dialogs {
+    pub(super) fn show(&mut self, context: &Context, workspace: &mut Workspace) {
+        let window = |title: &'static str| {
+            Window::new(title)
+                .collapsible(false)
+                .anchor(Align2::CENTER_CENTER, [0.0, 0.0])
+        };
+        window("Keys")
+            .resizable(false)
+            .open(&mut workspace.shown.keys)
+            .show(context, keys);
+        if let Some(document) = workspace
+            .document
+            .as_ref()
+            .filter(|document| !document.warnings().is_empty())
+        {
+            window("Warnings")
+                .default_width(640.0)
+                .vscroll(true)
+                .open(&mut self.warnings)
+                .show(context, |ui| {
+                    document
+                        .warnings()
+                        .iter()
+                        .for_each(|warning| _ = ui.label(warning.to_string()));
+                });
+        }
+        let asked = std::mem::replace(&mut self.asked, workspace.prompt.as_ref().map(discriminant));
+        let Some(mut prompt) = workspace.prompt.take() else {
+            return;
+        };
+        let modal = Modal::new(Id::unique("prompt")).show(context, |ui| {
+            ui.set_width(440f32.min(context.content_rect().width() - 40.0).max(100.0));
+            ask(ui, &mut prompt, asked != self.asked)
+        });
+        match modal.inner {
+            Some(Answer::Yes) => workspace.answer(prompt),
+            Some(Answer::Discard) => {
+                if let Prompt::Unsaved(next) = prompt {
+                    workspace.proceed(next);
+                }
+            }
+            Some(Answer::Cancel) => {}
+            None if modal.should_close() => {}
+            None => return workspace.prompt = Some(prompt),
+        }
+        self.asked = None;
+        context.request_repaint();
+    }
+}
+
+enum Answer {
+    Yes,
+    Discard,
+    Cancel,
+}
+
+fn ask(ui: &mut Ui, prompt: &mut Prompt, is_new: bool) -> Option<Answer> {
+    let can_discard = matches!(prompt, Prompt::Unsaved(_));
+    let (title, note, field, yes) = match prompt {
+        Prompt::Open { path } => (
+            "Open",
+            "Type the path of a rig, BVH, ASF, AMC, URDF or CSV file, or demo:NAME.".to_owned(),
+            Some(path),
+            "Open",
+        ),
+        Prompt::SaveAs { path, .. } => (
+            "Save as",
+            "Type the path of the rig file to write.".to_owned(),
+            Some(path),
+            "Save",
+        ),
+        Prompt::NewClip { name } => (
+            "New clip",
+            "Type its name.".to_owned(),
+            Some(name),
+            "Create",
+        ),
+        Prompt::Overwrite { path, .. } => (
+            "Replace the file?",
+            format!(
+                "{} holds something else, which would be lost.",
+                path.display()
+            ),
+            None,
+            "Replace",
+        ),
+        Prompt::Unsaved(_) => (
+            "Save your edits?",
+            "They are lost if you do not.".to_owned(),
+            None,
+            "Save",
+        ),
+    };
+    ui.heading(title);
+    ui.label(note);
+    if let Some(text) = field {
+        let id = Id::unique("answer");
+        if is_new {
+            // Typing replaces the suggestion.
+            let mut state = TextEdit::load_state(ui.ctx(), id).unwrap_or_default();
+            state.cursor.set_char_range(Some(CCursorRange::two(
+                CCursor::new(0),
+                CCursor::new(text.chars().count()),
+            )));
+            state.store(ui.ctx(), id);
+        }
+        ui.memory_mut(|memory| {
+            if !memory.has_focus(id) {
+                memory.request_focus(id);
+            }
+        });
+        ui.add(
+            TextEdit::singleline(text)
+                .id(id)
+                .desired_width(f32::INFINITY),
+        );
+    }
+    ui.add_space(6.0);
+    let entered = !is_new && ui.input(|input| input.key_pressed(Key::Enter));
+    ui.horizontal(|ui| {
+        let choices = [
+            (true, yes, Answer::Yes),
+            (can_discard, "Don't save", Answer::Discard),
+            (true, "Cancel", Answer::Cancel),
+        ];
+        let clicked = choices
+            .into_iter()
+            .filter(|(offered, text, _)| *offered && ui.button(*text).clicked())
+            .last();
+        clicked
+            .map(|(.., answer)| answer)
+            .or(entered.then_some(Answer::Yes))
+    })
+    .inner
+}
+
+impl Workspace {
+    /// Does what `prompt` asked about.
+    fn answer(&mut self, prompt: Prompt) {
+        match prompt {
+            Prompt::Open { path } if !path.trim().is_empty() => {
+                self.request_files(vec![typed_path(&path)])
+            }
+            Prompt::SaveAs { path, next } if !path.trim().is_empty() => {
+                self.save_as(typed_path(&path), next)
+            }
+            Prompt::Open { .. } | Prompt::SaveAs { .. } => self.prompt = Some(prompt),
+            Prompt::Overwrite { path, next } => self.write(&path, next),
+            Prompt::Unsaved(next) => self.save(next),
+            Prompt::NewClip { name } => self.new_clip(&name),
+        }
+    }
+}
+
+/// A path as people type or paste it: perhaps in quotes, perhaps from `~`.
+fn typed_path(text: &str) -> PathBuf {
+    let text = text.trim().trim_matches(['"', '\'']);
+    text.strip_prefix("~/")
+        .zip(std::env::home_dir())
+        .map_or_else(|| text.into(), |(rest, home)| home.join(rest))
+}
+
+fn keys(ui: &mut Ui) {
+    let entries: Vec<(&str, &str)> = BINDINGS
+        .iter()
+        .map(|&(key, _, name)| (key, name))
+        .chain(POINTER)
+        .collect();
+    let rows = entries.len().div_ceil(3);
+    Grid::new("keys").spacing([14.0, 4.0]).show(ui, |ui| {
+        for row in 0..rows {
+            for &(key, name) in entries.iter().skip(row).step_by(rows) {
+                ui.label(RichText::new(key).monospace().color(super::ACCENT));
+                ui.label(name);
+            }
+            ui.end_row();
+        }
+    });
+}

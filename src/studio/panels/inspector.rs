@@ -1,0 +1,175 @@
+//! The selection: its channels, each with a slider, and its two matrices.
+
+use egui::{Button, DragValue, RichText, ScrollArea, Slider, SliderClamping, Ui};
+
+use super::{BAD, KEY, action_button, color32, matrix};
+use crate::figure::{Channel, ChannelId, Motion, NodeKind};
+use crate::scene::axis_color;
+use crate::studio::action::Action;
+use crate::studio::workspace::Workspace;
+
+const HINTS: [&str; 5] = [
+    "The arrow keys step frames. Space plays.",
+    "Drag to orbit, right-drag to pan, scroll to zoom.",
+    "Click a limb to see its joint and its matrices.",
+    "While paused, drag a hand or a foot to pose it.",
+    "D walks through the matrix stack, call by call.",
+];
+
+pub(super) fn show(ui: &mut Ui, workspace: &mut Workspace) {
+    ui.add_space(6.0);
+    ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+        let Some(id) = workspace.selection else {
+            ui.heading("Nothing is selected");
+            HINTS.into_iter().for_each(|hint| {
+                _ = ui.label(RichText::new(hint).color(egui::Color32::from_gray(95)))
+            });
+            return held_pose(ui, workspace);
+        };
+        let figure = workspace.scene().figure().clone();
+        ui.add(egui::Label::new(RichText::new(figure[id].name()).heading()).truncate());
+        let kind = if figure[id].kind() == NodeKind::Joint {
+            "Joint"
+        } else {
+            "Part"
+        };
+        ui.weak(
+            figure[id]
+                .parent()
+                .map_or(format!("{kind}, a root"), |parent| {
+                    format!("{kind} under {}", figure[parent].name())
+                }),
+        );
+        if let Some(joint) = workspace.selected_joint() {
+            ui.separator();
+            ui.strong(if joint == id {
+                "Channels".to_owned()
+            } else {
+                format!("Moved by {}", figure[joint].name())
+            });
+            figure[joint].channels().for_each(|channel| {
+                _ = ui.horizontal(|ui| channel_row(ui, workspace, channel, &figure[channel]))
+            });
+        }
+        held_pose(ui, workspace);
+        ui.separator();
+        ui.strong("Local matrix")
+            .on_hover_text("The node's own calls, multiplied in order");
+        matrix(ui, workspace.local);
+        ui.strong("World matrix")
+            .on_hover_text("The parent's world matrix times the local one");
+        matrix(
+            ui,
+            workspace.world.get(id.index()).copied().unwrap_or_default(),
+        );
+    });
+}
+
+fn held_pose(ui: &mut Ui, workspace: &mut Workspace) {
+    let count = workspace.scene().settings.len();
+    if count > 0 {
+        ui.horizontal(|ui| {
+            ui.colored_label(KEY, format!("{count} posed, not keyed"));
+            action_button(ui, workspace, "Set keys", Action::SetKeys);
+            action_button(ui, workspace, "Reset all", Action::LetGo);
+        });
+    }
+}
+
+fn channel_row(ui: &mut Ui, workspace: &mut Workspace, id: ChannelId, channel: &Channel) {
+    let (figure, is_held) = (workspace.pose.figure().clone(), workspace.is_held(id));
+    let mut value = workspace.pose.get(id);
+    let name = RichText::new(channel.name())
+        .color(color32(axis_color(channel.axis())))
+        .strong();
+    if ui
+        .add_sized(
+            [40.0, 18.0],
+            Button::selectable(workspace.channel == Some(id), name).truncate(),
+        )
+        .on_hover_text("Show its curve")
+        .clicked()
+    {
+        workspace.channel = Some(id);
+    }
+    if let Some(leader) = figure.leader_of(id) {
+        ui.weak(format!(
+            "{value:.2}, follows {}",
+            figure.channel_name(leader)
+        ));
+        return;
+    }
+    let (low, high) = slider_range(channel, workspace.shot.survey.size.into());
+    ui.spacing_mut().slider_width = 124.0;
+    let slider = Slider::new(&mut value, low..=high)
+        .show_value(false)
+        .smart_aim(false)
+        .clamping(SliderClamping::Edits);
+    let slid = ui.add(slider).on_hover_text(format!(
+        "From {} to {}",
+        channel.min() as f32,
+        channel.max() as f32
+    ));
+    let decimals = if channel.motion() == Motion::Rotate {
+        1
+    } else {
+        3
+    };
+    if slid.changed() {
+        value = egui::emath::round_to_decimals(value, decimals);
+    }
+    ui.visuals_mut().override_text_color = if channel.is_broken_by(value) {
+        Some(BAD)
+    } else {
+        is_held.then_some(KEY)
+    };
+    let unit = if channel.motion() == Motion::Rotate {
+        "°"
+    } else {
+        ""
+    };
+    let field = DragValue::new(&mut value)
+        .speed((high - low) / 400.0)
+        .min_decimals(decimals)
+        .max_decimals(decimals + 2)
+        .suffix(unit)
+        .update_while_editing(false);
+    let typed = ui.add_sized([62.0, 18.0], field);
+    ui.visuals_mut().override_text_color = None;
+    if (slid.changed() || typed.changed()) && value.is_finite() {
+        workspace.channel = Some(id);
+        workspace.hold([(id, value)]);
+    }
+    if ui
+        .button("Reset")
+        .on_hover_text(if is_held {
+            "Back to the clip's value"
+        } else {
+            "To the rest value"
+        })
+        .clicked()
+    {
+        if is_held {
+            workspace.let_go(Some(id))
+        } else {
+            workspace.hold([(id, channel.rest())])
+        }
+    }
+}
+
+/// The limits, or where one is missing, as far as anyone is likely to want.
+pub(super) fn slider_range(channel: &Channel, figure_size: f64) -> (f64, f64) {
+    let reach = match channel.motion() {
+        Motion::Rotate => 180.0,
+        Motion::Translate => 2.0 * figure_size,
+        Motion::Scale => 2.0,
+    };
+    let end = |limit: f64, way: f64| {
+        if limit.is_finite() {
+            limit
+        } else {
+            channel.rest() + way * reach
+        }
+    };
+    (end(channel.min(), -1.0), end(channel.max(), 1.0))
+}

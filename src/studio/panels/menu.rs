@@ -1,0 +1,102 @@
+//! The menu bar.
+
+use egui::{Align, Button, Layout, MenuBar, RichText, Ui};
+
+use super::KEY;
+use crate::studio::action::{Action, Switch};
+use crate::studio::workspace::Workspace;
+
+const MENUS: [(&str, &[&[Action]]); 3] = [
+    (
+        "File",
+        &[
+            &[Action::Open, Action::Save, Action::SaveAs],
+            &[Action::Quit],
+        ],
+    ),
+    (
+        "Edit",
+        &[
+            &[Action::Undo, Action::Redo],
+            &[
+                Action::SetKeys,
+                Action::DeleteKeys,
+                Action::LetGo,
+                Action::NewClip,
+            ],
+        ],
+    ),
+    (
+        "View",
+        &[
+            &[Action::FrameFigure, Action::NextCamera],
+            &[
+                Action::Toggle(Switch::Axes),
+                Action::Toggle(Switch::Names),
+                Action::Toggle(Switch::Skeleton),
+                Action::Toggle(Switch::Limits),
+                Action::Toggle(Switch::Trail),
+                Action::Toggle(Switch::Onion),
+            ],
+            &[Action::Toggle(Switch::Panels), Action::Toggle(Switch::Rate)],
+        ],
+    ),
+];
+
+pub(super) fn show(ui: &mut Ui, workspace: &mut Workspace, warnings_are_open: &mut bool) {
+    MenuBar::new().ui(ui, |ui| {
+        for (title, groups) in MENUS {
+            ui.menu_button(title, |ui| {
+                for (index, group) in groups.iter().enumerate() {
+                    if index > 0 {
+                        ui.separator();
+                    }
+                    group.iter().for_each(|&action| item(ui, workspace, action));
+                }
+            });
+        }
+        ui.separator();
+        item(ui, workspace, Action::Toggle(Switch::Debugger));
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            if ui
+                .selectable_label(workspace.shown.keys, "Keys  ?")
+                .clicked()
+            {
+                workspace.perform(Action::Toggle(Switch::Keys));
+            }
+            let count = workspace
+                .document
+                .as_ref()
+                .map_or(0, |document| document.warnings().len());
+            if count > 0 {
+                ui.toggle_value(
+                    warnings_are_open,
+                    RichText::new(format!(
+                        "⚠ {count} warning{}",
+                        if count == 1 { "" } else { "s" }
+                    ))
+                    .color(KEY),
+                );
+            }
+        });
+    });
+}
+
+fn item(ui: &mut Ui, workspace: &mut Workspace, action: Action) {
+    let (key, name) = action.labels();
+    let is_on = matches!(action, Action::Toggle(switch) if workspace.is_on(switch));
+    let enabled = match action {
+        Action::Undo => workspace.history.can_undo(),
+        Action::Redo => workspace.history.can_redo(),
+        _ => true,
+    };
+    if ui
+        .add_enabled(
+            enabled,
+            Button::new(name).shortcut_text(key).selected(is_on),
+        )
+        .clicked()
+    {
+        workspace.perform(action);
+    }
+}

@@ -1,0 +1,159 @@
+//! The panels around the view. They show the workspace and ask it for changes, and keep only what
+//! is about themselves. Long lists lay out just the rows that are on show.
+
+mod dialogs;
+mod inspector;
+mod menu;
+mod stack;
+mod timeline;
+mod tree;
+mod view;
+
+use egui::{CentralPanel, Color32, Frame, Panel, Rect, RichText, Ui};
+use glam::Mat4;
+
+use super::action::Action;
+use super::workspace::Workspace;
+use crate::scene::{AXIS_COLORS, DrawList};
+use crate::shape::Color;
+
+const ACCENT: Color32 = Color32::from_rgb(0x2f, 0x6f, 0xd0);
+const KEY: Color32 = Color32::from_rgb(0xd9, 0x82, 0x0b);
+const BAD: Color32 = Color32::from_rgb(0xc8, 0x1e, 0x1e);
+
+#[derive(Default)]
+pub(super) struct Panels {
+    tree: tree::Tree,
+    timeline: timeline::Timeline,
+    stack: stack::StackPanel,
+    dialogs: dialogs::Dialogs,
+}
+
+impl Panels {
+    /// Lays out everything, and returns the room that is left for the view, which shows `on_show`.
+    pub(super) fn show(
+        &mut self,
+        ui: &mut Ui,
+        workspace: &mut Workspace,
+        on_show: Option<&DrawList>,
+        rate: &str,
+    ) -> Rect {
+        let width = ui.available_width();
+        if workspace.shown.panels && ui.available_height() > 200.0 {
+            Panel::top("menu").show(ui, |ui| {
+                menu::show(ui, workspace, &mut self.dialogs.warnings)
+            });
+            Panel::bottom("timeline").show(ui, |ui| self.timeline.show(ui, workspace));
+            // In a narrow window the figure comes first.
+            if width > 760.0 {
+                Panel::left("tree")
+                    .default_size(220.0)
+                    .size_range(150.0..=width / 3.0)
+                    .show(ui, |ui| self.tree.show(ui, workspace));
+            }
+            if width > 560.0 {
+                Panel::right("details")
+                    .exact_size(316.0)
+                    .resizable(false)
+                    .show(ui, |ui| match workspace.debugger {
+                        Some(_) => self.stack.show(ui, workspace),
+                        None => inspector::show(ui, workspace),
+                    });
+            }
+        }
+        let room = CentralPanel::no_frame()
+            .show(ui, |ui| view::show(ui, workspace, on_show, rate))
+            .inner;
+        self.dialogs.show(ui.ctx(), workspace);
+        if !ui.input(|input| input.pointer.any_down()) && !ui.ctx().text_edit_focused() {
+            workspace.history.end_gesture();
+        }
+        room
+    }
+}
+
+pub(super) fn set_style(context: &egui::Context) {
+    context.set_theme(egui::Theme::Light);
+    context.options_mut(|options| options.zoom_with_keyboard = false);
+    context.all_styles_mut(|style| {
+        // Nothing moves unless it is touched, so a paused window can sleep.
+        style.animation_time = 0.0;
+        style.scroll_animation = egui::style::ScrollAnimation::none();
+        style.visuals.text_cursor.blink = false;
+        style.visuals.panel_fill = Color32::from_rgb(0xf7, 0xf8, 0xfa);
+        style.visuals.widgets.noninteractive.fg_stroke.color = Color32::from_gray(40);
+        style.visuals.widgets.inactive.fg_stroke.color = Color32::from_gray(30);
+        style.visuals.selection.bg_fill = Color32::from_rgb(0xc4, 0xdb, 0xfb);
+        style.interaction.selectable_labels = false;
+    });
+}
+
+fn color32(color: Color) -> Color32 {
+    let [red, green, blue] = color.to_array().map(|share| (share * 255.0).round() as u8);
+    Color32::from_rgb(red, green, blue)
+}
+
+/// A button that does `action`, and tells its key when pointed at.
+fn action_button(ui: &mut Ui, workspace: &mut Workspace, text: &str, action: Action) {
+    let (key, name) = action.labels();
+    if ui
+        .button(text)
+        .on_hover_text(format!("{name} ({key})"))
+        .clicked()
+    {
+        workspace.perform(action);
+    }
+}
+
+/// A matrix as it is written on paper. Its columns are the three axes and the origin.
+fn matrix(ui: &mut Ui, matrix: Mat4) {
+    let number = |value: f32| match value.abs() {
+        ..0.0005 => "0    ".to_owned(),
+        ..1000.0 => format!("{value:.3}"),
+        ..1e7 => format!("{value:.0}"),
+        _ => format!("{value:.1e}"),
+    };
+    let colors = AXIS_COLORS.map(|color| color32(color).lerp_to_gamma(Color32::BLACK, 0.3));
+    Frame::new()
+        .fill(Color32::WHITE)
+        .inner_margin(4)
+        .corner_radius(3)
+        .show(ui, |ui| {
+            ui.horizontal(|ui| {
+                for (index, color) in colors
+                    .into_iter()
+                    .chain([Color32::from_gray(20)])
+                    .enumerate()
+                {
+                    let column = matrix
+                        .col(index)
+                        .to_array()
+                        .map(|value| format!("{:>8}", number(value)));
+                    ui.label(RichText::new(column.join("\n")).monospace().color(color));
+                }
+            });
+        });
+}
+
+/// Scrolls a list of rows just so far that `row` is on show.
+fn revealing(
+    area: egui::ScrollArea,
+    row: Option<usize>,
+    pitch: f32,
+    visible: egui::Rangef,
+) -> egui::ScrollArea {
+    match row.map(|row| row as f32 * pitch) {
+        Some(top) if top < visible.min || top + pitch > visible.max => {
+            area.vertical_scroll_offset((top - visible.span() / 2.0).max(0.0))
+        }
+        _ => area,
+    }
+}
+
+/// The part of a list that a scroll area showed.
+fn visible_part<R>(output: &egui::scroll_area::ScrollAreaOutput<R>) -> egui::Rangef {
+    egui::Rangef::new(
+        output.state.clamped_offset().y,
+        output.state.clamped_offset().y + output.inner_rect.height(),
+    )
+}

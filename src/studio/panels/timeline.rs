@@ -1,0 +1,362 @@
+//! The timeline: the clip, the clock's controls, key marks and the selected channel's curve.
+
+use egui::{
+    Align, Align2, Color32, ComboBox, DragValue, FontId, Layout, Painter, Pos2, Rect, Response,
+    Sense, Shape, Stroke, Ui, pos2, vec2,
+};
+
+use super::inspector::slider_range;
+use super::{ACCENT, BAD, KEY, action_button};
+use crate::figure::{ChannelId, NodeId};
+use crate::studio::action::Action;
+use crate::studio::workspace::Workspace;
+
+const RULER_HEIGHT: f32 = 16.0;
+const MARKS_HEIGHT: f32 = 16.0;
+const CURVE_HEIGHT: f32 = 40.0;
+/// A curve and the marks are thinned to this many points, however long the clip is.
+const MOST_POINTS: u64 = 400;
+
+#[derive(Default)]
+pub(super) struct Timeline {
+    /// What `marks` and `curve` were worked out for.
+    subject: Option<(u64, Option<NodeId>, Option<ChannelId>)>,
+    marks: Vec<u64>,
+    curve: Vec<(u64, f64)>,
+    /// The frame of the keys that are being dragged.
+    dragged: Option<u64>,
+    /// The last frame on the ruler. It stands still during a drag.
+    last: u64,
+}
+
+/// From frames to places along the track, and back.
+#[derive(Clone, Copy)]
+struct Ruler {
+    rect: Rect,
+    last: u64,
+}
+
+impl Ruler {
+    fn x(self, frame: u64) -> f32 {
+        self.rect.left() + self.rect.width() * (frame as f64 / self.last as f64) as f32
+    }
+
+    fn frame(self, x: f32) -> u64 {
+        (f64::from((x - self.rect.left()) / self.rect.width()).clamp(0.0, 1.0) * self.last as f64)
+            .round() as u64
+    }
+}
+
+impl Timeline {
+    pub(super) fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
+        ui.add_space(4.0);
+        ui.horizontal(|ui| controls(ui, workspace));
+        self.update(workspace);
+        let size = vec2(
+            ui.available_width(),
+            RULER_HEIGHT + MARKS_HEIGHT + CURVE_HEIGHT,
+        );
+        let (rect, response) = ui.allocate_exact_size(size, Sense::click_and_drag());
+        if !response.dragged() {
+            // Keyed clips get room after their end, for the next key.
+            let (frames, second) = (workspace.playback.frames(), workspace.scene().fps() as u64);
+            let room = if frames == 1 {
+                2 * second
+            } else if self.marks.is_empty() {
+                0
+            } else {
+                (frames / 4).max(second / 2)
+            };
+            self.last = (frames - 1 + room).max(workspace.playback.place()).max(1);
+        }
+        let ruler = Ruler {
+            rect: rect.shrink2(vec2(8.0, 0.0)),
+            last: self.last,
+        };
+        self.interact(ui, &response, ruler, workspace);
+
+        let painter = ui.painter_at(rect);
+        painter.rect_filled(rect, 3.0, Color32::from_gray(232));
+        painter.rect_filled(
+            rect.with_max_x(ruler.x(workspace.playback.frames() - 1) + 8.0),
+            3.0,
+            Color32::WHITE,
+        );
+        draw_ticks(&painter, ruler);
+        self.draw_curve(&painter, ruler, workspace);
+        let dropped_at = self
+            .dragged
+            .and(response.interact_pointer_pos())
+            .map(|pointer| ruler.frame(pointer.x));
+        for &frame in &self.marks {
+            let shown = dropped_at
+                .filter(|_| self.dragged == Some(frame))
+                .unwrap_or(frame);
+            painter.add(diamond(pos2(
+                ruler.x(shown),
+                rect.top() + RULER_HEIGHT + MARKS_HEIGHT / 2.0,
+            )));
+        }
+        painter.vline(
+            ruler.x(workspace.playback.place()),
+            rect.y_range(),
+            Stroke::new(2.0, ACCENT),
+        );
+        ui.add_space(2.0);
+    }
+
+    fn update(&mut self, workspace: &Workspace) {
+        let subject = Some((
+            workspace.revision,
+            workspace.selected_joint(),
+            workspace.channel,
+        ));
+        if std::mem::replace(&mut self.subject, subject) == subject {
+            return;
+        }
+        let last = workspace.playback.frames() - 1;
+        self.marks = workspace
+            .key_marks()
+            .into_iter()
+            .map(|(frame, _)| frame)
+            .collect();
+        self.marks
+            .dedup_by_key(|frame| *frame / (last / MOST_POINTS).max(1));
+        self.curve.clear();
+        if let Some((clip, channel)) = workspace.playback.clip().zip(workspace.channel) {
+            let (mut pose, gaps) = (
+                workspace.scene().figure().rest_pose(),
+                last.clamp(1, MOST_POINTS),
+            );
+            for frame in (0..=gaps).map(|point| last * point / gaps) {
+                clip.apply(frame, &mut pose);
+                self.curve.push((frame, pose.get(channel)));
+            }
+        }
+    }
+
+    fn interact(&mut self, ui: &Ui, response: &Response, ruler: Ruler, workspace: &mut Workspace) {
+        let Some(pointer) = response.interact_pointer_pos() else {
+            return;
+        };
+        let mark_at = |place: Pos2| {
+            let away = |frame: &u64| (ruler.x(*frame) - place.x).abs();
+            let in_lane =
+                (0.0..MARKS_HEIGHT).contains(&(place.y - ruler.rect.top() - RULER_HEIGHT));
+            self.marks
+                .iter()
+                .copied()
+                .min_by(|a, b| away(a).total_cmp(&away(b)))
+                .filter(|frame| in_lane && away(frame) < 7.0)
+        };
+        let pressed = mark_at(
+            ui.input(|input| input.pointer.press_origin())
+                .unwrap_or(pointer),
+        );
+        if response.drag_started() {
+            self.dragged = pressed;
+        }
+        match self.dragged {
+            Some(from) if response.drag_stopped() => {
+                if from != ruler.frame(pointer.x) {
+                    workspace.move_keys(from, ruler.frame(pointer.x));
+                }
+                self.dragged = None;
+            }
+            Some(_) => {}
+            None => {
+                let snapped = pressed.filter(|_| !response.dragged() && !response.drag_stopped());
+                workspace
+                    .playback
+                    .place_cursor(snapped.unwrap_or(ruler.frame(pointer.x)));
+            }
+        }
+    }
+
+    fn draw_curve(&self, painter: &Painter, ruler: Ruler, workspace: &Workspace) {
+        let lane = ruler
+            .rect
+            .with_min_y(ruler.rect.bottom() - CURVE_HEIGHT)
+            .shrink2(vec2(0.0, 4.0));
+        let note = |text: &str, at: Pos2, align| {
+            painter.text(
+                at,
+                align,
+                text,
+                FontId::proportional(11.0),
+                Color32::from_gray(110),
+            )
+        };
+        let Some(id) = workspace.channel.filter(|_| !self.curve.is_empty()) else {
+            note(
+                "Select a joint to see its curve",
+                lane.center(),
+                Align2::CENTER_CENTER,
+            );
+            return;
+        };
+        let (figure, values) = (
+            workspace.scene().figure(),
+            self.curve.iter().map(|&(_, value)| value),
+        );
+        let channel = &figure[id];
+        let limits = [channel.min(), channel.max()]
+            .into_iter()
+            .filter(|limit| limit.is_finite());
+        let (low, high) = values
+            .chain(limits.clone())
+            .fold((f64::MAX, f64::MIN), |(low, high), value| {
+                (low.min(value), high.max(value))
+            });
+        let (low, high) = if high > low {
+            (low, high)
+        } else {
+            slider_range(channel, 1.0)
+        };
+        let y = |value: f64| {
+            lane.bottom()
+                - lane.height() * ((value - low) / (high - low).max(1e-12)).clamp(0.0, 1.0) as f32
+        };
+        for limit in limits {
+            painter.hline(
+                lane.x_range(),
+                y(limit),
+                Stroke::new(1.0, BAD.gamma_multiply(0.35)),
+            );
+        }
+        let point = |&(frame, value): &(u64, f64)| pos2(ruler.x(frame), y(value));
+        painter.add(Shape::line(
+            self.curve.iter().map(point).collect(),
+            Stroke::new(1.5, Color32::from_gray(50)),
+        ));
+        for broken in self
+            .curve
+            .iter()
+            .filter(|&&(_, value)| channel.is_broken_by(value))
+        {
+            painter.circle_filled(point(broken), 1.8, BAD);
+        }
+        note(
+            &format!("{}   {low:.1} to {high:.1}", figure.channel_name(id)),
+            lane.right_top(),
+            Align2::RIGHT_TOP,
+        );
+    }
+}
+
+fn controls(ui: &mut Ui, workspace: &mut Workspace) {
+    let play = if workspace.playback.is_playing() {
+        "⏸"
+    } else {
+        "▶"
+    };
+    ui.spacing_mut().button_padding.x = 7.0;
+    for (text, action) in [
+        ("⏮", Action::First),
+        ("⏴", Action::Step(-1)),
+        (play, Action::PlayOrPause),
+        ("⏵", Action::Step(1)),
+        ("⏭", Action::Last),
+    ] {
+        action_button(ui, workspace, text, action);
+    }
+    let mut frame = workspace.playback.frame();
+    ui.label("Frame");
+    if ui
+        .add_sized(
+            [64.0, 18.0],
+            DragValue::new(&mut frame).update_while_editing(false),
+        )
+        .changed()
+    {
+        workspace.playback.place_cursor(frame);
+    }
+    if let Some(clip) = workspace.playback.clip() {
+        ui.weak(clip.last_frame().map_or_else(
+            || format!("cycle of {}", clip.frames()),
+            |last| format!("of {last}"),
+        ));
+    }
+    ui.separator();
+    clip_choice(ui, workspace);
+    ui.label("Speed");
+    ui.add(
+        DragValue::new(&mut workspace.playback.speed)
+            .range(0.01..=16.0)
+            .speed(0.01)
+            .suffix("×"),
+    );
+    let mut looping = workspace.playback.is_looping();
+    if ui.checkbox(&mut looping, "Loop").changed() {
+        workspace.playback.set_looping(looping);
+    }
+    if ui.available_width() > 250.0 {
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            for (text, action) in [
+                ("New clip", Action::NewClip),
+                ("Delete keys", Action::DeleteKeys),
+                ("Set keys", Action::SetKeys),
+            ] {
+                action_button(ui, workspace, text, action);
+            }
+        });
+    }
+}
+
+fn clip_choice(ui: &mut Ui, workspace: &mut Workspace) {
+    let (scene, mut chosen) = (workspace.scene(), None);
+    ComboBox::from_id_salt("clip")
+        .width(130.0)
+        .truncate()
+        .selected_text(scene.clip().map_or("no clip", |clip| clip.name()))
+        .show_ui(ui, |ui| {
+            for (id, clip) in scene.clips() {
+                if ui
+                    .selectable_label(scene.playing() == Some(id), clip.name())
+                    .clicked()
+                {
+                    chosen = Some(id);
+                }
+            }
+        });
+    chosen
+        .into_iter()
+        .for_each(|clip| workspace.choose_clip(clip));
+}
+
+fn draw_ticks(painter: &Painter, ruler: Ruler) {
+    let fewest = ruler.last / (ruler.rect.width() / 70.0).max(1.0) as u64;
+    let mut round_numbers =
+        (0..19).flat_map(|power| [1, 2, 5].map(|digit| digit * 10u64.pow(power)));
+    let step = round_numbers
+        .find(|&step| step > fewest)
+        .unwrap_or(ruler.last);
+    for frame in (0..=ruler.last / step).map(|tick| tick * step) {
+        painter.vline(
+            ruler.x(frame),
+            ruler.rect.y_range(),
+            Stroke::new(1.0, Color32::from_gray(220)),
+        );
+        painter.text(
+            pos2(ruler.x(frame) + 3.0, ruler.rect.top() + 1.0),
+            Align2::LEFT_TOP,
+            frame,
+            FontId::proportional(11.0),
+            Color32::from_gray(110),
+        );
+    }
+}
+
+fn diamond(center: Pos2) -> Shape {
+    let corners = [
+        vec2(0.0, -6.0),
+        vec2(6.0, 0.0),
+        vec2(0.0, 6.0),
+        vec2(-6.0, 0.0),
+    ];
+    Shape::convex_polygon(
+        corners.map(|corner| center + corner).to_vec(),
+        KEY,
+        Stroke::new(1.0, Color32::WHITE),
+    )
+}

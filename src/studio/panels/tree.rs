@@ -1,0 +1,185 @@
+//! The tree of joints and parts.
+
+use std::collections::HashSet;
+
+use egui::{
+    Align2, Color32, FontId, Pos2, Rangef, Rect, ScrollArea, Sense, Shape, Stroke, TextEdit, Ui,
+    vec2,
+};
+
+use super::{ACCENT, BAD, revealing, visible_part};
+use crate::figure::{Figure, NodeId, NodeKind};
+use crate::studio::workspace::Workspace;
+
+const ROW_HEIGHT: f32 = 19.0;
+const INDENT: f32 = 9.0;
+
+#[derive(Default)]
+pub(super) struct Tree {
+    search: String,
+    folded: HashSet<NodeId>,
+    /// The nodes that are listed, each with its depth.
+    rows: Vec<(NodeId, usize)>,
+    /// The revision that `rows` is of, or `None` if they must be listed again.
+    listed: Option<u64>,
+    /// The selection as of the last frame, to notice when the view changes it.
+    selection: Option<NodeId>,
+    visible: Option<Rangef>,
+}
+
+impl Tree {
+    pub(super) fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
+        ui.add_space(6.0);
+        if ui
+            .add(
+                TextEdit::singleline(&mut self.search)
+                    .hint_text("Search joints and parts")
+                    .desired_width(f32::INFINITY),
+            )
+            .changed()
+        {
+            self.listed = None;
+        }
+        let figure = workspace.scene().figure().clone();
+        let newly_selected = workspace
+            .selection
+            .filter(|_| workspace.selection != self.selection);
+        for above in newly_selected
+            .into_iter()
+            .flat_map(|node| figure.path_to_root(node).skip(1))
+        {
+            if self.folded.remove(&above) {
+                self.listed = None;
+            }
+        }
+        if self.listed.replace(workspace.revision) != Some(workspace.revision) {
+            self.list(&figure);
+        }
+        ui.spacing_mut().item_spacing.y = 0.0;
+        let reveal = newly_selected
+            .and_then(|selected| self.rows.iter().position(|&(node, _)| node == selected));
+        let area = revealing(
+            ScrollArea::vertical().auto_shrink(false),
+            reveal,
+            ROW_HEIGHT,
+            self.visible.unwrap_or(Rangef::point(0.0)),
+        );
+        let output = area.show_rows(ui, ROW_HEIGHT, self.rows.len(), |ui, rows| {
+            // Deep rows are drawn from the shallowest on show, so that their names stay in sight.
+            let deepest = self.rows[rows.clone()]
+                .iter()
+                .map(|&(_, depth)| depth)
+                .max()
+                .unwrap_or(0);
+            let skipped =
+                deepest.saturating_sub(((ui.available_width() - 110.0) / INDENT).max(1.0) as usize);
+            for row in rows {
+                let (node, depth) = self.rows[row];
+                self.row(ui, workspace, node, depth.saturating_sub(skipped));
+            }
+        });
+        (self.visible, self.selection) = (Some(visible_part(&output)), workspace.selection);
+    }
+
+    fn list(&mut self, figure: &Figure) {
+        let search = self.search.trim().to_lowercase();
+        let mut waiting: Vec<(NodeId, usize)> =
+            figure.roots().iter().rev().map(|&root| (root, 0)).collect();
+        self.rows.clear();
+        while let Some((node, depth)) = waiting.pop() {
+            if search.is_empty() {
+                self.rows.push((node, depth));
+            } else if figure[node].name().to_lowercase().contains(&search) {
+                self.rows.push((node, 0));
+            }
+            if !search.is_empty() || !self.folded.contains(&node) {
+                waiting.extend(
+                    figure[node]
+                        .children()
+                        .iter()
+                        .rev()
+                        .map(|&child| (child, depth + 1)),
+                );
+            }
+        }
+    }
+
+    fn row(&mut self, ui: &mut Ui, workspace: &mut Workspace, id: NodeId, depth: usize) {
+        let (rect, response) =
+            ui.allocate_exact_size(vec2(ui.available_width(), ROW_HEIGHT), Sense::click());
+        let (figure, hidden) = (workspace.scene().figure(), workspace.scene().is_hidden(id));
+        let (node, painter) = (&figure[id], ui.painter_at(rect));
+        let fold = rect.left_center() + vec2(6.0 + INDENT * depth as f32, 0.0);
+        let (mark, eye) = (
+            fold + vec2(13.0, 0.0),
+            rect.right_center() - vec2(20.0, 0.0),
+        );
+        let can_fold = !node.children().is_empty() && self.search.trim().is_empty();
+
+        if workspace.selection == Some(id) {
+            painter.rect_filled(rect, 3.0, ui.visuals().selection.bg_fill);
+        } else if response.hovered() {
+            painter.rect_filled(rect, 3.0, ui.visuals().widgets.hovered.weak_bg_fill);
+        }
+        if can_fold {
+            painter.add(triangle(fold, self.folded.contains(&id)));
+        }
+        if node.kind() == NodeKind::Joint {
+            painter.circle_stroke(mark, 3.5, Stroke::new(1.8, ACCENT));
+        } else {
+            painter.rect_filled(
+                Rect::from_center_size(mark, vec2(7.0, 7.0)),
+                1.0,
+                Color32::from_gray(150),
+            );
+        }
+        let is_broken = node
+            .channels()
+            .any(|channel| figure[channel].is_broken_by(workspace.pose.get(channel)));
+        let ink = if is_broken {
+            BAD
+        } else {
+            Color32::from_gray(if hidden { 165 } else { 30 })
+        };
+        painter.text(
+            mark + vec2(9.0, 0.0),
+            Align2::LEFT_CENTER,
+            node.name(),
+            FontId::proportional(13.0),
+            ink,
+        );
+        if hidden || response.hovered() {
+            painter.text(
+                eye,
+                Align2::CENTER_CENTER,
+                "👁",
+                FontId::proportional(14.0),
+                Color32::from_gray(if hidden { 175 } else { 60 }),
+            );
+        }
+
+        match response
+            .interact_pointer_pos()
+            .filter(|_| response.clicked())
+        {
+            Some(pointer) if (pointer.x - eye.x).abs() < 10.0 => {
+                workspace.shot.scene.set_hidden(id, !hidden)
+            }
+            Some(pointer) if can_fold && (pointer.x - fold.x).abs() < 7.0 => {
+                if !self.folded.remove(&id) {
+                    self.folded.insert(id);
+                }
+                self.listed = None;
+                ui.ctx().request_repaint();
+            }
+            Some(_) => workspace.select(Some(id)),
+            None => {}
+        }
+    }
+}
+
+fn triangle(center: Pos2, points_right: bool) -> Shape {
+    let corners = [vec2(-3.5, -2.0), vec2(3.5, -2.0), vec2(0.0, 3.0)]
+        .map(|corner| center + if points_right { corner.rot90() } else { corner });
+    Shape::convex_polygon(corners.to_vec(), Color32::from_gray(130), Stroke::NONE)
+}

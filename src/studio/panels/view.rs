@@ -1,0 +1,102 @@
+//! The room for the 3D view: it takes the pointer, and carries messages over the picture.
+
+use egui::{Color32, Frame, PointerButton, Pos2, Rect, Response, RichText, Sense, Ui};
+use glam::Vec2;
+
+use super::BAD;
+use crate::scene::DrawList;
+use crate::studio::handles::Drag;
+use crate::studio::workspace::{Notice, Workspace};
+
+const SCROLL_PER_DOUBLING: f32 = 300.0;
+
+pub(super) fn show(
+    ui: &mut Ui,
+    workspace: &mut Workspace,
+    on_show: Option<&DrawList>,
+    rate: &str,
+) -> Rect {
+    let room = ui.max_rect();
+    let response = ui.interact(room, egui::Id::unique("view"), Sense::click_and_drag());
+    if let Some(list) = on_show {
+        point(ui, &response, workspace, list);
+    }
+    Frame::new()
+        .inner_margin(8)
+        .show(ui, |ui| messages(ui, workspace, rate));
+    room
+}
+
+fn point(ui: &Ui, response: &Response, workspace: &mut Workspace, list: &DrawList) {
+    let pixels = |points: egui::Vec2| Vec2::new(points.x, points.y) * ui.pixels_per_point();
+    let pixel = |place: Pos2| pixels(place - response.rect.min);
+    if response.hovered() {
+        workspace.zoom(ui.input(|input| {
+            input.smooth_scroll_delta.y / SCROLL_PER_DOUBLING + input.zoom_delta().log2()
+        }));
+    }
+    let Some(pointer) = response.interact_pointer_pos() else {
+        workspace.drag = None;
+        return;
+    };
+    let mut moved = response.drag_delta();
+    if response.clicked() {
+        workspace.click(list, pixel(pointer));
+    } else if response.drag_started_by(PointerButton::Primary)
+        && !ui.input(|input| input.modifiers.shift)
+    {
+        let pressed_at = ui
+            .input(|input| input.pointer.press_origin())
+            .unwrap_or(pointer);
+        workspace.grab(list, pixel(pressed_at));
+        moved = pointer - pressed_at;
+    } else if response.drag_started() {
+        workspace.drag = Some(Drag::Pan);
+    }
+    if moved != egui::Vec2::ZERO {
+        workspace.drag_to(list, pixel(pointer), pixels(moved));
+    }
+    if response.drag_stopped() {
+        workspace.drag = None;
+    }
+}
+
+fn messages(ui: &mut Ui, workspace: &mut Workspace, rate: &str) {
+    if workspace.shown.rate {
+        card(ui, |ui| _ = ui.monospace(rate));
+    }
+    if let Some(error) = &workspace.load_error {
+        card(ui, |ui| {
+            ui.label(RichText::new(error.report("error")).monospace().color(BAD));
+            ui.label("This is the last figure that could be read.");
+        });
+    }
+    if workspace.conflict {
+        card(ui, |ui| {
+            ui.label("The file has changed on disk, and you have unsaved edits here.");
+            ui.horizontal(|ui| {
+                workspace.conflict &= !ui.button("Keep mine").clicked();
+                if ui
+                    .button("Load the file")
+                    .on_hover_text("Undo brings your edits back")
+                    .clicked()
+                {
+                    workspace.reload(false);
+                }
+            });
+        });
+    }
+    match &workspace.notice {
+        Some(Notice::Failed(text)) => card(ui, |ui| _ = ui.colored_label(BAD, text)),
+        Some(Notice::Done(text)) if workspace.shown.panels => card(ui, |ui| _ = ui.label(text)),
+        _ => {}
+    }
+}
+
+fn card(ui: &mut Ui, content: impl FnOnce(&mut Ui)) {
+    Frame::new()
+        .fill(Color32::from_white_alpha(235))
+        .inner_margin(6)
+        .corner_radius(4)
+        .show(ui, content);
+}

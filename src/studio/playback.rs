@@ -1,0 +1,163 @@
+//! The window's clock: a player, with a speed and a cursor that may stand past the clip's end.
+
+use crate::clip::{Clip, Completion, Layer, Player, Repeat};
+
+pub(super) struct Playback {
+    /// `None` while there is no clip.
+    player: Option<Player>,
+    pub(super) speed: f64,
+    looping: bool,
+    /// A frame past the clip's end, where a key would make the clip longer.
+    beyond: Option<u64>,
+    /// Whether poses between frames are shown. A capture's angles may flip from one row to the
+    /// next, so its own frames are all that can be trusted.
+    blends: bool,
+}
+
+impl Playback {
+    pub(super) fn new(looping: bool) -> Self {
+        Self {
+            player: None,
+            speed: 1.0,
+            looping,
+            beyond: None,
+            blends: false,
+        }
+    }
+
+    /// Changes the clip, and stays as near to `frame` as it goes.
+    pub(super) fn set_clip(&mut self, clip: Option<&Clip>, frame: u64) {
+        let was_playing = self.is_playing();
+        self.player = clip.cloned().map(Player::new);
+        self.blends = clip.is_some_and(|clip| !is_recorded(clip));
+        self.set_looping(self.looping);
+        self.seek(frame);
+        if was_playing {
+            self.play();
+        }
+    }
+
+    pub(super) fn clip(&self) -> Option<&Clip> {
+        self.player.as_ref().map(Player::clip)
+    }
+
+    pub(super) fn frame(&self) -> u64 {
+        self.beyond
+            .or(self.player.as_ref().map(Player::frame))
+            .unwrap_or(0)
+    }
+
+    pub(super) fn frames(&self) -> u64 {
+        self.clip().map_or(1, Clip::frames)
+    }
+
+    /// The frame's place on the timeline, which shows one cycle.
+    pub(super) fn place(&self) -> u64 {
+        self.beyond.unwrap_or(self.frame() % self.frames())
+    }
+
+    pub(super) fn beyond(&self) -> Option<u64> {
+        self.beyond
+    }
+
+    /// The time to show.
+    pub(super) fn seconds(&self) -> f64 {
+        let Some(player) = &self.player else {
+            return 0.0;
+        };
+        let fps = player.clip().fps();
+        let between = if self.blends && player.is_playing() {
+            1.0 / fps - player.seconds_to_next_frame()
+        } else {
+            0.0
+        };
+        self.frame() as f64 / fps + between
+    }
+
+    /// The time that a key made now gets. Within a cycle it is that of the first pass.
+    pub(super) fn key_seconds(&self, fps: f64) -> f64 {
+        let seconds = self.frame() as f64 / fps;
+        let Some(clip) = self
+            .clip()
+            .filter(|clip| self.beyond.is_none() && clip.cycle() > 0.0)
+        else {
+            return seconds;
+        };
+        let within = ((seconds * fps).round() % (clip.cycle() * fps * (1.0 - 1e-12))) / fps;
+        match clip.content.repeat {
+            Repeat::Once => seconds,
+            Repeat::Loop => within,
+            Repeat::Bounce => within.min(clip.cycle() - within),
+        }
+    }
+
+    pub(super) fn is_playing(&self) -> bool {
+        self.player.as_ref().is_some_and(Player::is_playing)
+    }
+
+    pub(super) fn is_looping(&self) -> bool {
+        self.looping
+    }
+
+    pub(super) fn set_looping(&mut self, looping: bool) {
+        self.looping = looping;
+        self.player
+            .iter_mut()
+            .for_each(|player| player.set_looping(looping));
+    }
+
+    pub(super) fn play(&mut self) {
+        self.beyond = None;
+        self.player.iter_mut().for_each(Player::play);
+    }
+
+    pub(super) fn pause(&mut self) {
+        self.player.iter_mut().for_each(Player::pause);
+    }
+
+    pub(super) fn seek(&mut self, frame: u64) {
+        self.beyond = None;
+        self.player.iter_mut().for_each(|player| player.seek(frame));
+    }
+
+    /// Pauses at `frame`, past the end too.
+    pub(super) fn place_cursor(&mut self, frame: u64) {
+        self.pause();
+        self.seek(frame);
+        self.beyond = (frame >= self.frames()).then_some(frame);
+    }
+
+    pub(super) fn step(&mut self, frames: i64) -> Vec<Completion> {
+        if let Some(frame) = self.beyond {
+            self.place_cursor(frame.saturating_add_signed(frames));
+            return Vec::new();
+        }
+        self.player
+            .as_mut()
+            .map(|player| player.step(frames))
+            .unwrap_or_default()
+    }
+
+    pub(super) fn advance(&mut self, seconds: f64) -> Vec<Completion> {
+        self.player
+            .as_mut()
+            .map(|player| player.advance(seconds * self.speed))
+            .unwrap_or_default()
+    }
+
+    /// The seconds until the picture changes, if it is playing.
+    pub(super) fn next_change(&self) -> Option<f64> {
+        let player = self.player.as_ref().filter(|player| player.is_playing())?;
+        Some(if self.blends {
+            0.0
+        } else {
+            player.seconds_to_next_frame() / self.speed
+        })
+    }
+}
+
+pub(super) fn is_recorded(clip: &Clip) -> bool {
+    clip.content.layers.iter().any(|layer| {
+        matches!(layer, Layer::Recording(_)) || layer.members().iter().any(is_recorded)
+    })
+}

@@ -1,0 +1,199 @@
+//! One frame of the window: lay out the panels, paint the view between them, and show both.
+
+use std::rc::Rc;
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+use egui_glow::EguiGlow;
+use glam::{UVec2, Vec2};
+use winit::event::WindowEvent;
+use winit::event_loop::ActiveEventLoop;
+use winit::window::Window;
+
+use super::meter::Meter;
+use super::panels::{self, Panels};
+use super::workspace::Workspace;
+use crate::render::{Gpu, Painter, Quality, Region, RenderError};
+use crate::scene::DrawList;
+
+pub(super) struct Screen {
+    egui: EguiGlow,
+    panels: Panels,
+    painter: Painter,
+    /// What the painter's target holds. It is what the pointer points at, and serves again if the
+    /// next frame differs only in its panels.
+    painted: Option<(DrawList, Quality)>,
+    is_software: bool,
+    /// When the panels want to be drawn again, as for a tooltip.
+    panels_due: Arc<Mutex<Option<Instant>>>,
+    /// When the last frame was due, and the least time from one frame to the next.
+    drawn_at: Instant,
+    interval: Duration,
+    meter: Meter,
+    title: String,
+    gpu: Rc<Gpu>,
+    window: Arc<Window>,
+}
+
+impl Screen {
+    pub(super) fn new(
+        events: &ActiveEventLoop,
+        gpu: Rc<Gpu>,
+        window: Arc<Window>,
+    ) -> Result<Self, RenderError> {
+        let painter = Painter::new(Rc::clone(&gpu))?;
+        let egui = EguiGlow::new(
+            events,
+            Arc::clone(gpu.gl()),
+            None,
+            Some(window.scale_factor() as f32),
+            false,
+        );
+        panels::set_style(&egui.egui_ctx);
+        let panels_due = Arc::new(Mutex::new(None));
+        let due = Arc::clone(&panels_due);
+        egui.egui_ctx.set_request_repaint_callback(move |request| {
+            let mut due = due.lock().unwrap_or_else(PoisonError::into_inner);
+            *due = due
+                .take()
+                .into_iter()
+                .chain(Instant::now().checked_add(request.delay))
+                .min();
+        });
+        let millihertz = window
+            .current_monitor()
+            .and_then(|monitor| monitor.refresh_rate_millihertz())
+            .unwrap_or(0)
+            .max(60_000);
+        Ok(Self {
+            egui,
+            panels: Panels::default(),
+            painter,
+            painted: None,
+            is_software: gpu.is_software(),
+            panels_due,
+            drawn_at: Instant::now(),
+            interval: Duration::from_secs(1000) / millihertz,
+            meter: Meter::new(),
+            title: String::new(),
+            gpu,
+            window,
+        })
+    }
+
+    /// Gives the panels an event, and says whether they must be drawn again.
+    pub(super) fn take_event(&mut self, event: &WindowEvent) -> bool {
+        self.egui.on_window_event(&self.window, event).repaint
+    }
+
+    pub(super) fn is_typing(&self) -> bool {
+        self.egui.egui_ctx.text_edit_focused()
+    }
+
+    /// When the next frame is due, unless nothing is going to change.
+    pub(super) fn next_draw(&self, workspace: &Workspace) -> Option<Instant> {
+        let for_panels = *self
+            .panels_due
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner);
+        let for_clip = workspace
+            .playback
+            .next_change()
+            .map(|seconds| self.drawn_at + Duration::from_secs_f64(seconds.clamp(0.0, 0.5)));
+        for_panels
+            .into_iter()
+            .chain(for_clip)
+            .min()
+            .map(|due| due.max(self.drawn_at + self.interval))
+    }
+
+    pub(super) fn draw(&mut self, workspace: &mut Workspace) -> Result<(), RenderError> {
+        let started = Instant::now();
+        // Counting from when a frame was due keeps a late wake-up from slowing the rate.
+        let due = self.drawn_at + self.interval;
+        self.drawn_at = if started >= due && started - due < self.interval {
+            due
+        } else {
+            started
+        };
+        *self
+            .panels_due
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner) = None;
+        let size = UVec2::from(<[u32; 2]>::from(self.window.inner_size()));
+        if size.min_element() > 0 && self.window.is_minimized() != Some(true) {
+            self.draw_at(size, workspace, started)?;
+        }
+        let rate = if workspace.shown.rate {
+            format!(" - {}", self.meter.reading())
+        } else {
+            String::new()
+        };
+        let title = workspace.title() + &rate;
+        if title != self.title {
+            self.window.set_title(&title);
+            self.title = title;
+        }
+        Ok(())
+    }
+
+    fn draw_at(
+        &mut self,
+        size: UVec2,
+        workspace: &mut Workspace,
+        started: Instant,
+    ) -> Result<(), RenderError> {
+        workspace.refresh();
+        let (mut view, before_panels) = (egui::Rect::ZERO, Instant::now());
+        let on_show = self.painted.as_ref().map(|(list, _)| list);
+        self.egui.run(&self.window, |ui| {
+            view = self
+                .panels
+                .show(ui, workspace, on_show, self.meter.reading())
+        });
+        let panels_time = before_panels.elapsed();
+        if self.egui.egui_ctx.input(|input| !input.events.is_empty()) {
+            workspace.refresh();
+        }
+
+        let view = view * self.egui.egui_ctx.pixels_per_point();
+        let pixel = |point: egui::Pos2| Vec2::new(point.x, point.y).round().as_uvec2().min(size);
+        let (top_left, bottom_right) = (pixel(view.min), pixel(view.max));
+        let region = Region {
+            corner: UVec2::new(top_left.x, size.y - bottom_right.y),
+            size: bottom_right.saturating_sub(top_left).max(UVec2::ONE),
+        };
+        let quality = if self.is_software && workspace.is_moving() {
+            Quality::QUICK
+        } else {
+            Quality::BEST
+        };
+        let wanted = (workspace.draw_list(region.size.as_vec2()), quality);
+        if self.painted.as_ref() != Some(&wanted) {
+            self.painter.paint(
+                &wanted.0,
+                Region {
+                    corner: UVec2::ZERO,
+                    ..region
+                },
+                quality,
+            )?;
+            self.painted = Some(wanted);
+        }
+        self.painter.show(region);
+        self.egui.paint(&self.window);
+        self.window.pre_present_notify();
+        self.gpu.show_frame()?;
+        self.meter
+            .count(started.elapsed().saturating_sub(panels_time), panels_time);
+        Ok(())
+    }
+}
+
+impl Drop for Screen {
+    fn drop(&mut self) {
+        // egui deletes its objects through the context, so that must be current.
+        self.gpu.gl();
+        self.egui.destroy();
+    }
+}

@@ -1,0 +1,93 @@
+//! Drives the workspace as keys and drags would, with no window.
+
+mod files;
+mod keys;
+mod posing;
+mod splice;
+
+use std::path::PathBuf;
+
+use super::Studio;
+use super::action::Action;
+use super::workspace::Workspace;
+
+const LEG: &str = "# My leg.
+[joint.hip]
+at = [0.2, 2, 0]  # the socket
+rx = [-30, 45]
+
+[part.thigh]
+parent = 'hip'
+at = [0, -0.5, 0]
+shape = 'box'
+size = [0.3, 1, 0.3]
+
+[clip.kick]
+keys.hip.rx = [[0, -30], [1, 30]]  # a good kick
+
+[clip.swing]
+repeat = 'bounce'
+keys.hip.rx = [[0, 0], [0.5, 15]]
+";
+
+/// A workspace on a file in a folder of its own, paused at frame 0.
+struct Desk {
+    folder: tempfile::TempDir,
+    file: PathBuf,
+    workspace: Workspace,
+}
+
+impl Desk {
+    fn new(name: &str, text: &str) -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        let file = folder.path().join(name);
+        std::fs::write(&file, text).unwrap();
+        Self {
+            workspace: open(&file),
+            folder,
+            file,
+        }
+    }
+
+    fn on_disk(&self) -> String {
+        std::fs::read_to_string(&self.file).unwrap()
+    }
+}
+
+fn open(file: impl AsRef<std::path::Path>) -> Workspace {
+    Workspace::new(
+        Studio::open(&[file], &Default::default())
+            .unwrap()
+            .paused_at(0),
+    )
+    .unwrap()
+}
+
+impl Workspace {
+    /// Presses keys, written as the table of bindings writes them, with spaces between.
+    fn press(&mut self, keys: &str) {
+        for chord in keys.split(' ') {
+            let key = chord.rsplit('+').next().unwrap();
+            self.perform(
+                Action::of_key(key, chord.contains("Ctrl+"), chord.contains("Shift+")).unwrap(),
+            );
+            self.refresh();
+        }
+    }
+
+    fn value(&self, channel: &str) -> f64 {
+        self.pose
+            .get(self.scene().figure().find_channel(channel).unwrap())
+    }
+
+    fn slide(&mut self, channel: &str, value: f64) {
+        self.hold([(self.scene().figure().find_channel(channel).unwrap(), value)]);
+        self.history.end_gesture();
+        self.refresh();
+    }
+
+    fn select_named(&mut self, node: &str) {
+        self.select(self.scene().figure().node_named(node));
+        self.refresh();
+    }
+}

@@ -1,0 +1,362 @@
+//! All that the window shows and remembers, with no window in it.
+
+use std::collections::HashSet;
+
+use glam::{Mat4, Vec2};
+
+use super::canvas::Live;
+use super::debugger::Debugger;
+use super::document::{Document, Text};
+use super::files::Prompt;
+use super::handles::Drag;
+use super::history::History;
+use super::playback::Playback;
+use super::{OnComplete, Studio};
+use crate::clip::Completion;
+use crate::figure::{Call, ChannelId, NodeId, Pose, UnknownName};
+use crate::format::Diagnostic;
+use crate::scene::{ClipId, DrawList, Look, Nudge, Scene, Shot, Survey, Viewpoint};
+use crate::shape::Color;
+use crate::stack::MatrixStack;
+
+pub(super) const SELECTED: Color = Color::hex(0xffc21a);
+
+/// What undo brings back. Things go by name, so that it still fits after a reload.
+#[derive(Clone)]
+pub(super) struct Snapshot {
+    pub(super) text: Text,
+    pub(super) clip: Option<String>,
+    pub(super) held: Vec<(String, f64)>,
+}
+
+/// A line for the user about what just happened.
+#[derive(Debug, PartialEq)]
+pub(super) enum Notice {
+    Done(String),
+    Failed(String),
+}
+
+/// What is shown besides the figure.
+pub(super) struct Shown {
+    pub(super) panels: bool,
+    pub(super) keys: bool,
+    pub(super) rate: bool,
+    pub(super) trail: bool,
+}
+
+pub(super) struct Workspace {
+    pub(super) shot: Shot,
+    pub(super) playback: Playback,
+    pub(super) document: Option<Document>,
+    pub(super) history: History<Snapshot>,
+    /// The pose on show, and its matrices. `refresh` brings them up to date.
+    pub(super) pose: Pose,
+    pub(super) world: Vec<Mat4>,
+    pub(super) selection: Option<NodeId>,
+    /// The selection's own calls, multiplied up.
+    pub(super) local: Mat4,
+    /// The channel whose curve the timeline shows.
+    pub(super) channel: Option<ChannelId>,
+    pub(super) debugger: Option<Debugger>,
+    pub(super) drag: Option<Drag>,
+    pub(super) prompt: Option<Prompt>,
+    pub(super) notice: Option<Notice>,
+    /// Why the files on disk cannot be read, while the last good figure stays on show.
+    pub(super) load_error: Option<Diagnostic>,
+    /// Whether the rig changed on disk while there were unsaved edits here.
+    pub(super) conflict: bool,
+    pub(super) shown: Shown,
+    pub(super) closed: bool,
+    /// Rises whenever the figure or the clip is replaced, so that panels know what to work out anew.
+    pub(super) revision: u64,
+    pub(super) live: Option<Live>,
+    on_complete: Option<OnComplete>,
+}
+
+impl Workspace {
+    pub(super) fn new(studio: Studio) -> Result<Self, UnknownName> {
+        let Studio {
+            mut scene,
+            document,
+            view,
+            size,
+            paused_at,
+            live,
+            on_complete,
+        } = studio;
+        if live.is_some() {
+            Live::give_clock(&mut scene);
+        }
+        // A program that waits for a clip to complete decides for itself what comes next.
+        let mut playback = Playback::new(on_complete.is_none());
+        playback.set_clip(scene.clip(), paused_at.unwrap_or(0));
+        if paused_at.is_none() {
+            playback.play();
+        }
+        let mut workspace = Self {
+            pose: scene.figure().rest_pose(),
+            shot: Shot::new(scene, view, size)?,
+            playback,
+            document,
+            history: History::new(),
+            world: Vec::new(),
+            selection: None,
+            local: Mat4::IDENTITY,
+            channel: None,
+            debugger: None,
+            drag: None,
+            prompt: None,
+            notice: None,
+            load_error: None,
+            conflict: false,
+            shown: Shown {
+                panels: !matches!(live, Some(Live::Sketch(_))),
+                keys: false,
+                rate: false,
+                trail: false,
+            },
+            closed: false,
+            revision: 0,
+            live,
+            on_complete,
+        };
+        if workspace.live.is_some() {
+            workspace.shot.view.follow = Some(false);
+            workspace.fit_camera();
+        }
+        workspace.refresh();
+        Ok(workspace)
+    }
+
+    pub(super) fn scene(&self) -> &Scene {
+        &self.shot.scene
+    }
+
+    pub(super) fn title(&self) -> String {
+        let last = self
+            .playback
+            .clip()
+            .and_then(|clip| clip.last_frame())
+            .map(|last| format!("/{last}"));
+        let name = self.document.as_ref().map(|document| {
+            format!(
+                "{}{} - ",
+                if document.has_unsaved_edits() {
+                    "*"
+                } else {
+                    ""
+                },
+                document.name()
+            )
+        });
+        format!(
+            "{}frame {}{} - manikin",
+            name.unwrap_or_default(),
+            self.playback.frame(),
+            last.unwrap_or_default()
+        )
+    }
+
+    /// Whether the picture is changing all the time, so that a rougher one will do.
+    pub(super) fn is_moving(&self) -> bool {
+        self.playback.is_playing() || self.drag.is_some()
+    }
+
+    /// Lets `seconds` pass on the clock.
+    pub(super) fn tick(&mut self, seconds: f64) {
+        let completed = self.playback.advance(seconds);
+        self.deliver(&completed, true);
+    }
+
+    pub(super) fn step(&mut self, frames: i64) {
+        let completed = self.playback.step(frames);
+        self.deliver(&completed, false);
+    }
+
+    fn deliver(&mut self, completed: &[Completion], is_playing: bool) {
+        let Some(react) = self.on_complete.as_mut().filter(|_| !completed.is_empty()) else {
+            return;
+        };
+        let before = (self.shot.scene.playing(), self.shot.scene.figure().clone());
+        completed
+            .iter()
+            .for_each(|completion| react(completion, &mut self.shot.scene));
+        if !std::ptr::eq(before.1.nodes(), self.scene().figure().nodes()) {
+            self.start_afresh();
+        } else if let Some(clip) = self
+            .scene()
+            .playing()
+            .filter(|&clip| Some(clip) != before.0)
+        {
+            self.choose_clip(clip);
+        } else {
+            return;
+        }
+        if is_playing {
+            self.playback.play();
+        }
+    }
+
+    /// Works out the pose on show, and all that follows from it.
+    pub(super) fn refresh(&mut self) {
+        let seconds = self.playback.seconds();
+        self.pose = match &self.live {
+            None => self.scene().pose_at(seconds),
+            Some(live) => {
+                let (pose, outcome) = live.pose(&mut self.shot.scene, seconds);
+                if let Err(error) = outcome {
+                    self.notice = Some(Notice::Failed(error.to_string()));
+                }
+                pose
+            }
+        };
+        self.world
+            .resize(self.pose.figure().nodes().len(), Mat4::IDENTITY);
+        let mut own = MatrixStack::new();
+        self.pose
+            .trace(&mut MatrixStack::new(), |step| match step.call {
+                Call::Transform(transform) if self.selection == Some(step.node.id()) => {
+                    transform.apply(&mut own)
+                }
+                Call::Draw => self.world[step.node.id().index()] = step.stack.top(),
+                _ => {}
+            });
+        self.local = own.top();
+        self.debugger
+            .iter_mut()
+            .for_each(|debugger| debugger.follow(&self.pose));
+    }
+
+    /// The picture of the pose on show, for a view of `size` pixels.
+    pub(super) fn draw_list(&mut self, size: Vec2) -> DrawList {
+        self.shot.size = size.max(Vec2::ONE);
+        let (seconds, figure) = (self.playback.seconds(), self.pose.figure());
+        let mut list = self.shot.draw_pose(&self.pose, seconds);
+        if let Some(debugger) = &self.debugger {
+            debugger.draw(&mut list, figure, self.shot.survey.size);
+        } else if let Some(node) = self.selection {
+            list.tint_limbs(figure, &HashSet::from([node]), Look::tinted(SELECTED, 0.6));
+            if self.shown.trail {
+                self.shot.add_trail(&mut list, node, seconds);
+            }
+            self.draw_rings(&mut list);
+        }
+        list
+    }
+
+    pub(super) fn select(&mut self, node: Option<NodeId>) {
+        self.selection = node;
+        self.channel = self
+            .selected_joint()
+            .and_then(|joint| self.scene().figure()[joint].channels().next());
+        if let Some((debugger, node)) = self.debugger.as_mut().zip(node) {
+            debugger.go_to_draw(node);
+        }
+    }
+
+    /// The joint that moves the selection: itself, or the nearest above it that has channels.
+    pub(super) fn selected_joint(&self) -> Option<NodeId> {
+        let figure = self.scene().figure();
+        figure
+            .path_to_root(self.selection?)
+            .find(|&node| figure[node].channels().len() > 0)
+    }
+
+    pub(super) fn choose_clip(&mut self, clip: ClipId) {
+        self.shot.scene.play(clip);
+        self.playback.set_clip(self.shot.scene.clip(), 0);
+        self.revision += 1;
+        self.fit_camera();
+    }
+
+    pub(super) fn fit_camera(&mut self) {
+        self.shot.fit(self.live.as_ref().map_or_else(
+            || Survey::of(self.scene()),
+            |live| live.survey(self.scene()),
+        ));
+    }
+
+    /// Brings the whole figure back into view, from the side that it is seen from now.
+    pub(super) fn frame_figure(&mut self) {
+        let angles = self.shot.camera(self.playback.seconds()).angles;
+        (self.shot.view.viewpoint, self.shot.view.zoom) =
+            (Viewpoint::Angles(angles.x, angles.y), 1.0);
+        self.shot.nudge = Nudge::default();
+        self.fit_camera();
+    }
+
+    /// Forgets all that was about another figure.
+    pub(super) fn start_afresh(&mut self) {
+        (self.selection, self.channel, self.debugger, self.drag) = (None, None, None, None);
+        (self.history, self.load_error, self.conflict) = (History::new(), None, false);
+        (self.shot.view.viewpoint, self.shot.nudge) = (Viewpoint::Opening, Nudge::default());
+        self.playback.set_clip(self.shot.scene.clip(), 0);
+        self.revision += 1;
+        self.fit_camera();
+        self.refresh();
+    }
+
+    pub(super) fn snapshot(&self) -> Snapshot {
+        let scene = self.scene();
+        Snapshot {
+            text: self
+                .document
+                .as_ref()
+                .and_then(|document| document.text.clone()),
+            clip: scene.clip().map(|clip| clip.name().to_owned()),
+            held: scene
+                .settings
+                .iter()
+                .map(|&(channel, value)| (scene.figure().channel_name(channel), value))
+                .collect(),
+        }
+    }
+
+    /// Shows `scene`, a new reading of the same files, with the clip and the held values of
+    /// `state`. The camera, the frame, the selection and what is hidden stay as they are.
+    pub(super) fn show_revised(&mut self, mut scene: Scene, state: &Snapshot) {
+        let (old, new) = (self.scene(), scene.figure().clone());
+        let same_node = |node: NodeId| new.node_named(old.figure()[node].name());
+        for node in old
+            .figure()
+            .nodes()
+            .iter()
+            .filter(|node| old.is_hidden(node.id()) != node.is_hidden())
+        {
+            same_node(node.id())
+                .into_iter()
+                .for_each(|same| scene.hidden[same.index()] = old.is_hidden(node.id()));
+        }
+        scene.goals = old
+            .goals
+            .iter()
+            .filter_map(|&(node, target)| Some((same_node(node)?, target)))
+            .collect();
+        scene.settings = state
+            .held
+            .iter()
+            .filter_map(|(name, value)| Some((new.channel_named(name)?, *value)))
+            .collect();
+        if let Some(clip) = state
+            .clip
+            .as_ref()
+            .and_then(|name| scene.find_clip(name).ok())
+        {
+            scene.play(clip);
+        }
+        let channel = self
+            .channel
+            .and_then(|channel| new.channel_named(&old.figure().channel_name(channel)));
+        (self.selection, self.channel, self.drag) =
+            (self.selection.and_then(same_node), channel, None);
+
+        let (frame, was_beyond) = (self.playback.frame(), self.playback.beyond().is_some());
+        self.playback.set_clip(scene.clip(), frame);
+        if !self.playback.is_playing() && (was_beyond || self.playback.frame() != frame) {
+            self.playback.place_cursor(frame);
+        }
+        self.shot.scene = scene;
+        self.revision += 1;
+        self.refresh();
+    }
+}
