@@ -124,3 +124,34 @@ fn faces_and_normals_point_the_same_way_in_mirrored_flat_and_two_coloured_shapes
     let [red, green, _, opacity] = back.pbr_metallic_roughness().base_color_factor();
     assert!(red > 0.5 && green < 0.1 && opacity == 0.5 && !back.double_sided());
 }
+
+#[test]
+fn a_texture_is_stored_in_the_file_with_its_coordinates() {
+    let scratch = Scratch::new();
+    let obj = "mtllib sail.mtl\nusemtl cloth\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nvt 1 0\nvt 0 1\nf 1/1 2/2 3/3\n";
+    scratch.write("sail.obj", obj);
+    scratch.write("sail.mtl", "newmtl cloth\nKd 1 1 1\nmap_Kd cloth.png\n");
+    let cloth =
+        image::RgbaImage::from_fn(2, 2, |x, y| [200 * x as u8, 100 * y as u8, 7, 255].into());
+    cloth.save(scratch.path("cloth.png")).unwrap();
+    let file = export(&scratch, "[part.sail]\nmesh = 'sail.obj'", &[]);
+
+    let blob = file.blob.as_deref().unwrap();
+    let primitive = file.meshes().next().unwrap().primitives().next().unwrap();
+    let texture = primitive
+        .material()
+        .pbr_metallic_roughness()
+        .base_color_texture();
+    let gltf::image::Source::View { view, .. } = texture.unwrap().texture().source().source()
+    else {
+        panic!("the picture is not in the file");
+    };
+    let stored = image::load_from_memory(&blob[view.offset()..][..view.length()]);
+    assert_eq!(stored.unwrap().into_rgba8(), cloth);
+    // OBJ counts rows from the bottom, and glTF from the top.
+    let reader = primitive.reader(|_| Some(blob));
+    let uvs = reader.read_tex_coords(0).unwrap().into_f32();
+    for ([x, y, _], uv) in reader.read_positions().unwrap().zip(uvs) {
+        assert_eq!(uv, [x, 1.0 - y]);
+    }
+}

@@ -3,7 +3,7 @@
 //! Each shape's size and place are worked into its vertices, so no viewer meets a sheared,
 //! mirrored or zero scale, and the named node carries the mesh itself. Equal shapes share bytes.
 
-use std::collections::HashMap;
+use std::collections::hash_map::{Entry, HashMap};
 use std::sync::Arc;
 
 use glam::{DMat3, Mat4, Vec3};
@@ -73,12 +73,10 @@ impl Meshes {
         is_textured: bool,
     ) -> Result<Value, Failure> {
         let mut accessor = |array| -> Result<usize, Failure> {
-            let key = (Arc::as_ptr(mesh), array);
-            if !self.accessors.contains_key(&key) {
-                let index = add_array(document, mesh, mesh_to_node, array)?;
-                self.accessors.insert(key, index);
-            }
-            Ok(self.accessors[&key])
+            Ok(match self.accessors.entry((Arc::as_ptr(mesh), array)) {
+                Entry::Occupied(known) => *known.get(),
+                Entry::Vacant(new) => *new.insert(add_array(document, mesh, mesh_to_node, array)?),
+            })
         };
         let bits = mesh_to_node.to_cols_array().map(f32::to_bits);
         let reversed = mirrors(mesh_to_node) != (side == Side::Back);
