@@ -5,7 +5,7 @@
 use glam::{Mat3, Mat4, Vec2, Vec3, Vec4, Vec4Swizzles, vec2};
 
 use super::{Lens, NamedCamera};
-use crate::shape::Bounds;
+
 use crate::stack::MatrixStack;
 
 /// The automatic camera's vertical field: narrow, so that limbs keep their proportions.
@@ -35,16 +35,16 @@ impl Camera {
         }
     }
 
-    /// Looks at the middle of `room` from just far enough to show all of `points`.
+    /// Looks at `target` from just far enough to show all of `points`.
     pub(super) fn fitted(
-        room: Bounds,
+        target: Vec3,
         points: impl Iterator<Item = Vec3>,
         angles: Vec2,
         aspect: f32,
         orthographic: bool,
     ) -> Self {
         let mut camera = Self {
-            target: room.center(),
+            target,
             angles,
             distance: 0.0,
             lens: Lens::Vertical(FIELD_DEGREES),
@@ -54,7 +54,7 @@ impl Camera {
             (FIELD_DEGREES / 2.0).to_radians().tan(),
         );
         let mut half_height = 0f32;
-        for point in points.map(|point| to_eye * (point - room.center())) {
+        for point in points.map(|point| to_eye * (point - target)) {
             let needed = MARGIN * point.y.abs().max(point.x.abs() / aspect);
             half_height = half_height.max(needed);
             camera.distance = camera.distance.max(point.z + needed / slope);

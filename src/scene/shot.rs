@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use glam::{Mat4, Vec2, Vec3, vec2, vec3};
+use glam::{Mat4, Vec2, Vec3, vec2};
 
 use super::scenery::Scenery;
 use super::{Camera, DrawList, Item, Look, Scene, Survey, View, Viewpoint};
@@ -28,8 +28,8 @@ pub struct Shot {
     pub(crate) view: View,
     pub(crate) size: Vec2,
     pub(crate) survey: Survey,
-    /// The upright box that the automatic camera shows; around the anchor, if it follows.
-    room: Bounds,
+    /// The upright boxes that the automatic camera shows; around the anchor, if it follows.
+    room: Vec<Bounds>,
     follows: bool,
     pub(crate) nudge: Nudge,
 }
@@ -50,7 +50,7 @@ impl Shot {
     ///
     /// # Errors
     /// If the view names a camera or a node that the scene does not have.
-    pub fn new(scene: Scene, view: View, size: [u32; 2]) -> Result<Self, UnknownName> {
+    pub fn new(scene: Scene, mut view: View, size: [u32; 2]) -> Result<Self, UnknownName> {
         if let Viewpoint::Camera(name) = &view.viewpoint
             && !scene.cameras().any(|known| known == name)
         {
@@ -59,13 +59,19 @@ impl Shot {
         for name in &view.overlays.trails {
             scene.figure().find_node(name)?;
         }
+        // A figure without shapes would be an empty picture.
+        view.overlays.skeleton |= scene
+            .figure()
+            .nodes()
+            .iter()
+            .all(|node| node.shapes().is_empty());
         let survey = Survey::of(&scene);
         let size = vec2(size[0].max(1) as f32, size[1].max(1) as f32);
         let mut shot = Self {
             scene,
             view,
             size,
-            room: survey.whole,
+            room: Vec::new(),
             survey,
             follows: false,
             nudge: Nudge::default(),
@@ -78,9 +84,9 @@ impl Shot {
     pub(crate) fn fit(&mut self, survey: Survey) {
         self.follows = self.view.follow.unwrap_or_else(|| survey.travels());
         self.room = if self.follows {
-            survey.around_anchor(&self.scene)
+            survey.boxes_around_anchor(&self.scene)
         } else {
-            survey.whole
+            survey.boxes()
         };
         self.survey = survey;
     }
@@ -185,14 +191,13 @@ impl Shot {
         } else {
             Vec3::ZERO
         };
-        self.camera_on(
-            self.room.under(Mat4::from_translation(anchor)),
-            USUAL_ANGLES,
-        )
+        let mut camera = self.camera_on(&self.room, USUAL_ANGLES);
+        camera.target += anchor;
+        camera
     }
 
     /// The view's camera. The automatic one shows `room`, from `usual_angles` unless told otherwise.
-    pub(super) fn camera_on(&self, room: Bounds, usual_angles: Vec2) -> Camera {
+    pub(super) fn camera_on(&self, room: &[Bounds], usual_angles: Vec2) -> Camera {
         let angles = if let Viewpoint::Angles(around, up) = self.view.viewpoint {
             vec2(around, up)
         } else {
@@ -203,13 +208,22 @@ impl Shot {
                 &self.scene.stage.cameras[index],
                 self.scene.figure().to_upright(),
             ),
-            None => Camera::fitted(
-                room,
-                outline(room, self.nudge.circles),
-                angles,
-                self.size.x / self.size.y,
-                self.view.orthographic,
-            ),
+            None => {
+                let center = room
+                    .iter()
+                    .copied()
+                    .reduce(Bounds::union)
+                    .unwrap_or(self.survey.whole)
+                    .center();
+                let points = outline(room, center, self.nudge.circles);
+                Camera::fitted(
+                    center,
+                    points,
+                    angles,
+                    self.size.x / self.size.y,
+                    self.view.orthographic,
+                )
+            }
         };
         camera.angles += self.nudge.degrees;
         camera.target += self.nudge.pan;
@@ -218,14 +232,11 @@ impl Shot {
 }
 
 /// The corners of `room`, or if the camera `circles`, points all round the drum that they sweep.
-fn outline(room: Bounds, circles: bool) -> impl Iterator<Item = Vec3> {
+fn outline(room: &[Bounds], center: Vec3, circles: bool) -> impl Iterator<Item = Vec3> {
     let turns = if circles { 24 } else { 1 };
     (0..turns).flat_map(move |turn| {
-        let spin = Mat4::from_axis_angle(
-            vec3(0.0, 1.0, 0.0),
-            std::f32::consts::PI * turn as f32 / turns as f32,
-        );
-        room.corners()
-            .map(|corner| room.center() + spin.transform_vector3(corner - room.center()))
+        let spin = Mat4::from_rotation_y(std::f32::consts::TAU * turn as f32 / turns as f32);
+        let corners = room.iter().flat_map(|bounds| bounds.corners());
+        corners.map(move |corner| center + spin.transform_vector3(corner - center))
     })
 }

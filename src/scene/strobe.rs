@@ -61,7 +61,7 @@ impl Shot {
             .collect();
 
         let angles = self.angles_beside(&boxes);
-        let right = self.camera_on(self.survey.whole, angles).axes().x_axis;
+        let right = self.camera_on(&boxes, angles).axes().x_axis;
         let shifts = spread(&boxes, right);
         let mut items = Vec::new();
         for (index, (pose, &shift)) in poses.iter().zip(&shifts).enumerate() {
@@ -80,13 +80,7 @@ impl Shot {
             .iter()
             .zip(&shifts)
             .map(|(bounds, &shift)| bounds.under(Mat4::from_translation(shift)));
-        let mut list = self.compose(
-            items,
-            &self.camera_on(
-                placed.reduce(Bounds::union).unwrap_or(self.survey.whole),
-                angles,
-            ),
-        );
+        let mut list = self.compose(items, &self.camera_on(&placed.collect::<Vec<_>>(), angles));
         if let Some(last) = poses.last() {
             self.add_overlays(&mut list, last, frame(count - 1) as f64 / self.scene.fps());
         }

@@ -80,16 +80,17 @@ impl Survey {
         (self.whole.size() / vec3(1.6, 2.2, 1.6)).max_element() > largest
     }
 
-    /// The room that the figure takes around its [`anchor`](Self::anchor).
-    pub(super) fn around_anchor(&self, scene: &Scene) -> Bounds {
+    /// The box of each sampled frame.
+    pub(super) fn boxes(&self) -> Vec<Bounds> {
+        self.samples.iter().map(|&(_, bounds)| bounds).collect()
+    }
+
+    /// The same boxes, each around its frame's [`anchor`](Self::anchor).
+    pub(super) fn boxes_around_anchor(&self, scene: &Scene) -> Vec<Bounds> {
         let shifted = |&(seconds, bounds): &(f64, Bounds)| {
             bounds.under(Mat4::from_translation(-self.anchor(scene, seconds)))
         };
-        self.samples
-            .iter()
-            .map(shifted)
-            .reduce(Bounds::union)
-            .unwrap_or(self.whole)
+        self.samples.iter().map(shifted).collect()
     }
 
     /// The point that a following camera moves with: where the figure is, smoothed over a second

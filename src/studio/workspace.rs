@@ -122,6 +122,7 @@ impl Workspace {
         };
         if workspace.live.is_some() {
             workspace.shot.view.follow = Some(false);
+            workspace.shot.view.overlays.skeleton &= workspace.shown.panels;
             workspace.fit_camera();
         }
         workspace.refresh();

@@ -9,7 +9,9 @@ mod timeline;
 mod tree;
 mod view;
 
-use egui::{CentralPanel, Color32, Frame, Panel, Rect, RichText, Ui};
+use egui::{
+    CentralPanel, Color32, FontData, FontDefinitions, FontFamily, Frame, Panel, Rect, RichText, Ui,
+};
 use glam::Mat4;
 
 use super::action::Action;
@@ -73,6 +75,7 @@ impl Panels {
 }
 
 pub(super) fn set_style(context: &egui::Context) {
+    context.set_fonts(fonts());
     context.set_theme(egui::Theme::Light);
     context.options_mut(|options| options.zoom_with_keyboard = false);
     context.all_styles_mut(|style| {
@@ -86,6 +89,30 @@ pub(super) fn set_style(context: &egui::Context) {
         style.visuals.selection.bg_fill = Color32::from_rgb(0xc4, 0xdb, 0xfb);
         style.interaction.selectable_labels = false;
     });
+}
+
+fn fonts() -> FontDefinitions {
+    use epaint_default_fonts::{EMOJI_ICON, HACK_REGULAR, NOTO_EMOJI_REGULAR, UBUNTU_LIGHT};
+    let mut fonts = FontDefinitions::empty();
+    for (name, data) in [
+        ("text", UBUNTU_LIGHT),
+        ("code", HACK_REGULAR),
+        ("icons", EMOJI_ICON),
+        ("emoji", NOTO_EMOJI_REGULAR),
+    ] {
+        fonts
+            .font_data
+            .insert(name.to_owned(), FontData::from_static(data).into());
+    }
+    for (family, names) in [
+        (FontFamily::Proportional, ["text", "icons", "emoji", "code"]),
+        (FontFamily::Monospace, ["code", "text", "icons", "emoji"]),
+    ] {
+        fonts
+            .families
+            .insert(family, names.map(str::to_owned).to_vec());
+    }
+    fonts
 }
 
 fn color32(color: Color) -> Color32 {
