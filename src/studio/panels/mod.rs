@@ -49,7 +49,7 @@ impl Panels {
             // In a narrow window the figure comes first.
             if width > 760.0 {
                 Panel::left("tree")
-                    .default_size(220.0)
+                    .default_size(240.0)
                     .size_range(150.0..=width / 3.0)
                     .show(ui, |ui| self.tree.show(ui, workspace));
             }
@@ -160,6 +160,18 @@ fn matrix(ui: &mut Ui, matrix: Mat4) {
                 }
             });
         });
+}
+
+/// From a row's depth to its indent, such that the `depths` on show all fit in `room`.
+fn indenting(depths: &[usize], room: f32) -> impl Fn(usize) -> f32 + use<> {
+    const WIDEST: f32 = 10.0;
+    let (shallowest, deepest) = (
+        *depths.iter().min().unwrap_or(&0),
+        *depths.iter().max().unwrap_or(&0),
+    );
+    let skipped = shallowest.min(deepest.saturating_sub((room / WIDEST) as usize));
+    let step = WIDEST.min(room.max(0.0) / (deepest - skipped).max(1) as f32);
+    move |depth| step * (depth - skipped) as f32
 }
 
 /// Scrolls a list of rows just so far that `row` is on show.

@@ -2,15 +2,14 @@
 
 use egui::{Align2, Color32, FontId, Rangef, RichText, ScrollArea, Sense, Ui, vec2};
 
-use super::{ACCENT, KEY, action_button, matrix, revealing, visible_part};
+use super::{ACCENT, KEY, action_button, indenting, matrix, revealing, visible_part};
 use crate::figure::{Call, Figure};
 use crate::studio::action::Action;
 use crate::studio::debugger::{Debugger, Line};
 use crate::studio::workspace::Workspace;
 
 const ROW_HEIGHT: f32 = 17.0;
-const INDENT: f32 = 8.0;
-const DEEPEST_INDENT: usize = 7;
+
 /// The height of one matrix with its name.
 const LEVEL_HEIGHT: f32 = 84.0;
 
@@ -82,13 +81,14 @@ impl StackPanel {
             ui.spacing_mut().item_spacing.y = 0.0;
             let output = area.show_rows(ui, ROW_HEIGHT, debugger.lines.len(), |ui, rows| {
                 let indents = debugger.lines[rows.clone()].iter().map(|line| line.indent);
-                let skipped = indents.max().unwrap_or(0).saturating_sub(DEEPEST_INDENT);
+                let indent = indenting(&indents.collect::<Vec<_>>(), 80.0);
                 for row in rows {
+                    let line = &debugger.lines[row];
                     if call_row(
                         ui,
-                        &debugger.lines[row],
+                        line,
                         row.cmp(&debugger.cursor),
-                        skipped,
+                        indent(line.indent),
                         figure,
                     ) {
                         debugger.cursor = row;
@@ -105,7 +105,7 @@ fn call_row(
     ui: &mut Ui,
     line: &Line,
     place: std::cmp::Ordering,
-    skipped: usize,
+    indent: f32,
     figure: &Figure,
 ) -> bool {
     let (rect, response) =
@@ -123,11 +123,7 @@ fn call_row(
         ),
     };
     let fade = if place.is_gt() { 0.5 } else { 1.0 };
-    let start = rect.left_center()
-        + vec2(
-            3.0 + INDENT * line.indent.saturating_sub(skipped) as f32,
-            0.0,
-        );
+    let start = rect.left_center() + vec2(3.0 + indent, 0.0);
     let call = painter.text(
         start,
         Align2::LEFT_CENTER,

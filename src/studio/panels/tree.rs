@@ -7,12 +7,11 @@ use egui::{
     vec2,
 };
 
-use super::{ACCENT, BAD, revealing, visible_part};
+use super::{ACCENT, BAD, indenting, revealing, visible_part};
 use crate::figure::{Figure, NodeId, NodeKind};
 use crate::studio::workspace::Workspace;
 
 const ROW_HEIGHT: f32 = 19.0;
-const INDENT: f32 = 9.0;
 
 #[derive(Default)]
 pub(super) struct Tree {
@@ -65,17 +64,11 @@ impl Tree {
             self.visible.unwrap_or(Rangef::point(0.0)),
         );
         let output = area.show_rows(ui, ROW_HEIGHT, self.rows.len(), |ui, rows| {
-            // Deep rows are drawn from the shallowest on show, so that their names stay in sight.
-            let deepest = self.rows[rows.clone()]
-                .iter()
-                .map(|&(_, depth)| depth)
-                .max()
-                .unwrap_or(0);
-            let skipped =
-                deepest.saturating_sub(((ui.available_width() - 110.0) / INDENT).max(1.0) as usize);
+            let depths = self.rows[rows.clone()].iter().map(|&(_, depth)| depth);
+            let indent = indenting(&depths.collect::<Vec<_>>(), ui.available_width() - 135.0);
             for row in rows {
                 let (node, depth) = self.rows[row];
-                self.row(ui, workspace, node, depth.saturating_sub(skipped));
+                self.row(ui, workspace, node, indent(depth));
             }
         });
         (self.visible, self.selection) = (Some(visible_part(&output)), workspace.selection);
@@ -104,12 +97,12 @@ impl Tree {
         }
     }
 
-    fn row(&mut self, ui: &mut Ui, workspace: &mut Workspace, id: NodeId, depth: usize) {
+    fn row(&mut self, ui: &mut Ui, workspace: &mut Workspace, id: NodeId, indent: f32) {
         let (rect, response) =
             ui.allocate_exact_size(vec2(ui.available_width(), ROW_HEIGHT), Sense::click());
         let (figure, hidden) = (workspace.scene().figure(), workspace.scene().is_hidden(id));
         let (node, painter) = (&figure[id], ui.painter_at(rect));
-        let fold = rect.left_center() + vec2(6.0 + INDENT * depth as f32, 0.0);
+        let fold = rect.left_center() + vec2(6.0 + indent, 0.0);
         let (mark, eye) = (
             fold + vec2(13.0, 0.0),
             rect.right_center() - vec2(20.0, 0.0),
