@@ -5,9 +5,9 @@
 # To build, and to draw with or without a window.
 RUN_PACKAGES=(gcc libc6-dev libgl1 libegl1 libegl-mesa0 libglx-mesa0 libgl1-mesa-dri
     libxkbcommon-x11-0 libxcursor1 libxi6 libxrandr2 libx11-xcb1 libwayland-client0 libwayland-egl1)
-# To test as well: a virtual screen, real key presses, and films.
+# To test as well: a virtual screen, real key presses, films, and the batch recipes.
 # shellcheck disable=SC2034
-TEST_PACKAGES=("${RUN_PACKAGES[@]}" xvfb xdotool ffmpeg)
+TEST_PACKAGES=("${RUN_PACKAGES[@]}" xvfb xdotool ffmpeg parallel jq)
 
 # Installs those of the named packages that are missing. Without apt it only names them.
 install_packages() {

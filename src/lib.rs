@@ -4,6 +4,16 @@
 //! [`Pose`], and [`Pose::traverse`] walks the tree with a [`MatrixStack`] to give each node its
 //! matrix. A [`Scene`] holds a figure with its clips and surroundings, and [`format::load`] reads one.
 //!
+//! A [`Shot`] turns a scene and a time into a [`DrawList`].
+//!
+//! # Features
+//! | feature | adds |
+//! |---|---|
+//! | none | the stack, figures, clips, scenes, [`mod@format`] and [`check`], with no GL, window or command-line crate |
+//! | `render` | the modules `render` and `film`: pictures and films through OpenGL 3.3, with no display |
+//! | `studio` | the module `studio`: the window |
+//! | `cli` (default) | the `manikin` command |
+//!
 //! # Conventions
 //! - Vectors are columns, matrices are column-major, and axes are right-handed.
 //! - Every call multiplies on the right, as in OpenGL: world = parent's world × local.
@@ -36,3 +46,7 @@ pub use scene::{
 };
 pub use shape::{Bounds, Color, Material, Mesh, Ring, Shape, ShapeError};
 pub use stack::{MatrixStack, StackError};
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;

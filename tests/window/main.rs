@@ -1,6 +1,7 @@
 //! The real window under Xvfb, judged by its title, its pixels and the files that it writes.
 #![cfg(all(feature = "cli", target_os = "linux"))]
 
+#[path = "../support/desktop.rs"]
 mod desktop;
 #[path = "../support/mod.rs"]
 mod support;

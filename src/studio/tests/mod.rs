@@ -75,9 +75,14 @@ impl Workspace {
         }
     }
 
+    /// A channel's value on show, to four decimals.
     fn value(&self, channel: &str) -> f64 {
-        self.pose
+        (self
+            .pose
             .get(self.scene().figure().find_channel(channel).unwrap())
+            * 1e4)
+            .round()
+            / 1e4
     }
 
     fn slide(&mut self, channel: &str, value: f64) {

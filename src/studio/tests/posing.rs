@@ -58,7 +58,8 @@ fn a_dragged_hand_follows_the_pointer_within_the_limits() {
     let start = list
         .pixel(workspace.world[wrist.index()].w_axis.truncate())
         .unwrap();
-    workspace.grab(&list, start);
+    let hand = workspace.world[figure.node_named("leftHand").unwrap().index()];
+    workspace.grab(&list, list.pixel(hand.w_axis.truncate()).unwrap());
     assert_eq!(workspace.selection, Some(wrist));
     for _ in 0..10 {
         workspace.drag_to(&list, start, vec2(5.0, -9.0));

@@ -1,0 +1,142 @@
+//! Runs every `sh` block of the README and the manual, and follows every link between the pages.
+#![cfg(all(feature = "cli", target_os = "linux"))]
+
+#[path = "../support/desktop.rs"]
+mod desktop;
+#[path = "../support/mod.rs"]
+mod support;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use desktop::Desktop;
+use support::Scratch;
+
+const COMMANDS: [&str; 7] = [
+    "info",
+    "matrices",
+    "trace",
+    "render",
+    "export",
+    "check",
+    "completions",
+];
+
+/// The leg that the manual calls `rig.toml`.
+const LEG: &str = "[joint.hip]\nat = [0.2, 2, 0]\nrx = [-30, 45]
+[part.thigh]\nparent = 'hip'\nat = [0, -0.5, 0]\nshape = 'box'\nsize = [0.3, 1, 0.3]
+[clip.kick]\nrepeat = 'bounce'\nkeys.hip.rx = [[0, -30], [0.4, 45]]\n";
+
+fn root() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR"))
+}
+
+fn pages() -> Vec<(PathBuf, String)> {
+    let manual = fs::read_dir(root().join("docs"))
+        .unwrap()
+        .map(|entry| entry.unwrap().path());
+    let pages = manual
+        .filter(|path| path.extension().is_some_and(|ending| ending == "md"))
+        .chain([root().join("README.md")]);
+    pages
+        .map(|path| (path.clone(), fs::read_to_string(path).unwrap()))
+        .collect()
+}
+
+fn blocks() -> Vec<(PathBuf, String)> {
+    let of_page = |(path, text): (PathBuf, String)| {
+        let fenced = text.split("```sh\n").skip(1);
+        fenced
+            .map(|rest| (path.clone(), rest.split("```").next().unwrap().to_owned()))
+            .collect::<Vec<_>>()
+    };
+    pages().into_iter().flat_map(of_page).collect()
+}
+
+/// The arguments of a line that opens the window.
+fn window_arguments(line: &str) -> Option<Vec<&str>> {
+    let mut words = line.split('#').next()?.split_whitespace();
+    let arguments: Vec<&str> = (words.next()? == "manikin").then(|| words.collect())?;
+    arguments
+        .first()
+        .is_none_or(|first| !COMMANDS.contains(first))
+        .then_some(arguments)
+}
+
+/// A folder with the files that the manual speaks of.
+fn users_folder() -> Scratch {
+    let (scratch, files) = (Scratch::new(), root().join("tests/readers/files"));
+    for entry in fs::read_dir(&files).unwrap().map(Result::unwrap) {
+        fs::copy(entry.path(), scratch.root().join(entry.file_name())).unwrap();
+    }
+    for copy in ["other.bvh", "takes/first.bvh", "takes/more/second.bvh"] {
+        scratch.write(copy, fs::read(files.join("take.bvh")).unwrap());
+    }
+    scratch.write("rig.toml", LEG);
+    scratch
+}
+
+#[test]
+fn every_command_succeeds() {
+    let binaries = Path::new(env!("CARGO_BIN_EXE_manikin")).parent().unwrap();
+    let search_path = format!("{}:{}", binaries.display(), std::env::var("PATH").unwrap());
+    assert!(blocks().len() > 10);
+    for (page, block) in blocks() {
+        let script: Vec<&str> = block
+            .lines()
+            .filter(|line| window_arguments(line).is_none())
+            .collect();
+        let (folder, mut shell) = (users_folder(), Command::new("bash"));
+        shell
+            .args(["-e", "-o", "pipefail", "-c", &script.join("\n")])
+            .current_dir(folder.root());
+        shell
+            .env("PATH", &search_path)
+            .env("SLURM_ARRAY_TASK_ID", "0")
+            .env("SLURM_ARRAY_TASK_COUNT", "1");
+        let output = shell.output().unwrap();
+        assert!(
+            output.status.success(),
+            "{}:\n{block}\n{}",
+            page.display(),
+            String::from_utf8_lossy(&output.stderr)
+        );
+    }
+}
+
+#[test]
+fn every_window_opens() {
+    let blocks = blocks();
+    let mut calls: Vec<Vec<&str>> = blocks
+        .iter()
+        .flat_map(|(_, block)| block.lines().filter_map(window_arguments))
+        .collect();
+    calls.sort();
+    calls.dedup();
+    assert!(!calls.is_empty());
+    for arguments in calls {
+        let title = Desktop::open(users_folder(), &arguments, &[]).title();
+        assert!(
+            title.starts_with(arguments.first().unwrap_or(&"demo:robot")),
+            "{arguments:?}: {title}"
+        );
+    }
+}
+
+#[test]
+fn every_link_leads_somewhere() {
+    for (page, text) in pages() {
+        let targets = text
+            .split("](")
+            .skip(1)
+            .filter_map(|rest| rest.split([')', '#']).next());
+        for target in targets.filter(|target| !target.contains("://")) {
+            assert!(
+                page.with_file_name(target).exists(),
+                "{}: {target}",
+                page.display()
+            );
+        }
+    }
+}
