@@ -19,6 +19,14 @@
 //! - Every call multiplies on the right, as in OpenGL: world = parent's world × local.
 //! - Angles are degrees. Lengths and axes stay as the file has them. Frames count from 0.
 //! - A matrix is named for its two spaces, as in `node_to_world`.
+#![cfg_attr(
+    not(feature = "studio"),
+    allow(
+        dead_code,
+        unused_imports,
+        reason = "the rooms that are left out use these"
+    )
+)]
 
 pub mod check;
 mod clip;

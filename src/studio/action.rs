@@ -124,6 +124,9 @@ impl Action {
 
 impl Workspace {
     pub(super) fn perform(&mut self, action: Action) {
+        // A failure stays until it is dismissed or replaced.
+        self.notice
+            .take_if(|notice| matches!(notice, Notice::Done(_)));
         match action {
             Action::Step(frames) => self.step(frames),
             Action::First => self.playback.place_cursor(0),

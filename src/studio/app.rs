@@ -11,7 +11,7 @@ use winit::application::ApplicationHandler;
 use winit::dpi::LogicalSize;
 use winit::event::{ElementState, KeyEvent, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, ControlFlow};
-use winit::keyboard::{Key, ModifiersState, NamedKey};
+use winit::keyboard::{Key, ModifiersState, NamedKey, PhysicalKey};
 use winit::platform::run_on_demand::EventLoopExtRunOnDemand;
 use winit::window::{Window, WindowId};
 
@@ -62,8 +62,8 @@ struct App {
     ticked: Instant,
     reload_at: Option<Instant>,
     dropped: Vec<PathBuf>,
-    /// The revision whose files are being watched, and whether it was saved.
-    watching: Option<(u64, bool)>,
+    /// The revision whose files are being watched.
+    watching: Option<u64>,
     dialog_offered: bool,
     /// Whether a click or a key may have moved the focus since the panels were last laid out.
     focus_is_stale: bool,
@@ -119,10 +119,7 @@ impl App {
             );
             return false;
         }
-        let name = match &event.logical_key {
-            Key::Named(named) => format!("{named:?}").replace("Arrow", ""),
-            other => other.to_text().unwrap_or_default().to_owned(),
-        };
+        let name = key_name(event);
         let control = self.modifiers.control_key()
             || (cfg!(target_os = "macos") && self.modifiers.super_key());
         let action = Action::of_key(&name, control, self.modifiers.shift_key())
@@ -162,7 +159,7 @@ impl App {
     }
 
     fn keep_desktop_informed(&mut self) {
-        let state = Some((self.workspace.revision, self.workspace.has_unsaved_edits()));
+        let state = Some(self.workspace.revision);
         if let Some(document) = self
             .workspace
             .document
@@ -181,6 +178,17 @@ impl App {
             self.desktop.offer_dialog(prompt.clone());
         }
         self.dialog_offered = asking.is_some();
+    }
+}
+
+/// The key as the table of bindings writes it. A layout without Latin letters goes by position.
+fn key_name(event: &KeyEvent) -> String {
+    match (&event.logical_key, event.physical_key) {
+        (Key::Named(named), _) => format!("{named:?}").replace("Arrow", ""),
+        (Key::Character(letter), PhysicalKey::Code(code)) if !letter.is_ascii() => {
+            format!("{code:?}").replace("Key", "")
+        }
+        (other, _) => other.to_text().unwrap_or_default().to_owned(),
     }
 }
 
@@ -208,7 +216,13 @@ impl ApplicationHandler for App {
             } => return,
             WindowEvent::KeyboardInput { event, .. } if self.take_key(event) => return,
             WindowEvent::ModifiersChanged(modifiers) => self.modifiers = modifiers.state(),
-            WindowEvent::MouseInput { .. } => self.focus_is_stale = true,
+            WindowEvent::MouseInput { .. } => {
+                // A slider misses a press and a release that reach it in the same frame.
+                if self.focus_is_stale {
+                    self.redraw();
+                }
+                self.focus_is_stale = true;
+            }
             WindowEvent::CloseRequested => self.workspace.request(Next::Close),
             WindowEvent::Destroyed => self.workspace.closed = true,
             WindowEvent::DroppedFile(file) => self.dropped.push(file.clone()),

@@ -201,6 +201,7 @@ impl Workspace {
         };
         self.notice = Some(Notice::Done(format!("Saved {}.{held}", path.display())));
         (self.load_error, self.conflict) = (None, false);
+        self.revision += 1;
         self.proceed(next);
     }
 

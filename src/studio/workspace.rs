@@ -67,7 +67,8 @@ pub(super) struct Workspace {
     pub(super) conflict: bool,
     pub(super) shown: Shown,
     pub(super) closed: bool,
-    /// Rises whenever the figure or the clip is replaced, so that panels know what to work out anew.
+    /// Rises whenever the figure, the clip or the file is replaced, so that what was worked out
+    /// from them can be worked out anew.
     pub(super) revision: u64,
     pub(super) live: Option<Live>,
     on_complete: Option<OnComplete>,

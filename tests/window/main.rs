@@ -26,8 +26,8 @@ keys.hip.rx = [[0, 0], [1, 30]]  # gently
 ";
 
 /// Places in a window of 1280 by 720 with the thigh selected.
-const SLIDER_END: (usize, usize) = (1141, 111);
-const SET_KEYS_BUTTON: (usize, usize) = (1075, 632);
+const SLIDER_END: (usize, usize) = (1143, 117);
+const SET_KEYS_BUTTON: (usize, usize) = (1080, 625);
 
 fn leg(args: &[&str], environment: &[(&str, &str)]) -> Desktop {
     let scratch = Scratch::new();
