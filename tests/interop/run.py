@@ -7,6 +7,7 @@ NPM_FOLDER is one in which `npm install gltf-validator three` has been run. A ca
 """
 
 import json
+import re
 import subprocess
 import sys
 import tempfile
@@ -30,6 +31,10 @@ TO_Y_UP = {
     "x": ((1, -1), (0, 1), (2, 1)),
     "-x": ((1, 1), (0, -1), (2, 1)),
 }
+
+
+class KnownDifference(Exception):
+    """The other reader is known to take this file in another way."""
 
 
 @dataclass
@@ -127,8 +132,21 @@ def glb_in_three(subject: Subject) -> Iterator[float]:
         yield bounds_error(pose["bounds"], bounds)
 
 
+def slides_over_an_offset(bvh: str) -> bool:
+    joints = re.findall(r"OFFSET (.*)\s+CHANNELS (.*)", bvh)
+    return any(
+        float(number) != 0 and f"{axis}position" in channels
+        for offset, channels in joints
+        for axis, number in zip("XYZ", offset.split(), strict=True)
+    )
+
+
 def bvh_in_three(subject: Subject) -> Iterator[float]:
     file = subject.export("bvh")
+    # A capture keeps such offsets when it is exported again: they are its rest pose.
+    is_capture = subject.case["files"][0].lower().endswith(".bvh")
+    if is_capture and slides_over_an_offset(Path(file).read_text(encoding="utf-8")):
+        raise KnownDifference("three.js adds position channels to OFFSET")
     for frame, pose in zip(
         subject.frames(), subject.elsewhere(file)["poses"], strict=True
     ):
@@ -203,6 +221,7 @@ def main() -> int:
     cases = [case for case in cases if "error" not in case[2]]
 
     passed: Counter[str] = Counter()
+    failures = 0
     worst: dict[str, float] = {check.__name__: 0.0 for check in CHECKS}
     node = ["node", str(Path(__file__).with_name("read.mjs")), str(npm)]
     with (
@@ -220,13 +239,16 @@ def main() -> int:
                         raise RuntimeError(f"off by {error:.2g}")
                     passed[check.__name__] += 1
                     worst[check.__name__] = max(worst[check.__name__], error)
+                except KnownDifference as known:
+                    print(f"{name}: {check.__name__}: not run: {known}", flush=True)
                 except (RuntimeError, KeyError) as failure:
+                    failures += 1
                     print(f"{name}: {check.__name__}: {failure}", flush=True)
     for name, error in worst.items():
         print(
             f"{name}: {passed[name]} of {len(cases)} pass, the worst of those off by {error:.1e}"
         )
-    return int(passed.total() != len(cases) * len(CHECKS))
+    return int(failures > 0)
 
 
 if __name__ == "__main__":
