@@ -37,7 +37,7 @@ pub enum Fault {
 
 impl fmt::Display for Fault {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.write_str(match self {
+        out.pad(match self {
             Self::Limit => "limit",
             Self::Jump => "jump",
             Self::Floor => "floor",
@@ -47,7 +47,7 @@ impl fmt::Display for Fault {
 }
 
 /// One fault, of one node, over a run of frames.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Finding {
     /// What kind of fault it is.
@@ -66,6 +66,20 @@ pub struct Finding {
 ///
 /// Any clip may jump. The other faults are looked for in recorded motion alone: keys stop at the
 /// limits, and where an animator puts the feet is a choice.
+///
+/// ```
+/// use manikin::{Channel, Clip, Figure, Motion, Node, check, glam::Vec3};
+///
+/// let mut figure = Figure::builder();
+/// figure.add(Node::joint("knee").channel(Channel::new("rx", Motion::Rotate, Vec3::X)));
+/// let figure = figure.build()?;
+/// let keys = [(0.0, 0.0), (1.0, 0.0), (1.0, 90.0), (2.0, 90.0)];
+/// let clip = Clip::builder("snap").keys(figure.find_channel("knee")?, keys).build(&figure)?;
+///
+/// let findings = check::inspect(&figure, &clip);
+/// assert_eq!((findings[0].fault, findings[0].frame), (check::Fault::Jump, 30));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub fn inspect(figure: &Figure, clip: &Clip) -> Vec<Finding> {
     let bodies = Body::all_of(figure);
     let mut take = Take {

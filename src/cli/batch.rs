@@ -3,15 +3,17 @@
 //! A batch skips what is already done, so running it again picks up where it stopped. One bad
 //! file never stops the rest.
 
-use std::collections::HashMap;
+mod jobs;
+
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use manikin::Scene;
-use manikin::format::{self, find_figures};
+use manikin::format;
 
 use crate::failure::{Failure, say, warn};
 use crate::posing::Subject;
+use jobs::is_among;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Writing")]
@@ -59,7 +61,7 @@ impl Destination {
         if !self.is_folder(subject) {
             return work(&task(subject, &subject.files, &self.output, false)?).map(drop);
         }
-        let jobs = self.jobs(&subject.files, extension)?;
+        let jobs = jobs::list(&subject.files, &self.output, extension)?;
         let (mut written, mut skipped, mut failed) = (0, 0, 0);
         for (files, output) in &jobs {
             let mut attempt = || {
@@ -139,72 +141,6 @@ impl Destination {
         }
         Ok(extension)
     }
-
-    /// The files of each figure, and its output, which lies as deep in the output folder as the
-    /// figure does in the folder that was named.
-    fn jobs(
-        &self,
-        paths: &[PathBuf],
-        extension: &str,
-    ) -> Result<Vec<(Vec<PathBuf>, PathBuf)>, Failure> {
-        let out = identity(&self.output);
-        let mut jobs = Vec::new();
-        for files in find_figures(paths) {
-            let Some(file) = files.last() else { continue };
-            let folder = paths
-                .iter()
-                .find(|path| path.is_dir() && file.starts_with(path));
-            let name = folder.and_then(|folder| file.strip_prefix(folder).ok());
-            let name = name.or(file.file_name().map(Path::new)).unwrap_or(file);
-            let name = name
-                .to_str()
-                .and_then(|name| name.strip_prefix("demo:"))
-                .map_or(name, Path::new);
-            // An output folder inside the input folder holds results, not figures to do.
-            let is_result = folder.is_some_and(|folder| {
-                identity(file).starts_with(&out) && !identity(folder).starts_with(&out)
-            });
-            if !is_result {
-                let output = self.output.join(name);
-                jobs.push((files, output));
-            }
-        }
-        if jobs.is_empty() {
-            return Err(Failure::refused(
-                "there is no figure in that folder; name one with rig, BVH, ASF or URDF files",
-            ));
-        }
-        name_outputs(&mut jobs, extension);
-        Ok(jobs)
-    }
-}
-
-/// Gives each output its extension. Where two would meet, both keep their input's in front of it,
-/// as in `walk.bvh.glb`, and if they still meet, the later ones are numbered.
-fn name_outputs(jobs: &mut Vec<(Vec<PathBuf>, PathBuf)>, extension: &str) {
-    let mut claims: HashMap<PathBuf, usize> = HashMap::new();
-    let plain = |output: &Path| output.with_extension(extension);
-    for (_, output) in jobs.iter() {
-        *claims.entry(plain(output)).or_default() += 1;
-    }
-    // Written beside its input, an earlier result looks like a figure of the same name.
-    jobs.retain(|(files, output)| {
-        let is_result = claims[&plain(output)] > 1 && is_among(&plain(output), files);
-        claims
-            .entry(plain(output))
-            .and_modify(|count| *count -= usize::from(is_result));
-        !is_result
-    });
-    let mut seen: HashMap<PathBuf, usize> = HashMap::new();
-    for (_, output) in jobs {
-        let count = seen.entry(output.clone()).or_default();
-        *count += 1;
-        *output = match (claims[&plain(output)], *count) {
-            (1, _) => plain(output),
-            (_, 1) => output.with_added_extension(extension),
-            (_, count) => output.with_added_extension(format!("{count}.{extension}")),
-        };
-    }
 }
 
 fn task<'a>(
@@ -256,14 +192,4 @@ fn is_newer(output: &Path, inputs: &[PathBuf]) -> bool {
     let changed = |path: &Path| path.metadata().and_then(|about| about.modified()).ok();
     changed(output)
         .is_some_and(|written| inputs.iter().all(|input| changed(input) <= Some(written)))
-}
-
-fn is_among(file: &Path, others: &[PathBuf]) -> bool {
-    let file = identity(file);
-    others.iter().any(|other| identity(other) == file)
-}
-
-/// The same for every path to one file.
-fn identity(path: &Path) -> PathBuf {
-    path.canonicalize().unwrap_or_else(|_| path.to_owned())
 }

@@ -1,18 +1,13 @@
 //! `manikin export`.
 
-#[path = "batch.rs"]
-pub mod batch;
-#[path = "progress.rs"]
-pub mod progress;
-
-use batch::{Destination, Outcome, Task};
 use manikin::Frames;
 use manikin::format::export::{self, EXTENSIONS, ExportOptions};
-use progress::watched;
 
+use crate::batch::{Destination, Outcome, Task};
 use crate::failure::{Failure, warn};
 use crate::input::positive;
 use crate::posing::Subject;
+use crate::progress::watched;
 
 const EXAMPLES: &str = "\
 The extension of OUT picks the format: glb (a folder's default), bvh, csv or toml.

@@ -3,6 +3,7 @@
 //! Results go to stdout, and warnings and progress to stderr. It exits with 0, with 1 for refused
 //! input, or with 2 for a wrong call. It uses only the library's public interface.
 
+mod batch;
 mod check;
 mod export;
 mod failure;
@@ -12,6 +13,7 @@ mod json;
 mod looking;
 mod matrices;
 mod posing;
+mod progress;
 mod render;
 mod trace;
 mod window;

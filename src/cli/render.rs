@@ -6,12 +6,12 @@ use manikin::film::{self, EXTENSIONS, FilmOptions};
 use manikin::render::Renderer;
 use manikin::{Frames, Shot};
 
-use crate::export::batch::{Destination, Outcome, Task};
-use crate::export::progress::watched;
+use crate::batch::{Destination, Outcome, Task};
 use crate::failure::{Failure, warn};
 use crate::input::positive;
 use crate::looking::{self, Looking};
 use crate::posing::Subject;
+use crate::progress::watched;
 
 const PICTURE_SIZE: [u32; 2] = [1280, 720];
 const GIF_SIZE: [u32; 2] = [640, 480];

@@ -7,7 +7,7 @@ use gif::{DisposalMethod, Encoder, Frame, Repeat};
 use super::Pictures;
 use super::palette::{CLEAR, Palette};
 use super::schedule::Schedule;
-use crate::format::export::job::Failure;
+use crate::format::job::Failure;
 
 /// A GIF that is `transparent` cannot lay a frame over the last, so each is whole.
 pub(super) fn write(

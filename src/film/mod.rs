@@ -18,9 +18,9 @@ use palette::{Histogram, Palette};
 use schedule::Schedule;
 
 pub use self::png::{numbered, write_png};
-use crate::format::Diagnostic;
 use crate::format::export::captured::CapturedAngles;
-use crate::format::export::job::{Failure, Progress, write_whole};
+use crate::format::job::{Failure, Progress, write_whole};
+use crate::format::{Diagnostic, kind};
 use crate::render::{Picture, Renderer};
 use crate::scene::{Frames, Shot};
 
@@ -31,7 +31,7 @@ pub const EXTENSIONS: &[&str] = &["gif", "png", "mp4"];
 const PALETTE_SAMPLES: u64 = 12;
 
 /// What a film covers. The default is the whole clip, or one cycle of an endless one.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct FilmOptions {
     /// Only these frames.
@@ -59,13 +59,13 @@ type Pictures = Receiver<Result<Picture, Failure>>;
 /// `watch` hears how many pictures are done out of how many, and can stop the work.
 ///
 /// ```no_run
-/// use std::{ops::ControlFlow, path::Path};
+/// use std::ops::ControlFlow;
 /// use manikin::{Shot, View, film, format, render::Renderer};
 ///
 /// let scene = format::load(&["demo:robot"], &Default::default())?.scene;
 /// let shot = Shot::new(scene, View::default(), [480, 360])?;
 /// let go_on = |_, _| ControlFlow::Continue(());
-/// film::save(&mut Renderer::new()?, &shot, Path::new("walk.gif"), &Default::default(), go_on)?;
+/// film::save(&mut Renderer::new()?, &shot, "walk.gif", &Default::default(), go_on)?;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 ///
@@ -75,10 +75,11 @@ type Pictures = Receiver<Result<Picture, Failure>>;
 pub fn save(
     renderer: &mut Renderer,
     shot: &Shot,
-    path: &Path,
+    path: impl AsRef<Path>,
     options: &FilmOptions,
     mut watch: impl FnMut(u64, u64) -> ControlFlow<()>,
 ) -> Result<Vec<Diagnostic>, Diagnostic> {
+    let path = path.as_ref();
     let refused = |failure: Failure| failure.about(path);
     let format = Format::of(path, shot).map_err(refused)?;
     let schedule = &Schedule::new(shot.scene(), options, format).map_err(refused)?;
@@ -116,15 +117,14 @@ pub fn save(
 
 impl Format {
     fn of(path: &Path, shot: &Shot) -> Result<Self, Failure> {
-        let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
-        match extension.to_str() {
-            Some("gif") => Ok(Self::Gif),
-            Some("png") => Ok(Self::Png),
-            Some("mp4") if shot.view.transparent => Err(Failure::refused(
+        match kind::extension(path).as_str() {
+            "gif" => Ok(Self::Gif),
+            "png" => Ok(Self::Png),
+            "mp4" if shot.view.transparent => Err(Failure::refused(
                 "an MP4 cannot be transparent",
                 "write numbered PNGs or a GIF",
             )),
-            Some("mp4") => mp4::check_for_ffmpeg().map(|()| Self::Mp4),
+            "mp4" => mp4::check_for_ffmpeg().map(|()| Self::Mp4),
             _ => Err(Failure::refused(
                 "its extension names no format of films",
                 format!("end the name in one of {}", EXTENSIONS.join(", ")),

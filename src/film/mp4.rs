@@ -6,7 +6,7 @@ use std::path::Path;
 use std::process::{Child, Command, Stdio};
 
 use super::Pictures;
-use crate::format::export::job::Failure;
+use crate::format::job::Failure;
 
 /// Ends `ffmpeg` if the film is given up.
 struct Running(Child);

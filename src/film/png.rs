@@ -13,8 +13,8 @@ use crate::render::Picture;
 ///
 /// # Errors
 /// If the file cannot be written.
-pub fn write_png(picture: &Picture, path: &Path) -> Result<(), Diagnostic> {
-    write_atomically(path, |out| {
+pub fn write_png(picture: &Picture, path: impl AsRef<Path>) -> Result<(), Diagnostic> {
+    write_atomically(path.as_ref(), |out| {
         let [width, height] = picture.size();
         let mut encoder = png::Encoder::new(out, width, height);
         encoder.set_color(png::ColorType::Rgba);
@@ -27,7 +27,12 @@ pub fn write_png(picture: &Picture, path: &Path) -> Result<(), Diagnostic> {
 
 /// The file that holds `frame`, of the numbered PNGs called `pattern`. The number goes where the
 /// name has `####` or `%04d`, of any width. `None` if it has neither.
-pub fn numbered(pattern: &Path, frame: u64) -> Option<PathBuf> {
+///
+/// ```
+/// assert_eq!(manikin::film::numbered("walk_####.png", 12), Some("walk_0012.png".into()));
+/// ```
+pub fn numbered(pattern: impl AsRef<Path>, frame: u64) -> Option<PathBuf> {
+    let pattern = pattern.as_ref();
     let stem = pattern.file_stem()?.to_string_lossy();
     let (before, width, after) = hashes(&stem).or_else(|| percent(&stem))?;
     let name = pattern.with_file_name(format!("{before}{frame:0width$}{after}"));
@@ -89,11 +94,7 @@ mod tests {
             ("##/walk.png", None),
         ];
         for (pattern, want) in cases {
-            assert_eq!(
-                numbered(Path::new(pattern), 12),
-                want.map(PathBuf::from),
-                "{pattern}"
-            );
+            assert_eq!(numbered(pattern, 12), want.map(PathBuf::from), "{pattern}");
         }
     }
 }

@@ -5,8 +5,8 @@
 
 use super::{FilmOptions, Format};
 use crate::clip::{DEFAULT_FPS, MAX_FRAMES};
-use crate::format::export::job::Failure;
 use crate::format::export::sampling::is_cycle;
+use crate::format::job::Failure;
 use crate::scene::{Frames, Scene};
 
 /// Players slow down a GIF whose delays are below 20 ms.

@@ -54,14 +54,7 @@ impl Kind {
     }
 
     fn by_signature(head: &str) -> Option<Self> {
-        const ASF: [&str; 6] = [
-            ":version",
-            ":name",
-            ":units",
-            ":documentation",
-            ":root",
-            ":bonedata",
-        ];
+        const ASF: [&str; 2] = [":root", ":bonedata"];
         const AMC: [&str; 3] = [":fully-specified", ":degrees", ":radians"];
         const RIG: [&str; 6] = [
             "[joint.",
@@ -73,7 +66,7 @@ impl Kind {
         ];
         let mut lines = meaningful_lines(head);
         let (first, second) = (lines.next()?, lines.next().unwrap_or_default());
-        let is_frame_number = first.bytes().all(|byte| byte.is_ascii_digit());
+        let has_line = |starts| meaningful_lines(head).any(|line| starts_with_any(line, starts));
         if first.starts_with('<') {
             let tags = [("<robot", Self::Urdf), ("<collada", Self::Mesh)];
             let found = tags
@@ -82,15 +75,15 @@ impl Kind {
             found.min_by_key(|&(at, _)| at).map(|(_, kind)| kind)
         } else if first == "hierarchy" {
             Some(Self::Bvh)
-        } else if starts_with_any(first, &ASF) {
+        } else if first.starts_with(':') && has_line(&ASF) {
             Some(Self::Asf)
-        } else if starts_with_any(first, &AMC) || is_frame_number && second.starts_with("root ") {
+        } else if starts_with_any(first, &AMC) || opens_a_frame(head) {
             Some(Self::Amc)
         } else if first.starts_with("gltf\x02")
             || first.starts_with("solid") && second.starts_with("facet")
         {
             Some(Self::Mesh)
-        } else if meaningful_lines(head).any(|line| starts_with_any(line, &RIG)) {
+        } else if has_line(&RIG) {
             Some(Self::Rig)
         } else {
             (first.contains([',', ';', '\t']) && is_row(second)).then_some(Self::Table)
@@ -104,6 +97,8 @@ impl Kind {
             None
         } else if first.starts_with('<') {
             Some(Self::Urdf)
+        } else if first.starts_with(':') {
+            Some(Self::Asf)
         } else if first.starts_with("root ") {
             Some(Self::Bvh)
         } else if first.starts_with('[') || first.contains('=') {
@@ -120,7 +115,7 @@ pub(super) fn demo_name(path: &Path) -> Option<&str> {
 }
 
 /// In lower case, and empty if there is none.
-pub(super) fn extension(path: &Path) -> String {
+pub(crate) fn extension(path: &Path) -> String {
     let extension = path.extension().unwrap_or_default();
     extension.to_string_lossy().to_ascii_lowercase()
 }
@@ -147,6 +142,15 @@ fn meaningful_lines(text: &str) -> impl Iterator<Item = &str> {
 
 fn starts_with_any(line: &str, starts: &[&str]) -> bool {
     starts.iter().any(|start| line.starts_with(start))
+}
+
+/// Whether, after any `:keywords`, there is a frame number and then a bone with its values.
+fn opens_a_frame(head: &str) -> bool {
+    let mut lines = meaningful_lines(head).skip_while(|line| line.starts_with(':'));
+    let is_numbered = lines.next().is_some_and(|line| line.parse::<u64>().is_ok());
+    let words = lines.next().unwrap_or_default().split_ascii_whitespace();
+    let mut numbers = words.map(number::recorded);
+    is_numbered && numbers.next() == Some(None) && numbers.next().flatten().is_some()
 }
 
 fn is_row(line: &str) -> bool {

@@ -15,7 +15,7 @@ const MAX_NESTING: usize = 32;
 const MAX_WARNINGS: usize = 500;
 
 /// What files fail to say, or say wrongly.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct LoadOptions {
     /// Which way is up, in place of the file's word or a guess.
@@ -46,6 +46,20 @@ pub struct Loaded {
 ///
 /// A motion (AMC, or a CSV table) becomes a clip of the figure named before it, and the first
 /// one plays. Given half of an ASF/AMC pair, it looks for the other half in the same folder.
+///
+/// ```
+/// use manikin::format::{self, LoadOptions};
+///
+/// let loaded = format::load(&["demo:arm"], &LoadOptions::default())?;
+/// for warning in &loaded.warnings {
+///     eprintln!("{}", warning.report("warning"));
+/// }
+/// assert!(loaded.scene.figure().find_node("elbow").is_ok());
+///
+/// let error = format::load(&["demo:leg"], &LoadOptions::default()).unwrap_err();
+/// assert_eq!(error.cause(), "there is no demo \"leg\"");
+/// # Ok::<(), format::Diagnostic>(())
+/// ```
 ///
 /// # Errors
 /// If a file cannot be read, or has a flaw that cannot be mended.

@@ -1,6 +1,9 @@
-//! Makes node names unique, for formats that allow one name twice.
+//! Makes the names of nodes and channels unique, for formats that allow one name twice.
 
+use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
+
+use crate::figure::Channel;
 
 /// Hands out names. A taken one gets `_2`, `_3`..., and the file's own outrank made-up ones.
 pub(super) struct Names<'a> {
@@ -40,6 +43,21 @@ impl<'a> Names<'a> {
             name = format!("{wanted}_{suffix}");
         }
         name
+    }
+}
+
+/// Names the turns of one joint. Proper Euler angles, such as ZXZ, turn about one axis twice.
+#[derive(Default)]
+pub(super) struct TurnNames([usize; 3]);
+
+impl TurnNames {
+    /// `rz` for the first turn about the axis of index 2, then `rz_2`.
+    pub(super) fn next(&mut self, axis: usize) -> Cow<'static, str> {
+        self.0[axis] += 1;
+        match (Channel::STANDARD[3 + axis], self.0[axis]) {
+            (name, 1) => name.into(),
+            (name, count) => format!("{name}_{count}").into(),
+        }
     }
 }
 

@@ -5,6 +5,12 @@ pub(super) fn finite(token: &str) -> Option<f64> {
     fast_float2::parse(token).ok().filter(|&value| fits(value))
 }
 
+/// The end of a range, which may be infinite, as `inf` or as Windows's `1.#INF`.
+pub(super) fn limit(token: &str) -> Option<f64> {
+    let token = token.to_ascii_lowercase().replace("1.#inf", "inf");
+    token.parse().ok().filter(|limit: &f64| !limit.is_nan())
+}
+
 /// A recorded value, in which a comma is a decimal point. All that are not finite give NaN.
 pub(super) fn recorded(token: impl AsRef<[u8]>) -> Option<f64> {
     let token = token.as_ref();
@@ -18,8 +24,14 @@ pub(super) fn recorded(token: impl AsRef<[u8]>) -> Option<f64> {
     }
 }
 
-fn fits(value: f64) -> bool {
+/// Whether `value` is still finite as an `f32`.
+pub(super) fn fits(value: f64) -> bool {
     (value as f32).is_finite()
+}
+
+/// Whether a clip can have this many frames a second.
+pub(super) fn is_rate(fps: f64) -> bool {
+    (1e-6..=1e6).contains(&fps)
 }
 
 /// Whether `token` is one of `-nan(ind)`, `1.#QNAN`, `-1.#INF00` and their kin.

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::{Diagnostic, kind};
+use super::{Diagnostic, Loader, kind};
 use crate::clip::{Clip, Recording};
 use crate::figure::Figure;
 
@@ -49,4 +49,32 @@ pub(super) fn clip(
         .recording(recording);
     clip.build(figure)
         .map_err(|error| Diagnostic::new(path, error.cause, error.cure))
+}
+
+/// The lines among the rows that are not rows. They are passed over only if no row follows them.
+#[derive(Default)]
+pub(super) struct Strays {
+    first: Option<Diagnostic>,
+    count: usize,
+}
+
+impl Strays {
+    pub(super) fn note(&mut self, fault: impl FnOnce() -> Diagnostic) {
+        self.first.get_or_insert_with(fault);
+        self.count += 1;
+    }
+
+    pub(super) fn count(&self) -> usize {
+        self.count
+    }
+
+    pub(super) fn refuse_any(&self) -> Result<(), Diagnostic> {
+        self.first.clone().map_or(Ok(()), Err)
+    }
+
+    pub(super) fn pass_over(self, loader: &mut Loader) {
+        if let Some(first) = self.first {
+            loader.warn(|| first.with_cure("it is ignored, with all that follows it"));
+        }
+    }
 }

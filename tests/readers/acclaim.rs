@@ -21,6 +21,9 @@ fn dialects_read_like_the_plain_pair() {
         ("\n2\n", "\n77\n", ""),
         ("femur 90 90\ntibia 90", "tibia 90\nfemur 90 90", ""),
         ("(-inf inf)", "(-1 1)", ""),
+        ("(-inf inf)", "(inf inf)", ""),
+        ("(-100 100)", "(-1.#INF 1.#INF)", ""),
+        (":FULLY-SPECIFIED", ":version 1.10\n:name take", ""),
         (
             "2\nroot 0 10 0 0 0 0\nfemur 90 90\ntibia 90",
             ":RADIANS\n2\nroot 0 10 0 0 0 0\nfemur 1.5707963 1.5707963\ntibia 1.5707963",
@@ -56,6 +59,7 @@ fn dofs_apply_in_the_order_listed() {
     let cases = [
         ("dof rx rz", "dof rz rx", [1.0, 10.0, -4.0], ""),
         ("dof rx rz", "dof tx rz", [95.0, 10.0, 0.0], ""),
+        ("dof rx rz", "dof rz rz", [1.0, 14.0, 0.0], ""),
         ("dof rx rz", "dof l rz", [5.0, 10.0, 0.0], "dof l"),
         ("axis 0 0 90 XYZ", "axis 90 0 90 ZYX", [1.0, 10.0, 4.0], ""),
     ];

@@ -133,6 +133,7 @@ fn a_missing_rate_is_30_and_no_rows_is_the_rest_pose() {
         let loaded = edited("Frame Time: 0.04", line).unwrap();
         assert_eq!(loaded.scene.fps(), 30.0);
         assert_warns(&loaded, "30 frames a second");
+        assert!(loaded.warnings[0].line().is_some());
     }
     let loaded = edited("0 0 0 0 0 0\n4 5 6 90 90 90.0\n", "").unwrap();
     assert_eq!((loaded.scene.frames(), loaded.scene.fps()), (0, 25.0));
@@ -160,6 +161,7 @@ fn faults_are_refused_with_their_line() {
         ("OFFSET 10 0 0", "OFFSET nan 0 0", ":8: OFFSET"),
         ("Xrotation", "Wrotation", ":9: \"Wrotation\""),
         ("CHANNELS 2", "CHANNELS 3", ":9: CHANNELS"),
+        ("End Site", "End Sight", ":10: \"End Sight\""),
         ("JOINT", "BONE", ":6: \"BONE\""),
         ("}\nMOTION", "MOTION", ":15: the block"),
         ("MOTION", "}\nMOTION", ":16: \"}\""),

@@ -20,6 +20,8 @@ fn content_outranks_a_missing_or_wrong_extension() {
         open(&[("a", URDF), ("b.txt", CSV)]).unwrap().scene.frames(),
         3
     );
+    let bare = "1\ntibia 0\nfemur 0 0\nroot 0 0 0 0 0 0";
+    assert_eq!(open(&[("a", ASF), ("b", bare)]).unwrap().scene.frames(), 1);
     assert_refused(open(&[("notes", "Dear reader")]), "no format");
 }
 

@@ -225,3 +225,51 @@ fn many_missing_material_files_are_counted_and_a_renamed_one_is_found() {
     );
     assert!(loaded.warnings[4].cause().starts_with("5 more"));
 }
+
+#[test]
+fn only_a_file_called_stl_may_be_far_longer_than_its_count() {
+    for (name, warning) in [("part.STL", ""), ("part.3ds", "part.3ds")] {
+        let folder = Folder::with(&[("robot.urdf", &robot(&format!("filename='{name}'")))]);
+        folder.write(name, [binary_stl(1), vec![0; 500]].concat());
+        assert_warns(&folder.load(&["robot.urdf"]).unwrap(), warning);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_package_is_found_beside_a_link_to_the_robots_own() {
+    let folder = Folder::with(&[
+        (
+            "store/arm/robot.urdf",
+            &robot("filename='package://tool/a.stl'"),
+        ),
+        ("ws/tool/a.stl", STL),
+    ]);
+    std::os::unix::fs::symlink(folder.path("store/arm"), folder.path("ws/arm")).unwrap();
+    let loaded = folder.load(&["ws/arm/robot.urdf"]).unwrap();
+    assert_bounds(&loaded, [0.0; 3], [1.0, 2.0, 3.0]);
+}
+
+#[test]
+fn sparse_values_replace_stored_ones_or_zeros() {
+    // Vertex 2, which is (0, 3, -2), gets the value of vertex 1.
+    let sparse = r#""sparse": {"count": 1, "values": {"bufferView": 0, "byteOffset": 12},
+        "indices": {"bufferView": 0, "byteOffset": 38, "componentType": 5121}}"#;
+    for stored in [r#""bufferView": 0,"#, ""] {
+        let new = format!(r#"{stored} {sparse}, "componentType": 5126"#);
+        let text = edit(GLTF, r#""bufferView": 0, "componentType": 5126"#, &new);
+        assert_bounds(
+            &open(&[("a.gltf", &text)]).unwrap(),
+            [0.0; 3],
+            [1.0, 0.0, 0.0],
+        );
+    }
+}
+
+#[test]
+fn the_mean_vertex_colour_tints_the_base_colour() {
+    // The positions as colours: their mean is (1/3, 1, -2/3). A linear third is 0.6125 in sRGB.
+    let text = edit(GLTF, r#""POSITION": 0"#, r#""POSITION": 0, "COLOR_0": 0"#);
+    let got = Vec3::from(color(&open(&[("a.gltf", &text)]).unwrap()).to_array());
+    assert!(got.abs_diff_eq(Vec3::new(0.6125, 0.5, 0.0), 1e-3), "{got}");
+}

@@ -16,6 +16,11 @@ fn dialects_read_like_the_plain_file() {
             "\u{feff}\r\n <?xml version=\"1.0\" encoding=\"latin1\"?><!DOCTYPE robot>",
             "",
         ),
+        (
+            "<robot ",
+            "<!DOCTYPE robot [<!ELEMENT robot ANY><!ENTITY a '<b>'>]><?c <d ?><robot e:f=\"\" ",
+            "",
+        ),
         ("<?xml", "<!-- licence ---- text -->\n<?xml", ""),
         (
             "</robot>",
@@ -222,6 +227,7 @@ fn faults_are_refused_by_name() {
         ("\"continuous\"", "\"ball\"", "ball"),
         ("</robot>", "", "XML"),
         (URDF, "<robot/>", "no links"),
+        (URDF, "<robot><xacro:macro name=\"a\"/></robot>", "xacro"),
     ];
     for (old, new, says) in cases {
         assert_refused(edited(old, new), says);

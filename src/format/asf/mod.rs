@@ -11,7 +11,7 @@ use std::path::Path;
 
 use glam::{DVec3, Vec3};
 
-use super::names::Names;
+use super::names::{Names, TurnNames};
 use super::source::Source;
 use super::{Diagnostic, Loader, capture, take};
 use crate::figure::{Channel, ChannelId, Motion, Node, NodeBuilder, NodeId};
@@ -153,7 +153,7 @@ impl<'a> Tree<'a> {
                 )
             });
         };
-        let own_axes = bone.own_axes(asf.degrees_per_unit);
+        let (own_axes, mut names) = (bone.own_axes(asf.degrees_per_unit), TurnNames::default());
         let dofs = || bone.dofs.iter().copied().enumerate();
         let turns = dofs().rev().filter(|(_, dof)| matches!(dof, Dof::Turn(_)));
         self.columns[index] = vec![None; bone.dofs.len()];
@@ -171,7 +171,7 @@ impl<'a> Tree<'a> {
                     let own = (own_axes * DVec3::AXES[axis])
                         .map(|part| if part.abs() < 1e-9 { 0.0 } else { part });
                     (
-                        Channel::new(Channel::STANDARD[3 + axis], Motion::Rotate, own.as_vec3()),
+                        Channel::new(names.next(axis), Motion::Rotate, own.as_vec3()),
                         asf.degrees_per_unit,
                     )
                 }
@@ -183,7 +183,10 @@ impl<'a> Tree<'a> {
                     continue;
                 }
             };
-            if let Some(&[low, high]) = bone.limits.as_chunks().0.get(column) {
+            // `(inf inf)` can only be meant as no limits.
+            if let Some(&[low, high]) = bone.limits.as_chunks().0.get(column)
+                && (low != high || low.is_finite())
+            {
                 if low > high {
                     warn("has limits the wrong way round", "they are swapped");
                 }

@@ -147,7 +147,7 @@ impl<'a> Asf<'a> {
             }
             "dof" => bone.dofs = self.dofs(rest)?,
             "limits" => bone.limits = self.limits(rest)?,
-            _ if keyword.parse::<f64>().is_ok() && !bone.limits.is_empty() => {
+            _ if number::limit(keyword).is_some() && !bone.limits.is_empty() => {
                 bone.limits.extend(self.limits(words)?)
             }
             _ => {}
@@ -241,7 +241,7 @@ impl<'a> Asf<'a> {
 
     fn limits(&self, words: &[&str]) -> Result<Vec<f64>, Diagnostic> {
         let limit = |word: &&str| {
-            let parsed = word.parse::<f64>().ok().filter(|limit| !limit.is_nan());
+            let parsed = number::limit(word);
             parsed.ok_or_else(|| {
                 self.source.about(
                     word,

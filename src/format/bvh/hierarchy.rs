@@ -103,14 +103,15 @@ impl<'a, Lines: Iterator<Item = &'a str>> Parser<'a, Lines> {
             return Ok(rest);
         }
         let (arguments, after) = rest.split_at(rest.find('}').unwrap_or(rest.len()));
-        match (
-            word.to_ascii_uppercase().as_str(),
-            self.open.last().copied(),
-        ) {
+        let mut keyword = word.to_ascii_uppercase();
+        if keyword == "END" && number::strip_word(rest.trim_ascii().as_bytes(), b"site").is_some() {
+            keyword += "SITE";
+        }
+        match (keyword.as_str(), self.open.last().copied()) {
             ("HIERARCHY", None) => Ok(rest),
             ("MOTION", _) => Ok(""),
             ("ROOT", None) | ("JOINT", Some(_)) => self.begin(line, rest, true),
-            ("END" | "ENDSITE", Some(_)) => self.begin(line, rest, false),
+            ("ENDSITE", Some(_)) => self.begin(line, rest, false),
             ("OFFSET", Some(block)) => {
                 self.blocks[block].offset = self.offset(line, arguments)?;
                 Ok(after)
@@ -131,10 +132,11 @@ impl<'a, Lines: Iterator<Item = &'a str>> Parser<'a, Lines> {
                 "a ROOT stands inside another block",
                 "close that block with }, or write JOINT",
             ),
-            ("JOINT" | "END" | "ENDSITE" | "OFFSET" | "CHANNELS" | "}", None) => fail(
+            ("JOINT" | "ENDSITE" | "OFFSET" | "CHANNELS" | "}", None) => fail(
                 &format!("\"{word}\" stands outside every ROOT"),
                 "check that a ROOT comes first, and that the braces balance",
             ),
+            ("END", _) => fail(&format!("\"{line}\" is not a keyword"), "write End Site"),
             _ => fail(
                 &format!("\"{word}\" is not a keyword of a BVH hierarchy"),
                 "use ROOT, JOINT, End Site, OFFSET, CHANNELS or MOTION",

@@ -57,6 +57,7 @@ impl<'a> Lines<'a> {
             } else if self.refill()? {
                 searched = end - start;
             } else if self.waiting.is_empty() {
+                self.current = 0..0;
                 return Ok(false);
             } else {
                 self.current = std::mem::take(&mut self.waiting);

@@ -11,7 +11,7 @@ use std::path::Path;
 
 use glam::Vec3;
 
-use super::names::Names;
+use super::names::{Names, TurnNames};
 use super::source::{self, Source};
 use super::{Diagnostic, Loader, capture, number, take};
 use crate::clip::Recording;
@@ -119,7 +119,7 @@ fn with_channels(
     adds: bool,
     columns: &mut Vec<ChannelId>,
 ) -> NodeBuilder {
-    let (mut offset, mut turns) = (block.offset, [0; 3]);
+    let (mut offset, mut turns) = (block.offset, TurnNames::default());
     let mut next = columns.len();
     let own_columns = next..next + block.channels.len();
     columns.resize(own_columns.end, ChannelId::at(0));
@@ -130,15 +130,7 @@ fn with_channels(
             if motion == Motion::Translate && !adds {
                 channel = channel.with_rest(std::mem::take(&mut offset[axis]).into());
             } else if motion == Motion::Rotate {
-                turns[axis] += 1;
-                // Proper Euler angles, such as ZXZ, turn about one axis twice.
-                if turns[axis] > 1 {
-                    channel = Channel::new(
-                        format!("{}_{}", channel.name(), turns[axis]),
-                        motion,
-                        channel.axis(),
-                    );
-                }
+                channel = Channel::new(turns.next(axis), motion, channel.axis());
             }
             node = node.channel(channel);
             columns[column] = ChannelId::at(next);

@@ -5,7 +5,8 @@ use std::ops::Range;
 use super::lines::Lines;
 use crate::clip::DEFAULT_FPS;
 use crate::format::number::{self, strip_word};
-use crate::format::{Diagnostic, Loader, take};
+use crate::format::take::{self, Strays};
+use crate::format::{Diagnostic, Loader, source};
 
 #[derive(Default)]
 pub(super) struct Rows {
@@ -22,39 +23,35 @@ pub(super) fn read(
     width: usize,
     loader: &mut Loader,
 ) -> Result<Rows, Diagnostic> {
-    let (mut rows, mut header) = (Rows::default(), Header::default());
-    // The first line that is not a row, and how many there are.
-    let (mut stray, mut strays) = (None, 0);
+    let (mut rows, mut header, mut strays) =
+        (Rows::default(), Header::at(lines), Strays::default());
     while lines.advance()? {
         if lines.line().trim_ascii_start().is_empty() || rows.count == 0 && header.take(lines) {
             continue;
         }
         take::reserve(&mut rows.values, width, lines.path)?;
-        match (read_row(lines.line(), width, &mut rows.values), stray) {
-            (Ok(_), Some(stray)) => return Err(stray),
-            (Ok(gap), None) => {
-                (rows.count, stray) = (rows.count + 1, None);
+        match read_row(lines.line(), width, &mut rows.values) {
+            Ok(gap) => {
+                strays.refuse_any()?;
+                rows.count += 1;
                 if let Some(gap) = gap.filter(|_| !rows.has_gaps) {
                     let cause = format!("\"{}\" is not finite", spelling(lines, &gap));
                     loader.warn(|| lines.at(gap, cause, take::HELD));
                     rows.has_gaps = true;
                 }
             }
-            (Err(word), first) => {
+            Err(word) => {
                 rows.values.truncate(rows.count * width);
-                (stray, strays) = (
-                    first.or_else(|| Some(not_a_row(lines, word, width))),
-                    strays + 1,
-                );
+                strays.note(|| not_a_row(lines, word, width));
             }
         }
     }
-    match stray {
-        Some(stray) if rows.count == 0 && strays > 1 => return Err(stray),
-        Some(stray) => loader.warn(|| stray.with_cure("it is ignored, with all that follows it")),
-        None => {}
+    // A lone line may be a first row that was cut off. Several belong to another skeleton.
+    if rows.count == 0 && strays.count() > 1 {
+        strays.refuse_any()?;
     }
-    rows.fps = header.settle(rows.count, lines, loader);
+    strays.pass_over(loader);
+    rows.fps = header.settle(rows.count, loader);
     Ok(rows)
 }
 
@@ -112,7 +109,7 @@ fn not_a_row(lines: &Lines<'_>, word: Option<Range<usize>>, width: usize) -> Dia
 
 fn spelling(lines: &Lines<'_>, word: &Range<usize>) -> String {
     const LONGEST: usize = 60;
-    crate::format::source::decode(
+    source::decode(
         lines.line()[word.clone()]
             .iter()
             .copied()
@@ -122,13 +119,20 @@ fn spelling(lines: &Lines<'_>, word: &Range<usize>) -> String {
 }
 
 /// What the file says of its rows, each with the warning to give should it prove wrong.
-#[derive(Default)]
 struct Header {
     frames: Option<(Option<f64>, Diagnostic)>,
-    frame_time: Option<(Option<f64>, Diagnostic)>,
+    frame_time: (Option<f64>, Diagnostic),
 }
 
 impl Header {
+    /// One that says nothing yet. `lines` is at `MOTION`.
+    fn at(lines: &Lines<'_>) -> Self {
+        Self {
+            frames: None,
+            frame_time: (None, lines.here("there is no Frame Time", "")),
+        }
+    }
+
     /// Notes the current line, if it is `Frames:` or `Frame Time:`.
     fn take(&mut self, lines: &Lines<'_>) -> bool {
         let Some(rest) = strip_word(lines.line().trim_ascii(), b"frame") else {
@@ -147,7 +151,7 @@ impl Header {
             self.frames = Some((value(count), lines.here(cause, "")));
         } else if let Some(seconds) = strip_word(rest.trim_ascii_start(), b"time") {
             let cause = format!("\"{text}\" is not a frame time that can be played");
-            self.frame_time = Some((value(seconds), lines.here(cause, "")));
+            self.frame_time = (value(seconds), lines.here(cause, ""));
         } else {
             return false;
         }
@@ -155,21 +159,13 @@ impl Header {
     }
 
     /// Warns of what is wrong, and gives the frames a second.
-    fn settle(self, rows: usize, lines: &Lines<'_>, loader: &mut Loader) -> f64 {
+    fn settle(self, rows: usize, loader: &mut Loader) -> f64 {
         if let Some((_, warning)) = self.frames.filter(|(count, _)| *count != Some(rows as f64)) {
             loader
                 .warn(|| warning.with_cure(format!("the {rows} rows that were found are played")));
         }
-        let missing = || {
-            (
-                None,
-                Diagnostic::new(lines.path, "there is no Frame Time", ""),
-            )
-        };
-        let (seconds, warning) = self.frame_time.unwrap_or_else(missing);
-        let stated = seconds
-            .map(f64::recip)
-            .filter(|fps| (1e-6..=1e6).contains(fps));
+        let (seconds, warning) = self.frame_time;
+        let stated = seconds.map(f64::recip).filter(|&fps| number::is_rate(fps));
         loader.options.source_fps.or(stated).unwrap_or_else(|| {
             loader.warn(|| {
                 warning.with_cure("30 frames a second are assumed; --source-fps sets another rate")

@@ -7,7 +7,6 @@ mod bvh;
 pub(crate) mod captured;
 mod euler;
 mod glb;
-pub(crate) mod job;
 mod rig;
 pub(crate) mod sampling;
 mod stages;
@@ -17,14 +16,14 @@ use std::io::Write;
 use std::ops::ControlFlow;
 use std::path::Path;
 
-use job::{Failure, Progress, write_whole};
 pub use rig::copy_rig;
 #[cfg(feature = "studio")]
 pub(crate) use rig::relocated;
 use sampling::Sampler;
 
+use super::job::{Failure, Progress, write_whole};
 use super::names::Names;
-use super::{Diagnostic, kind};
+use super::{Diagnostic, kind, number};
 use crate::figure::{ChannelId, Figure};
 use crate::scene::{Frames, Scene};
 
@@ -32,7 +31,7 @@ use crate::scene::{Frames, Scene};
 pub const EXTENSIONS: &[&str] = &["glb", "bvh", "csv", "toml"];
 
 /// Which motion to write, and in what units. The default is all of it, as it is.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct ExportOptions {
     /// Only these frames of the clip that plays.
@@ -48,13 +47,19 @@ pub struct ExportOptions {
 ///
 /// `watch` hears how many frames are done out of how many, and can stop the work.
 ///
-/// ```no_run
-/// use std::{ops::ControlFlow, path::Path};
-/// use manikin::format::{self, export};
+/// ```
+/// use std::ops::ControlFlow;
+/// use manikin::format::{self, LoadOptions, export::{self, ExportOptions}};
+/// # let folder = tempfile::tempdir()?;
+/// # let folder = folder.path();
 ///
-/// let scene = format::load(&["take.bvh"], &Default::default())?.scene;
-/// export::save(&scene, Path::new("take.glb"), &Default::default(), |_, _| ControlFlow::Continue(()))?;
-/// # Ok::<(), format::Diagnostic>(())
+/// let scene = format::load(&["demo:arm"], &LoadOptions::default())?.scene;
+/// let mut options = ExportOptions::default();
+/// options.fps = Some(60.0);
+/// let go_on = |_, _| ControlFlow::Continue(());
+/// let warnings = export::save(&scene, folder.join("arm.bvh"), &options, go_on)?;
+/// assert!(warnings[0].cause().contains("shapes"));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 ///
 /// # Errors
@@ -62,11 +67,11 @@ pub struct ExportOptions {
 /// What was at `path` is then left as it was.
 pub fn save(
     scene: &Scene,
-    path: &Path,
+    path: impl AsRef<Path>,
     options: &ExportOptions,
     mut watch: impl FnMut(u64, u64) -> ControlFlow<()>,
 ) -> Result<Vec<Diagnostic>, Diagnostic> {
-    let mut lost = Vec::new();
+    let (path, mut lost) = (path.as_ref(), Vec::new());
     write_whole(path, |out| {
         lost = write(out, scene, path, options, &mut Progress::new(&mut watch))?;
         Ok(())
@@ -116,7 +121,7 @@ fn write(
 
 impl ExportOptions {
     fn check(&self, format: &str) -> Result<(), Failure> {
-        let (cause, cure) = if self.fps.is_some_and(|fps| !(1e-6..=1e6).contains(&fps)) {
+        let (cause, cure) = if self.fps.is_some_and(|fps| !number::is_rate(fps)) {
             (
                 "that rate cannot be played",
                 "use one above 0, up to 1,000,000",

@@ -1,9 +1,9 @@
 //! The moments that an export covers, and the pose at each, with recorded angles made continuous.
 
 use super::captured::CapturedAngles;
-use super::job::{Failure, Progress};
 use crate::clip::{MAX_FRAMES, SAME_FRAME};
 use crate::figure::Pose;
+use crate::format::job::{Failure, Progress};
 use crate::scene::{FrameRange, Scene};
 
 /// Whether `range` is all of an endless clip, so that its first frame follows its last.

@@ -2,10 +2,10 @@
 
 use std::io::{self, Write};
 
-use super::job::{Failure, Progress};
 use super::sampling::Sampler;
 use super::tidy;
 use crate::figure::{AngleUnit, Motion};
+use crate::format::job::{Failure, Progress};
 
 pub(super) fn write(
     out: &mut impl Write,

@@ -1,9 +1,11 @@
 //! Mesh files: STL, OBJ, COLLADA and glTF. Each becomes one shape, in the file's own unit of length.
 
+mod corners;
 mod dae;
 mod gltf;
 mod instances;
 mod obj;
+mod paint;
 mod stl;
 mod store;
 mod texture;
@@ -11,11 +13,14 @@ mod texture;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use glam::{Mat4, Vec2, Vec3};
+use glam::Mat4;
 
 use super::source::{self, Source};
 use super::{Diagnostic, kind};
-use crate::shape::{Color, Material, Mesh, Shape, Surface, Texture};
+use crate::shape::{Material, Mesh, Shape, Surface, Texture};
+use corners::{Corners, Face};
+pub(super) use paint::color;
+use paint::diffuse;
 pub(super) use store::Store;
 use texture::Textures;
 
@@ -60,11 +65,12 @@ impl<'a> Reading<'a> {
         if bytes.starts_with(b"glTF\x02") {
             return gltf::read(&bytes, self);
         }
-        if let Some(corners) = stl::binary(&bytes) {
+        let extension = kind::extension(self.path);
+        if let Some(corners) = stl::binary(&bytes, extension == "stl") {
             return Ok(vec![surface(corners.into_mesh(self)?, None)]);
         }
         let source = Source::new(self.path, source::decode(bytes));
-        let (start, extension) = (source.text.trim_ascii_start(), kind::extension(self.path));
+        let start = source.text.trim_ascii_start();
         if start.starts_with("version https://git-lfs") {
             Err(Diagnostic::new(
                 self.path,
@@ -162,100 +168,10 @@ fn percent_decoded(text: &str) -> String {
     source::decode(bytes)
 }
 
-/// Triangles as a file lists them: three corners each, none of them shared.
-#[derive(Default)]
-struct Corners {
-    positions: Vec<Vec3>,
-    /// One for each position, or none at all.
-    uvs: Vec<Vec2>,
-}
-
-impl Corners {
-    /// Leaves out triangles that are not finite, as some exporters write for a degenerate face.
-    fn into_mesh(mut self, reading: &Reading<'_>) -> Result<Arc<Mesh>, Diagnostic> {
-        let sound = self
-            .positions
-            .as_chunks::<3>()
-            .0
-            .iter()
-            .zip(0u32..)
-            .filter(|(corners, _)| corners.iter().all(|corner| corner.is_finite()));
-        let triangles = sound
-            .map(|(_, index)| [0, 1, 2].map(|corner| 3 * index + corner))
-            .collect();
-        self.positions
-            .iter_mut()
-            .filter(|position| !position.is_finite())
-            .for_each(|position| *position = Vec3::ZERO);
-        self.uvs
-            .iter_mut()
-            .filter(|uv| !uv.is_finite())
-            .for_each(|uv| *uv = Vec2::ZERO);
-        let mesh = Mesh::from_triangles(self.positions, self.uvs, triangles);
-        mesh.map(Arc::new)
-            .map_err(|error| reading.broken(error.to_string()))
-    }
-}
-
-/// How the corners of a face make triangles.
-#[derive(Clone, Copy)]
-enum Face {
-    Triangles,
-    Fan,
-    Strip,
-}
-
-impl Face {
-    /// The corners of the triangles, three by three, for a face of `count` corners.
-    fn corners(self, count: usize) -> impl Iterator<Item = usize> {
-        let triangles = if matches!(self, Self::Triangles) {
-            count / 3
-        } else {
-            count.saturating_sub(2)
-        };
-        (0..triangles).flat_map(move |n| match self {
-            Self::Triangles => [3 * n, 3 * n + 1, 3 * n + 2],
-            Self::Fan => [0, n + 1, n + 2],
-            Self::Strip => [n + n % 2, n + 1 - n % 2, n + 2],
-        })
-    }
-}
-
 fn surface(mesh: Arc<Mesh>, material: Option<Arc<Material>>) -> Surface {
     Surface {
         mesh,
         material,
         mesh_to_shape: Mat4::IDENTITY,
     }
-}
-
-/// A colour from a file's numbers, whatever they are.
-fn color(rgb: Vec3) -> Color {
-    let [red, green, blue] = rgb
-        .to_array()
-        .map(|part| if part > 0.0 { part.min(1.0) } else { 0.0 });
-    Color::rgb(red, green, blue)
-}
-
-/// The material of OBJ and COLLADA, in which a texture stands in for the diffuse colour.
-/// Exporters disagree on whether 0 is solid or invisible, and no one models an invisible part.
-fn diffuse(
-    rgb: Option<Vec3>,
-    texture: Option<Arc<Texture>>,
-    opacity: f32,
-) -> Option<Arc<Material>> {
-    let color = if texture.is_some() {
-        Color::WHITE
-    } else {
-        color(rgb?)
-    };
-    let material = Material {
-        texture,
-        ..color.into()
-    };
-    Some(Arc::new(material.with_opacity(if opacity > 0.01 {
-        opacity
-    } else {
-        1.0
-    })))
 }

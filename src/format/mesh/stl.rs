@@ -12,19 +12,18 @@ const FACET: usize = 50;
 
 /// The triangles, if the file is binary: it is long enough for the count that it states.
 /// Its first word proves nothing, since many binary files start with `solid` too.
-pub(super) fn binary(bytes: &[u8]) -> Option<Corners> {
-    let (count, facets) = bytes.get(HEADER..)?.split_first_chunk()?;
-    let facets = facets
-        .as_chunks::<FACET>()
-        .0
-        .get(..u32::from_le_bytes(*count) as usize)?;
+/// Any binary file may pass by chance, so only one that `is_called_stl` may have facets to spare.
+pub(super) fn binary(bytes: &[u8], is_called_stl: bool) -> Option<Corners> {
+    let (count, rest) = bytes.get(HEADER..)?.split_first_chunk()?;
+    let count = u32::from_le_bytes(*count) as usize;
+    let (facets, spare) = rest.as_chunks::<FACET>().0.split_at_checked(count)?;
     let corner = |bytes: &[u8; 12]| {
         Vec3::from([0, 1, 2].map(|axis| f32::from_le_bytes(bytes.as_chunks().0[axis])))
     };
     let positions = facets
         .iter()
         .flat_map(|facet| facet[12..48].as_chunks().0.iter().map(corner));
-    (!facets.is_empty()).then(|| Corners {
+    (count > 0 && (is_called_stl || spare.is_empty())).then(|| Corners {
         positions: positions.collect(),
         uvs: Vec::new(),
     })

@@ -9,6 +9,7 @@ use toml_edit::Value;
 use super::Result;
 use super::field::Field;
 use crate::figure::UnknownName;
+use crate::format::number;
 
 impl<'a> Field<'a> {
     pub(super) fn as_text(self) -> Option<&'a str> {
@@ -32,7 +33,7 @@ impl<'a> Field<'a> {
             Some(Value::Float(number)) => *number.value(),
             _ => return Err(self.expected("a number", "1.5")),
         };
-        if (number as f32).is_finite() {
+        if number::fits(number) {
             Ok(number)
         } else {
             let cure = "use numbers below 1e38; for no limit, leave it out";
@@ -66,10 +67,7 @@ impl<'a> Field<'a> {
 
     /// Frames a second.
     pub(super) fn rate(self) -> Result<f64> {
-        self.number_that(
-            |fps| (1e-6..=1e6).contains(&fps),
-            "a rate above 0, up to 1,000,000",
-        )
+        self.number_that(number::is_rate, "a rate above 0, up to 1,000,000")
     }
 
     pub(super) fn whole(self, range: RangeInclusive<u32>) -> Result<u32> {

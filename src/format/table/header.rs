@@ -1,8 +1,11 @@
 //! What the columns of a table stand for.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
-use crate::figure::{ChannelId, Figure};
+use super::cells::Row;
+use crate::figure::{ChannelId, Figure, UnknownName};
+use crate::format::source::Source;
+use crate::format::{Diagnostic, Loader};
 
 /// Headings of the time, and of columns that only count the rows, as [`loose`] spells them.
 const TIMES: [&str; 7] = ["time", "t", "seconds", "sec", "secs", "time_s", "timestamp"];
@@ -23,6 +26,15 @@ pub(super) enum Column {
     Channel(ChannelId),
     Counter,
     Unknown,
+}
+
+impl Column {
+    pub(super) fn channel(self) -> Option<ChannelId> {
+        match self {
+            Self::Channel(id) => Some(id),
+            Self::Time | Self::Counter | Self::Unknown => None,
+        }
+    }
 }
 
 /// A unit that a heading states, as in `knee (deg)`.
@@ -77,6 +89,47 @@ impl<'a> Headings<'a> {
         }
     }
 
+    /// What each cell of `header` stands for. One that cannot be used is unknown, with a warning.
+    pub(super) fn columns(
+        &self,
+        header: &Row<'_>,
+        loader: &mut Loader,
+    ) -> Result<Vec<(Column, Option<Unit>)>, Diagnostic> {
+        let (mut columns, mut seen) = (Vec::new(), HashSet::new());
+        for name in &header.cells {
+            let (mut column, unit) = self.read(name);
+            let leader = column.channel().and_then(|id| self.figure.leader_of(id));
+            if column == Column::Unknown || leader.is_some() {
+                loader.warn(|| {
+                    let (cause, cure) = self.why_ignored(name, leader);
+                    header.fault(
+                        name,
+                        format!("the column \"{name}\" is ignored: {cause}"),
+                        cure,
+                    )
+                });
+                column = Column::Unknown;
+            } else if column != Column::Counter && !seen.insert(column) {
+                let cause = format!("the column \"{name}\" repeats an earlier one");
+                return Err(header.fault(name, cause, "remove one of the two"));
+            }
+            columns.push((column, unit));
+        }
+        Ok(columns)
+    }
+
+    /// The cause and the cure.
+    fn why_ignored(&self, name: &str, leader: Option<ChannelId>) -> (String, String) {
+        if let Some(leader) = leader {
+            let cause = format!("it follows {}", self.figure.channel_name(leader));
+            return (cause, "move its leader".to_owned());
+        }
+        let unknown = self.figure.find_channel(name).err();
+        unknown
+            .map(|UnknownName { cause, cure }| (cause, cure))
+            .unwrap_or_default()
+    }
+
     pub(super) fn read(&self, heading: &str) -> (Column, Option<Unit>) {
         let whole = self.column(heading);
         let with_unit = heading
@@ -106,6 +159,27 @@ impl<'a> Headings<'a> {
             _ => Column::Unknown,
         }
     }
+}
+
+/// The error for a table with no header.
+pub(super) fn missing(source: &Source, figure: &Figure) -> Diagnostic {
+    let names: Vec<String> = figure
+        .channels()
+        .filter(|&id| figure[id].leader.is_none())
+        .take(3)
+        .map(|id| figure.channel_name(id))
+        .collect();
+    let first = source
+        .text
+        .trim_ascii_start()
+        .lines()
+        .next()
+        .unwrap_or_default();
+    source.about(
+        first,
+        "no row is a header that names the figure's joints",
+        format!("start with a row such as: time,{}", names.join(",")),
+    )
 }
 
 fn loose(name: &str) -> String {

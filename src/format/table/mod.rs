@@ -4,13 +4,12 @@ mod cells;
 mod header;
 mod timing;
 
-use std::collections::HashSet;
 use std::path::Path;
 
 use super::source::Source;
 use super::{Diagnostic, Loader, take};
 use crate::clip::{Clip, DEFAULT_FPS, Recording};
-use crate::figure::{AngleUnit, Figure, Motion, UnknownName};
+use crate::figure::{AngleUnit, Figure, Motion};
 use cells::Row;
 use header::{Column, Headings, Unit};
 
@@ -20,32 +19,14 @@ impl Loader {
         self.note(path);
         let (source, headings) = (Source::read(path)?, Headings::of(figure));
         let mut rows = cells::from_header(&source, &headings).into_iter().flatten();
-        let header = rows.next().ok_or_else(|| no_header(&source, figure))?;
+        let header = rows
+            .next()
+            .ok_or_else(|| header::missing(&source, figure))?;
         let mut table = Table::new(&header, &headings, figure, self)?;
         table.read(rows, self)?;
         let (recording, fps) = table.into_recording(self)?;
         take::clip(path, recording, fps, figure)
     }
-}
-
-fn no_header(source: &Source, figure: &Figure) -> Diagnostic {
-    let names: Vec<String> = figure
-        .channels()
-        .filter(|&id| figure[id].leader.is_none())
-        .take(3)
-        .map(|id| figure.channel_name(id))
-        .collect();
-    let first = source
-        .text
-        .trim_ascii_start()
-        .lines()
-        .next()
-        .unwrap_or_default();
-    source.about(
-        first,
-        "no row is a header that names the figure's joints",
-        format!("start with a row such as: time,{}", names.join(",")),
-    )
 }
 
 struct Table<'a> {
@@ -66,45 +47,7 @@ impl<'a> Table<'a> {
         figure: &'a Figure,
         loader: &mut Loader,
     ) -> Result<Self, Diagnostic> {
-        let (mut columns, mut seen) = (Vec::new(), HashSet::new());
-        for name in &header.cells {
-            let (mut column, unit) = headings.read(name);
-            let mut ignore = |why: &dyn Fn() -> (String, String)| {
-                loader.warn(|| {
-                    let (cause, cure) = why();
-                    header.fault(
-                        name,
-                        format!("the column \"{name}\" is ignored: {cause}"),
-                        cure,
-                    )
-                });
-                Column::Unknown
-            };
-            column = match column {
-                Column::Unknown => ignore(&|| {
-                    figure
-                        .find_channel(name)
-                        .err()
-                        .map(|UnknownName { cause, cure }| (cause, cure))
-                        .unwrap_or_default()
-                }),
-                Column::Channel(id) if let Some(leader) = figure.leader_of(id) => ignore(&|| {
-                    (
-                        format!("it follows {}", figure.channel_name(leader)),
-                        "move its leader".to_owned(),
-                    )
-                }),
-                Column::Time | Column::Channel(_) if !seen.insert(column) => {
-                    return Err(header.fault(
-                        name,
-                        format!("the column \"{name}\" repeats an earlier one"),
-                        "remove one of the two",
-                    ));
-                }
-                column => column,
-            };
-            columns.push((column, unit));
-        }
+        let columns = headings.columns(header, loader)?;
         let angles = loader.options.angles.unwrap_or(figure.angle_unit());
         Ok(Self {
             figure,
@@ -118,13 +61,12 @@ impl<'a> Table<'a> {
         })
     }
 
-    /// As in BVH, what is not a row is an error, unless no row follows it.
     fn read<'r>(
         &mut self,
         rows: impl Iterator<Item = Row<'r>>,
         loader: &mut Loader,
     ) -> Result<(), Diagnostic> {
-        let mut stray = None;
+        let mut strays = take::Strays::default();
         for row in rows {
             let is_comment = row.cells.get(0).is_some_and(|cell| cell.starts_with("# "));
             if is_comment
@@ -133,22 +75,18 @@ impl<'a> Table<'a> {
             {
                 continue;
             }
-            match (self.cells(&row), stray) {
-                (Ok(_), Some(stray)) => return Err(stray),
-                (Ok(cells), None) => {
+            match self.cells(&row) {
+                Ok(cells) => {
+                    strays.refuse_any()?;
                     self.add(&row, &cells, loader)?;
-                    stray = None;
                 }
-                (Err(fault), first) => stray = first.or_else(|| Some(fault())),
+                Err(fault) => strays.note(fault),
             }
         }
-        match stray {
-            Some(stray) if self.rows == 0 => return Err(stray),
-            Some(stray) => {
-                loader.warn(|| stray.with_cure("it is ignored, with all that follows it"))
-            }
-            None => {}
+        if self.rows == 0 {
+            strays.refuse_any()?;
         }
+        strays.pass_over(loader);
         Ok(())
     }
 
@@ -285,14 +223,11 @@ impl<'a> Table<'a> {
                 "add a row of numbers",
             ));
         }
-        let channel = |&(column, _): &(Column, _)| {
-            if let Column::Channel(id) = column {
-                Some(id)
-            } else {
-                None
-            }
-        };
-        let channels = self.columns.iter().filter_map(channel).collect();
+        let channels = self
+            .columns
+            .iter()
+            .filter_map(|(column, _)| column.channel());
+        let channels = channels.collect();
         let wanted = loader.options.source_fps;
         let (mut recording, fps) = if let Some(&start) = self.times.first() {
             if !(0.0..=LATEST_START).contains(&start) {

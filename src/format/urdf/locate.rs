@@ -1,7 +1,7 @@
 //! Finds the files that a URDF names, without ROS and without a network.
 
 use std::collections::HashMap;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use crate::format::source::Source;
 use crate::format::{gather, xml};
@@ -18,9 +18,8 @@ pub(super) struct Locator {
 
 impl Locator {
     pub(super) fn new(urdf: &Path, overrides: Vec<(String, PathBuf)>) -> Self {
-        let folder = gather::identity(&Path::new(".").join(urdf.parent().unwrap_or(urdf)));
         Self {
-            ancestors: folder.ancestors().map(Path::to_owned).collect(),
+            ancestors: ancestors(urdf),
             overrides,
             neighbours: HashMap::new(),
             own: HashMap::new(),
@@ -90,6 +89,21 @@ impl Locator {
             .map(|ancestor| ancestor.join(name))
             .find(|path| path.is_file())
     }
+}
+
+/// The folders above `file` as it is named and then, if a link leads to it, where it really is.
+/// A workspace is often made of links to packages that are kept elsewhere.
+fn ancestors(file: &Path) -> Vec<PathBuf> {
+    let folder = Path::new(".").join(file.parent().unwrap_or(file));
+    let named = std::path::absolute(&folder).ok();
+    let named = named.filter(|path| !path.components().any(|part| part == Component::ParentDir));
+    let mut ancestors = Vec::new();
+    for folder in named.into_iter().chain([gather::identity(&folder)]) {
+        let fresh = folder.ancestors().map(Path::to_owned);
+        let fresh: Vec<PathBuf> = fresh.filter(|path| !ancestors.contains(path)).collect();
+        ancestors.extend(fresh);
+    }
+    ancestors
 }
 
 /// The P and the REST of `package://P/REST`, `model://P/REST` or `$(find P)/REST`.

@@ -32,7 +32,17 @@ pub(super) fn read(path: &Path, loader: &mut Loader) -> Result<Scene, Diagnostic
             return Err(robot.fault(cause, "name a URDF file"));
         }
         refuse_xacro(robot)?;
-        let tree = Tree::of(robot)?;
+        // Links that are missing or misnamed may be ones that its macros would have made.
+        let has_macros = robot
+            .children()
+            .any(|child| child.spelling().starts_with("xacro:"));
+        let tree = Tree::of(robot).map_err(|error| {
+            if has_macros {
+                error.with_cure(EXPAND)
+            } else {
+                error
+            }
+        })?;
         let visuals = Visuals::of(robot, path, loader);
         figure(&tree, visuals, loader)
     })?;

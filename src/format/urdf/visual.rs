@@ -10,7 +10,7 @@ use glam::{DQuat, DVec3, EulerRot, Mat4, Vec3};
 use super::locate::Locator;
 use super::values::{Origin, child, children, number, numbers, vector};
 use crate::format::xml::Element;
-use crate::format::{Diagnostic, Loader};
+use crate::format::{Diagnostic, Loader, mesh};
 use crate::shape::{Color, Material, Shape, Texture};
 
 pub(super) struct Visuals<'a> {
@@ -132,10 +132,7 @@ impl<'a> Visuals<'a> {
             .map_or(Ok(Vec::new()), |color| numbers(color, "rgba", &[4, 3]))?;
         let mut material = match rgba[..] {
             [red, green, blue, ref alpha @ ..] => {
-                let Vec3 { x, y, z } = DVec3::new(red, green, blue)
-                    .as_vec3()
-                    .clamp(Vec3::ZERO, Vec3::ONE);
-                Material::from(Color::rgb(x, y, z))
+                Material::from(mesh::color(DVec3::new(red, green, blue).as_vec3()))
                     .with_opacity(alpha.first().map_or(1.0, |&alpha| alpha as f32))
             }
             _ => Material::default(),

@@ -8,10 +8,10 @@ use std::io::{self, Write};
 
 use skeleton::{Joint, Skeleton};
 
-use super::job::{Failure, Progress};
 use super::sampling::Sampler;
 use super::{names_beside, tidy};
 use crate::figure::Direction;
+use crate::format::job::{Failure, Progress};
 use crate::scene::{Scene, Stage};
 
 /// Writes the file, and returns what it could not say.

@@ -7,9 +7,9 @@ use glam::{DAffine3, DMat3, DQuat, DVec3};
 
 use crate::figure::{ChannelId, Figure, Motion, Node, NodeId, Pose};
 use crate::format::export::euler::EulerAxes;
-use crate::format::export::job::{Failure, Progress};
 use crate::format::export::sampling::Sampler;
 use crate::format::export::stages::{Stage, stages_of};
+use crate::format::job::{Failure, Progress};
 
 /// The six Euler orders as axis indices, the most usual first.
 const ORDERS: [[usize; 3]; 6] = [

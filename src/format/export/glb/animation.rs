@@ -9,9 +9,9 @@ use super::document::{Document, Purpose};
 use super::{PROPERTIES, numbers_of};
 use crate::clip::SAME_FRAME;
 use crate::figure::{Motion, Pose};
-use crate::format::export::job::{Failure, Progress};
 use crate::format::export::sampling::Sampler;
 use crate::format::export::stages::{Stage, Trs};
+use crate::format::job::{Failure, Progress};
 
 /// Players take the shortest way between two rotations, so a larger turn gets keys in between.
 const LARGEST_TURN: f64 = 90.0;

@@ -4,7 +4,7 @@ use std::io::Write;
 
 use serde_json::{Map, Value, json};
 
-use crate::format::export::job::Failure;
+use crate::format::job::Failure;
 
 /// The file is built in memory, and states its length in 32 bits.
 const MAX_BYTES: u64 = 2 << 30;

@@ -9,7 +9,7 @@ use image::{ExtendedColorType, ImageEncoder};
 use serde_json::json;
 
 use super::document::{Document, Purpose};
-use crate::format::export::job::Failure;
+use crate::format::job::Failure;
 use crate::shape::{Color, Material, Texture};
 
 /// Which faces of a mesh a primitive draws.

@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 use super::document::{Document, Purpose};
 use super::materials::{Materials, Side};
 use crate::figure::Node;
-use crate::format::export::job::Failure;
+use crate::format::job::Failure;
 use crate::shape::Mesh;
 
 /// One of a mesh's arrays, as a node needs it. Matrices are kept as bits so that they hash.

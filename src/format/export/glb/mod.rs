@@ -17,11 +17,11 @@ use animation::Mover;
 use document::Document;
 use meshes::Meshes;
 
-use super::job::{Failure, Progress};
 use super::names_beside;
 use super::sampling::Sampler;
 use super::stages::{Trs, stages_of};
 use crate::figure::{Figure, Pose};
+use crate::format::job::{Failure, Progress};
 use crate::scene::Scene;
 
 /// The three properties of a glTF node that place it, in the order of [`numbers_of`].

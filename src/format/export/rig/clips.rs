@@ -10,9 +10,9 @@ use std::sync::Arc;
 use super::spelling::{Entries, column, key, list, number, text};
 use crate::clip::{Clip, Content, Keys, KeysFrom, Layer, Recording, Repeat, Sweep};
 use crate::figure::{ChannelId, Figure, Pose};
-use crate::format::export::job::{Failure, Progress};
 use crate::format::export::sampling::Sampler;
 use crate::format::export::{ExportOptions, free_channels, tidy};
+use crate::format::job::{Failure, Progress};
 use crate::format::names::Names;
 
 /// How deep clips are written inside one another. TOML readers limit their nesting.

@@ -19,7 +19,8 @@ use crate::format::{Diagnostic, kind, rig_source, source};
 ///
 /// # Errors
 /// If `path` cannot be written.
-pub fn copy_rig(rig: &Path, path: &Path) -> Result<bool, Diagnostic> {
+pub fn copy_rig(rig: impl AsRef<Path>, path: impl AsRef<Path>) -> Result<bool, Diagnostic> {
+    let (rig, path) = (rig.as_ref(), path.as_ref());
     let Some(source) = rig_source(&[rig]) else {
         return Ok(false);
     };

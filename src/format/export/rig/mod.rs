@@ -19,10 +19,10 @@ use shapes::Shapes;
 use spelling::{Entries, number, text};
 
 use super::ExportOptions;
-use super::job::{Failure, Progress};
 use super::sampling::Sampler;
 use crate::clip::DEFAULT_FPS;
 use crate::figure::{AngleUnit, Direction};
+use crate::format::job::{Failure, Progress};
 use crate::scene::Scene;
 
 /// `clips` has a sampler for each clip, the default one first, or one for a scene without any.

@@ -6,12 +6,16 @@ use std::borrow::Cow;
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD_NO_PAD;
 use gltf::json::accessor::ComponentType;
+use gltf::json::accessor::sparse::Sparse;
 use gltf::json::buffer::View;
 use gltf::json::validation::{Checked, USize64};
 use gltf::json::{Accessor, Index, Root};
 
 use crate::format::mesh::Reading;
 use crate::format::{Diagnostic, source};
+
+/// The most items in an accessor that is all zeros but for its sparse ones.
+const MOST_UNSTORED: usize = 1 << 20;
 
 /// The JSON of a file, and the binary chunk that follows it in a GLB.
 pub(super) fn split(bytes: &[u8]) -> Option<(&[u8], &[u8])> {
@@ -72,41 +76,88 @@ impl<'a> Data<'a> {
 
     /// The first `N` numbers of each of the accessor's items.
     pub(super) fn items<const N: usize>(&self, index: Index<Accessor>) -> Option<Vec<[f64; N]>> {
-        let accessor = self
-            .root
-            .get(index)
-            .filter(|accessor| accessor.sparse.is_none())?;
-        let Checked::Valid(component) = accessor.component_type else {
-            return None;
+        let accessor = self.root.get(index)?;
+        let layout = Layout {
+            component: valid(accessor.component_type)?.0,
+            width: valid(accessor.type_)?.multiplicity(),
+            is_normalized: accessor.normalized,
         };
-        let (component, view) = (component.0, accessor.buffer_view?);
-        let stride = self
+        let count = size(Some(accessor.count));
+        let mut items = match accessor.buffer_view {
+            Some(view) => self.stored(view, size(accessor.byte_offset), count, layout)?,
+            // Nothing in the file bears out this count.
+            None => (count <= MOST_UNSTORED).then(|| vec![[0.0; N]; count])?,
+        };
+        if let Some(Sparse {
+            count,
+            indices,
+            values,
+            ..
+        }) = &accessor.sparse
+        {
+            let whole = Layout {
+                component: valid(indices.component_type)?.0,
+                width: 1,
+                is_normalized: false,
+            };
+            let [count, places_start, values_start] =
+                [*count, indices.byte_offset, values.byte_offset]
+                    .map(Some)
+                    .map(size);
+            let places = self.stored(indices.buffer_view, places_start, count, whole)?;
+            let values = self.stored(values.buffer_view, values_start, count, layout)?;
+            for ([place], value) in places.into_iter().zip(values) {
+                *items.get_mut(place as usize)? = value;
+            }
+        }
+        Some(items)
+    }
+
+    /// The `count` items that lie in `view` from the byte `start` on.
+    fn stored<const N: usize>(
+        &self,
+        view: Index<View>,
+        start: usize,
+        count: usize,
+        layout: Layout,
+    ) -> Option<Vec<[f64; N]>> {
+        let stated = self
             .root
             .get(view)?
             .byte_stride
-            .map_or(0, |stride| stride.0)
-            .max(N * component.size());
-        let (bytes, count) = (
-            self.view(view)?.get(size(accessor.byte_offset)..)?,
-            size(Some(accessor.count)),
-        );
-        let item = |bytes: &[u8]| {
-            let mut item = [0.0; N];
-            for (index, value) in item.iter_mut().enumerate() {
-                *value = number(
-                    bytes.get(index * component.size()..)?,
-                    component,
-                    accessor.normalized,
-                )?;
-            }
-            Some(item)
-        };
-        let items: Vec<[f64; N]> = bytes
-            .chunks(stride)
-            .take(count)
-            .map(item)
+            .map_or(0, |stride| stride.0);
+        let stride = stated.max(layout.width * layout.component.size());
+        let chunks = self.view(view)?.get(start..)?.chunks(stride).take(count);
+        let items: Vec<[f64; N]> = chunks
+            .map(|bytes| layout.item(bytes))
             .collect::<Option<_>>()?;
         (items.len() == count).then_some(items)
+    }
+}
+
+/// How one item is stored: as `width` numbers of one type.
+#[derive(Clone, Copy)]
+struct Layout {
+    component: ComponentType,
+    width: usize,
+    is_normalized: bool,
+}
+
+impl Layout {
+    fn item<const N: usize>(self, bytes: &[u8]) -> Option<[f64; N]> {
+        let mut item = [0.0; N];
+        for (index, value) in item.iter_mut().enumerate() {
+            let bytes = bytes.get(index * self.component.size()..)?;
+            *value = number(bytes, self.component, self.is_normalized)?;
+        }
+        Some(item)
+    }
+}
+
+fn valid<T>(checked: Checked<T>) -> Option<T> {
+    match checked {
+        Checked::Valid(value) => Some(value),
+        Checked::Invalid => None,
     }
 }
 

@@ -114,7 +114,7 @@ impl Reader<'_, '_> {
             };
             let corners = self.corners(primitive, face).ok_or_else(|| {
                 self.reading
-                    .broken("its vertices are missing, sparse or out of range")
+                    .broken("its vertices are missing or out of range")
             })?;
             self.corners += corners.positions.len();
             if self.corners > 3 * MAX_TRIANGLES {
@@ -125,6 +125,7 @@ impl Reader<'_, '_> {
             let material = primitive
                 .material
                 .and_then(|material| self.material(material));
+            let material = self.tinted(material, primitive);
             surfaces.push(surface(corners.into_mesh(self.reading)?, material));
         }
         self.meshes.insert(index.value(), surfaces.clone());
@@ -168,6 +169,24 @@ impl Reader<'_, '_> {
         Some(corners)
     }
 
+    /// `material` times the mean of the primitive's vertex colours, since a mesh has one colour.
+    fn tinted(
+        &self,
+        material: Option<Arc<Material>>,
+        primitive: &Primitive,
+    ) -> Option<Arc<Material>> {
+        let colors = primitive.attributes.get(&Valid(Semantic::Colors(0)));
+        let Some(colors) = colors.and_then(|&colors| self.data.items(colors)) else {
+            return material;
+        };
+        let mean = colors.iter().copied().map(DVec3::from).sum::<DVec3>() / colors.len() as f64;
+        let material = material.map_or(Color::WHITE.into(), Arc::unwrap_or_clone);
+        Some(Arc::new(Material {
+            color: linear_color(material.color.to_linear() * mean.as_vec3()),
+            ..material
+        }))
+    }
+
     fn material(&mut self, index: Index<json::Material>) -> Option<Arc<Material>> {
         if let Some(known) = self.materials.get(&index.value()) {
             return Some(Arc::clone(known));
@@ -178,7 +197,7 @@ impl Reader<'_, '_> {
         let texture = paint.and_then(|paint| self.image(self.root.get(paint.index)?.source));
         let material = Material {
             texture,
-            ..color(Color::from_linear(base.truncate()).to_array().into()).into()
+            ..linear_color(base.truncate()).into()
         };
         let material = material.with_opacity(if own.alpha_mode == Valid(AlphaMode::Blend) {
             base.w
@@ -209,4 +228,8 @@ impl Reader<'_, '_> {
             .or_insert_with(read)
             .clone()
     }
+}
+
+fn linear_color(rgb: Vec3) -> Color {
+    color(Color::from_linear(rgb).to_array().into())
 }

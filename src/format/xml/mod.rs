@@ -1,6 +1,6 @@
 //! XML as robots are really written, which is a little looser than the standard.
 
-use std::ops::Range;
+mod mending;
 
 use roxmltree::{Document, Error, Node, ParsingOptions};
 
@@ -15,19 +15,13 @@ pub(super) struct Element<'a> {
     source: &'a Source,
 }
 
-/// Parses `source` and gives its root element to `read`. No mending moves a line.
+/// Parses `source` and gives its root element to `read`.
 pub(super) fn parse<T>(
     mut source: Source,
     read: impl FnOnce(Element<'_>) -> Result<T, Diagnostic>,
 ) -> Result<T, Diagnostic> {
     const MOST_MENDINGS: usize = 32;
-    source
-        .text
-        .truncate(source.text.trim_end_matches(['\0', '\x1a']).len());
-    // The text is decoded already, and the declaration often stands after a blank line or a comment.
-    if let Some(declaration) = between(&source.text[..root_start(&source.text)], 0, "<?xml", "?>") {
-        source.text = blanked(&source.text, [declaration]);
-    }
+    mending::trim(&mut source.text);
     check_entities(&source)?;
     let mut mendings = 0;
     loop {
@@ -45,30 +39,9 @@ pub(super) fn parse<T>(
             }
             Err(error) => error,
         };
-        let mended = mended(&source.text, &error).filter(|_| mendings < MOST_MENDINGS);
+        let mended = mending::mended(&source.text, &error).filter(|_| mendings < MOST_MENDINGS);
         source.text = mended.ok_or_else(|| unparsed(&source, &error))?;
         mendings += 1;
-    }
-}
-
-fn mended(text: &str, error: &Error) -> Option<String> {
-    match error {
-        Error::UnknownNamespace(prefix, _) => {
-            let root = root_start(text);
-            let name_end = root + text[root..].find([' ', '\t', '\n', '/', '>'])?;
-            let (before, after) = text.split_at(name_end);
-            Some(format!("{before} xmlns:{prefix}=\"urn:{prefix}\"{after}"))
-        }
-        // The standard forbids `--` in a comment, but ROS reads it, so people rule lines with it.
-        Error::InvalidComment(_) => {
-            let comment = |from| between(text, from, "<!--", "-->");
-            let mended = blanked(
-                text,
-                std::iter::successors(comment(0), |last| comment(last.end)),
-            );
-            (mended != text).then_some(mended)
-        }
-        _ => None,
     }
 }
 
@@ -98,44 +71,6 @@ fn unparsed(source: &Source, error: &Error) -> Diagnostic {
         format!("the XML does not parse: {error}"),
         "check its tags and quotes, and that the file is whole",
     )
-}
-
-/// The first stretch of `text` past `from` that starts with `open` and ends with `close`.
-fn between(text: &str, from: usize, open: &str, close: &str) -> Option<Range<usize>> {
-    let start = from + text[from..].find(open)?;
-    let inside = start + open.len();
-    Some(start..inside + text[inside..].find(close)? + close.len())
-}
-
-/// `text` with nothing left of each stretch but its line ends.
-fn blanked(text: &str, stretches: impl IntoIterator<Item = Range<usize>>) -> String {
-    let (mut kept, mut from) = (String::with_capacity(text.len()), 0);
-    for stretch in stretches {
-        kept.push_str(&text[from..stretch.start]);
-        from = stretch.end;
-        kept.extend(text[stretch].matches('\n'));
-    }
-    kept + &text[from..]
-}
-
-/// Where the root element starts.
-fn root_start(text: &str) -> usize {
-    let mut from = 0;
-    while let Some(start) = text[from..].find('<').map(|at| from + at) {
-        let close = match &text.as_bytes()[start + 1..] {
-            [b'!', b'-', b'-', ..] => "-->",
-            [b'!', b'E', ..] => "\">",
-            [b'!' | b'?', ..] => "<",
-            _ => return start,
-        };
-        let after = between(text, start, "", close).map(|skipped| skipped.end);
-        from = after.unwrap_or(if close == "-->" {
-            text.len()
-        } else {
-            start + 1
-        });
-    }
-    text.len()
 }
 
 /// Refuses entities that could unfold into far more text than the file holds.

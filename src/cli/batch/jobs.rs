@@ -1,0 +1,83 @@
+//! Which figures a batch has, and what the result of each is called.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+use manikin::format::find_figures;
+
+use crate::failure::Failure;
+
+/// The files of one figure, and the file to write.
+type Job = (Vec<PathBuf>, PathBuf);
+
+/// A job for each figure in `paths`. Its result lies as deep in the folder `output` as the figure
+/// does in the folder that was named.
+pub fn list(paths: &[PathBuf], output: &Path, extension: &str) -> Result<Vec<Job>, Failure> {
+    let out = identity(output);
+    let mut jobs = Vec::new();
+    for files in find_figures(paths) {
+        let Some(file) = files.last() else { continue };
+        let folder = paths
+            .iter()
+            .find(|path| path.is_dir() && file.starts_with(path));
+        let name = folder.and_then(|folder| file.strip_prefix(folder).ok());
+        let name = name.or(file.file_name().map(Path::new)).unwrap_or(file);
+        let name = name
+            .to_str()
+            .and_then(|name| name.strip_prefix("demo:"))
+            .map_or(name, Path::new);
+        // An output folder inside the input folder holds results, not figures to do.
+        let is_result = folder.is_some_and(|folder| {
+            identity(file).starts_with(&out) && !identity(folder).starts_with(&out)
+        });
+        if !is_result {
+            let result = output.join(name);
+            jobs.push((files, result));
+        }
+    }
+    if jobs.is_empty() {
+        return Err(Failure::refused(
+            "there is no figure in that folder; name one with rig, BVH, ASF or URDF files",
+        ));
+    }
+    name_outputs(&mut jobs, extension);
+    Ok(jobs)
+}
+
+/// Gives each output its extension. Where two would meet, both keep their input's in front of it,
+/// as in `walk.bvh.glb`, and if they still meet, the later ones are numbered.
+fn name_outputs(jobs: &mut Vec<Job>, extension: &str) {
+    let mut claims: HashMap<PathBuf, usize> = HashMap::new();
+    let plain = |output: &Path| output.with_extension(extension);
+    for (_, output) in jobs.iter() {
+        *claims.entry(plain(output)).or_default() += 1;
+    }
+    // Written beside its input, an earlier result looks like a figure of the same name.
+    jobs.retain(|(files, output)| {
+        let is_result = claims[&plain(output)] > 1 && is_among(&plain(output), files);
+        claims
+            .entry(plain(output))
+            .and_modify(|count| *count -= usize::from(is_result));
+        !is_result
+    });
+    let mut seen: HashMap<PathBuf, usize> = HashMap::new();
+    for (_, output) in jobs {
+        let count = seen.entry(output.clone()).or_default();
+        *count += 1;
+        *output = match (claims[&plain(output)], *count) {
+            (1, _) => plain(output),
+            (_, 1) => output.with_added_extension(extension),
+            (_, count) => output.with_added_extension(format!("{count}.{extension}")),
+        };
+    }
+}
+
+pub fn is_among(file: &Path, others: &[PathBuf]) -> bool {
+    let file = identity(file);
+    others.iter().any(|other| identity(other) == file)
+}
+
+/// The same for every path to one file.
+fn identity(path: &Path) -> PathBuf {
+    path.canonicalize().unwrap_or_else(|_| path.to_owned())
+}
