@@ -1,10 +1,13 @@
 //! Sorts a draw list's items into as few instanced draws as it can. No OpenGL is called here.
 
+use std::collections::HashMap;
+use std::hash::Hash;
 use std::ops::Range;
 use std::sync::Arc;
 
-use glam::{Vec3, Vec4};
+use glam::{Mat3, Vec3, Vec4};
 
+use super::sight::Sight;
 use crate::scene::{DrawList, Item};
 use crate::shape::{Mesh, Texture};
 
@@ -44,32 +47,87 @@ impl Instance {
 
 /// One instanced draw.
 pub(super) struct Batch<'a> {
+    pub(super) style: Style<'a>,
+    pub(super) instances: Range<usize>,
+}
+
+/// What the items of a batch have in common.
+#[derive(Clone, Copy)]
+pub(super) struct Style<'a> {
     pub(super) mesh: &'a Arc<Mesh>,
     pub(super) texture: Option<&'a Arc<Texture>>,
     /// Whether the matrices mirror, so that the outside winds clockwise.
     pub(super) mirrored: bool,
+    pub(super) sides: Sides,
+    /// Otherwise only the shadow may be in the picture.
+    pub(super) is_in_view: bool,
     pub(super) casts_shadow: bool,
-    pub(super) instances: Range<usize>,
 }
+
+/// Which faces of a mesh are drawn.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Sides {
+    /// The front faces of a closed mesh hide all the others.
+    Outside,
+    Both,
+    /// The far side of a translucent part goes under its near side.
+    BackThenFront,
+}
+
+impl<'a> Style<'a> {
+    fn of(item: &'a Item, sight: &Sight, segment_pixels: f32) -> Option<Self> {
+        let (bounds, texture) = (item.loose_bounds()?, item.material.texture.as_ref());
+        let longest = segment_pixels * sight.pixel_at(bounds);
+        let sides = if item.opacity() < 1.0 {
+            Sides::BackThenFront
+        } else if item.mesh.is_closed && texture.is_none() && !sight.may_cut_open(bounds) {
+            Sides::Outside
+        } else {
+            Sides::Both
+        };
+        Some(Self {
+            mesh: item.mesh.simplified(item.mesh_to_world, longest),
+            texture,
+            mirrored: Mat3::from_mat4(item.mesh_to_world).as_dmat3().determinant() < 0.0,
+            sides,
+            is_in_view: sight.may_see(bounds),
+            casts_shadow: item.look.casts_shadow && item.opacity() >= 0.5,
+        })
+    }
+
+    fn key(&self) -> impl Hash + Eq + use<> {
+        let flags = [self.mirrored, self.is_in_view, self.casts_shadow];
+        (
+            Arc::as_ptr(self.mesh),
+            self.texture.map(Arc::as_ptr),
+            self.sides,
+            flags,
+        )
+    }
+}
+
+type Styled<'a> = (&'a Item, Style<'a>);
 
 pub(super) struct Batches<'a> {
     pub(super) instances: Vec<Instance>,
-    /// One for each mesh, texture and handedness.
+    /// One for each style.
     pub(super) opaque: Vec<Batch<'a>>,
     /// One for each item, from back to front.
     pub(super) translucent: Vec<Batch<'a>>,
 }
 
 impl<'a> Batches<'a> {
-    pub(super) fn of(list: &'a DrawList) -> Self {
+    /// Curves may be cut into segments of up to `segment_pixels`.
+    pub(super) fn of(list: &'a DrawList, segment_pixels: f32) -> Self {
         let haze = list.background.map_or(Vec3::ONE, |color| color.to_linear());
-        let visible = list
+        let sight = Sight::of(&list.eye);
+        let (opaque, mut translucent): (Vec<Styled<'_>>, Vec<Styled<'_>>) = list
             .items
             .iter()
-            .filter(|item| item.opacity() > 0.0 && item.mesh_to_world.is_finite());
-        let (opaque, mut translucent): (Vec<&Item>, Vec<&Item>) =
-            visible.partition(|item| item.opacity() >= 1.0);
-        let depth = |item: &Item| {
+            .filter(|item| item.opacity() > 0.0 && item.mesh_to_world.is_finite())
+            .filter_map(|item| Some((item, Style::of(item, &sight, segment_pixels)?)))
+            .partition(|(item, _)| item.opacity() >= 1.0);
+        let depth = |(item, _): &Styled<'_>| {
             item.loose_bounds().map_or(0.0, |bounds| {
                 list.eye.world_to_eye.transform_point3(bounds.center()).z
             })
@@ -77,15 +135,11 @@ impl<'a> Batches<'a> {
         translucent.sort_by(|a, b| depth(a).total_cmp(&depth(b)));
 
         let mut instances = Vec::with_capacity(list.items.len());
-        let mut batch = |items: &[&'a Item]| {
-            let (first, start) = (items[0], instances.len());
-            instances.extend(items.iter().map(|item| Instance::of(item, haze)));
-            let (mesh, texture) = (&first.mesh, first.material.texture.as_ref());
+        let mut batch = |items: &[Styled<'a>]| {
+            let start = instances.len();
+            instances.extend(items.iter().map(|(item, _)| Instance::of(item, haze)));
             Batch {
-                mesh,
-                texture,
-                mirrored: is_mirrored(first),
-                casts_shadow: first.look.casts_shadow && first.opacity() >= 0.5,
+                style: items[0].1,
                 instances: start..instances.len(),
             }
         };
@@ -99,27 +153,14 @@ impl<'a> Batches<'a> {
     }
 }
 
-fn is_mirrored(item: &Item) -> bool {
-    glam::Mat3::from_mat4(item.mesh_to_world)
-        .as_dmat3()
-        .determinant()
-        < 0.0
-}
-
 /// Groups come in the order of their first items, not of their addresses, so that where surfaces
 /// coincide the same one wins in every run.
-fn grouped(items: Vec<&Item>) -> Vec<Vec<&Item>> {
-    let (mut groups, mut places) = (Vec::<Vec<&Item>>::new(), std::collections::HashMap::new());
-    for item in items {
-        let key = (
-            Arc::as_ptr(&item.mesh),
-            item.material.texture.as_ref().map(Arc::as_ptr),
-            is_mirrored(item),
-            item.look.casts_shadow,
-        );
-        let place = *places.entry(key).or_insert(groups.len());
+fn grouped(items: Vec<Styled<'_>>) -> Vec<Vec<Styled<'_>>> {
+    let (mut groups, mut places) = (Vec::<Vec<_>>::new(), HashMap::new());
+    for (item, style) in items {
+        let place = *places.entry(style.key()).or_insert(groups.len());
         groups.resize_with(groups.len().max(place + 1), Vec::new);
-        groups[place].push(item);
+        groups[place].push((item, style));
     }
     groups
 }

@@ -15,6 +15,7 @@ mod object;
 mod offscreen;
 mod painter;
 mod program;
+mod sight;
 mod target;
 mod text;
 #[cfg(any(feature = "studio", windows, target_os = "macos"))]

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use glam::{Mat4, Vec3, Vec4};
 use glow::HasContext;
 
-use super::batch::{Batch, Batches};
+use super::batch::{Batch, Batches, Sides};
 use super::cache::Cache;
 use super::decor::Decor;
 use super::mesh::GpuMesh;
@@ -17,9 +17,11 @@ use crate::scene::DrawList;
 use crate::shape::{self, Mesh};
 
 /// How much work a picture may take.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Quality {
     samples: u32,
+    /// Round shapes are drawn with fewer segments while these stay shorter than this.
+    segment_pixels: f32,
     shadow_side: u32,
     shadow_taps: u32,
 }
@@ -27,6 +29,7 @@ pub(crate) struct Quality {
 impl Quality {
     pub(crate) const BEST: Self = Self {
         samples: 4,
+        segment_pixels: 3.5,
         shadow_side: 1024,
         shadow_taps: 9,
     };
@@ -34,6 +37,7 @@ impl Quality {
     #[cfg(feature = "studio")]
     pub(crate) const QUICK: Self = Self {
         samples: 1,
+        segment_pixels: 9.0,
         shadow_side: 512,
         shadow_taps: 1,
     };
@@ -72,7 +76,7 @@ impl Painter {
         region: Region,
         quality: Quality,
     ) -> Result<&Target, RenderError> {
-        let batches = Batches::of(list);
+        let batches = Batches::of(list, quality.segment_pixels);
         self.instances
             .fill(glow::ARRAY_BUFFER, &batches.instances, glow::STREAM_DRAW);
         self.reset_state();
@@ -94,7 +98,7 @@ impl Painter {
             reusable.map_or_else(|| Target::new(&self.gpu, region.size, quality.samples), Ok)?;
         target.bind();
         self.clear(list, region);
-        self.draw_surfaces(list, &batches.opaque, variant, quality, &[None])?;
+        self.draw_surfaces(list, &batches.opaque, variant, quality)?;
 
         self.begin_blending();
         if let Some(floor) = &list.floor {
@@ -108,14 +112,7 @@ impl Painter {
             set_view(program, list, quality);
             self.decor.draw_floor(program, floor);
         }
-        // The far side of each translucent part goes under its near side.
-        self.draw_surfaces(
-            list,
-            &batches.translucent,
-            variant,
-            quality,
-            &[Some(glow::FRONT), Some(glow::BACK)],
-        )?;
+        self.draw_surfaces(list, &batches.translucent, variant, quality)?;
         self.decor.draw_overlays(&mut self.programs, list)?;
         target.resolve();
 
@@ -158,10 +155,15 @@ impl Painter {
             .opaque
             .iter()
             .chain(&batches.translucent)
-            .filter(|batch| batch.casts_shadow)
+            .filter(|batch| batch.style.casts_shadow)
         {
+            let style = batch.style;
+            self.gpu.cull(
+                (style.sides == Sides::Outside).then_some(glow::BACK),
+                style.mirrored,
+            );
             self.meshes
-                .get(batch.mesh, |mesh| GpuMesh::new(&self.gpu, mesh))?
+                .get(style.mesh, |mesh| GpuMesh::new(&self.gpu, mesh))?
                 .draw(&self.instances, batch.instances.clone());
         }
         self.shadow_map
@@ -171,35 +173,39 @@ impl Painter {
         Ok(quality.shadow_taps)
     }
 
-    /// Draws each batch once for each entry of `culled`, which is the side to leave out.
     fn draw_surfaces(
         &mut self,
         list: &DrawList,
         batches: &[Batch<'_>],
         variant: Variant,
         quality: Quality,
-        culled: &[Option<u32>],
     ) -> Result<(), RenderError> {
-        for run in batches.chunk_by(|a, b| a.texture.is_some() == b.texture.is_some()) {
+        for run in batches.chunk_by(|a, b| a.style.texture.is_some() == b.style.texture.is_some()) {
             let program = self.programs.choose(
                 Shader::Surface,
                 Variant {
-                    textured: run[0].texture.is_some(),
+                    textured: run[0].style.texture.is_some(),
                     ..variant
                 },
             )?;
             set_view(program, list, quality);
-            for batch in run {
-                if let Some(texture) = batch.texture {
+            for batch in run.iter().filter(|batch| batch.style.is_in_view) {
+                let style = batch.style;
+                if let Some(texture) = style.texture {
                     self.textures
                         .get(texture, |picture| Texture::of(&self.gpu, picture))?
                         .bind(Texture::PICTURE_UNIT);
                 }
                 let mesh = self
                     .meshes
-                    .get(batch.mesh, |mesh| GpuMesh::new(&self.gpu, mesh))?;
+                    .get(style.mesh, |mesh| GpuMesh::new(&self.gpu, mesh))?;
+                let culled: &[Option<u32>] = match style.sides {
+                    Sides::Outside => &[Some(glow::BACK)],
+                    Sides::Both => &[None],
+                    Sides::BackThenFront => &[Some(glow::FRONT), Some(glow::BACK)],
+                };
                 for &side in culled {
-                    self.gpu.cull(side, batch.mirrored);
+                    self.gpu.cull(side, style.mirrored);
                     mesh.draw(&self.instances, batch.instances.clone());
                 }
             }

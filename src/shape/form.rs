@@ -6,6 +6,7 @@ use std::sync::{Arc, LazyLock, Mutex, PoisonError, Weak};
 
 use glam::{Mat4, Vec2, Vec3};
 
+use super::detail::Detail;
 use super::{Mesh, Ring, Surface, lathe, loft, polygon, rounded};
 
 /// The most segments along any direction of a generated shape.
@@ -73,6 +74,9 @@ impl Shading {
 }
 
 impl Form {
+    /// The segments in a whole circle of a box's rounded edges.
+    pub(super) const BOX_SEGMENTS: u32 = 24;
+
     /// The form's mesh. Equal shapes get the same one, which lets the renderer batch them.
     pub(super) fn surfaces(&self, size: Vec3, shading: Shading) -> Arc<[Surface]> {
         static IN_USE: LazyLock<Mutex<HashMap<String, Weak<[Surface]>>>> =
@@ -89,7 +93,12 @@ impl Form {
             let alive = in_use.len();
             in_use.reserve(alive);
         }
-        let mesh = Arc::new(shading.apply(self.mesh(rounding)));
+        let detail = Detail::of(self, rounding).filter(|_| shading == Shading::Natural);
+        let mesh = Arc::new(Mesh {
+            is_closed: self.is_closed(),
+            detail: detail.map(Arc::new),
+            ..shading.apply(self.mesh(rounding, u32::MAX))
+        });
         let surfaces: Arc<[Surface]> = Arc::new([Surface {
             mesh,
             material: None,
@@ -120,17 +129,32 @@ impl Form {
         })
     }
 
-    fn mesh(&self, rounding: Vec3) -> Mesh {
-        let around = |sides: &u32| (*sides).clamp(3, MAX_SEGMENTS);
+    /// Whether the form is known to have no opening, through which its inside could be seen.
+    fn is_closed(&self) -> bool {
+        matches!(
+            self,
+            Self::Box { .. }
+                | Self::Sphere { .. }
+                | Self::Cylinder { .. }
+                | Self::Cone { .. }
+                | Self::Capsule { .. }
+                | Self::Torus { .. }
+        )
+    }
+
+    /// The form's triangles, with no more than `most` segments to a whole circle.
+    pub(super) fn mesh(&self, rounding: Vec3, most: u32) -> Mesh {
+        let around = |sides: &u32| (*sides).min(most).clamp(3, MAX_SEGMENTS);
         match self {
             Self::Box { .. } if rounding == Vec3::ZERO => {
                 let face = |y| Ring::new(Vec3::Y * y, 1.0, 1.0);
                 loft::wedge(face(0.5), face(-0.5))
             }
-            Self::Box { .. } => rounded::cuboid(rounding, 3),
-            Self::Sphere { slices, stacks } => {
-                lathe::sphere(around(slices), (*stacks).clamp(2, MAX_SEGMENTS))
-            }
+            Self::Box { .. } => rounded::cuboid(rounding, Self::BOX_SEGMENTS.min(most).div_ceil(8)),
+            Self::Sphere { slices, stacks } => lathe::sphere(
+                around(slices),
+                (*stacks).min(most / 2).clamp(2, MAX_SEGMENTS),
+            ),
             Self::Cylinder { sides } => lathe::frustum(around(sides), 0.5),
             Self::Cone { sides } => lathe::frustum(around(sides), 0.0),
             Self::Capsule { sides } => lathe::capsule(around(sides), rounding.y),

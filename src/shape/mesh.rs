@@ -1,7 +1,10 @@
 //! Indexed triangles with a normal at each vertex.
 
+use std::sync::Arc;
+
 use glam::{Mat4, Vec2, Vec3};
 
+use super::detail::Detail;
 use super::{Bounds, ShapeError};
 
 /// Triangles, wound counter-clockwise from outside, with a unit normal at each vertex.
@@ -14,6 +17,11 @@ pub struct Mesh {
     pub(crate) triangles: Vec<[u32; 3]>,
     /// The box of the vertices; `finished` sets it.
     pub(crate) bounds: Option<Bounds>,
+    /// Whether it is known that its back faces cannot be seen from outside.
+    #[cfg_attr(not(feature = "render"), allow(dead_code))]
+    pub(crate) is_closed: bool,
+    /// The coarser meshes of a generated round shape.
+    pub(super) detail: Option<Arc<Detail>>,
 }
 
 /// Faces that meet at a sharper angle than this keep the edge between them.

@@ -4,6 +4,7 @@
 //! Y; flat ones lie in the XY plane and face +Z. Triangles wind counter-clockwise from outside.
 
 mod bounds;
+mod detail;
 mod form;
 mod lathe;
 mod loft;
