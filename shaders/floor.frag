@@ -1,4 +1,4 @@
-// The floor, with its grid and the figure's shadow. The result is linear and premultiplied.
+// The floor, with its grid and the figure's shadow.
 
 in vec2 square;
 in vec3 world_position;
@@ -35,5 +35,7 @@ void main() {
     float shade = 0.45 * (1.0 - sun);
 #endif
     float presence = 1.0 - fades * smoothstep(0.05, 1.0, dot(square, square));
-    fragment = mix(vec4(surface, 1.0) * color.a, vec4(0.0, 0.0, 0.0, 1.0), shade) * presence;
+    float shown = color.a * (1.0 - shade); // The shade is a black layer over the surface.
+    float opacity = shown + shade;
+    fragment = to_fragment(surface * (shown / max(opacity, 1e-6)), opacity * presence);
 }

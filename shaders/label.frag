@@ -8,5 +8,5 @@ out vec4 fragment;
 
 void main() {
     vec4 texel = texture(picture, texture_place);
-    fragment = vec4(texel.rgb, 1.0) * texel.a;
+    fragment = to_fragment(texel.rgb, texel.a);
 }

@@ -27,21 +27,22 @@ float sunlight(vec3 place) {
 #if SHADOW_TAPS == 0
     return 1.0;
 #else
-    if (max(abs(place.x - 0.5), abs(place.y - 0.5)) > 0.5) {
-        return 1.0;
-    }
+    bool is_on_map = max(abs(place.x - 0.5), abs(place.y - 0.5)) <= 0.5;
     place.z = min(place.z, 1.0); // The floor may lie beyond the far side of the casters' box.
 #if SHADOW_TAPS == 1
-    return textureLod(shadow_map, place, 0.0);
+    return is_on_map ? textureLod(shadow_map, place, 0.0) : 1.0;
 #else
+    // Most of the floor is off the map. A driver without a GPU works through both sides of an
+    // `if`, but it does leave a loop early.
+    int taps = is_on_map ? 9 : 0;
     vec2 texel = 1.25 / vec2(textureSize(shadow_map, 0));
-    float sum = 0.0;
-    for (int y = -1; y <= 1; y++) {
-        for (int x = -1; x <= 1; x++) {
-            sum += textureLod(shadow_map, vec3(place.xy + vec2(x, y) * texel, place.z), 0.0);
-        }
+    vec2 offset = vec2(-1.0);
+    float shaded = 0.0;
+    for (int tap = 0; tap < taps; tap++) {
+        shaded += 1.0 - textureLod(shadow_map, vec3(place.xy + offset * texel, place.z), 0.0);
+        offset += offset.x < 1.0 ? vec2(1.0, 0.0) : vec2(-2.0, 1.0);
     }
-    return sum / 9.0;
+    return 1.0 - shaded / 9.0;
 #endif
 #endif
 }

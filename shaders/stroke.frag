@@ -8,5 +8,5 @@ out vec4 fragment;
 
 void main() {
     float away = length(vec2(max(abs(offset.x) - half_size.x, 0.0), offset.y));
-    fragment = vec4(ink.rgb, 1.0) * ink.a * clamp(half_size.y + 0.5 - away, 0.0, 1.0);
+    fragment = to_fragment(ink.rgb, ink.a * clamp(half_size.y + 0.5 - away, 0.0, 1.0));
 }

@@ -1,4 +1,4 @@
-// Blinn-Phong shading, on both sides of a surface. The result is linear and premultiplied.
+// Blinn-Phong shading, on both sides of a surface.
 
 in vec3 world_position;
 in vec3 world_normal;
@@ -42,5 +42,5 @@ void main() {
         highlight += arriving * lobe * lobe;
     }
     vec3 lit = surface.rgb * diffuse + highlight * (shininess / 160.0);
-    fragment = vec4(lit * glow.a + glow.rgb, 1.0) * surface.a;
+    fragment = to_fragment(lit * glow.a + glow.rgb, surface.a);
 }

@@ -60,13 +60,18 @@ impl Decor {
         &mut self,
         programs: &mut Programs,
         list: &DrawList,
+        encodes: bool,
     ) -> Result<(), RenderError> {
+        let variant = Variant {
+            encodes,
+            ..Variant::default()
+        };
         self.gpu.cull(None, false);
         // SAFETY: the context is current.
         unsafe { self.gpu.gl().disable(glow::DEPTH_TEST) };
         if !list.strokes.is_empty() {
             programs
-                .choose(Shader::Stroke, Variant::default())?
+                .choose(Shader::Stroke, variant)?
                 .set("picture_size", Uniform::Vec2(list.eye.size));
             self.strokes
                 .fill(glow::ARRAY_BUFFER, &list.strokes, glow::STREAM_DRAW);
@@ -74,7 +79,7 @@ impl Decor {
         }
         let mut earlier = std::mem::take(&mut self.lettering);
         if !list.labels.is_empty() {
-            let program = programs.choose(Shader::Label, Variant::default())?;
+            let program = programs.choose(Shader::Label, variant)?;
             program.set("picture_size", Uniform::Vec2(list.eye.size));
             list.labels
                 .iter()

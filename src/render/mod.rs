@@ -15,6 +15,7 @@ mod object;
 mod offscreen;
 mod painter;
 mod program;
+mod quality;
 mod sight;
 mod target;
 mod text;
@@ -26,7 +27,8 @@ use std::rc::Rc;
 use glam::{UVec2, Vec3};
 
 pub(crate) use context::Gpu;
-pub(crate) use painter::{Painter, Quality};
+pub(crate) use painter::Painter;
+pub(crate) use quality::Quality;
 pub(crate) use target::Region;
 #[cfg(feature = "studio")]
 pub(crate) use window::with_event_loop;

@@ -12,36 +12,9 @@ use super::mesh::GpuMesh;
 use super::object::{Buffer, Program, Texture};
 use super::program::{Programs, Shader, Uniform, Variant};
 use super::target::{Region, ShadowMap, Target};
-use super::{Gpu, RenderError};
+use super::{Gpu, Quality, RenderError};
 use crate::scene::DrawList;
 use crate::shape::{self, Mesh};
-
-/// How much work a picture may take.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Quality {
-    samples: u32,
-    /// Round shapes are drawn with fewer segments while these stay shorter than this.
-    segment_pixels: f32,
-    shadow_side: u32,
-    shadow_taps: u32,
-}
-
-impl Quality {
-    pub(crate) const BEST: Self = Self {
-        samples: 4,
-        segment_pixels: 3.5,
-        shadow_side: 1024,
-        shadow_taps: 9,
-    };
-    /// For a figure in motion, on a machine without a GPU.
-    #[cfg(feature = "studio")]
-    pub(crate) const QUICK: Self = Self {
-        samples: 1,
-        segment_pixels: 9.0,
-        shadow_side: 512,
-        shadow_taps: 1,
-    };
-}
 
 /// Draws lists on one context, and keeps what can serve the next picture.
 pub(crate) struct Painter {
@@ -88,16 +61,16 @@ impl Painter {
             lights: list.lighting.lights.len(),
             shadow_taps,
             textured: false,
+            encodes: quality.encodes,
         };
 
         let reusable = self
             .target
             .take()
-            .filter(|target| (target.size, target.samples) == (region.size, quality.samples));
-        let target =
-            reusable.map_or_else(|| Target::new(&self.gpu, region.size, quality.samples), Ok)?;
+            .filter(|target| (target.size, target.quality) == (region.size, quality));
+        let target = reusable.map_or_else(|| Target::new(&self.gpu, region.size, quality), Ok)?;
         target.bind();
-        self.clear(list, region);
+        self.clear(list, region, quality);
         self.draw_surfaces(list, &batches.opaque, variant, quality)?;
 
         self.begin_blending();
@@ -113,7 +86,8 @@ impl Painter {
             self.decor.draw_floor(program, floor);
         }
         self.draw_surfaces(list, &batches.translucent, variant, quality)?;
-        self.decor.draw_overlays(&mut self.programs, list)?;
+        self.decor
+            .draw_overlays(&mut self.programs, list, quality.encodes)?;
         target.resolve();
 
         self.leave_state();
@@ -123,10 +97,12 @@ impl Painter {
         Ok(self.target.insert(target))
     }
 
-    /// Copies the picture last painted into `region` of the window.
+    /// Copies the picture last painted into `region` of the window, and `backdrop` around it.
     #[cfg(feature = "studio")]
-    pub(crate) fn show(&self, region: Region) {
-        self.target.iter().for_each(|target| target.show(region));
+    pub(crate) fn show(&self, region: Region, backdrop: shape::Color) {
+        self.target
+            .iter()
+            .for_each(|target| target.show(region, backdrop));
     }
 
     /// Draws the shadow map, and returns the taps to read it with.
@@ -230,11 +206,18 @@ impl Painter {
         self.gpu.cull(None, false);
     }
 
-    fn clear(&self, list: &DrawList, region: Region) {
+    fn clear(&self, list: &DrawList, region: Region, quality: Quality) {
         let (gl, [width, height]) = (self.gpu.gl(), list.size());
+        let stored = |color: shape::Color| {
+            if quality.encodes {
+                color.to_array().into()
+            } else {
+                color.to_linear()
+            }
+        };
         let color = list
             .background
-            .map_or(Vec4::ZERO, |color| color.to_linear().extend(1.0));
+            .map_or(Vec4::ZERO, |color| stored(color).extend(1.0));
         // SAFETY: the context is current.
         unsafe {
             // The viewport is the whole picture, of which the target holds only the region.

@@ -28,12 +28,15 @@ impl Shader {
         match self {
             Self::Surface => [
                 glsl!("surface.vert"),
-                glsl!("lighting.glsl", "surface.frag"),
+                glsl!("output.glsl", "lighting.glsl", "surface.frag"),
             ],
             Self::Shadow => [glsl!("shadow.vert"), glsl!("shadow.frag")],
-            Self::Floor => [glsl!("floor.vert"), glsl!("lighting.glsl", "floor.frag")],
-            Self::Stroke => [glsl!("stroke.vert"), glsl!("stroke.frag")],
-            Self::Label => [glsl!("label.vert"), glsl!("label.frag")],
+            Self::Floor => [
+                glsl!("floor.vert"),
+                glsl!("output.glsl", "lighting.glsl", "floor.frag"),
+            ],
+            Self::Stroke => [glsl!("stroke.vert"), glsl!("output.glsl", "stroke.frag")],
+            Self::Label => [glsl!("label.vert"), glsl!("output.glsl", "label.frag")],
         }
     }
 }
@@ -44,6 +47,7 @@ pub(super) struct Variant {
     pub(super) lights: usize,
     pub(super) shadow_taps: u32,
     pub(super) textured: bool,
+    pub(super) encodes: bool,
 }
 
 pub(super) struct Programs {
@@ -82,10 +86,13 @@ fn compile(gpu: &Rc<Gpu>, shader: Shader, variant: Variant) -> Result<Program, R
         lights,
         shadow_taps,
         textured,
+        encodes,
     } = variant;
     let header = format!(
-        "#version 330 core\n#define LIGHTS {lights}\n#define SHADOW_TAPS {shadow_taps}\n#define TEXTURED {}\n",
-        u8::from(textured)
+        "#version 330 core\n#define LIGHTS {lights}\n#define SHADOW_TAPS {shadow_taps}\n\
+         #define TEXTURED {}\n#define ENCODES {}\n",
+        u8::from(textured),
+        u8::from(encodes)
     );
     let sources = shader.sources().map(|source| header.clone() + source);
     let (program, gl, mut log) = (Program::new(gpu)?, gpu.gl(), String::new());

@@ -6,7 +6,7 @@ use glam::UVec2;
 use glow::{HasContext, PixelPackData, PixelUnpackData};
 
 use super::object::{Framebuffer, Renderbuffer, Texture};
-use super::{Gpu, RenderError};
+use super::{Gpu, Quality, RenderError};
 
 /// A rectangle of pixels. As in OpenGL, its corner is the bottom left one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -19,7 +19,7 @@ pub(crate) struct Region {
 pub(crate) struct Target {
     pub(super) size: UVec2,
     /// As asked for.
-    pub(super) samples: u32,
+    pub(super) quality: Quality,
     drawn: Framebuffer,
     /// Where the samples are averaged, if there are several.
     resolved: Option<Framebuffer>,
@@ -27,17 +27,26 @@ pub(crate) struct Target {
 }
 
 impl Target {
-    pub(super) fn new(gpu: &Rc<Gpu>, size: UVec2, samples: u32) -> Result<Self, RenderError> {
-        let offered = samples.min(gpu.limit(glow::MAX_SAMPLES));
+    pub(super) fn new(gpu: &Rc<Gpu>, size: UVec2, quality: Quality) -> Result<Self, RenderError> {
+        let offered = quality.samples.min(gpu.limit(glow::MAX_SAMPLES));
         let sampled = (offered > 1)
-            .then(|| Self::with_samples(gpu, size, offered).ok())
+            .then(|| Self::with_samples(gpu, size, quality, offered).ok())
             .flatten();
-        let target = sampled.map_or_else(|| Self::with_samples(gpu, size, 0), Ok)?;
-        Ok(Self { samples, ..target })
+        sampled.map_or_else(|| Self::with_samples(gpu, size, quality, 0), Ok)
     }
 
-    fn with_samples(gpu: &Rc<Gpu>, size: UVec2, samples: u32) -> Result<Self, RenderError> {
-        const COLOR: (u32, u32) = (glow::COLOR_ATTACHMENT0, glow::SRGB8_ALPHA8);
+    fn with_samples(
+        gpu: &Rc<Gpu>,
+        size: UVec2,
+        quality: Quality,
+        samples: u32,
+    ) -> Result<Self, RenderError> {
+        let format = if quality.encodes {
+            glow::RGBA8
+        } else {
+            glow::SRGB8_ALPHA8
+        };
+        let color = (glow::COLOR_ATTACHMENT0, format);
         const DEPTH: (u32, u32) = (glow::DEPTH_ATTACHMENT, glow::DEPTH_COMPONENT24);
         let (gl, mut storage) = (gpu.gl(), Vec::new());
         let mut framebuffer = |samples: u32, attachments: &[(u32, u32)]| {
@@ -66,13 +75,13 @@ impl Target {
             }
             framebuffer.checked()
         };
-        let drawn = framebuffer(samples, &[COLOR, DEPTH])?;
+        let drawn = framebuffer(samples, &[color, DEPTH])?;
         let resolved = (samples > 0)
-            .then(|| framebuffer(0, &[COLOR]))
+            .then(|| framebuffer(0, &[color]))
             .transpose()?;
         Ok(Self {
             size,
-            samples,
+            quality,
             drawn,
             resolved,
             _storage: storage,
@@ -143,9 +152,10 @@ impl Target {
     }
 
     /// Copies the picture last painted into `region` of the window, and leaves the window bound.
+    /// The rest of the window gets `backdrop`.
     #[cfg(feature = "studio")]
-    pub(crate) fn show(&self, region: Region) {
-        let gl = self.drawn.gpu.gl();
+    pub(crate) fn show(&self, region: Region, backdrop: crate::shape::Color) {
+        let (gl, [red, green, blue]) = (self.drawn.gpu.gl(), backdrop.to_array());
         self.resolved
             .as_ref()
             .unwrap_or(&self.drawn)
@@ -154,6 +164,8 @@ impl Target {
         unsafe {
             gl.disable(glow::SCISSOR_TEST);
             gl.bind_framebuffer(glow::DRAW_FRAMEBUFFER, None);
+            gl.clear_color(red, green, blue, 1.0);
+            gl.clear(glow::COLOR_BUFFER_BIT);
         }
         self.blit(region);
     }

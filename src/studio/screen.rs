@@ -15,10 +15,12 @@ use super::panels::{self, Panels};
 use super::workspace::Workspace;
 use crate::render::{Gpu, Painter, Quality, Region, RenderError};
 use crate::scene::DrawList;
+use crate::shape::Color;
 
 pub(super) struct Screen {
     egui: EguiGlow,
     panels: Panels,
+    panel_fill: Color,
     painter: Painter,
     /// What the painter's target holds. It is what the pointer points at, and serves again if the
     /// next frame differs only in its panels.
@@ -66,6 +68,7 @@ impl Screen {
             .unwrap_or(0)
             .max(60_000);
         Ok(Self {
+            panel_fill: take_panel_fill(&egui.egui_ctx),
             egui,
             panels: Panels::default(),
             painter,
@@ -180,7 +183,7 @@ impl Screen {
             )?;
             self.painted = Some(wanted);
         }
-        self.painter.show(region);
+        self.painter.show(region, self.panel_fill);
         self.egui.paint(&self.window);
         self.window.pre_present_notify();
         self.gpu.show_frame()?;
@@ -188,6 +191,14 @@ impl Screen {
             .count(started.elapsed().saturating_sub(panels_time), panels_time);
         Ok(())
     }
+}
+
+/// Leaves the panels unfilled, and returns their colour. Without a GPU, clearing the window to it
+/// takes a tenth of the time that painting them does.
+fn take_panel_fill(context: &egui::Context) -> Color {
+    let [red, green, blue, _] = context.global_style().visuals.panel_fill.to_array();
+    context.all_styles_mut(|style| style.visuals.panel_fill = egui::Color32::TRANSPARENT);
+    Color::hex(u32::from_be_bytes([0, red, green, blue]))
 }
 
 impl Drop for Screen {
