@@ -70,6 +70,7 @@ impl FigureBuilder {
             channels,
         } = node;
         let (id, first) = (NodeId::at(self.nodes.len()), self.channels.len() as u32);
+        node.euler = super::channel::euler_order(&channels);
         self.channels.extend(channels);
         self.meshes += node.mesh_count();
         (node.id, node.channels) = (id, first..self.channels.len() as u32);

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use glam::Vec3;
 
-use crate::stack::Axis;
+use crate::stack::{Axis, EulerOrder};
 
 /// Names a channel of one figure.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -193,5 +193,14 @@ impl Channel {
 
     pub(crate) fn is_bounded(&self) -> bool {
         self.min.is_finite() && self.max.is_finite()
+    }
+}
+
+/// The order of `channels`, if they are three turns, one about each of X, Y and Z.
+pub(super) fn euler_order(channels: &[Channel]) -> Option<EulerOrder> {
+    let axis = |channel: &Channel| channel.axis.filter(|_| channel.motion == Motion::Rotate);
+    match channels {
+        [a, b, c] => EulerOrder::of([axis(a)?, axis(b)?, axis(c)?]),
+        _ => None,
     }
 }

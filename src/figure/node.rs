@@ -7,7 +7,7 @@ use glam::{Mat4, Vec3};
 
 use super::{Channel, ChannelId};
 use crate::shape::Shape;
-use crate::stack::MatrixStack;
+use crate::stack::{EulerOrder, MatrixStack};
 
 /// Names a node of one figure.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -51,8 +51,12 @@ pub enum Transform {
 
 impl Transform {
     /// Makes the call on `stack`.
-    #[inline]
+    #[inline(always)]
     pub fn apply(&self, stack: &mut MatrixStack) {
+        // Most placements are a translation alone. Told so, the compiler tests for that first.
+        if !matches!(self, Self::Translate(_)) {
+            std::hint::cold_path();
+        }
         match *self {
             Self::Translate(offset) => stack.translate(offset),
             Self::Rotate(degrees, axis) => stack.rotate(degrees, axis),
@@ -67,6 +71,8 @@ impl Transform {
 pub struct Node {
     pub(super) id: NodeId,
     pub(super) channels: Range<u32>,
+    /// The order of its channels, if they are Euler angles and nothing else.
+    pub(super) euler: Option<EulerOrder>,
     pub(super) placement: Vec<Transform>,
     pub(super) children: Vec<NodeId>,
     pub(super) parent: Option<NodeId>,
@@ -188,6 +194,7 @@ impl NodeBuilder {
         let node = Node {
             id: NodeId(0),
             channels: 0..0,
+            euler: None,
             placement: Vec::new(),
             children: Vec::new(),
             parent: None,

@@ -52,7 +52,7 @@ impl Pose {
     /// # Ok::<(), manikin::BuildError>(())
     /// ```
     pub fn traverse(&self, stack: &mut MatrixStack, mut visit: impl FnMut(&Node, Mat4)) {
-        self.trace(stack, |step| {
+        self.walk::<false>(stack, |step| {
             if matches!(step.call, Call::Draw) {
                 visit(step.node, step.stack.top());
             }
@@ -61,7 +61,11 @@ impl Pose {
 
     /// The same walk, showing `watch` every call on the stack.
     pub fn trace(&self, stack: &mut MatrixStack, watch: impl FnMut(Step<'_>)) {
-        let mut walk = Walk {
+        self.walk::<true>(stack, watch);
+    }
+
+    fn walk<const EVERY_CALL: bool>(&self, stack: &mut MatrixStack, watch: impl FnMut(Step<'_>)) {
+        let mut walk = Walk::<_, EVERY_CALL> {
             nodes: self.figure().nodes(),
             channels: self.figure().channel_list(),
             values: self.values(),
@@ -74,7 +78,8 @@ impl Pose {
     }
 }
 
-struct Walk<'a, Watch> {
+/// Unless `watch` is to see `EVERY_CALL`, a joint's three Euler angles are applied in one go.
+struct Walk<'a, Watch, const EVERY_CALL: bool> {
     nodes: &'a [Node],
     channels: &'a [Channel],
     values: &'a [f64],
@@ -82,24 +87,32 @@ struct Walk<'a, Watch> {
     watch: Watch,
 }
 
-impl<Watch: FnMut(Step<'_>)> Walk<'_, Watch> {
+impl<Watch: FnMut(Step<'_>), const EVERY_CALL: bool> Walk<'_, Watch, EVERY_CALL> {
     fn node(&mut self, node: &Node, stack: &mut MatrixStack) {
-        stack.scoped(|stack| {
-            self.report(node, Call::Push, None, stack);
-            for transform in node.placement() {
-                transform.apply(stack);
-                self.report(node, Call::Transform(*transform), None, stack);
-            }
-            for channel in node.channels() {
-                let transform = self.apply_channel(channel, stack);
-                self.report(node, Call::Transform(transform), Some(channel), stack);
-            }
-            self.report(node, Call::Draw, None, stack);
-            for &child in node.children() {
-                self.node(&self.nodes[child.index()], stack);
-            }
-        });
+        let scope = stack.open_scope();
+        self.report(node, Call::Push, None, stack);
+        for transform in node.placement() {
+            transform.apply(stack);
+            self.report(node, Call::Transform(*transform), None, stack);
+        }
+        self.apply_channels(node, stack);
+        self.report(node, Call::Draw, None, stack);
+        for &child in node.children() {
+            self.node(&self.nodes[child.index()], stack);
+        }
+        stack.close_scope(scope);
         self.report(node, Call::Pop, None, stack);
+    }
+
+    #[inline(always)]
+    fn apply_channels(&mut self, node: &Node, stack: &mut MatrixStack) {
+        if let Some(order) = node.euler.filter(|_| !EVERY_CALL) {
+            return stack.turn_thrice(self.turns.get(node.channels.start as usize), order);
+        }
+        for channel in node.channels() {
+            let transform = self.apply_channel(channel, stack);
+            self.report(node, Call::Transform(transform), Some(channel), stack);
+        }
     }
 
     /// Makes the channel's one call, and says which it was.
@@ -108,7 +121,8 @@ impl<Watch: FnMut(Step<'_>)> Walk<'_, Watch> {
         let (channel, value) = (&self.channels[id.index()], self.values[id.index()]);
         let transform = match channel.motion {
             Motion::Rotate => {
-                stack.turn(self.turns.get(id.index()), channel.axis.unwrap_or(Axis::X));
+                let [turn] = self.turns.get(id.index());
+                stack.turn(turn, channel.axis.unwrap_or(Axis::X));
                 return Transform::Rotate((value % 360.0) as f32, channel.axis());
             }
             Motion::Translate => Transform::Translate(channel.axis() * value as f32),

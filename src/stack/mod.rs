@@ -9,7 +9,7 @@ mod turn;
 
 use glam::{Mat4, Vec3};
 
-pub(crate) use turn::{Axis, Turn, Turns};
+pub(crate) use turn::{Axis, EulerOrder, Turn, Turns};
 
 /// A call that the stack refused. The stack is as it was before the call.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -76,7 +76,8 @@ impl MatrixStack {
     /// Saves a copy of the top: `glPushMatrix`. The stack grows as needed.
     #[inline]
     pub fn push(&mut self) {
-        self.saved.push(self.top);
+        self.saved
+            .extend_from_slice(std::slice::from_ref(&self.top));
     }
 
     /// Returns to the matrix that the latest push saved: `glPopMatrix`.
@@ -181,5 +182,11 @@ impl MatrixStack {
             Axis::Z => turn.mix(&mut top.x_axis, &mut top.y_axis),
             Axis::Other(axis) => turn.mix_about(axis, top),
         }
+    }
+
+    /// Three `turn`s, one about each of the current axes.
+    #[inline]
+    pub(crate) fn turn_thrice(&mut self, turns: [Turn; 3], order: EulerOrder) {
+        order.mix(turns, &mut self.top);
     }
 }

@@ -40,6 +40,49 @@ impl Axis {
     }
 }
 
+/// The order of three turns, one about each of X, Y and Z.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct EulerOrder {
+    /// The matrix's column for each axis in turn.
+    columns: [u8; 3],
+    /// -1 if the axes, in this order, are left-handed. Otherwise 1.
+    handedness: f32,
+}
+
+impl EulerOrder {
+    pub(crate) fn of(axes: [Axis; 3]) -> Option<Self> {
+        let column = |axis| {
+            [Axis::X, Axis::Y, Axis::Z]
+                .iter()
+                .position(|&known| known == axis)
+        };
+        let columns = [column(axes[0])?, column(axes[1])?, column(axes[2])?].map(|at| at as u8);
+        let [a, b, c] = axes.map(Axis::vector);
+        let handedness = a.cross(b).dot(c);
+        (handedness != 0.0).then_some(Self {
+            columns,
+            handedness,
+        })
+    }
+
+    /// Makes the three turns. The result is that of making them one by one, but in between, the
+    /// columns stay in the processor's registers.
+    #[inline]
+    pub(super) fn mix(self, turns: [Turn; 3], matrix: &mut Mat4) {
+        let columns: &mut [Vec4; 4] = bytemuck::cast_mut(matrix);
+        let [i, j, k] = self.columns.map(|at| usize::from(at % 4)); // The % saves a bounds check.
+        let [about_a, about_b, about_c] = turns.map(|turn| Turn {
+            sin: turn.sin * self.handedness,
+            ..turn
+        });
+        let [mut a, mut b, mut c] = [columns[i], columns[j], columns[k]];
+        about_a.mix(&mut b, &mut c);
+        about_b.mix(&mut c, &mut a);
+        about_c.mix(&mut a, &mut b);
+        [columns[i], columns[j], columns[k]] = [a, b, c];
+    }
+}
+
 /// An angle, as its sine and cosine.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Turn {
@@ -110,13 +153,14 @@ fn split(degrees: f64) -> (u32, f32) {
     )
 }
 
-const BLOCK: usize = 32;
+const BLOCK: usize = 48;
 
-/// The turns of a list of angles. Asking for one computes its whole block, which its neighbours
-/// then share. No memory is allocated.
+/// The turns of a list of angles. Asking for some computes a whole block from there on, which
+/// their neighbours then share. No memory is allocated.
 pub(crate) struct Turns<'a> {
     degrees: &'a [f64],
-    block: usize,
+    /// The index of the block's first angle.
+    start: usize,
     sin: [f32; BLOCK],
     cos: [f32; BLOCK],
 }
@@ -126,31 +170,34 @@ impl<'a> Turns<'a> {
     pub(crate) fn of(degrees: &'a [f64]) -> Self {
         Self {
             degrees,
-            block: usize::MAX,
+            start: degrees.len(),
             sin: [0.0; BLOCK],
             cos: [1.0; BLOCK],
         }
     }
 
+    /// The turns of the `N` angles from `index` on.
     #[inline]
-    pub(crate) fn get(&mut self, index: usize) -> Turn {
-        if index / BLOCK != self.block {
-            self.compute(index / BLOCK);
+    pub(crate) fn get<const N: usize>(&mut self, index: usize) -> [Turn; N] {
+        let mut first = index.wrapping_sub(self.start);
+        if first > BLOCK - N {
+            self.compute(index);
+            first = 0;
         }
-        Turn {
-            sin: self.sin[index % BLOCK],
-            cos: self.cos[index % BLOCK],
-        }
+        std::array::from_fn(|next| Turn {
+            sin: self.sin[first + next],
+            cos: self.cos[first + next],
+        })
     }
 
     /// Two loops, because a register holds twice as many `f32`s as `f64`s, and one loop would go
     /// at the pace of the `f64`s throughout.
     #[cold]
-    fn compute(&mut self, block: usize) {
-        self.block = block;
+    fn compute(&mut self, start: usize) {
+        self.start = start;
         let (mut quarters, mut rests) = ([0; BLOCK], [0.0; BLOCK]);
         let parts = quarters.iter_mut().zip(&mut rests);
-        for ((quarters, rest), &degrees) in parts.zip(&self.degrees[block * BLOCK..]) {
+        for ((quarters, rest), &degrees) in parts.zip(&self.degrees[start..]) {
             (*quarters, *rest) = split(degrees);
         }
         for index in 0..BLOCK {
@@ -169,7 +216,7 @@ mod tests {
         let angles: Vec<f64> = (-4000..4000).map(|step| f64::from(step) * 0.37).collect();
         let mut turns = Turns::of(&angles);
         for (index, degrees) in angles.iter().enumerate() {
-            let (turn, (sin, cos)) = (turns.get(index), degrees.to_radians().sin_cos());
+            let ([turn], (sin, cos)) = (turns.get(index), degrees.to_radians().sin_cos());
             assert!(
                 (f64::from(turn.sin) - sin).abs() < 2e-7,
                 "sine of {degrees}"
