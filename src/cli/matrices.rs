@@ -11,6 +11,8 @@ use crate::posing::Subject;
 
 /// About how many matrices one core prints before its text is written out.
 const MATRICES_PER_JOB: usize = 8192;
+/// Room for three coordinates in CSV.
+const BYTES_PER_POSITION: usize = 36;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -125,7 +127,8 @@ impl Table<'_> {
 
     fn lines(&self, frames: &[u64]) -> Result<Vec<u8>, Failure> {
         let figure = self.scene.figure();
-        let (mut pose, mut stack, mut text) = (figure.rest_pose(), MatrixStack::new(), Vec::new());
+        let (mut pose, mut stack) = (figure.rest_pose(), MatrixStack::new());
+        let mut text = Vec::with_capacity(frames.len() * self.nodes.len() * BYTES_PER_POSITION);
         let mut world = vec![Mat4::IDENTITY; figure.nodes().len()];
         for &frame in frames {
             let time = frame as f64 / self.scene.fps();

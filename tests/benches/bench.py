@@ -1,0 +1,98 @@
+"""What the rows share: where things are, timing in turns, and a line of the table."""
+
+import subprocess
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+Word = str | int | Path
+PEERS = Path(__file__).parent / "peers"
+
+
+@dataclass
+class Line:
+    """One line of the table. Its ratio must reach `least`, or stay within `most`."""
+
+    work: str
+    ours: str
+    beside: str
+    ratio: float
+    least: float = 0
+    most: float = float("inf")
+
+    def __str__(self) -> str:
+        goal = f"at least {self.least}" if self.least else f"at most {self.most}"
+        verdict = "met" if self.least <= self.ratio <= self.most else "**missed**"
+        return f"| {self.work} | {self.ours} | {self.beside} | {self.ratio:.2f} | {goal} | {verdict} |"
+
+
+@dataclass
+class Bench:
+    manikin: Path
+    driver: Path
+    folder: Path
+    rounds: int
+    capture: Path | None
+
+    def compile(self, name: str, *flags: str) -> Path:
+        """Builds one of the peers that are written in C."""
+        output("cc", "-O2", PEERS / f"{name}.c", "-o", self.folder / name, *flags)
+        return self.folder / name
+
+    def race(self, *contenders: Callable[[], float]) -> list[float]:
+        """Each one's best time. They take turns, so that all meet the same disturbances."""
+        rounds = [[contender() for contender in contenders] for _ in range(self.rounds)]
+        return [min(times) for times in zip(*rounds)]
+
+    def peak_bytes(self, *command: Word) -> int:
+        """GNU time is asked, since a child of this process would count this process's memory."""
+        report = self.folder / "peak"
+        wall_clock("time", "--format=%M", f"--output={report}", *command)()
+        return 1024 * int(report.read_text())
+
+
+def output(*command: Word) -> str:
+    words = [str(word) for word in command]
+    return subprocess.run(words, check=True, stdout=subprocess.PIPE, text=True).stdout
+
+
+def self_timed(*command: Word) -> Callable[[], float]:
+    """A contender that prints its own seconds."""
+    return lambda: float(output(*command))
+
+
+def wall_clock(*command: Word) -> Callable[[], float]:
+    """A contender that is timed as a whole process. What it prints is thrown away."""
+
+    def run() -> float:
+        start = time.perf_counter()
+        subprocess.run([str(word) for word in command], check=True, stdout=subprocess.DEVNULL)
+        return time.perf_counter() - start
+
+    return run
+
+
+def require(agrees: object, what: str) -> None:
+    """Nothing is timed unless both sides did the same work."""
+    if not agrees:
+        raise SystemExit(f"The answers differ: {what}.")
+
+
+def duration(seconds: float) -> str:
+    units = [(1e-6, 1e9, "ns"), (1e-3, 1e6, "µs"), (1, 1e3, "ms")]
+    scale, unit = next(((s, u) for below, s, u in units if seconds < below), (1, "s"))
+    return f"{seconds * scale:.3g} {unit}"
+
+
+def faster(work: str, ours: float, peer: str, theirs: float, goal: float) -> Line:
+    return Line(work, duration(ours), f"{peer}, {duration(theirs)}", theirs / ours, least=goal)
+
+
+def growth(work: str, seconds: Sequence[float], peaks: Sequence[int]) -> list[Line]:
+    """The lines for some work and for ten times as much."""
+    times, sizes = [duration(each) for each in seconds], [f"{each / 1e6:.0f} MB" for each in peaks]
+    return [
+        Line(f"{work}: time", times[1], f"itself, {times[0]}", seconds[1] / seconds[0], most=12),
+        Line(f"{work}: memory", sizes[1], f"itself, {sizes[0]}", peaks[1] / peaks[0], most=12),
+    ]

@@ -1,0 +1,148 @@
+"""The rows that need no window. Each checks that the answers agree, and then times."""
+
+import io
+import json
+import shutil
+from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+import work
+from bench import PEERS, Bench, Line, Word, faster, growth, output, require, self_timed, wall_clock
+from peers import kinematics
+
+POSED_FRAMES = 2_000
+# So many repeats of those frames make a file of 30 MB.
+REPEATS = 20
+GLOBES = 30
+GRID, TENFOLD_GRID = (50, 20), (125, 80)
+
+
+@cache
+def take(folder: Path, repeats: int = 1, joint_count: int = 31) -> Path:
+    joints = work.skeleton(joint_count)
+    rows = work.motion(joints, POSED_FRAMES)
+    return work.write_bvh(folder / f"take-{joint_count}x{repeats}.bvh", joints, rows, repeats)
+
+
+def legacy_gl(bench: Bench) -> Path:
+    macros = [f"-D{name}={value}" for name, value in work.CROWD.items()]
+    return bench.compile("legacy_gl", *macros, "-lEGL", "-lGL", "-lm")
+
+
+def tenfold(bench: Bench, what: str, *commands: list[Word], in_process: bool = False) -> list[Line]:
+    timer = self_timed if in_process else wall_clock
+    seconds = bench.race(*(timer(*command) for command in commands))
+    return growth(what, seconds, [bench.peak_bytes(*command) for command in commands])
+
+
+def pose(bench: Bench) -> Iterator[Line]:
+    joints, answer = work.skeleton(), bench.folder / "answer"
+    rows = work.motion(joints, POSED_FRAMES)
+    table = work.write_table(bench.folder / "take.table", joints, rows)
+    command: list[Word] = [bench.driver, "pose", take(bench.folder), answer]
+    ours, mesa = self_timed(*command), self_timed(legacy_gl(bench), "pose", table, answer)
+
+    answers = []
+    for contender in ours, mesa:
+        contender()
+        answers.append(np.fromfile(answer, np.float32).reshape(-1, 4, 4).transpose(0, 2, 1))
+    answers += [kinematics.with_pinocchio(joints, rows)[1], kinematics.with_mujoco(joints, rows)[1]]
+    require(all(np.allclose(answers[0], each, atol=1e-4) for each in answers), "world matrices")
+
+    seconds = bench.race(
+        ours,
+        lambda: kinematics.with_pinocchio(joints, rows)[0],
+        lambda: kinematics.with_mujoco(joints, rows)[0],
+        mesa,
+    )
+    for (peer, goal), theirs in zip([("Pinocchio", 3), ("MuJoCo", 3), ("Mesa", 4)], seconds[1:]):
+        yield faster("pose a capture, a joint", seconds[0] / 31, peer, theirs / 31, goal)
+    larger: list[Word] = [bench.driver, "pose", take(bench.folder, joint_count=310), answer]
+    yield from tenfold(bench, "pose ten times the joints", command, larger, in_process=True)
+
+
+def info(bench: Bench) -> Iterator[Line]:
+    file, assimp = take(bench.folder, REPEATS), bench.compile("assimp_read", "-lassimp")
+    frames = json.loads(output(bench.manikin, "info", file, "--json"))["frames"]
+    require(output(assimp, file).split() == ["31", str(frames)], "joints and frames")
+
+    command: list[Word] = [bench.manikin, "info", file]
+    ours, theirs = bench.race(wall_clock(*command), wall_clock(assimp, file))
+    peak, size = bench.peak_bytes(*command), file.stat().st_size
+    yield faster(f"`info` on {size / 1e6:.0f} MB of BVH", ours, "assimp", theirs, 8)
+    sizes = f"{peak / 1e6:.0f} MB", f"the file, {size / 1e6:.0f} MB"
+    yield Line("its peak memory", *sizes, peak / size, most=2)
+    longer: list[Word] = [bench.manikin, "info", take(bench.folder, 10 * REPEATS)]
+    yield from tenfold(bench, "`info` on ten times the frames", command, longer)
+
+
+def csv(bench: Bench) -> Iterator[Line]:
+    def ours(repeats: int) -> list[Word]:
+        return [bench.manikin, "matrices", take(bench.folder, repeats), "--frames", "all", "--csv"]
+
+    # Node looks for packages beside the script.
+    script = shutil.copy(PEERS / "three_positions.mjs", bench.folder)
+    our_table = np.loadtxt(io.StringIO(output(*ours(1))), delimiter=",", skiprows=1)
+    their_table = np.loadtxt(io.StringIO(output("node", script, take(bench.folder))), delimiter=",")
+    require(np.allclose(our_table, their_table, atol=1e-3), "world positions")
+
+    three = wall_clock("node", script, take(bench.folder, REPEATS))
+    seconds, theirs = bench.race(wall_clock(*ours(REPEATS)), three)
+    yield faster("`matrices --frames all --csv` on it", seconds, "three.js", theirs, 30)
+    yield from tenfold(bench, "CSV of ten times the frames", ours(REPEATS), ours(10 * REPEATS))
+
+
+def draw(bench: Bench) -> Iterator[Line]:
+    joints, answer = work.skeleton(GLOBES), bench.folder / "answer"
+    rows = work.motion(joints, 3)
+    rows[:, :3] = 0
+
+    def ours(grid: tuple[int, int]) -> list[Word]:
+        rig = work.write_crowd(bench.folder / f"crowd-{grid[0]}.toml", joints, rows, grid)
+        return [bench.driver, "draw", rig, answer]
+
+    table = work.write_table(bench.folder / "crowd.table", joints, rows)
+    contenders = self_timed(*ours(GRID)), self_timed(legacy_gl(bench), "draw", table, answer, *GRID)
+    covers = []
+    for contender in contenders:
+        contender()
+        covers.append(np.fromfile(answer, np.uint8)[3::4] / 255)
+    require(np.corrcoef(covers)[0, 1] > 0.95, "which pixels are covered")
+
+    seconds, theirs = bench.race(*contenders)
+    yield faster("draw 1,000 figures of 30 globes", seconds, "display lists", theirs, 4)
+    covered, wanted = (cover.sum() for cover in covers)
+    apart = 100 * abs(covered / wanted - 1)
+    yield Line("its covered pixels, % apart", f"{covered:,.0f}", f"{wanted:,.0f}", apart, most=3)
+    crowds = ours(GRID), ours(TENFOLD_GRID)
+    yield from tenfold(bench, "draw ten times the figures", *crowds, in_process=True)
+
+
+def png(bench: Bench) -> Iterator[Line]:
+    picture, answer = bench.folder / "picture.png", bench.folder / "answer"
+
+    def ours(file: Path) -> list[Word]:
+        return [bench.manikin, "render", file, "--size", "1280x720", "-o", picture]
+
+    joints = work.skeleton()
+    file = bench.capture or work.write_bvh(bench.folder / "short.bvh", joints, work.motion(joints, 200))
+    script: list[Word] = ["--python-exit-code", 1, "--python", PEERS / "blender_png.py"]
+    blender = ["blender", "--background", "--factory-startup", *script, "--", file, picture, answer]
+    contenders = wall_clock(*ours(file)), wall_clock(*blender)
+    headers = set()
+    for contender in contenders:
+        picture.unlink(missing_ok=True)
+        contender()
+        headers.add(picture.read_bytes()[:24])
+    require(len(headers) == 1, "the size of the PNG")
+    nodes = json.loads(output(bench.manikin, "matrices", file))["nodes"]
+    places = {node["name"]: node["world"][12:15] for node in nodes}
+    drawn = json.loads(answer.read_text())
+    require(np.allclose([places[name] for name in drawn], [*drawn.values()], atol=0.01), "joints")
+
+    seconds, theirs = bench.race(*contenders)
+    yield faster(f"command to a PNG of {file.name}", seconds, "Blender", theirs, 10)
+    takes = ours(take(bench.folder)), ours(take(bench.folder, 10))
+    yield from tenfold(bench, "PNG from ten times the frames", *takes)

@@ -1,0 +1,23 @@
+#!/usr/bin/env bash
+# Times manikin beside its peers, and prints the table of docs/performance.md.
+# Name rows to run only those; --help lists them. Everything that it makes goes to target/benches.
+set -euo pipefail
+root=$(cd "$(dirname "$0")/../.." && pwd)
+# shellcheck source=docs/packages.sh
+. "$root/docs/packages.sh"
+require_cargo
+install_packages "${RUN_PACKAGES[@]}" xvfb xdotool time python3 python3-venv nodejs npm \
+    libegl-dev libgl-dev libassimp-dev blender
+
+target=${CARGO_TARGET_DIR:-$root/target}
+folder=$target/benches
+mkdir -p "$folder"
+[ -d "$folder/venv" ] || python3 -m venv "$folder/venv"
+"$folder/venv/bin/pip" install --quiet --disable-pip-version-check numpy pin mujoco
+[ -d "$folder/node_modules/three" ] || npm install --silent --prefix "$folder" three
+
+driver=$(cargo build --manifest-path "$root/Cargo.toml" --locked --release --bin manikin \
+    --bench driver --message-format json-render-diagnostics |
+    sed -n 's/.*"executable":"\([^"]*driver-[^"]*\)".*/\1/p')
+exec "$folder/venv/bin/python" "$root/tests/benches/compare.py" \
+    --manikin "$target/release/manikin" --driver "$driver" --folder "$folder" "$@"
