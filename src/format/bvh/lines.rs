@@ -7,7 +7,7 @@ use std::path::Path;
 
 use crate::format::{Diagnostic, source};
 
-const BLOCK: usize = 64 << 10;
+const BLOCK: usize = 1 << 20;
 
 pub(super) struct Lines<'a> {
     pub(super) path: &'a Path,
@@ -66,6 +66,20 @@ impl<'a> Lines<'a> {
         }
         self.number += 1;
         Ok(true)
+    }
+
+    /// The lines that `advance` will give next without reading, for as long as they end in LF or
+    /// CRLF.
+    pub(super) fn ahead(&self) -> impl Iterator<Item = &[u8]> {
+        let mut rest = &self.buffer[self.waiting.clone()];
+        if self.ended_in_cr {
+            rest = rest.strip_prefix(b"\n").unwrap_or_default();
+        }
+        std::iter::from_fn(move || {
+            let (line, end) = rest.split_at(memchr::memchr2(b'\n', b'\r', rest)?);
+            rest = end.strip_prefix(b"\r").unwrap_or(end).strip_prefix(b"\n")?;
+            Some(line)
+        })
     }
 
     /// Reads another block after what is waiting, and says whether there was any.

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use rayon::prelude::*;
+
 use super::lines::Lines;
 use crate::clip::DEFAULT_FPS;
 use crate::format::number::{self, strip_word};
@@ -25,12 +27,14 @@ pub(super) fn read(
 ) -> Result<Rows, Diagnostic> {
     let (mut rows, mut header, mut strays) =
         (Rows::default(), Header::at(lines), Strays::default());
+    let mut is_regular = width > 0;
     while lines.advance()? {
         if lines.line().trim_ascii_start().is_empty() || rows.count == 0 && header.take(lines) {
             continue;
         }
         take::reserve(&mut rows.values, width, lines.path)?;
-        match read_row(lines.line(), width, &mut rows.values) {
+        rows.values.resize((rows.count + 1) * width, 0.0);
+        match read_row(lines.line(), &mut rows.values[rows.count * width..]) {
             Ok(gap) => {
                 strays.refuse_any()?;
                 rows.count += 1;
@@ -39,6 +43,7 @@ pub(super) fn read(
                     loader.warn(|| lines.at(gap, cause, take::HELD));
                     rows.has_gaps = true;
                 }
+                is_regular = is_regular && read_ahead(lines, width, &mut rows)?;
             }
             Err(word) => {
                 rows.values.truncate(rows.count * width);
@@ -55,15 +60,34 @@ pub(super) fn read(
     Ok(rows)
 }
 
-/// Appends the line's values, and gives the place of the first that is not finite.
+/// Reads the lines that are already in memory on all cores, if each is a row of finite numbers.
+/// Otherwise it reads none, and says so: what is odd is dealt with line by line.
+fn read_ahead(lines: &mut Lines<'_>, width: usize, rows: &mut Rows) -> Result<bool, Diagnostic> {
+    let (ahead, start): (Vec<&[u8]>, _) = (lines.ahead().collect(), rows.values.len());
+    let count = ahead.len();
+    // Too short a line is no row, and many of them must not claim the room of as many rows.
+    if ahead.iter().any(|line| line.len() < width) {
+        return Ok(false);
+    }
+    take::reserve(&mut rows.values, count * width, lines.path)?;
+    rows.values
+        .par_extend(rayon::iter::repeat_n(0.0, count * width));
+    let pairs = rows.values[start..].par_chunks_mut(width).zip(ahead);
+    if !pairs.all(|(row, line)| read_row(line, row) == Ok(None)) {
+        rows.values.truncate(start);
+        return Ok(false);
+    }
+    for _ in 0..count {
+        rows.count += usize::from(lines.advance()?);
+    }
+    Ok(true)
+}
+
+/// Fills `row` with the line's values, and gives the place of the first that is not finite.
 /// If it is no row, the error is the place of the word to blame, or none if the count is wrong.
-fn read_row(
-    line: &[u8],
-    width: usize,
-    values: &mut Vec<f64>,
-) -> Result<Option<Range<usize>>, Option<Range<usize>>> {
+fn read_row(line: &[u8], row: &mut [f64]) -> Result<Option<Range<usize>>, Option<Range<usize>>> {
     let (mut rest, mut gap) = (line.trim_ascii_start(), None);
-    for _ in 0..width {
+    for cell in row {
         let (value, length) = match number::plain_decimal(rest) {
             Some(plain) => plain,
             None if rest.is_empty() => return Err(None),
@@ -78,7 +102,7 @@ fn read_row(
                 (value, length)
             }
         };
-        values.push(value);
+        *cell = value;
         rest = rest
             .get(length + 1..)
             .unwrap_or_default()
