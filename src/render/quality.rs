@@ -24,7 +24,7 @@ impl Quality {
     #[cfg(feature = "studio")]
     pub(crate) const QUICK: Self = Self {
         samples: 1,
-        segment_pixels: 12.0,
+        segment_pixels: 8.0,
         shadow_side: 512,
         shadow_taps: 1,
         encodes: true,
