@@ -51,7 +51,7 @@ pub enum Transform {
 
 impl Transform {
     /// Makes the call on `stack`.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn apply(&self, stack: &mut MatrixStack) {
         // Most placements are a translation alone. Told so, the compiler tests for that first.
         if !matches!(self, Self::Translate(_)) {

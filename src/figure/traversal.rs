@@ -104,7 +104,8 @@ impl<Watch: FnMut(Step<'_>), const EVERY_CALL: bool> Walk<'_, Watch, EVERY_CALL>
         self.report(node, Call::Pop, None, stack);
     }
 
-    #[inline(always)]
+    // Without optimising, inlining would only swell each level of the recursion.
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn apply_channels(&mut self, node: &Node, stack: &mut MatrixStack) {
         if let Some(order) = node.euler.filter(|_| !EVERY_CALL) {
             return stack.turn_thrice(self.turns.get(node.channels.start as usize), order);

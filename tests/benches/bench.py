@@ -67,7 +67,9 @@ def wall_clock(*command: Word) -> Callable[[], float]:
 
     def run() -> float:
         start = time.perf_counter()
-        subprocess.run([str(word) for word in command], check=True, stdout=subprocess.DEVNULL)
+        subprocess.run(
+            [str(word) for word in command], check=True, stdout=subprocess.DEVNULL
+        )
         return time.perf_counter() - start
 
     return run
@@ -86,13 +88,30 @@ def duration(seconds: float) -> str:
 
 
 def faster(work: str, ours: float, peer: str, theirs: float, goal: float) -> Line:
-    return Line(work, duration(ours), f"{peer}, {duration(theirs)}", theirs / ours, least=goal)
+    return Line(
+        work, duration(ours), f"{peer}, {duration(theirs)}", theirs / ours, least=goal
+    )
 
 
 def growth(work: str, seconds: Sequence[float], peaks: Sequence[int]) -> list[Line]:
     """The lines for some work and for ten times as much."""
-    times, sizes = [duration(each) for each in seconds], [f"{each / 1e6:.0f} MB" for each in peaks]
+    times, sizes = (
+        [duration(each) for each in seconds],
+        [f"{each / 1e6:.0f} MB" for each in peaks],
+    )
     return [
-        Line(f"{work}: time", times[1], f"itself, {times[0]}", seconds[1] / seconds[0], most=12),
-        Line(f"{work}: memory", sizes[1], f"itself, {sizes[0]}", peaks[1] / peaks[0], most=12),
+        Line(
+            f"{work}: time",
+            times[1],
+            f"itself, {times[0]}",
+            seconds[1] / seconds[0],
+            most=12,
+        ),
+        Line(
+            f"{work}: memory",
+            sizes[1],
+            f"itself, {sizes[0]}",
+            peaks[1] / peaks[0],
+            most=12,
+        ),
     ]

@@ -9,22 +9,38 @@ from bench import Bench
 
 ROWS = {
     row.__name__: row
-    for row in [rows.pose, rows.info, rows.csv, rows.draw, rows.png, windowed.window, windowed.panels]
+    for row in [
+        rows.pose,
+        rows.info,
+        rows.csv,
+        rows.draw,
+        rows.png,
+        windowed.window,
+        windowed.panels,
+    ]
 }
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="tests/benches/run.sh")
-    parser.add_argument("rows", nargs="*", help=f"any of {', '.join(ROWS)}; by default all")
-    parser.add_argument("--rounds", type=int, default=5, help="turns that each contender gets")
-    parser.add_argument("--capture", type=Path, help="a BVH file of your own for the png row")
+    parser.add_argument(
+        "rows", nargs="*", help=f"any of {', '.join(ROWS)}; by default all"
+    )
+    parser.add_argument(
+        "--rounds", type=int, default=5, help="turns that each contender gets"
+    )
+    parser.add_argument(
+        "--capture", type=Path, help="a BVH file of your own for the png row"
+    )
     for name in "--manikin", "--driver", "--folder":
         parser.add_argument(name, type=Path, required=True, help=argparse.SUPPRESS)
     given = parser.parse_args()
     for name in set(given.rows) - set(ROWS):
         parser.error(f"there is no row {name}; choose from {', '.join(ROWS)}")
 
-    bench = Bench(given.manikin, given.driver, given.folder, max(given.rounds, 1), given.capture)
+    bench = Bench(
+        given.manikin, given.driver, given.folder, max(given.rounds, 1), given.capture
+    )
     print("| work | manikin | beside | ratio | goal | |\n|---|---|---|---|---|---|")
     for name in given.rows or ROWS:
         for line in ROWS[name](bench):

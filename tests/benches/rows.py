@@ -7,10 +7,21 @@ from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 
+import kinematics
 import numpy as np
 import work
-from bench import PEERS, Bench, Line, Word, faster, growth, output, require, self_timed, wall_clock
-from peers import kinematics
+from bench import (
+    PEERS,
+    Bench,
+    Line,
+    Word,
+    faster,
+    growth,
+    output,
+    require,
+    self_timed,
+    wall_clock,
+)
 
 POSED_FRAMES = 2_000
 # So many repeats of those frames make a file of 30 MB.
@@ -23,7 +34,9 @@ GRID, TENFOLD_GRID = (50, 20), (125, 80)
 def take(folder: Path, repeats: int = 1, joint_count: int = 31) -> Path:
     joints = work.skeleton(joint_count)
     rows = work.motion(joints, POSED_FRAMES)
-    return work.write_bvh(folder / f"take-{joint_count}x{repeats}.bvh", joints, rows, repeats)
+    return work.write_bvh(
+        folder / f"take-{joint_count}x{repeats}.bvh", joints, rows, repeats
+    )
 
 
 def legacy_gl(bench: Bench) -> Path:
@@ -31,7 +44,9 @@ def legacy_gl(bench: Bench) -> Path:
     return bench.compile("legacy_gl", *macros, "-lEGL", "-lGL", "-lm")
 
 
-def tenfold(bench: Bench, what: str, *commands: list[Word], in_process: bool = False) -> list[Line]:
+def tenfold(
+    bench: Bench, what: str, *commands: list[Word], in_process: bool = False
+) -> list[Line]:
     timer = self_timed if in_process else wall_clock
     seconds = bench.race(*(timer(*command) for command in commands))
     return growth(what, seconds, [bench.peak_bytes(*command) for command in commands])
@@ -42,14 +57,25 @@ def pose(bench: Bench) -> Iterator[Line]:
     rows = work.motion(joints, POSED_FRAMES)
     table = work.write_table(bench.folder / "take.table", joints, rows)
     command: list[Word] = [bench.driver, "pose", take(bench.folder), answer]
-    ours, mesa = self_timed(*command), self_timed(legacy_gl(bench), "pose", table, answer)
+    ours, mesa = (
+        self_timed(*command),
+        self_timed(legacy_gl(bench), "pose", table, answer),
+    )
 
     answers = []
     for contender in ours, mesa:
         contender()
-        answers.append(np.fromfile(answer, np.float32).reshape(-1, 4, 4).transpose(0, 2, 1))
-    answers += [kinematics.with_pinocchio(joints, rows)[1], kinematics.with_mujoco(joints, rows)[1]]
-    require(all(np.allclose(answers[0], each, atol=1e-4) for each in answers), "world matrices")
+        answers.append(
+            np.fromfile(answer, np.float32).reshape(-1, 4, 4).transpose(0, 2, 1)
+        )
+    answers += [
+        kinematics.with_pinocchio(joints, rows)[1],
+        kinematics.with_mujoco(joints, rows)[1],
+    ]
+    require(
+        all(np.allclose(answers[0], each, atol=1e-4) for each in answers),
+        "world matrices",
+    )
 
     seconds = bench.race(
         ours,
@@ -57,10 +83,21 @@ def pose(bench: Bench) -> Iterator[Line]:
         lambda: kinematics.with_mujoco(joints, rows)[0],
         mesa,
     )
-    for (peer, goal), theirs in zip([("Pinocchio", 3), ("MuJoCo", 3), ("Mesa", 4)], seconds[1:]):
-        yield faster("pose a capture, a joint", seconds[0] / 31, peer, theirs / 31, goal)
-    larger: list[Word] = [bench.driver, "pose", take(bench.folder, joint_count=310), answer]
-    yield from tenfold(bench, "pose ten times the joints", command, larger, in_process=True)
+    for (peer, goal), theirs in zip(
+        [("Pinocchio", 3), ("MuJoCo", 3), ("Mesa", 4)], seconds[1:]
+    ):
+        yield faster(
+            "pose a capture, a joint", seconds[0] / 31, peer, theirs / 31, goal
+        )
+    larger: list[Word] = [
+        bench.driver,
+        "pose",
+        take(bench.folder, joint_count=310),
+        answer,
+    ]
+    yield from tenfold(
+        bench, "pose ten times the joints", command, larger, in_process=True
+    )
 
 
 def info(bench: Bench) -> Iterator[Line]:
@@ -80,18 +117,29 @@ def info(bench: Bench) -> Iterator[Line]:
 
 def csv(bench: Bench) -> Iterator[Line]:
     def ours(repeats: int) -> list[Word]:
-        return [bench.manikin, "matrices", take(bench.folder, repeats), "--frames", "all", "--csv"]
+        return [
+            bench.manikin,
+            "matrices",
+            take(bench.folder, repeats),
+            "--frames",
+            "all",
+            "--csv",
+        ]
 
     # Node looks for packages beside the script.
     script = shutil.copy(PEERS / "three_positions.mjs", bench.folder)
     our_table = np.loadtxt(io.StringIO(output(*ours(1))), delimiter=",", skiprows=1)
-    their_table = np.loadtxt(io.StringIO(output("node", script, take(bench.folder))), delimiter=",")
+    their_table = np.loadtxt(
+        io.StringIO(output("node", script, take(bench.folder))), delimiter=","
+    )
     require(np.allclose(our_table, their_table, atol=1e-3), "world positions")
 
     three = wall_clock("node", script, take(bench.folder, REPEATS))
     seconds, theirs = bench.race(wall_clock(*ours(REPEATS)), three)
     yield faster("`matrices --frames all --csv` on it", seconds, "three.js", theirs, 30)
-    yield from tenfold(bench, "CSV of ten times the frames", ours(REPEATS), ours(10 * REPEATS))
+    yield from tenfold(
+        bench, "CSV of ten times the frames", ours(REPEATS), ours(10 * REPEATS)
+    )
 
 
 def draw(bench: Bench) -> Iterator[Line]:
@@ -100,11 +148,16 @@ def draw(bench: Bench) -> Iterator[Line]:
     rows[:, :3] = 0
 
     def ours(grid: tuple[int, int]) -> list[Word]:
-        rig = work.write_crowd(bench.folder / f"crowd-{grid[0]}.toml", joints, rows, grid)
+        rig = work.write_crowd(
+            bench.folder / f"crowd-{grid[0]}.toml", joints, rows, grid
+        )
         return [bench.driver, "draw", rig, answer]
 
     table = work.write_table(bench.folder / "crowd.table", joints, rows)
-    contenders = self_timed(*ours(GRID)), self_timed(legacy_gl(bench), "draw", table, answer, *GRID)
+    contenders = (
+        self_timed(*ours(GRID)),
+        self_timed(legacy_gl(bench), "draw", table, answer, *GRID),
+    )
     covers = []
     for contender in contenders:
         contender()
@@ -115,7 +168,13 @@ def draw(bench: Bench) -> Iterator[Line]:
     yield faster("draw 1,000 figures of 30 globes", seconds, "display lists", theirs, 4)
     covered, wanted = (cover.sum() for cover in covers)
     apart = 100 * abs(covered / wanted - 1)
-    yield Line("its covered pixels, % apart", f"{covered:,.0f}", f"{wanted:,.0f}", apart, most=3)
+    yield Line(
+        "its covered pixels, % apart",
+        f"{covered:,.0f}",
+        f"{wanted:,.0f}",
+        apart,
+        most=3,
+    )
     crowds = ours(GRID), ours(TENFOLD_GRID)
     yield from tenfold(bench, "draw ten times the figures", *crowds, in_process=True)
 
@@ -127,9 +186,20 @@ def png(bench: Bench) -> Iterator[Line]:
         return [bench.manikin, "render", file, "--size", "1280x720", "-o", picture]
 
     joints = work.skeleton()
-    file = bench.capture or work.write_bvh(bench.folder / "short.bvh", joints, work.motion(joints, 200))
+    file = bench.capture or work.write_bvh(
+        bench.folder / "short.bvh", joints, work.motion(joints, 200)
+    )
     script: list[Word] = ["--python-exit-code", 1, "--python", PEERS / "blender_png.py"]
-    blender = ["blender", "--background", "--factory-startup", *script, "--", file, picture, answer]
+    blender = [
+        "blender",
+        "--background",
+        "--factory-startup",
+        *script,
+        "--",
+        file,
+        picture,
+        answer,
+    ]
     contenders = wall_clock(*ours(file)), wall_clock(*blender)
     headers = set()
     for contender in contenders:
@@ -140,7 +210,10 @@ def png(bench: Bench) -> Iterator[Line]:
     nodes = json.loads(output(bench.manikin, "matrices", file))["nodes"]
     places = {node["name"]: node["world"][12:15] for node in nodes}
     drawn = json.loads(answer.read_text())
-    require(np.allclose([places[name] for name in drawn], [*drawn.values()], atol=0.01), "joints")
+    require(
+        np.allclose([places[name] for name in drawn], [*drawn.values()], atol=0.01),
+        "joints",
+    )
 
     seconds, theirs = bench.race(*contenders)
     yield faster(f"command to a PNG of {file.name}", seconds, "Blender", theirs, 10)

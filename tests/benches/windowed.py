@@ -25,9 +25,13 @@ class Reading(NamedTuple):
 
 
 @contextmanager
-def running(*command: Word, environment: dict[str, str]) -> Iterator[subprocess.Popen[str]]:
+def running(
+    *command: Word, environment: dict[str, str]
+) -> Iterator[subprocess.Popen[str]]:
     words = [str(word) for word in command]
-    with subprocess.Popen(words, env=environment, stdout=subprocess.PIPE, text=True) as process:
+    with subprocess.Popen(
+        words, env=environment, stdout=subprocess.PIPE, text=True
+    ) as process:
         try:
             yield process
         finally:
@@ -41,13 +45,26 @@ def play(bench: Bench, file: Word, click: tuple[int, int] | None = None) -> Read
 
     def xdotool(*words: Word) -> str:
         command = ["xdotool", *map(str, words)]
-        return subprocess.check_output(command, env=environment, text=True, timeout=60).strip()
+        return subprocess.check_output(
+            command, env=environment, text=True, timeout=60
+        ).strip()
 
-    screen = ["-displayfd", "1", "-noreset", "-nolisten", "tcp", "-screen", "0", "1280x720x24"]
+    screen = [
+        "-displayfd",
+        "1",
+        "-noreset",
+        "-nolisten",
+        "tcp",
+        "-screen",
+        "0",
+        "1280x720x24",
+    ]
     with running("Xvfb", *screen, environment=environment) as server:
         assert server.stdout
         environment["DISPLAY"] = f":{server.stdout.readline().strip()}"
-        with running(bench.manikin, file, "--size", "1280x720", environment=environment):
+        with running(
+            bench.manikin, file, "--size", "1280x720", environment=environment
+        ):
             window = xdotool("search", "--sync", "--onlyvisible", "--name", "frame")
             xdotool("windowfocus", "--sync", window, "sleep", 1, "key", "r")
             if click:

@@ -2,11 +2,12 @@
 
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-Array = NDArray[np.float64]
+Array: TypeAlias = NDArray[np.float64]
 Vector = tuple[float, float, float]
 
 FPS = 30
@@ -25,7 +26,14 @@ CROWD = {
 # A person of 31 joints, as in the CMU captures: chains of offsets, and the joint each hangs from.
 LEG: list[Vector] = [(1, -1, 0), (1, -1, 0), (0, -7, 0), (0, -7, 0), (0, -1, 2)]
 SPINE: list[Vector] = [(0, 1, 0), (0, 2, 0), (0, 2, 0), (0, 3, 0), (0, 2, 0), (0, 2, 0)]
-ARM: list[Vector] = [(1, 2, 0), (2, 0, 0), (3, -4, 0), (2, -3, 0), (1, -1, 0), (0, -1, 0)]
+ARM: list[Vector] = [
+    (1, 2, 0),
+    (2, 0, 0),
+    (3, -4, 0),
+    (2, -3, 0),
+    (1, -1, 0),
+    (0, -1, 0),
+]
 THUMB: list[Vector] = [(0, -1, 1)]
 CHAINS = [(0, LEG, 1), (0, LEG, -1), (0, SPINE, 1), (13, ARM, 1), (20, THUMB, 1)]
 CHAINS += [(13, ARM, -1), (27, THUMB, -1)]
@@ -72,7 +80,11 @@ def motion(joints: list[Joint], frames: int) -> Array:
 
 def write_bvh(path: Path, joints: list[Joint], rows: Array, repeats: int = 1) -> Path:
     def block(joint: Joint) -> str:
-        word, slides = ("JOINT", "3") if joint.index else ("ROOT", "6 Xposition Yposition Zposition")
+        word, slides = (
+            ("JOINT", "3")
+            if joint.index
+            else ("ROOT", "6 Xposition Yposition Zposition")
+        )
         inside = "".join(block(joints[child]) for child in joint.children)
         return (
             f"{word} {joint.name}\n{{\nOFFSET {' '.join(map(str, joint.offset))}\n"
@@ -81,7 +93,9 @@ def write_bvh(path: Path, joints: list[Joint], rows: Array, repeats: int = 1) ->
             + "}\n"
         )
 
-    lines = "".join(" ".join(f"{value:.4f}" for value in row) + "\n" for row in rows.tolist())
+    lines = "".join(
+        " ".join(f"{value:.4f}" for value in row) + "\n" for row in rows.tolist()
+    )
     with path.open("w") as file:
         file.write(f"HIERARCHY\n{block(joints[0])}MOTION\n")
         file.write(f"Frames: {len(rows) * repeats}\nFrame Time: {1 / FPS:.7f}\n")
@@ -98,14 +112,17 @@ def globe(joint: Joint, joints: list[Joint]) -> tuple[list[float], list[float]]:
 def write_table(path: Path, joints: list[Joint], rows: Array) -> Path:
     """What legacy_gl.c reads, all as f32."""
     records = [
-        [len(joint.children), *joint.offset, *np.ravel(globe(joint, joints))] for joint in joints
+        [len(joint.children), *joint.offset, *np.ravel(globe(joint, joints))]
+        for joint in joints
     ]
     parts = [[len(joints), len(rows)], np.ravel(records), rows.ravel()]
     np.concatenate(parts).astype(np.float32).tofile(path)
     return path
 
 
-def write_crowd(path: Path, joints: list[Joint], rows: Array, grid: tuple[int, int]) -> Path:
+def write_crowd(
+    path: Path, joints: list[Joint], rows: Array, grid: tuple[int, int]
+) -> Path:
     """A rig of `grid` figures, across and up, that all turn their joints as `rows` has it."""
     lines = [
         'view = "front"\nplay = "crowd_move"\nbackground = "black"\nfloor.hidden = true',
@@ -126,7 +143,10 @@ def write_crowd(path: Path, joints: list[Joint], rows: Array, grid: tuple[int, i
             + f"sides = {CROWD['SLICES']}, stacks = {CROWD['STACKS']} }}]",
         ]
         for column, channel in enumerate(["rz", "ry", "rx"], 3 * (joint.index + 1)):
-            pairs = [[frame / FPS, value] for frame, value in enumerate(rows[:, column].tolist())]
+            pairs = [
+                [frame / FPS, value]
+                for frame, value in enumerate(rows[:, column].tolist())
+            ]
             keys.append(f"keys.{joint.name}.{channel} = {pairs}")
     path.write_text("\n".join(lines + keys) + "\n")
     return path

@@ -5,6 +5,7 @@
 It uses Workbench, the quickest of Blender's engines. The answer is where each joint was drawn.
 """
 
+import io
 import json
 import sys
 from pathlib import Path
@@ -19,7 +20,7 @@ def main(capture: str, picture: str, answer: str) -> None:
     scene = bpy.context.scene
     bpy.data.objects.remove(bpy.data.objects["Cube"])
     # The importer of Blender 3.4 asks for the mode "rU", which Python 3.11 no longer has.
-    import_bvh.open = lambda path, _mode: Path(path).open()
+    import_bvh.open = lambda path, _mode: io.StringIO(Path(path).read_text())
     bpy.ops.import_anim.bvh(filepath=capture)
     rig = bpy.context.object
     scene.frame_set(1)
@@ -29,7 +30,9 @@ def main(capture: str, picture: str, answer: str) -> None:
 
     body = bmesh.new()
     for bone in rig.pose.bones:
-        middle = rig.matrix_world @ bone.matrix @ Matrix.Translation((0, bone.length / 2, 0))
+        middle = (
+            rig.matrix_world @ bone.matrix @ Matrix.Translation((0, bone.length / 2, 0))
+        )
         stretch = Matrix.Diagonal((size / 30, bone.length / 2, size / 30, 1))
         bmesh.ops.create_uvsphere(
             body, u_segments=16, v_segments=8, radius=1, matrix=middle @ stretch

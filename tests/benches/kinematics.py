@@ -31,7 +31,9 @@ def in_radians(motion: Array) -> Array:
 def with_pinocchio(joints: list[Joint], motion: Array) -> tuple[float, Array]:
     """The seconds a frame, and the joints' matrices at the last one."""
 
-    def timed(model: pinocchio.Model, rows: list[Array]) -> tuple[float, pinocchio.Data]:
+    def timed(
+        model: pinocchio.Model, rows: list[Array]
+    ) -> tuple[float, pinocchio.Data]:
         data, solve = model.createData(), pinocchio.forwardKinematics
 
         def run() -> None:
@@ -42,10 +44,14 @@ def with_pinocchio(joints: list[Joint], motion: Array) -> tuple[float, Array]:
 
     model, idle = pinocchio.Model(), pinocchio.Model()
     idle.addJoint(0, pinocchio.JointModelPX(), pinocchio.SE3.Identity(), "slide")
-    model.addJoint(0, pinocchio.JointModelTranslation(), pinocchio.SE3.Identity(), "slide")
+    model.addJoint(
+        0, pinocchio.JointModelTranslation(), pinocchio.SE3.Identity(), "slide"
+    )
     for joint in joints:
         place = pinocchio.SE3(np.eye(3), np.array(joint.offset))
-        model.addJoint(joint.parent + 2, pinocchio.JointModelSphericalZYX(), place, joint.name)
+        model.addJoint(
+            joint.parent + 2, pinocchio.JointModelSphericalZYX(), place, joint.name
+        )
     rows = list(in_radians(motion))
     seconds, data = timed(model, rows)
     overhead, _ = timed(idle, [row[:1] for row in rows])
@@ -63,10 +69,14 @@ def with_mujoco(joints: list[Joint], motion: Array) -> tuple[float, Array]:
     def body(joint: Joint) -> str:
         moves = hinges if joint.parent >= 0 else slides + hinges
         inside = [mass, *moves, *(body(joints[child]) for child in joint.children)]
-        return f'<body pos="{" ".join(map(str, joint.offset))}">{"".join(inside)}</body>'
+        return (
+            f'<body pos="{" ".join(map(str, joint.offset))}">{"".join(inside)}</body>'
+        )
 
     def timed(tree: str, rows: list[Array]) -> tuple[float, mujoco.MjData]:
-        model = mujoco.MjModel.from_xml_string(f"<mujoco><worldbody>{tree}</worldbody></mujoco>")
+        model = mujoco.MjModel.from_xml_string(
+            f"<mujoco><worldbody>{tree}</worldbody></mujoco>"
+        )
         data, solve = mujoco.MjData(model), mujoco.mj_kinematics
         angles = data.qpos
 
@@ -81,5 +91,8 @@ def with_mujoco(joints: list[Joint], motion: Array) -> tuple[float, Array]:
     seconds, data = timed(body(joints[0]), rows)
     overhead, _ = timed(f"<body>{mass}{slides[0]}</body>", [row[:1] for row in rows])
     matrices = np.tile(np.eye(4), (len(joints), 1, 1))
-    matrices[:, :3, :3], matrices[:, :3, 3] = data.xmat[1:].reshape(-1, 3, 3), data.xpos[1:]
+    matrices[:, :3, :3], matrices[:, :3, 3] = (
+        data.xmat[1:].reshape(-1, 3, 3),
+        data.xpos[1:],
+    )
     return (seconds - overhead) / len(rows), matrices
