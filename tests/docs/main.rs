@@ -28,6 +28,10 @@ const LEG: &str = "[joint.hip]\nat = [0.2, 2, 0]\nrx = [-30, 45]
 [part.thigh]\nparent = 'hip'\nat = [0, -0.5, 0]\nshape = 'box'\nsize = [0.3, 1, 0.3]
 [clip.kick]\nrepeat = 'bounce'\nkeys.hip.rx = [[0, -30], [0.4, 45]]\n";
 
+/// A capture, less its rows.
+const TAKE: &str = "HIERARCHY\nROOT Hips\n{\nOFFSET 0 0 0\nCHANNELS 2 Zrotation Xrotation
+End Site\n{\nOFFSET 0 1 0\n}\n}\nMOTION\nFrames: 12\nFrame Time: 0.04\n";
+
 fn root() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR"))
 }
@@ -70,9 +74,8 @@ fn users_folder() -> Scratch {
     for entry in fs::read_dir(&files).unwrap().map(Result::unwrap) {
         fs::copy(entry.path(), scratch.root().join(entry.file_name())).unwrap();
     }
-    for copy in ["other.bvh", "takes/first.bvh", "takes/more/second.bvh"] {
-        scratch.write(copy, fs::read(files.join("take.bvh")).unwrap());
-    }
+    let rows: String = (0..12).map(|frame| format!("{frame} 0\n")).collect();
+for name in ["take.bvh", "other.bvh", "takes/first.bvh", "takes/more/second.bvh"] { scratch.write(name, format!("{TAKE}{rows}")); }
     scratch.write("rig.toml", LEG);
     scratch
 }
