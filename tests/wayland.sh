@@ -34,8 +34,9 @@ DISPLAY=:$(<"$XDG_RUNTIME_DIR/display")
 export DISPLAY
 weston --backend=x11-backend.so --use-pixman --no-config --socket=test --width=1440 --height=900 &>"$shots/weston.log" &
 eventually test -S "$XDG_RUNTIME_DIR/test"
-xdotool windowfocus --sync "$(xdotool search --sync --onlyvisible --name Weston)" mousemove 1430 890
+# With no window manager, keys go to the window under the pointer.
 sleep 3
+xdotool mousemove 1430 890 sleep 1
 shoot empty
 
 env -u DISPLAY WAYLAND_DISPLAY=test "$manikin" --frame 0 &

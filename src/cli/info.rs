@@ -137,7 +137,12 @@ impl<'a> Info<'a> {
             count(self.nodes.len() - joints, "part"),
             count(channels, "channel"),
         ];
-        writeln!(out, "{}; {} is up", counts.join(", "), self.up)?;
+        writeln!(
+            out,
+            "{}; {} is up; angles are shown in degrees",
+            counts.join(", "),
+            self.up
+        )?;
         if let Some(corners) = self.bounds {
             let [low, high] =
                 corners.map(|corner| corner.map(|value| short(value.into())).join(", "));
@@ -231,10 +236,15 @@ impl<'a> NodeInfo<'a> {
 impl ChannelInfo<'_> {
     fn text(&self) -> String {
         let [min, max] = [self.min, self.max].map(|limit| limit.map(short).unwrap_or_default());
-        match &self.follows {
+        let range = match &self.follows {
             Some(leader) => format!("{} follows {leader}", self.name),
             None if self.min.is_none() && self.max.is_none() => self.name.to_owned(),
             None => format!("{} {min}..{max}", self.name),
+        };
+        if self.value == self.rest {
+            range
+        } else {
+            format!("{range} = {}", short(self.value))
         }
     }
 }
@@ -244,6 +254,6 @@ fn count(count: usize, noun: &str) -> String {
 }
 
 /// At most three decimals.
-fn short(value: f64) -> String {
+pub fn short(value: f64) -> String {
     ((value * 1e3).round() / 1e3 + 0.0).to_string()
 }

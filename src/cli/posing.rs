@@ -127,8 +127,13 @@ impl Setting {
         }
         if figure[channel].is_broken_by(self.value) {
             let limit = figure[channel].clamp(self.value);
+            let unit = if figure[channel].motion() == Motion::Rotate {
+                " degrees"
+            } else {
+                ""
+            };
             say(format_args!(
-                "warning: {name} stops at its limit of {}, short of {}",
+                "warning: {name} stops at its limit of {}{unit}, short of {}",
                 limit as f32, self.value as f32
             ));
         }

@@ -7,6 +7,7 @@ use manikin::{Call, Figure, MatrixStack, NodeId, Pose, Step, Transform};
 use serde::Serialize;
 
 use crate::failure::{Failure, print, say};
+use crate::info::short;
 use crate::json;
 use crate::posing::Subject;
 
@@ -109,7 +110,19 @@ impl Trace {
     fn write_text(&self, out: &mut dyn Write) -> Result<(), Failure> {
         self.each(|step| {
             let call = format!("{:indent$}{:.5}", "", step.call, indent = 2 * step.indent());
-            Ok(writeln!(out, "{call:<50}  {}", self.origin(step))?)
+            let place = step
+                .stack
+                .top()
+                .w_axis
+                .truncate()
+                .to_array()
+                .map(|value| short(value.into()));
+            let place = if step.call == Call::Draw {
+                format!(" at ({})", place.join(", "))
+            } else {
+                String::new()
+            };
+            Ok(writeln!(out, "{call:<50}  {}{place}", self.origin(step))?)
         })
     }
 

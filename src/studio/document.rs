@@ -10,7 +10,6 @@ use std::sync::Arc;
 
 use toml_edit::{Array, Value};
 
-use crate::figure::AngleUnit;
 use crate::format::atomic::write_atomically;
 use crate::format::source::{self, Source};
 use crate::format::{Diagnostic, LoadOptions, Loader, export, rig, rig_source};
@@ -122,7 +121,7 @@ impl Document {
 
     /// A rig that is nothing but the open files.
     pub(super) fn referring_text(&self, scene: &Scene) -> String {
-        let (figure, folder) = (scene.figure(), self.rig_path().parent().map(Path::to_owned));
+        let folder = self.rig_path().parent().map(Path::to_owned);
         let reference = |file: &PathBuf| match file.file_name() {
             Some(name) if is_demo(file) || file.parent() == folder.as_deref() => {
                 name.to_string_lossy().into_owned()
@@ -136,14 +135,14 @@ impl Document {
             [file] => Value::from(reference(file)),
             files => files.iter().map(reference).collect::<Array>().into(),
         };
-        let angles = if figure.angle_unit() == AngleUnit::Radians {
-            "angles = \"radians\"\n"
-        } else {
-            ""
-        };
-        let (fps, up, front) = (scene.fps(), figure.up(), figure.front());
+        let up = self
+            .options()
+            .up
+            .map(|up| format!("up = \"{up}\"\n"))
+            .unwrap_or_default();
         format!(
-            "format = 1\nfps = {fps}\nup = \"{up}\"\nfront = \"{front}\"\n{angles}\n[use.figure]\nfile = {files}\nprefix = \"\"\n"
+            "format = 1\nfps = {}\n{up}\n[use.figure]\nfile = {files}\nprefix = \"\"\n",
+            scene.fps()
         )
     }
 

@@ -103,7 +103,9 @@ impl Workspace {
         };
         let (edited, replaced) = (document.has_unsaved_edits(), document.changed_on_disk());
         self.conflict = edited && replaced;
-        if !self.conflict {
+        if self.conflict {
+            self.load_error = None;
+        } else {
             self.reload(!replaced);
         }
     }

@@ -1,80 +1,33 @@
-//! Posing and keying. A posed channel is held over the clip, as `--set` holds it, until a key
-//! takes its value or it is let go.
+//! Setting, moving and deleting keys.
+//!
+//! A key never wipes out motion. Where a sweep, a recording or another clip moves a channel, its
+//! keys are `relative`: corrections that are added to that motion.
 
 use std::sync::Arc;
 
+use super::files::Prompt;
 use super::playback::is_recorded;
-use super::splice::{self, Track};
+use super::splice::{self, Track, frame_of};
 use super::workspace::{Notice, Snapshot, Workspace};
-use crate::clip::{KeysFrom, Layer};
+use crate::clip::{Clip, Layer};
 use crate::figure::ChannelId;
 
 const NO_FILE: &str = "this figure was built by a program, so there is no file to keep keys in";
-const NO_PLACE: &str = "the keys are written in a way that cannot be edited here; edit the file";
+const NO_PLACE: &str = "these keys are not spelt out as keys of this clip; edit them in the file";
 
 impl Workspace {
-    pub(super) fn is_held(&self, channel: ChannelId) -> bool {
-        self.scene()
-            .settings
-            .iter()
-            .any(|&(held, _)| held == channel)
-    }
-
-    /// Holds channels at values. All the changes of one drag are undone together.
-    pub(super) fn hold(&mut self, values: impl IntoIterator<Item = (ChannelId, f64)>) {
-        self.history.record_gesture(self.snapshot());
-        self.playback.pause();
-        let scene = &mut self.shot.scene;
-        // A goal would pull the limb back, so what it has done so far is held in its place.
-        if !std::mem::take(&mut scene.goals).is_empty() {
-            let unbent = scene.pose_at(self.playback.seconds());
-            let bent = self
-                .pose
-                .figure()
-                .channels()
-                .filter(|&id| unbent.get(id) != self.pose.get(id));
-            bent.for_each(|id| scene.set(id, self.pose.get(id)));
-        }
-        for (channel, value) in values {
-            scene.set(channel, scene.figure()[channel].clamp(value));
-        }
-    }
-
-    /// Gives one held channel back to the clip, or all of them.
-    pub(super) fn let_go(&mut self, channel: Option<ChannelId>) {
-        self.history.record(self.snapshot());
-        self.shot
-            .scene
-            .settings
-            .retain(|&(held, _)| channel.is_some_and(|channel| channel != held));
-        self.shot.scene.goals.clear();
-    }
-
-    /// The selected joint's channels, or with no selection all of them.
-    fn channels_in_focus(&self) -> Vec<ChannelId> {
-        let figure = self.scene().figure();
-        self.selected_joint().map_or_else(
-            || figure.channels().collect(),
-            |joint| figure[joint].channels().collect(),
-        )
-    }
-
-    /// The frame of each of the clip's own keys in focus, with its channel.
-    pub(super) fn key_marks(&self) -> Vec<(u64, ChannelId)> {
-        let (Some(clip), focus) = (self.playback.clip(), self.channels_in_focus()) else {
+    /// The frame of each of the clip's own keys, with its channel, in order.
+    fn all_key_marks(&self) -> Vec<(u64, ChannelId)> {
+        let (Some(clip), mut marks) = (self.playback.clip(), Vec::new()) else {
             return Vec::new();
         };
-        let mut marks = Vec::new();
         for layer in &clip.content.layers {
-            if let Layer::Keys(keys) = layer
-                && let channel = ChannelId::at(keys.channel.index() + clip.shift)
-                && keys.from != KeysFrom::Offset
-                && focus.binary_search(&channel).is_ok()
-            {
+            if let Layer::Keys(keys) = layer {
+                let channel = ChannelId::at(keys.channel.index() + clip.shift);
                 marks.extend(
                     keys.points
                         .iter()
-                        .map(|&(seconds, _)| ((seconds * clip.fps()).round() as u64, channel)),
+                        .map(|&(seconds, _)| (frame_of(seconds, clip.fps()), channel)),
                 );
             }
         }
@@ -82,82 +35,161 @@ impl Workspace {
         marks
     }
 
-    /// Keys what is held at this frame; if nothing is, the selected joint as it stands.
-    pub(super) fn set_keys(&mut self) {
-        self.playback.pause();
-        self.refresh();
-        let figure = self.scene().figure().clone();
-        let mut channels: Vec<ChannelId> = self
-            .scene()
-            .settings
-            .iter()
-            .map(|&(channel, _)| channel)
-            .collect();
-        if channels.is_empty() && self.selection.is_some() {
-            channels.extend(
-                self.selected_joint()
+    /// The marks of the selected joint, or with no selection all of them.
+    pub(super) fn key_marks(&self) -> Vec<(u64, ChannelId)> {
+        let (joint, mut marks) = (self.selected_joint(), self.all_key_marks());
+        marks.retain(|&(_, channel)| {
+            joint.is_none_or(|joint| self.scene().figure().joint_of(channel) == joint)
+        });
+        marks
+    }
+
+    /// What is held; if nothing is, the selected joint, or else all that has keys.
+    fn channels_to_key(&self) -> Vec<ChannelId> {
+        let figure = self.scene().figure();
+        let mut channels: Vec<ChannelId> =
+            match (self.scene().settings.as_slice(), self.selected_joint()) {
+                ([], Some(joint)) => figure[joint].channels().collect(),
+                ([], None) => self
+                    .key_marks()
                     .into_iter()
-                    .flat_map(|joint| figure[joint].channels()),
+                    .map(|(_, channel)| channel)
+                    .collect(),
+                (held, _) => held.iter().map(|&(channel, _)| channel).collect(),
+            };
+        if self.plays_a_tour() {
+            channels.extend(
+                figure
+                    .channels()
+                    .filter(|&id| self.pose.get(id) != figure[id].rest()),
             );
-        } else if channels.is_empty() {
-            channels.extend(self.key_marks().into_iter().map(|(_, channel)| channel));
         }
         channels.sort_unstable();
         channels.dedup();
         channels.retain(|&channel| figure.leader_of(channel).is_none());
-        if channels.is_empty() {
-            self.notice = Some(Notice::Failed(
-                "There is nothing to key: select a joint, or pose one.".to_owned(),
-            ));
-            return;
-        }
-        let done = format!(
-            "Keyed {} at frame {}.",
-            self.describe(&channels),
-            self.playback.frame()
+        channels
+    }
+
+    /// Whether the clip is just the tour of its joints that a robot without motion is given.
+    fn plays_a_tour(&self) -> bool {
+        let is_unedited = self
+            .document
+            .as_ref()
+            .is_some_and(|document| document.text.is_none());
+        is_unedited && self.scene().clip().is_some_and(|clip| !is_recorded(clip))
+    }
+
+    pub(super) fn set_keys(&mut self) {
+        self.playback.pause();
+        self.refresh();
+        let wanted: Vec<(ChannelId, f64)> = self
+            .channels_to_key()
+            .into_iter()
+            .map(|id| (id, self.pose.get(id)))
+            .collect();
+        let what = match wanted.as_slice() {
+            [] => {
+                return self.notice = Some(Notice::Failed(
+                    "There is nothing to key: select a joint, or pose one.".to_owned(),
+                ));
+            }
+            [(one, _)] => self.scene().figure().channel_name(*one),
+            several => format!("{} channels", several.len()),
+        };
+        self.edit(
+            format!("Keyed {what} at frame {}.", self.playback.frame()),
+            |workspace, mut state| {
+                state.held.clear();
+                workspace.make_clip_editable(&mut state)?;
+                workspace.adopt(&state)?;
+                workspace.write_keys(state, &wanted)
+            },
         );
-        self.edit(done, |workspace, state| {
-            workspace.make_clip_editable(state)?;
-            let seconds = workspace.playback.key_seconds(workspace.scene().fps());
-            state.held.clear();
-            workspace.edit_tracks(state, &channels, |track, text, channel| {
-                track.set_key(text, seconds, workspace.pose.get(channel))
-            })
-        });
+    }
+
+    fn write_keys(
+        &mut self,
+        mut state: Snapshot,
+        wanted: &[(ChannelId, f64)],
+    ) -> Result<(), String> {
+        let (fps, marks) = (self.scene().fps(), self.all_key_marks());
+        let seconds = self.playback.key_seconds(fps);
+        let frames = marks.iter().map(|&(frame, _)| frame);
+        let neighbours = [
+            frames
+                .clone()
+                .rfind(|&frame| frame < frame_of(seconds, fps)),
+            frames.clone().find(|&frame| frame > frame_of(seconds, fps)),
+        ];
+        for &(id, _) in wanted {
+            // A channel's first key would hold on every frame, and so change the poses keyed so far.
+            let is_first = marks.iter().all(|&(_, keyed)| keyed != id);
+            let anchors = neighbours
+                .into_iter()
+                .flatten()
+                .filter(|_| is_first)
+                .map(|frame| frame as f64 / fps);
+            let rest = self.scene().figure()[id].rest();
+            for time in anchors.chain([seconds]) {
+                self.edit_track(&mut state, id, |track, text| {
+                    track.set_key(text, time, if track.relative { 0.0 } else { rest })
+                })?;
+            }
+        }
+        // With no correction at this frame, the pose shows what a correction will be added to.
+        self.adopt(&state)?;
+        for &(id, value) in wanted {
+            let correction = value - self.pose.get(id);
+            self.edit_track(&mut state, id, |track, text| {
+                track.set_key(
+                    text,
+                    seconds,
+                    if track.relative { correction } else { value },
+                )
+            })?;
+        }
+        self.adopt(&state)
     }
 
     pub(super) fn delete_keys(&mut self) {
         let fps = self.scene().fps();
-        let seconds = self.playback.key_seconds(fps);
-        let frame = (seconds * fps).round() as u64;
+        let frame = frame_of(self.playback.key_seconds(fps), fps);
         self.edit_keys_at(
             frame,
             format!("Deleted the keys at frame {frame}."),
-            |track, text| Some(track.remove_key(text, seconds)?.0),
+            |track, text| Some(track.remove_key(text, frame)?.0),
         );
     }
 
     pub(super) fn move_keys(&mut self, from: u64, to: u64) {
-        let done = format!("Moved the keys from frame {from} to {to}.");
-        self.edit_keys_at(from, done, |track, text| {
-            track.move_key(text, from as f64 / track.fps, to as f64 / track.fps)
-        });
+        self.edit_keys_at(
+            from,
+            format!("Moved the keys from frame {from} to {to}."),
+            |track, text| track.move_key(text, from, to),
+        );
         self.playback.place_cursor(to);
     }
 
-    /// Starts an empty clip, from the pose on show.
+    /// Starts an empty clip, and keeps what is held.
     pub(super) fn new_clip(&mut self, name: &str) {
         let name = name.trim();
         if name.is_empty() || self.scene().find_clip(name).is_ok() {
             self.notice = Some(Notice::Failed(
                 "A new clip needs a name that no other has.".to_owned(),
             ));
+            self.prompt = Some(Prompt::NewClip {
+                name: self.free_clip_name(if name.is_empty() { "clip" } else { name }),
+            });
             return;
         }
-        if self.edit(
+        let made = self.edit(
             format!("Made the clip {name}. Pose the figure, then press K."),
-            |workspace, state| workspace.add_clip(state, name, None),
-        ) {
+            |workspace, mut state| {
+                workspace.add_clip(&mut state, name, None)?;
+                workspace.adopt(&state)
+            },
+        );
+        if made {
             self.playback.place_cursor(0);
         }
     }
@@ -171,124 +203,77 @@ impl Workspace {
             .unwrap_or_default()
     }
 
-    pub(super) fn undo(&mut self) {
-        if let Some(state) = self.history.undo(self.snapshot()) {
-            self.restore(&state, "Undone.");
-        }
-    }
-
-    pub(super) fn redo(&mut self) {
-        if let Some(state) = self.history.redo(self.snapshot()) {
-            self.restore(&state, "Redone.");
-        }
-    }
-
-    fn restore(&mut self, state: &Snapshot, done: &str) {
-        self.notice = Some(
-            self.adopt(state)
-                .map_or_else(Notice::Failed, |()| Notice::Done(done.to_owned())),
-        );
-    }
-
-    fn adopt(&mut self, state: &Snapshot) -> Result<(), String> {
-        let scene = match &mut self.document {
-            Some(document) if document.text != state.text => document
-                .adopt(state.text.clone())
-                .map_err(|error| error.to_string())?,
-            _ => self.scene().clone(),
-        };
-        self.show_revised(scene, state);
-        Ok(())
-    }
-
-    /// Lets `change` alter the text, as one step to undo. Says whether that worked.
-    fn edit(
-        &mut self,
-        done: String,
-        change: impl FnOnce(&Self, &mut Snapshot) -> Result<(), &'static str>,
-    ) -> bool {
-        let before = self.snapshot();
-        let mut after = Snapshot {
-            text: self
-                .document
-                .as_ref()
-                .map(|document| document.text_to_edit(self.scene())),
-            ..before.clone()
-        };
-        let outcome = change(self, &mut after)
-            .map_err(str::to_owned)
-            .and_then(|()| self.adopt(&after));
-        if outcome.is_ok() {
-            self.history.record(before);
-        }
-        let worked = outcome.is_ok();
-        self.notice = Some(outcome.map_or_else(
-            |why| Notice::Failed(format!("Not changed: {why}.")),
-            |()| Notice::Done(done),
-        ));
-        worked
-    }
-
     fn edit_keys_at(
         &mut self,
         frame: u64,
         done: String,
         change: impl Fn(Track<'_>, &str) -> Option<String>,
     ) {
-        let marks = self.key_marks().into_iter();
-        let channels: Vec<ChannelId> = marks
-            .filter(|&(marked, _)| marked == frame)
-            .map(|(_, channel)| channel)
-            .collect();
-        self.edit(done, |workspace, state| {
-            if channels.is_empty() {
-                return Err("there is no key at this frame");
+        let mut marks = self.key_marks();
+        marks.retain(|&(marked, _)| marked == frame);
+        self.edit(done, |workspace, mut state| {
+            if marks.is_empty() {
+                return Err("there is no key at this frame".to_owned());
             }
-            workspace.edit_tracks(state, &channels, |track, text, _| change(track, text))
+            marks
+                .iter()
+                .try_for_each(|&(_, id)| workspace.edit_track(&mut state, id, &change))?;
+            workspace.adopt(&state)
         });
     }
 
-    fn edit_tracks(
+    /// Lets `change` rewrite the text, given the keys of channel `id` in the clip that plays.
+    fn edit_track(
         &self,
         state: &mut Snapshot,
-        channels: &[ChannelId],
-        change: impl Fn(Track<'_>, &str, ChannelId) -> Option<String>,
+        id: ChannelId,
+        change: impl Fn(Track<'_>, &str) -> Option<String>,
     ) -> Result<(), &'static str> {
-        let (figure, clip) = (
+        let (figure, clip, text) = (
             self.scene().figure(),
-            state.clip.as_deref().ok_or(NO_PLACE)?,
+            self.scene().clip().ok_or(NO_PLACE)?,
+            state.text.as_ref().ok_or(NO_FILE)?,
         );
-        for &id in channels {
-            let track = Track {
-                clip,
-                joint: figure[figure.joint_of(id)].name(),
-                channel: figure[id].name(),
-                fps: self.scene().fps(),
-            };
-            state.text = Some(
-                change(track, state.text.as_ref().ok_or(NO_FILE)?, id)
-                    .ok_or(NO_PLACE)?
-                    .into(),
+        let mut track = Track {
+            clip: clip.name(),
+            relative: true,
+            joint: figure[figure.joint_of(id)].name(),
+            channel: figure[id].name(),
+            fps: clip.fps(),
+        };
+        // Plain keys will do if the channel's only layer in the clip, if it has any, is such keys.
+        let layers = clip
+            .content
+            .layers
+            .iter()
+            .filter(|layer| moves(layer, clip.shift, id))
+            .count();
+        track.relative = layers
+            > usize::from(
+                Track {
+                    relative: false,
+                    ..track
+                }
+                .is_in(text),
             );
-        }
+        state.text = Some(change(track, text).ok_or(NO_PLACE)?.into());
         Ok(())
     }
 
-    /// Keys need a clip that the rig spells out. Any other clip plays on beneath a new one, except
-    /// the tour of its joints that a robot without motion is given.
+    /// Keys need a clip that the rig spells out. Any other but a tour plays on beneath a new one.
     fn make_clip_editable(&self, state: &mut Snapshot) -> Result<(), &'static str> {
-        let text = state.text.clone().ok_or(NO_FILE)?;
-        let is_rig = self
-            .document
-            .as_ref()
-            .is_some_and(|document| document.is_rig());
-        match self.scene().clip() {
-            Some(clip) if splice::has_clip(&text, clip.name()) => Ok(()),
-            Some(clip) if is_rig || is_recorded(clip) => {
-                self.add_clip(state, &self.free_clip_name("edit"), Some(clip.name()))
-            }
-            _ => self.add_clip(state, &self.free_clip_name("edit"), None),
+        let under = self
+            .scene()
+            .clip()
+            .map(Clip::name)
+            .filter(|_| !self.plays_a_tour());
+        if under
+            .zip(state.text.as_ref())
+            .is_some_and(|(name, text)| splice::has_clip(text, name))
+        {
+            return Ok(());
         }
+        self.add_clip(state, &self.free_clip_name("edit"), under)
     }
 
     fn add_clip(
@@ -315,11 +300,20 @@ impl Workspace {
         (state.text, state.clip) = (Some(Arc::from(text)), Some(name.to_owned()));
         Ok(())
     }
+}
 
-    fn describe(&self, channels: &[ChannelId]) -> String {
-        match channels {
-            [one] => self.scene().figure().channel_name(*one),
-            several => format!("{} channels", several.len()),
-        }
+/// Whether `layer`, of a clip whose channels are shifted by `shift`, writes to `channel`.
+fn moves(layer: &Layer, shift: usize, channel: ChannelId) -> bool {
+    let is_it = |own: &ChannelId| own.index() + shift == channel.index();
+    match layer {
+        Layer::Keys(keys) => is_it(&keys.channel),
+        Layer::Sweep(swing) => is_it(&swing.channel),
+        Layer::Recording(recording) => recording.columns.iter().any(is_it),
+        Layer::Sequence(_) | Layer::Together { .. } => layer.members().iter().any(|clip| {
+            clip.content
+                .layers
+                .iter()
+                .any(|inner| moves(inner, shift + clip.shift, channel))
+        }),
     }
 }

@@ -8,6 +8,7 @@ mod app;
 mod canvas;
 mod debugger;
 mod document;
+mod editing;
 mod files;
 mod handles;
 mod history;

@@ -5,32 +5,49 @@ use std::ops::Range;
 
 use toml_edit::{Array, Document, Item, Key, Value};
 
-use crate::clip::DEFAULT_FPS;
+use crate::clip::{DEFAULT_FPS, SAME_FRAME};
+
+/// The frame that a key is marked at. Halfway goes down, so the last key is within the clip.
+pub(super) fn frame_of(seconds: f64, fps: f64) -> u64 {
+    (seconds * fps + 0.499) as u64
+}
 
 /// The keys of one channel in one clip.
 #[derive(Clone, Copy)]
 pub(super) struct Track<'a> {
     pub(super) clip: &'a str,
+    /// Whether they are added to the channel's other motion.
+    pub(super) relative: bool,
     pub(super) joint: &'a str,
     pub(super) channel: &'a str,
-    /// Keys less than half a frame apart are the same key.
+
     pub(super) fps: f64,
 }
 
 impl Track<'_> {
     fn path(&self) -> [&str; 5] {
-        ["clip", self.clip, "keys", self.joint, self.channel]
+        [
+            "clip",
+            self.clip,
+            if self.relative { "relative" } else { "keys" },
+            self.joint,
+            self.channel,
+        ]
     }
 
-    fn is_at(&self, key: &Value, seconds: f64) -> bool {
-        seconds_of(key).is_some_and(|own| (own - seconds).abs() * self.fps < 0.5)
+    pub(super) fn is_in(&self, text: &str) -> bool {
+        Document::parse(text).is_ok_and(|document| find(&document, &self.path()).is_some())
+    }
+
+    fn is_at(&self, key: &Value, frame: u64) -> bool {
+        seconds_of(key).is_some_and(|own| frame_of(own, self.fps) == frame)
     }
 
     /// A time that is short to read, and still counts as its frame.
     fn spell_time(&self, seconds: f64) -> String {
         let near = |text: &String| {
             text.parse()
-                .is_ok_and(|read: f64| (read - seconds).abs() * self.fps < 0.5e-6)
+                .is_ok_and(|read: f64| (read - seconds).abs() * self.fps < SAME_FRAME / 2.0)
         };
         (0..17)
             .map(|decimals| format!("{seconds:.decimals$}"))
@@ -53,8 +70,16 @@ impl Track<'_> {
         let Some(keys) = find(&document, &self.path()).and_then(Item::as_array) else {
             return insert(text, &self.path(), &format!("[{key}]"));
         };
-        if let Some(old) = keys.iter().filter(|key| self.is_at(key, seconds)).last() {
-            return Some(replaced(text, old.as_array()?.get(1)?.span()?, value));
+        let is_within = |key: &Value, frames: f64| {
+            seconds_of(key).is_some_and(|own| (own - seconds).abs() * self.fps < frames)
+        };
+        // A time that was rounded, such as 0.333 for frame 10, is made exact.
+        match keys.iter().filter(|old| is_within(old, 0.2)).last() {
+            Some(old) if is_within(old, SAME_FRAME) => {
+                return Some(replaced(text, old.as_array()?.get(1)?.span()?, value));
+            }
+            Some(old) => return Some(replaced(text, old.span()?, &key)),
+            None => {}
         }
         let gap = gap_between(text, keys)?;
         Some(
@@ -77,11 +102,11 @@ impl Track<'_> {
         )
     }
 
-    /// `text` without the key at `seconds`, and that key's value as it was spelt.
-    pub(super) fn remove_key(&self, text: &str, seconds: f64) -> Option<(String, String)> {
+    /// `text` without the key at `frame`, and that key's value as it was spelt.
+    pub(super) fn remove_key(&self, text: &str, frame: u64) -> Option<(String, String)> {
         let document = Document::parse(text).ok()?;
         let keys = find(&document, &self.path())?.as_array()?;
-        let key = keys.iter().filter(|key| self.is_at(key, seconds)).last()?;
+        let key = keys.iter().filter(|key| self.is_at(key, frame)).last()?;
         let value = text[key.as_array()?.get(1)?.span()?].to_owned();
         let gone = if keys.len() > 1 {
             key.span()?
@@ -91,25 +116,25 @@ impl Track<'_> {
         Some((without(text, gone), value))
     }
 
-    pub(super) fn move_key(&self, text: &str, from: f64, to: f64) -> Option<String> {
+    pub(super) fn move_key(&self, text: &str, from: u64, to: u64) -> Option<String> {
         let (rest, value) = self.remove_key(text, from)?;
         let document = Document::parse(text).ok()?;
         let keys = find(&document, &self.path())?.as_array()?;
         let moved = keys.iter().filter(|key| self.is_at(key, from)).last()?;
         let in_the_way = |key: &Value| {
-            self.is_at(key, to)
-                || seconds_of(key).is_some_and(|own| (own - from) * (own - to) <= 0.0)
+            seconds_of(key)
+                .is_some_and(|own| (from.min(to)..=from.max(to)).contains(&frame_of(own, self.fps)))
         };
         if keys
             .iter()
             .any(|key| !std::ptr::eq(key, moved) && in_the_way(key))
         {
-            return self.set_spelt_key(&rest, to, &value);
+            return self.set_spelt_key(&rest, to as f64 / self.fps, &value);
         }
         Some(replaced(
             text,
             moved.as_array()?.get(0)?.span()?,
-            &self.spell_time(to),
+            &self.spell_time(to as f64 / self.fps),
         ))
     }
 }

@@ -75,7 +75,14 @@ fn users_folder() -> Scratch {
         fs::copy(entry.path(), scratch.root().join(entry.file_name())).unwrap();
     }
     let rows: String = (0..12).map(|frame| format!("{frame} 0\n")).collect();
-for name in ["take.bvh", "other.bvh", "takes/first.bvh", "takes/more/second.bvh"] { scratch.write(name, format!("{TAKE}{rows}")); }
+    for name in [
+        "take.bvh",
+        "other.bvh",
+        "takes/first.bvh",
+        "takes/more/second.bvh",
+    ] {
+        scratch.write(name, format!("{TAKE}{rows}"));
+    }
     scratch.write("rig.toml", LEG);
     scratch
 }

@@ -24,6 +24,7 @@ pub(super) fn show(ui: &mut Ui, workspace: &mut Workspace) {
             HINTS.into_iter().for_each(|hint| {
                 _ = ui.label(RichText::new(hint).color(egui::Color32::from_gray(95)))
             });
+            every_slider(ui, workspace);
             return held_pose(ui, workspace);
         };
         let figure = workspace.scene().figure().clone();
@@ -65,6 +66,27 @@ pub(super) fn show(ui: &mut Ui, workspace: &mut Workspace) {
     });
 }
 
+/// A machine, with one channel to a joint, has few enough sliders to show them all at once.
+fn every_slider(ui: &mut Ui, workspace: &mut Workspace) {
+    const MOST: usize = 64;
+    let figure = workspace.scene().figure().clone();
+    if figure.channels().len() > MOST
+        || figure
+            .channels()
+            .any(|id| figure[figure.joint_of(id)].channels().len() > 1)
+    {
+        return;
+    }
+    ui.separator();
+    for id in figure
+        .channels()
+        .filter(|&id| figure.leader_of(id).is_none())
+    {
+        ui.add(egui::Label::new(figure[figure.joint_of(id)].name()).truncate());
+        ui.horizontal(|ui| channel_row(ui, workspace, id, &figure[id]));
+    }
+}
+
 fn held_pose(ui: &mut Ui, workspace: &mut Workspace) {
     let count = workspace.scene().settings.len();
     if count > 0 {
@@ -78,13 +100,14 @@ fn held_pose(ui: &mut Ui, workspace: &mut Workspace) {
 
 fn channel_row(ui: &mut Ui, workspace: &mut Workspace, id: ChannelId, channel: &Channel) {
     let (figure, is_held) = (workspace.pose.figure().clone(), workspace.is_held(id));
-    let mut value = workspace.pose.get(id);
+    // Adding 0 turns -0 into 0.
+    let mut value = egui::emath::round_to_decimals(workspace.pose.get(id), 5) + 0.0;
     let name = RichText::new(channel.name())
         .color(color32(axis_color(channel.axis())))
         .strong();
     if ui
         .add_sized(
-            [40.0, 18.0],
+            [48.0, 18.0],
             Button::selectable(workspace.channel == Some(id), name).truncate(),
         )
         .on_hover_text("Show its curve")
@@ -100,16 +123,12 @@ fn channel_row(ui: &mut Ui, workspace: &mut Workspace, id: ChannelId, channel: &
         return;
     }
     let (low, high) = slider_range(channel, workspace.shot.survey.size.into());
-    ui.spacing_mut().slider_width = 124.0;
+    ui.spacing_mut().slider_width = 116.0;
     let slider = Slider::new(&mut value, low..=high)
         .show_value(false)
         .smart_aim(false)
         .clamping(SliderClamping::Edits);
-    let slid = ui.add(slider).on_hover_text(format!(
-        "From {} to {}",
-        channel.min() as f32,
-        channel.max() as f32
-    ));
+    let slid = ui.add(slider);
     let decimals = if channel.motion() == Motion::Rotate {
         1
     } else {
@@ -130,8 +149,12 @@ fn channel_row(ui: &mut Ui, workspace: &mut Workspace, id: ChannelId, channel: &
     };
     let field = DragValue::new(&mut value)
         .speed((high - low) / 400.0)
-        .min_decimals(decimals)
-        .max_decimals(decimals + 2)
+        .custom_formatter(move |value, _| {
+            format!(
+                "{:.decimals$}",
+                egui::emath::round_to_decimals(value, decimals) + 0.0
+            )
+        })
         .suffix(unit)
         .update_while_editing(false);
     let typed = ui.add_sized([62.0, 18.0], field);

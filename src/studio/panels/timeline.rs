@@ -272,10 +272,11 @@ fn controls(ui: &mut Ui, workspace: &mut Workspace) {
         workspace.playback.place_cursor(frame);
     }
     if let Some(clip) = workspace.playback.clip() {
-        ui.weak(clip.last_frame().map_or_else(
-            || format!("cycle of {}", clip.frames()),
-            |last| format!("of {last}"),
-        ));
+        ui.weak(match clip.last_frame() {
+            Some(last) if frame > last => "past the end".to_owned(),
+            Some(last) => format!("of {last}"),
+            None => format!("cycle of {}", clip.frames()),
+        });
     }
     ui.separator();
     clip_choice(ui, workspace);
@@ -331,7 +332,8 @@ fn draw_ticks(painter: &Painter, ruler: Ruler) {
     let step = round_numbers
         .find(|&step| step > fewest)
         .unwrap_or(ruler.last);
-    for frame in (0..=ruler.last / step).map(|tick| tick * step) {
+    let ticks = (0..=ruler.last / step).map(|tick| tick * step);
+    for frame in ticks.filter(|&frame| ruler.x(frame) < ruler.rect.right() - 30.0) {
         painter.vline(
             ruler.x(frame),
             ruler.rect.y_range(),

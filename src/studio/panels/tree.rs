@@ -54,6 +54,9 @@ impl Tree {
         if self.listed.replace(workspace.revision) != Some(workspace.revision) {
             self.list(&figure);
         }
+        if self.rows.is_empty() && !self.search.is_empty() {
+            ui.weak("No name holds that text.");
+        }
         ui.spacing_mut().item_spacing.y = 0.0;
         let reveal = newly_selected
             .and_then(|selected| self.rows.iter().position(|&(node, _)| node == selected));
@@ -118,7 +121,12 @@ impl Tree {
             painter.add(triangle(fold, self.folded.contains(&id)));
         }
         if node.kind() == NodeKind::Joint {
-            painter.circle_stroke(mark, 3.5, Stroke::new(1.8, ACCENT));
+            let ink = if node.channels().len() > 0 {
+                ACCENT
+            } else {
+                Color32::from_gray(175)
+            };
+            painter.circle_stroke(mark, 3.5, Stroke::new(1.8, ink));
         } else {
             painter.rect_filled(
                 Rect::from_center_size(mark, vec2(7.0, 7.0)),
@@ -126,22 +134,27 @@ impl Tree {
                 Color32::from_gray(150),
             );
         }
-        let is_broken = node
-            .channels()
-            .any(|channel| figure[channel].is_broken_by(workspace.pose.get(channel)));
+        let is_broken = node.channels().any(|id| {
+            figure[id].is_broken_by(workspace.pose.get(id)) && figure.leader_of(id).is_none()
+        });
         let ink = if is_broken {
             BAD
         } else {
             Color32::from_gray(if hidden { 165 } else { 30 })
         };
-        painter.text(
+        let has_eye = hidden || response.hovered();
+        let room = rect.with_max_x(if has_eye { eye.x - 10.0 } else { rect.right() });
+        let name = painter.with_clip_rect(room).text(
             mark + vec2(9.0, 0.0),
             Align2::LEFT_CENTER,
             node.name(),
             FontId::proportional(13.0),
             ink,
         );
-        if hidden || response.hovered() {
+        if name.right() > room.right() {
+            response.clone().on_hover_text(node.name());
+        }
+        if has_eye {
             painter.text(
                 eye,
                 Align2::CENTER_CENTER,

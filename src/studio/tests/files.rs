@@ -53,7 +53,7 @@ fn keys_on_a_capture_are_saved_as_a_rig_that_refers_to_it() {
             saved.value("Left Arm.rx"),
             saved.value("Left Arm.rz")
         ),
-        (2, 50.0, 20.0)
+        (2, 51.0, 20.0)
     );
     desk.workspace.press("Ctrl+Z Ctrl+Z");
     assert_eq!(desk.workspace.value("Left Arm.rx"), 2.0);

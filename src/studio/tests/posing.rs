@@ -145,3 +145,46 @@ fn a_new_clip_grows_as_keys_are_set_past_its_end() {
         (20.0, 21)
     );
 }
+
+#[test]
+fn a_second_pose_leaves_the_first_as_it_was_keyed() {
+    let mut workspace = Desk::new("arm.toml", "joint.a.rx = 'free'\njoint.b.rx = 'free'").workspace;
+    for (frame, channel) in [(0, "a"), (30, "b")] {
+        workspace.playback.place_cursor(frame);
+        workspace.slide(channel, 60.0);
+        workspace.press("K");
+    }
+    workspace.press("Home Shift+Right");
+    assert_eq!((workspace.value("a"), workspace.value("b")), (60.0, 20.0));
+}
+
+#[test]
+fn a_key_corrects_the_motion_that_is_there_and_does_not_replace_it() {
+    let clips = [
+        "clip.c.sweep.a.rx = 1",
+        "clip.c.together = ['d']\nclip.d.keys.a.rx = [[0, 0], [1, 30]]",
+    ];
+    for clip in clips {
+        let mut workspace =
+            Desk::new("arm.toml", &format!("joint.a.rx = [-90, 90]\n{clip}")).workspace;
+        workspace.press("Shift+Right");
+        for value in [90.0, 15.0] {
+            workspace.slide("a", value);
+            workspace.press("K");
+            assert_eq!(workspace.value("a"), value, "{clip}");
+        }
+        workspace.press("Shift+Right");
+        assert_eq!(workspace.value("a"), 25.0, "{clip}");
+        workspace.press("Shift+Left Delete");
+        assert_eq!(workspace.value("a"), 10.0, "{clip}");
+    }
+}
+
+#[test]
+fn a_key_between_frames_can_be_reached() {
+    let mut workspace = Desk::new("leg.toml", &LEG.replace("[0.5, 15]", "[0.25, 15]")).workspace;
+    workspace.press("Down");
+    workspace.playback.place_cursor(workspace.key_marks()[1].0);
+    workspace.press("Delete");
+    assert_eq!(workspace.key_marks().len(), 1);
+}

@@ -2,6 +2,7 @@ use crate::studio::splice::{Track, add_clip};
 
 const TRACK: Track<'_> = Track {
     clip: "c",
+    relative: false,
     joint: "a b",
     channel: "rx",
     fps: 30.0,
@@ -45,10 +46,7 @@ fn a_key_goes_into_any_spelling_of_a_clip_and_comes_out_again() {
     for (marked, addition) in cases {
         let (before, after) = (marked.replace('@', ""), marked.replace('@', addition));
         assert_eq!(TRACK.set_key(&before, 1.0, 5.0).as_deref(), Some(&*after));
-        assert_eq!(
-            TRACK.remove_key(&after, 1.0),
-            Some((before, "5".to_owned()))
-        );
+        assert_eq!(TRACK.remove_key(&after, 30), Some((before, "5".to_owned())));
     }
 }
 
@@ -63,12 +61,12 @@ fn a_clip_that_only_deeper_headers_name_gets_a_header() {
 fn a_moved_key_keeps_its_spelling_and_the_order_of_time() {
     let text = "[clip.c]\nkeys.'a b'.rx = [[0, 1e1], [2, 3]]";
     for (to, want) in [
-        (1.0, "[[1, 1e1], [2, 3]]"),
-        (3.0, "[[2, 3], [3, 1e1]]"),
-        (2.0, "[[2, 1e1]]"),
+        (30, "[[1, 1e1], [2, 3]]"),
+        (90, "[[2, 3], [3, 1e1]]"),
+        (60, "[[2, 1e1]]"),
     ] {
         assert_eq!(
-            TRACK.move_key(text, 0.0, to).unwrap(),
+            TRACK.move_key(text, 0, to).unwrap(),
             format!("[clip.c]\nkeys.'a b'.rx = {want}")
         );
     }

@@ -1,0 +1,104 @@
+//! Posing by hand, and undoing any edit. A posed channel is held over the clip, as `--set` holds
+//! it, until a key takes its value or it is let go.
+
+use super::workspace::{Notice, Snapshot, Workspace};
+use crate::figure::ChannelId;
+
+impl Workspace {
+    pub(super) fn is_held(&self, channel: ChannelId) -> bool {
+        self.scene()
+            .settings
+            .iter()
+            .any(|&(held, _)| held == channel)
+    }
+
+    /// Holds channels at values. All the changes of one drag are undone together.
+    pub(super) fn hold(&mut self, values: impl IntoIterator<Item = (ChannelId, f64)>) {
+        self.history.record_gesture(self.snapshot());
+        self.playback.pause();
+        let scene = &mut self.shot.scene;
+        // A goal would pull the limb back, so what it has done so far is held in its place.
+        if !std::mem::take(&mut scene.goals).is_empty() {
+            let unbent = scene.pose_at(self.playback.seconds());
+            let bent = self
+                .pose
+                .figure()
+                .channels()
+                .filter(|&id| unbent.get(id) != self.pose.get(id));
+            bent.for_each(|id| scene.set(id, self.pose.get(id)));
+        }
+        for (channel, value) in values {
+            scene.set(channel, scene.figure()[channel].clamp(value));
+        }
+    }
+
+    /// Gives one held channel back to the clip, or all of them.
+    pub(super) fn let_go(&mut self, channel: Option<ChannelId>) {
+        self.history.record(self.snapshot());
+        self.shot
+            .scene
+            .settings
+            .retain(|&(held, _)| channel.is_some_and(|channel| channel != held));
+        self.shot.scene.goals.clear();
+    }
+
+    pub(super) fn undo(&mut self) {
+        if let Some(state) = self.history.undo(self.snapshot()) {
+            self.restore(&state, "Undone.");
+        }
+    }
+
+    pub(super) fn redo(&mut self) {
+        if let Some(state) = self.history.redo(self.snapshot()) {
+            self.restore(&state, "Redone.");
+        }
+    }
+
+    fn restore(&mut self, state: &Snapshot, done: &str) {
+        self.notice = Some(
+            self.adopt(state)
+                .map_or_else(Notice::Failed, |()| Notice::Done(done.to_owned())),
+        );
+    }
+
+    /// Makes `state` the current one. If its text is refused, nothing changes.
+    pub(super) fn adopt(&mut self, state: &Snapshot) -> Result<(), String> {
+        let scene = match &mut self.document {
+            Some(document) if document.text != state.text => document
+                .adopt(state.text.clone())
+                .map_err(|error| error.to_string())?,
+            _ => self.scene().clone(),
+        };
+        self.show_revised(scene, state);
+        Ok(())
+    }
+
+    /// Runs `change` as one step to undo. If it fails, all is as it was. Says whether it worked.
+    pub(super) fn edit(
+        &mut self,
+        done: String,
+        change: impl FnOnce(&mut Self, Snapshot) -> Result<(), String>,
+    ) -> bool {
+        let before = self.snapshot();
+        let text = self
+            .document
+            .as_ref()
+            .map(|document| document.text_to_edit(self.scene()));
+        if let Err(why) = change(
+            self,
+            Snapshot {
+                text,
+                ..before.clone()
+            },
+        ) {
+            self.notice = Some(Notice::Failed(format!(
+                "Not changed: {}.",
+                self.adopt(&before).err().unwrap_or(why)
+            )));
+            return false;
+        }
+        self.history.record(before);
+        self.notice = Some(Notice::Done(done));
+        true
+    }
+}
