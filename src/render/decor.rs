@@ -53,7 +53,7 @@ impl Decor {
         program.set("cells", Uniform::Float(floor.cells));
         program.set("center_cell", Uniform::Vec2(floor.center_cell));
         self.gpu.cull(Some(glow::BACK), false);
-        self.draw_rectangles(&self.no_vertices, 1);
+        self.draw_rectangle();
     }
 
     pub(super) fn draw_overlays(
@@ -116,9 +116,14 @@ impl Decor {
             Uniform::Vec4(&[vec4(corner.x, corner.y, size.x, size.y)]),
         );
         texture.bind(Texture::PICTURE_UNIT);
-        self.draw_rectangles(&self.no_vertices, 1);
+        self.draw_rectangle();
         self.lettering.insert(key, (texture, size));
         Ok(())
+    }
+
+    /// Draws the one rectangle whose corners the program in use makes up.
+    pub(super) fn draw_rectangle(&self) {
+        self.draw_rectangles(&self.no_vertices, 1);
     }
 
     fn draw_rectangles(&self, array: &VertexArray, count: usize) {

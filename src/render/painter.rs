@@ -60,8 +60,8 @@ impl Painter {
         let variant = Variant {
             lights: list.lighting.lights.len(),
             shadow_taps,
-            textured: false,
             encodes: quality.encodes,
+            ..Variant::default()
         };
 
         let reusable = self
@@ -88,7 +88,14 @@ impl Painter {
         self.draw_surfaces(list, &batches.translucent, variant, quality)?;
         self.decor
             .draw_overlays(&mut self.programs, list, quality.encodes)?;
-        target.resolve();
+        if let Some(samples) = target.begin_resolving() {
+            let variant = Variant {
+                samples,
+                ..Variant::default()
+            };
+            self.programs.choose(Shader::Resolve, variant)?;
+            self.decor.draw_rectangle();
+        }
 
         self.leave_state();
         self.meshes.forget_unused();

@@ -21,6 +21,7 @@ pub(super) enum Shader {
     Floor,
     Stroke,
     Label,
+    Resolve,
 }
 
 impl Shader {
@@ -37,6 +38,7 @@ impl Shader {
             ],
             Self::Stroke => [glsl!("stroke.vert"), glsl!("output.glsl", "stroke.frag")],
             Self::Label => [glsl!("label.vert"), glsl!("output.glsl", "label.frag")],
+            Self::Resolve => [glsl!("resolve.vert"), glsl!("resolve.frag")],
         }
     }
 }
@@ -48,6 +50,7 @@ pub(super) struct Variant {
     pub(super) shadow_taps: u32,
     pub(super) textured: bool,
     pub(super) encodes: bool,
+    pub(super) samples: u32,
 }
 
 pub(super) struct Programs {
@@ -87,10 +90,11 @@ fn compile(gpu: &Rc<Gpu>, shader: Shader, variant: Variant) -> Result<Program, R
         shadow_taps,
         textured,
         encodes,
+        samples,
     } = variant;
     let header = format!(
         "#version 330 core\n#define LIGHTS {lights}\n#define SHADOW_TAPS {shadow_taps}\n\
-         #define TEXTURED {}\n#define ENCODES {}\n",
+         #define TEXTURED {}\n#define ENCODES {}\n#define SAMPLES {samples}\n",
         u8::from(textured),
         u8::from(encodes)
     );

@@ -20,90 +20,119 @@ pub(crate) struct Target {
     pub(super) size: UVec2,
     /// As asked for.
     pub(super) quality: Quality,
-    drawn: Framebuffer,
-    /// Where the samples are averaged, if there are several.
-    resolved: Option<Framebuffer>,
+    picture: Framebuffer,
+    /// What is drawn into in place of the picture, if there are several samples.
+    sampled: Option<Sampled>,
     _storage: Vec<Renderbuffer>,
+}
+
+struct Sampled {
+    samples: u32,
+    framebuffer: Framebuffer,
+    colors: Texture,
+    _depths: Renderbuffer,
+}
+
+const DEPTH: (u32, u32) = (glow::DEPTH_ATTACHMENT, glow::DEPTH_COMPONENT24);
+
+impl Sampled {
+    fn new(gpu: &Rc<Gpu>, size: UVec2, format: u32, samples: u32) -> Result<Self, RenderError> {
+        let (framebuffer, colors, gl) = (Framebuffer::new(gpu)?, Texture::new(gpu)?, gpu.gl());
+        let (kind, [width, height]) = (glow::TEXTURE_2D_MULTISAMPLE, size.as_ivec2().to_array());
+        framebuffer.bind(glow::FRAMEBUFFER);
+        // SAFETY: the context is current and owns both objects.
+        unsafe {
+            gl.bind_texture(kind, Some(colors.id));
+            gl.tex_image_2d_multisample(kind, samples as i32, format as i32, width, height, true);
+            gl.framebuffer_texture_2d(
+                glow::FRAMEBUFFER,
+                glow::COLOR_ATTACHMENT0,
+                kind,
+                Some(colors.id),
+                0,
+            );
+        }
+        Ok(Self {
+            samples,
+            _depths: Renderbuffer::attached(gpu, DEPTH, size, samples)?,
+            framebuffer: framebuffer.checked()?,
+            colors,
+        })
+    }
+}
+
+impl Renderbuffer {
+    /// Gives the bound framebuffer one more attachment.
+    fn attached(
+        gpu: &Rc<Gpu>,
+        (attachment, format): (u32, u32),
+        size: UVec2,
+        samples: u32,
+    ) -> Result<Self, RenderError> {
+        let (buffer, gl, kind) = (Self::new(gpu)?, gpu.gl(), glow::RENDERBUFFER);
+        let [width, height] = size.as_ivec2().to_array();
+        // SAFETY: the context is current and owns the buffer.
+        unsafe {
+            gl.bind_renderbuffer(kind, Some(buffer.id));
+            gl.renderbuffer_storage_multisample(kind, samples as i32, format, width, height);
+            gl.framebuffer_renderbuffer(glow::FRAMEBUFFER, attachment, kind, Some(buffer.id));
+        }
+        Ok(buffer)
+    }
 }
 
 impl Target {
     pub(super) fn new(gpu: &Rc<Gpu>, size: UVec2, quality: Quality) -> Result<Self, RenderError> {
-        let offered = quality.samples.min(gpu.limit(glow::MAX_SAMPLES));
-        let sampled = (offered > 1)
-            .then(|| Self::with_samples(gpu, size, quality, offered).ok())
-            .flatten();
-        sampled.map_or_else(|| Self::with_samples(gpu, size, quality, 0), Ok)
-    }
-
-    fn with_samples(
-        gpu: &Rc<Gpu>,
-        size: UVec2,
-        quality: Quality,
-        samples: u32,
-    ) -> Result<Self, RenderError> {
         let format = if quality.encodes {
             glow::RGBA8
         } else {
             glow::SRGB8_ALPHA8
         };
-        let color = (glow::COLOR_ATTACHMENT0, format);
-        const DEPTH: (u32, u32) = (glow::DEPTH_ATTACHMENT, glow::DEPTH_COMPONENT24);
-        let (gl, mut storage) = (gpu.gl(), Vec::new());
-        let mut framebuffer = |samples: u32, attachments: &[(u32, u32)]| {
-            let framebuffer = Framebuffer::new(gpu)?;
-            framebuffer.bind(glow::FRAMEBUFFER);
-            for &(attachment, format) in attachments {
-                let buffer = Renderbuffer::new(gpu)?;
-                // SAFETY: the context is current and owns both objects.
-                unsafe {
-                    gl.bind_renderbuffer(glow::RENDERBUFFER, Some(buffer.id));
-                    gl.renderbuffer_storage_multisample(
-                        glow::RENDERBUFFER,
-                        samples as i32,
-                        format,
-                        size.x as i32,
-                        size.y as i32,
-                    );
-                    gl.framebuffer_renderbuffer(
-                        glow::FRAMEBUFFER,
-                        attachment,
-                        glow::RENDERBUFFER,
-                        Some(buffer.id),
-                    );
-                }
-                storage.push(buffer);
-            }
-            framebuffer.checked()
-        };
-        let drawn = framebuffer(samples, &[color, DEPTH])?;
-        let resolved = (samples > 0)
-            .then(|| framebuffer(0, &[color]))
-            .transpose()?;
+        let offered = quality
+            .samples
+            .min(gpu.limit(glow::MAX_COLOR_TEXTURE_SAMPLES));
+        let sampled = (offered > 1)
+            .then(|| Sampled::new(gpu, size, format, offered).ok())
+            .flatten();
+
+        let picture = Framebuffer::new(gpu)?;
+        picture.bind(glow::FRAMEBUFFER);
+        let storage = std::iter::once((glow::COLOR_ATTACHMENT0, format))
+            .chain(sampled.is_none().then_some(DEPTH))
+            .map(|attachment| Renderbuffer::attached(gpu, attachment, size, 0))
+            .collect::<Result<_, _>>()?;
         Ok(Self {
             size,
             quality,
-            drawn,
-            resolved,
+            picture: picture.checked()?,
+            sampled,
             _storage: storage,
         })
     }
 
     pub(super) fn bind(&self) {
-        self.drawn.bind(glow::FRAMEBUFFER);
+        let drawn = self
+            .sampled
+            .as_ref()
+            .map_or(&self.picture, |sampled| &sampled.framebuffer);
+        drawn.bind(glow::FRAMEBUFFER);
     }
 
-    /// Averages the samples, in linear colour, and leaves the result bound for reading.
-    pub(super) fn resolve(&self) {
-        if let Some(resolved) = &self.resolved {
-            resolved.bind(glow::DRAW_FRAMEBUFFER);
-            self.blit(Region {
-                corner: UVec2::ZERO,
-                size: self.size,
-            });
-            resolved.bind(glow::READ_FRAMEBUFFER);
+    /// If there are samples to average, says how many, and binds them to be drawn into the picture.
+    pub(super) fn begin_resolving(&self) -> Option<u32> {
+        let (sampled, gl) = (self.sampled.as_ref()?, self.picture.gpu.gl());
+        self.picture.bind(glow::FRAMEBUFFER);
+        // SAFETY: the context is current and owns the texture.
+        unsafe {
+            gl.viewport(0, 0, self.size.x as i32, self.size.y as i32);
+            gl.disable(glow::BLEND);
+            gl.active_texture(glow::TEXTURE0 + Texture::PICTURE_UNIT);
+            gl.bind_texture(glow::TEXTURE_2D_MULTISAMPLE, Some(sampled.colors.id));
         }
+        Some(sampled.samples)
     }
 
+    #[cfg(feature = "studio")]
     fn blit(&self, to: Region) {
         let (from, low, high) = (
             self.size.as_ivec2(),
@@ -117,7 +146,7 @@ impl Target {
         };
         // SAFETY: the context is current, and OpenGL clips both rectangles.
         unsafe {
-            self.drawn.gpu.gl().blit_framebuffer(
+            self.picture.gpu.gl().blit_framebuffer(
                 0,
                 0,
                 from.x,
@@ -138,7 +167,7 @@ impl Target {
         let [width, height] = self.size.as_ivec2().to_array();
         // SAFETY: the context is current, and `rgba` has room for exactly these pixels.
         unsafe {
-            self.drawn.gpu.gl().read_pixels(
+            self.picture.gpu.gl().read_pixels(
                 0,
                 0,
                 width,
@@ -155,11 +184,8 @@ impl Target {
     /// The rest of the window gets `backdrop`.
     #[cfg(feature = "studio")]
     pub(crate) fn show(&self, region: Region, backdrop: crate::shape::Color) {
-        let (gl, [red, green, blue]) = (self.drawn.gpu.gl(), backdrop.to_array());
-        self.resolved
-            .as_ref()
-            .unwrap_or(&self.drawn)
-            .bind(glow::READ_FRAMEBUFFER);
+        let (gl, [red, green, blue]) = (self.picture.gpu.gl(), backdrop.to_array());
+        self.picture.bind(glow::READ_FRAMEBUFFER);
         // SAFETY: the context is current, and `None` is the window.
         unsafe {
             gl.disable(glow::SCISSOR_TEST);

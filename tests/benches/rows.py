@@ -31,12 +31,20 @@ GRID, TENFOLD_GRID = (50, 20), (125, 80)
 
 
 @cache
-def take(folder: Path, repeats: int = 1, joint_count: int = 31) -> Path:
-    joints = work.skeleton(joint_count)
+def take(folder: Path, repeats: int = 1) -> Path:
+    joints = work.skeleton()
     rows = work.motion(joints, POSED_FRAMES)
-    return work.write_bvh(
-        folder / f"take-{joint_count}x{repeats}.bvh", joints, rows, repeats
+    return work.write_bvh(folder / f"take-{repeats}.bvh", joints, rows, repeats)
+
+
+def posing(bench: Bench, joints: list[work.Joint]) -> list[Word]:
+    """The capture has no End Sites, so that manikin places as many nodes as the peers do."""
+    file, rows = (
+        bench.folder / f"pose-{len(joints)}.bvh",
+        work.motion(joints, POSED_FRAMES),
     )
+    work.write_bvh(file, joints, rows, ends=False)
+    return [bench.driver, "pose", file, bench.folder / "answer"]
 
 
 def legacy_gl(bench: Bench) -> Path:
@@ -56,7 +64,7 @@ def pose(bench: Bench) -> Iterator[Line]:
     joints, answer = work.skeleton(), bench.folder / "answer"
     rows = work.motion(joints, POSED_FRAMES)
     table = work.write_table(bench.folder / "take.table", joints, rows)
-    command: list[Word] = [bench.driver, "pose", take(bench.folder), answer]
+    command = posing(bench, joints)
     ours, mesa = (
         self_timed(*command),
         self_timed(legacy_gl(bench), "pose", table, answer),
@@ -89,12 +97,7 @@ def pose(bench: Bench) -> Iterator[Line]:
         yield faster(
             "pose a capture, a joint", seconds[0] / 31, peer, theirs / 31, goal
         )
-    larger: list[Word] = [
-        bench.driver,
-        "pose",
-        take(bench.folder, joint_count=310),
-        answer,
-    ]
+    larger = posing(bench, work.skeleton(310))
     yield from tenfold(
         bench, "pose ten times the joints", command, larger, in_process=True
     )

@@ -78,7 +78,11 @@ def motion(joints: list[Joint], frames: int) -> Array:
     return rows
 
 
-def write_bvh(path: Path, joints: list[Joint], rows: Array, repeats: int = 1) -> Path:
+def write_bvh(
+    path: Path, joints: list[Joint], rows: Array, repeats: int = 1, ends: bool = True
+) -> Path:
+    end_site = "End Site\n{\nOFFSET 0 0 1\n}\n" if ends else ""
+
     def block(joint: Joint) -> str:
         word, slides = (
             ("JOINT", "3")
@@ -89,7 +93,7 @@ def write_bvh(path: Path, joints: list[Joint], rows: Array, repeats: int = 1) ->
         return (
             f"{word} {joint.name}\n{{\nOFFSET {' '.join(map(str, joint.offset))}\n"
             f"CHANNELS {slides} Zrotation Yrotation Xrotation\n"
-            + (inside or "End Site\n{\nOFFSET 0 0 1\n}\n")
+            + (inside or end_site)
             + "}\n"
         )
 

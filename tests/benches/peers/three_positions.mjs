@@ -1,7 +1,7 @@
 // Prints the world position of every bone of a capture as CSV, a row a frame, with three.js.
 // It reads the tracks directly, which is quicker than playing them through an AnimationMixer.
 
-import { readFileSync, writeSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import process from "node:process";
 import { BVHLoader } from "three/addons/loaders/BVHLoader.js";
 
@@ -22,5 +22,5 @@ clip.tracks[0].times.forEach((/** @type {number} */ time, /** @type {number} */ 
   for (const { matrixWorld } of skeleton.bones) {
     cells.push(matrixWorld.elements[12], matrixWorld.elements[13], matrixWorld.elements[14]);
   }
-  writeSync(1, `${cells.join(",")}\n`);
+  process.stdout.write(`${cells.join(",")}\n`);
 });
