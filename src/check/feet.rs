@@ -21,6 +21,7 @@ const ON_ZERO: Range<f32> = -0.03..0.08;
 const GROUNDED_SHARE: f32 = 0.1;
 /// How high a foot's lowest joint can be and still touch the floor.
 const TOUCHING: f32 = 0.025;
+
 /// Where one joint is on each frame.
 struct Path {
     joint: NodeId,

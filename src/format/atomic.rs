@@ -1,10 +1,10 @@
 //! Writing a file so that it is either whole and new, or left as it was.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
-use super::Diagnostic;
+use super::{Diagnostic, gather};
 
 /// Lets `write` fill a temporary file beside `path`, and then renames it to `path`.
 pub(crate) fn write_atomically(
@@ -13,7 +13,7 @@ pub(crate) fn write_atomically(
 ) -> Result<(), Diagnostic> {
     let attempt = || {
         // Through a link, replace the file and not the link.
-        let path = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+        let path = gather::identity(path);
         let old = path.metadata().ok();
         if old.as_ref().is_some_and(|old| old.permissions().readonly()) {
             return Err(io::ErrorKind::PermissionDenied.into());

@@ -3,6 +3,8 @@
 //! Sizes are shares of the figure's stature, so they suit any unit of length. The shapes go on the
 //! joints themselves, and no node is added.
 
+use std::sync::Arc;
+
 use glam::{Mat3, Mat4, Vec2, Vec3, vec2, vec3};
 
 use super::anatomy::{Anatomy, place};
@@ -35,7 +37,7 @@ struct Tailor<'a> {
     regions: Vec<Region>,
     left: Option<Vec3>,
     is_detailed: bool,
-    wood: std::sync::Arc<Material>,
+    wood: Arc<Material>,
     ball: Shape,
 }
 

@@ -9,7 +9,7 @@ use glam::Mat4;
 use super::source::Source;
 use super::{Diagnostic, overflow};
 use crate::clip::Clip;
-use crate::figure::{Figure, NodeBuilder, NodeId};
+use crate::figure::{BuildError, Figure, NodeBuilder, NodeId};
 use crate::scene::Scene;
 use anatomy::Anatomy;
 
@@ -66,7 +66,7 @@ impl<'a> Skeleton<'a> {
     }
 }
 
-fn build(nodes: impl Iterator<Item = NodeBuilder>) -> Result<Figure, crate::figure::BuildError> {
+fn build(nodes: impl Iterator<Item = NodeBuilder>) -> Result<Figure, BuildError> {
     let mut figure = Figure::builder();
     for node in nodes {
         figure.add(node);

@@ -7,6 +7,7 @@ use super::vocabulary::RECORDING;
 use super::{Context, Result, channels, target};
 use crate::clip::{Layer, Recording};
 use crate::figure::{ChannelId, Figure};
+use crate::format::gather;
 
 pub(super) fn read(field: Field, figure: &Figure, context: &mut Context) -> Result<Recording> {
     let table = field.table_of(&[RECORDING])?;
@@ -50,11 +51,7 @@ fn from_file(file: Field, figure: &Figure, context: &mut Context) -> Result<Reco
     let Some(Layer::Recording(recording)) = clip.content.layers.first() else {
         return Err(file.fault("holds no recorded motion", "name a table of channels"));
     };
-    if !context
-        .copies
-        .tables
-        .insert(path.canonicalize().unwrap_or(path))
-    {
+    if !context.copies.tables.insert(gather::identity(&path)) {
         context.copies.charge(recording.values.len(), file)?;
     }
     Ok(recording.clone())

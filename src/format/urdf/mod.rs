@@ -9,6 +9,7 @@ mod tree;
 mod values;
 mod visual;
 
+use std::collections::VecDeque;
 use std::path::Path;
 
 use super::names::Names;
@@ -52,7 +53,7 @@ pub(super) fn read(path: &Path, loader: &mut Loader) -> Result<Scene, Diagnostic
 
 /// Refuses a macro that would add to the robot if it were expanded. A mere definition adds nothing.
 fn refuse_xacro(robot: Element<'_>) -> Result<(), Diagnostic> {
-    let mut waiting = std::collections::VecDeque::from([robot]);
+    let mut waiting = VecDeque::from([robot]);
     while let Some(parent) = waiting.pop_front() {
         for element in parent.children() {
             match element.spelling() {

@@ -2,11 +2,13 @@
 
 use std::path::{Component, Path, PathBuf};
 
+use crate::format::gather;
+
 /// The folder that holds `file`, absolute and through any links, so that `..` means what it says.
 pub(super) fn folder_of(file: &Path) -> PathBuf {
     let file = std::path::absolute(file).unwrap_or_else(|_| file.to_owned());
     let folder = file.parent().unwrap_or(&file);
-    folder.canonicalize().unwrap_or_else(|_| folder.to_owned())
+    gather::identity(folder)
 }
 
 /// The way from `folder`, as [`folder_of`] gives it, to `file`.
