@@ -15,6 +15,8 @@ const FASTEST_GIF: f64 = 50.0;
 const THINNED_GIF: f64 = 30.0;
 /// Screens and slides show no more.
 const FASTEST_MP4: f64 = 60.0;
+/// A slower clip, such as a few waypoints, gets pictures between its frames.
+const SLOWEST_FILM: f64 = 24.0;
 /// A still or a short loop takes at least this many seconds to go round on the turntable.
 const SHORTEST_TURN: f64 = 4.0;
 
@@ -98,6 +100,8 @@ impl Schedule {
         // Captures state their rate roughly: 60.0002 is 60.
         let passes = |limit: f64| self.fps > limit * 1.001;
         let thinned = |about: f64| Some(self.fps / (self.fps / about).round().max(2.0));
+        // A step in the frames asks for few pictures. And 23.976 is 24.
+        let is_slow = self.fps < SLOWEST_FILM - 1.0 && self.spacing == 1.0 && self.count > 1;
         match (asked, format) {
             (Some(_), Format::Png) => Err(Failure::refused(
                 "numbered PNGs carry the clip's own frame numbers, so they have no other rate",
@@ -112,11 +116,18 @@ impl Schedule {
             (None, Format::Mp4) if passes(FASTEST_MP4) => {
                 Ok(Some(self.fps / (self.fps / FASTEST_MP4 - 0.001).ceil()))
             }
+            (None, Format::Gif | Format::Mp4) if is_slow => {
+                Ok(Some(self.fps * (SLOWEST_FILM / self.fps).ceil()))
+            }
             (None, _) => Ok(None),
         }
     }
 
     fn resample(&mut self, fps: f64) {
+        // The last frame is shown for one picture's time, which is now less than a frame's.
+        if fps > self.fps && !self.is_cycle && self.turn.is_none() {
+            self.length += self.rate / fps - self.spacing;
+        }
         self.fps = fps;
         self.spread((self.seconds() * fps).round());
     }

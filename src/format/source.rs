@@ -83,6 +83,13 @@ impl Source {
         Ok(Self::new(path, decode(read_bytes(path)?)))
     }
 
+    /// The line that holds the byte `at`.
+    pub(super) fn line_at(&self, at: usize) -> &str {
+        let (before, after) = self.text.split_at(self.text.floor_char_boundary(at));
+        let start = before.rfind('\n').map_or(0, |end| end + 1);
+        &self.text[start..before.len() + after.find('\n').unwrap_or(after.len())]
+    }
+
     /// A diagnostic about the bytes `fault` of the text.
     pub(crate) fn at(
         &self,
@@ -93,14 +100,10 @@ impl Source {
         let start = self.text.floor_char_boundary(fault.start);
         let before = &self.text[..start];
         let line_start = before.rfind('\n').map_or(0, |end| end + 1);
-        let line = self.text[line_start..]
-            .split('\n')
-            .next()
-            .unwrap_or_default();
         let number = memchr::memchr_iter(b'\n', before.as_bytes()).count() + 1;
         Diagnostic::new(&self.path, cause, cure).on_line(
             number,
-            line,
+            self.line_at(start),
             start - line_start..fault.end.saturating_sub(line_start),
         )
     }

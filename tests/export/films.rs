@@ -16,6 +16,7 @@ const WHEEL: &str = "[joint.hub]\nrz = 'free'\n\
 fn scratch() -> Scratch {
     let scratch = Scratch::new();
     scratch.write("wheel.toml", WHEEL);
+    scratch.write("waypoints.csv", "time,hub\n0,0\n1,90\n2,0");
     let turns: Vec<[f64; 3]> = (0..60).map(|frame| [f64::from(frame), 0.0, 0.0]).collect();
     scratch.write("fast.bvh", capture(120.0, &turns));
     scratch
@@ -70,7 +71,9 @@ fn play(scratch: &Scratch, name: &str) -> Vec<(RgbaImage, u16)> {
 #[test]
 fn a_gif_lasts_as_long_as_its_clip_with_delays_that_players_honour() {
     let scratch = scratch();
-    let cases: [(&[&str], usize, u16); 6] = [
+    let cases: [(&[&str], usize, u16); 8] = [
+        (&["wheel.toml", "waypoints.csv"], 49, 204),
+        (&["wheel.toml", "waypoints.csv", "--fps=5"], 11, 220),
         (&["wheel.toml"], 12, 40),
         (&["wheel.toml", "--frames=0-11x3"], 4, 40),
         (&["wheel.toml", "--fps=20"], 8, 40),

@@ -273,3 +273,21 @@ fn the_mean_vertex_colour_tints_the_base_colour() {
     let got = Vec3::from(color(&open(&[("a.gltf", &text)]).unwrap()).to_array());
     assert!(got.abs_diff_eq(Vec3::new(0.6125, 0.5, 0.0), 1e-3), "{got}");
 }
+
+#[test]
+fn a_placeholder_material_gives_way_to_the_robots() {
+    for (name, want) in [("None", [1.0, 0.0, 0.0]), ("steel", [0.8; 3])] {
+        let folder = Folder::with(&[
+            ("robot.urdf", &robot("filename='a.obj'")),
+            (
+                "a.obj",
+                &format!("mtllib a.mtl\nusemtl {name}\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3"),
+            ),
+            ("a.mtl", &format!("newmtl {name}\nKd 0.8 0.8 0.8")),
+        ]);
+        assert_eq!(
+            color(&folder.load(&["robot.urdf"]).unwrap()).to_array(),
+            want
+        );
+    }
+}

@@ -48,6 +48,12 @@ fn what_spreadsheets_save_reads_like_the_plain_table() {
             "time,shoulder\n1700000000,0\n1700000000.5,1.5\n1700000001,-1".to_owned(),
             "counted from there",
         ),
+        ("time_ms,shoulder_rad\n0,0\n500,1.5\n1000,-1".to_owned(), ""),
+        ("stamp [us],shoulder\n0,0\n5e5,1.5\n1e6,-1".to_owned(), ""),
+        (
+            "%time,shoulder/position,shoulder/velocity\n0,0,7\n5e8,1.5,7\n1e9,-1,7".to_owned(),
+            "",
+        ),
         (edit(CSV, "lift.slide", "lfit"), "lift"),
         (edit(CSV, "lift.slide", "grip"), "follows"),
         (edit(CSV, "0.25", ""), "empty"),
@@ -128,9 +134,25 @@ fn what_could_be_misread_is_refused() {
         ("time,shoulder\n1,0\n0,2", ":3: the time falls"),
         ("shoulder,shoulder.angle\n1,0", "repeats"),
         ("1,2\n3,4", "header"),
+        ("time,q1,q2\n0,0,0", "time,shoulder.angle,lift.slide"),
+        ("time,shoulder\n0,0\n20000000,1", "(ns)"),
         ("time,shoulder\n", "no rows"),
     ];
     for (table, says) in cases {
         assert_refused(play(table), says);
+    }
+}
+
+#[test]
+fn a_unit_that_looks_wrong_is_warned_of_unless_it_is_stated() {
+    let slow: String = (0..10).map(|row| format!("{},0\n", 20 * row)).collect();
+    let cases = [
+        ("shoulder\n30\n40".to_owned(), "--angles degrees"),
+        ("shoulder (rad)\n30".to_owned(), ""),
+        (format!("time,shoulder\n{slow}"), "20 seconds apart"),
+        (format!("time (s),shoulder\n{slow}"), ""),
+    ];
+    for (table, warning) in cases {
+        assert_warns(&play(&table).unwrap(), warning);
     }
 }

@@ -116,6 +116,16 @@ fn the_tour_starts_at_rest_and_takes_each_joint_through_its_range_in_turn() {
 }
 
 #[test]
+fn the_tour_of_a_wide_joint_is_calm() {
+    for upper in ["10", "20"] {
+        let loaded = edited("upper=\"2\"", &format!("upper=\"{upper}\"")).unwrap();
+        let step =
+            |frame| value(&loaded, frame + 1, "shoulder") - value(&loaded, frame, "shoulder");
+        assert!((0..loaded.scene.frames()).all(|frame| step(frame).abs() < 9.001));
+    }
+}
+
+#[test]
 fn a_link_gives_way_to_a_joint_of_its_name() {
     let text = edit(
         &edit(URDF, "\"base\"", "\"lift\""),

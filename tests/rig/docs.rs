@@ -1,6 +1,6 @@
 //! Every example in the rig's reference and tutorial loads without a warning.
 
-use crate::{load_beside, text_of};
+use crate::{load_beside, rig, text_of, value};
 
 fn examples(page: &str) -> Vec<String> {
     let text = text_of(page);
@@ -30,4 +30,19 @@ fn every_example_loads() {
             load_beside(&example, &others).unwrap_or_else(|error| panic!("{error}\n{example}"));
         assert_eq!(loaded.warnings, [], "{example}");
     }
+}
+
+#[test]
+fn the_tutorials_walk_loops() {
+    let scene = rig(&examples("docs/tutorial.md")[3]);
+    for knee in ["left_leg_middle", "right_leg_middle"] {
+        assert_eq!(
+            value(&scene, 3, knee),
+            value(&scene, 3 + scene.frames(), knee)
+        );
+    }
+    assert_eq!(
+        value(&scene, 0, "right_leg_middle"),
+        value(&scene, 15, "left_leg_middle")
+    );
 }

@@ -64,6 +64,31 @@ fn faults_of_the_file() {
 }
 
 #[test]
+fn first_slips_get_their_own_cures() {
+    check(
+        "material.fur.color = 'tan'\n[joint.a]\n",
+        &[
+            ("shape = 'cube'", 1, &["\"box\""]),
+            ("position = [0, 1, 0]", 1, &["\"at\""]),
+            ("play = 'walk'", 1, &["above the first"]),
+            ("[clip.c.keys]\nview = 'side'", 2, &["above the first"]),
+            ("[part]\nfront = { sahpe = 'box' }", 2, &["\"shape\""]),
+            ("color = 'fur'", 1, &["material = \"fur\""]),
+            ("color = 'brown'", 1, &["\"#", "tan"]),
+            ("at = [0, .25, 0]", 1, &["0.25"]),
+            (
+                "[composite.leg.joint.hip]\nparent = 'a'",
+                2,
+                &["on its use"],
+            ),
+            ("[clip.c]\nspeed = 2", 2, &["times of its keys"]),
+            ("[clip.c]\ntogether = [{ phase = 1 }]", 2, &["only delays"]),
+            ("shape = 'capsule'\nsize = [1, 2]", 2, &["[x, y, z]"]),
+        ],
+    );
+}
+
+#[test]
 fn faults_of_nodes() {
     check(
         "",

@@ -57,7 +57,8 @@ pub(super) fn read(source: &Source, reading: &mut Reading<'_>) -> Result<Vec<Sur
             if has_uvs { corners.positions.len() } else { 0 },
             Vec2::ZERO,
         );
-        let material = id.and_then(|id| materials.get(id)).and_then(|own| {
+        let own = id.and_then(|id| materials.get(id));
+        let material = own.filter(|own| !is_placeholder(own)).and_then(|own| {
             let texture = own
                 .diffuse_texture
                 .as_ref()
@@ -72,6 +73,14 @@ pub(super) fn read(source: &Source, reading: &mut Reading<'_>) -> Result<Vec<Sur
         surfaces.push(surface(corners.into_mesh(reading)?, material));
     }
     Ok(surfaces)
+}
+
+/// Whether it is the grey that Blender writes for a mesh with no material.
+fn is_placeholder(material: &tobj::Material) -> bool {
+    let is_grey = |[red, green, blue]: [f32; 3]| red == green && green == blue;
+    matches!(material.name.as_str(), "None" | "(null)")
+        && material.diffuse_texture.is_none()
+        && material.diffuse.is_none_or(is_grey)
 }
 
 /// Only what is drawn, so that the parser cannot trip over the rest: a vertex's weight, a normal

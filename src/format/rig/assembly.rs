@@ -86,8 +86,16 @@ impl<'a, 'c> Linker<'a, 'c> {
                 Member::Use(placed) => grafts.push((placed, self.add_use(placed, context)?)),
             }
         }
-        let figure = self.builder.build().map_err(|error| {
+        let figure = self.builder.build().map_err(|mut error| {
             let (table, _) = self.nodes[error.node.index()];
+            let parent = table.get("parent").and_then(Field::as_text);
+            let is_outside = |name: &str| self.nodes.iter().all(|(own, _)| own.field.key != name);
+            let is_about_parent = error.key.as_deref() == Some("parent");
+            if body.is_composite() && is_about_parent && parent.is_some_and(is_outside) {
+                error.cure = "name a node of this composite; to hang the whole of it from \
+                    another, put parent on its use"
+                    .to_owned();
+            }
             located(error, table)
         })?;
         let figure = figure.with_angle_unit(context.angle_unit);

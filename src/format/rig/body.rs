@@ -62,6 +62,10 @@ impl<'a> Body<'a> {
         })
     }
 
+    pub(super) fn is_composite(&self) -> bool {
+        !self.field.key.is_empty()
+    }
+
     fn uses(&self) -> impl Iterator<Item = &Use<'a>> {
         self.members.iter().filter_map(|member| match member {
             Member::Use(placed) => Some(placed),

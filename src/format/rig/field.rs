@@ -6,8 +6,8 @@ use std::ops::Range;
 
 use toml_edit::{ArrayOfTables, Item, TableLike, Value};
 
-use super::Result;
 use super::vocabulary::Keys;
+use super::{Result, slips};
 use crate::figure::{UnknownName, nearest_name};
 use crate::format::Diagnostic;
 use crate::format::source::Source;
@@ -91,6 +91,7 @@ impl<'a> Field<'a> {
             }
             None => format!("choose from {}", known().collect::<Vec<_>>().join(", ")),
         };
+        let cure = slips::word(key, known()).unwrap_or(cure);
         Err(stray.error(format!("unknown key \"{key}\" in {}", self.name()), cure))
     }
 

@@ -43,13 +43,22 @@ impl<'a> Materials<'a> {
         let base = table
             .read("material", |field| self.find(field))?
             .or(inherited);
-        let Some(color) = table.read("color", color)? else {
+        let Some(color) = table.read("color", |field| self.color(field))? else {
             return Ok(base);
         };
         Ok(Some(Arc::new(Material {
             color,
             ..Arc::unwrap_or_clone(base.unwrap_or_default())
         })))
+    }
+
+    fn color(&self, field: Field) -> Result<Color> {
+        color(field).map_err(|error| match field.as_text() {
+            Some(name) if self.0.contains_key(name) => {
+                error.with_cure(format!("that is a material; write material = \"{name}\""))
+            }
+            _ => error,
+        })
     }
 
     fn find(&self, field: Field) -> Result<Arc<Material>> {
@@ -85,7 +94,12 @@ pub(super) fn color(field: Field) -> Result<Color> {
         return Ok(Color::rgb(red, green, blue));
     };
     let Some(digits) = text.strip_prefix('#') else {
-        return field.choice(&COLORS).map(Color::hex);
+        return field.choice(&COLORS).map(Color::hex).map_err(|error| {
+            let names = COLORS.map(|(name, _)| name).join(", ");
+            error.with_cure(format!(
+                "give its digits, as in \"#a0692f\", or choose from {names}"
+            ))
+        });
     };
     let digits: Option<Vec<u32>> = digits.chars().map(|digit| digit.to_digit(16)).collect();
     let hex = match digits.as_deref() {

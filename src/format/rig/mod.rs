@@ -20,6 +20,7 @@ mod order;
 mod placement;
 mod recording;
 mod shapes;
+mod slips;
 mod stage;
 mod target;
 mod uses;
@@ -63,6 +64,10 @@ struct Context<'a> {
 
 /// Reads a rig. Files that it names are looked for beside `source.path`.
 pub(crate) fn read(source: &Source, loader: &mut Loader) -> Result<Scene> {
+    build(source, loader).map_err(|error| slips::misplaced_setting(source, error))
+}
+
+fn build(source: &Source, loader: &mut Loader) -> Result<Scene> {
     let document = Document::parse(source.text.as_str()).map_err(|error| syntax(source, &error))?;
     let file = Field::root(source, document.as_table());
     check_format(file.table()?)?;
@@ -97,7 +102,7 @@ fn syntax(source: &Source, error: &TomlError) -> Diagnostic {
         ),
         (message, _) => (
             format!("this is not TOML: {}", message.trim()),
-            "write key = value, with quotes around text and commas in lists",
+            slips::syntax(source.line_at(fault.start)),
         ),
     };
     source.at(fault, cause, cure)

@@ -95,7 +95,7 @@ fn shape<'a>(
     let frame = context.containing_box.as_ref();
     let turn = turn(table)?;
     let size = table
-        .read("size", |field| size(field, turn, frame))?
+        .read("size", |field| size(field, is_flat(table), turn, frame))?
         .unwrap_or(Vec3::ONE);
     let shader = table.read("shading", |field| field.choice(&SHADERS))?;
 
@@ -148,17 +148,23 @@ fn turn(table: Table) -> Result<Mat3> {
     let (round, flat) = table
         .read("axis", |field| field.choice(&AXES))?
         .unwrap_or_default();
-    Ok(match table.get("shape").and_then(Field::as_text) {
-        Some("ellipse" | "polygon") => flat,
-        _ => round,
-    })
+    Ok(if is_flat(table) { flat } else { round })
+}
+
+fn is_flat(table: Table) -> bool {
+    matches!(
+        table.get("shape").and_then(Field::as_text),
+        Some("ellipse" | "polygon")
+    )
 }
 
 /// The size along the shape's own axes, before `turn`. The file gives it along the node's, unless
 /// it gives just the width and height of a flat shape.
-fn size(field: Field, turn: Mat3, frame: Option<&ContainingBox>) -> Result<Vec3> {
+fn size(field: Field, is_flat: bool, turn: Mat3, frame: Option<&ContainingBox>) -> Result<Vec3> {
     let along_node = match field.as_list().as_deref() {
-        Some([width, height]) => return Ok(Vec3::new(width.float()?, height.float()?, 1.0)),
+        Some([width, height]) if is_flat => {
+            return Ok(Vec3::new(width.float()?, height.float()?, 1.0));
+        }
         None if field.as_table().is_some() => {
             ContainingBox::needed_by(frame, field)?.size(field)?
         }

@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use glam::{DVec3, Vec3};
 use toml_edit::Value;
 
-use super::Result;
 use super::field::Field;
+use super::{Result, slips};
 use crate::figure::UnknownName;
 use crate::format::number;
 
@@ -131,8 +131,9 @@ impl<'a> Field<'a> {
         let text = self.text()?;
         let chosen = choices.iter().find(|(name, _)| *name == text);
         chosen.map(|&(_, value)| value).ok_or_else(|| {
-            let names = choices.iter().map(|(name, _)| name);
-            self.unknown(UnknownName::among(self.key, text, names))
+            let names = || choices.iter().map(|&(name, _)| name);
+            let UnknownName { cause, cure } = UnknownName::among(self.key, text, names());
+            self.error(cause, slips::word(text, names()).unwrap_or(cure))
         })
     }
 

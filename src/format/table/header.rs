@@ -3,12 +3,12 @@
 use std::collections::{HashMap, HashSet};
 
 use super::cells::Row;
-use crate::figure::{ChannelId, Figure, UnknownName};
+use crate::figure::{AngleUnit, ChannelId, Figure, UnknownName};
 use crate::format::source::Source;
 use crate::format::{Diagnostic, Loader};
 
 /// Headings of the time, and of columns that only count the rows, as [`loose`] spells them.
-const TIMES: [&str; 7] = ["time", "t", "seconds", "sec", "secs", "time_s", "timestamp"];
+const TIMES: [&str; 7] = ["time", "t", "seconds", "sec", "secs", "stamp", "timestamp"];
 const COUNTERS: [&str; 8] = [
     "",
     "frame",
@@ -24,7 +24,8 @@ const COUNTERS: [&str; 8] = [
 pub(super) enum Column {
     Time,
     Channel(ChannelId),
-    Counter,
+    /// One that is known and not needed, such as a row's number or a joint's velocity.
+    Aside,
     Unknown,
 }
 
@@ -32,7 +33,7 @@ impl Column {
     pub(super) fn channel(self) -> Option<ChannelId> {
         match self {
             Self::Channel(id) => Some(id),
-            Self::Time | Self::Counter | Self::Unknown => None,
+            Self::Time | Self::Aside | Self::Unknown => None,
         }
     }
 }
@@ -44,11 +45,31 @@ pub(super) enum Unit {
     Radians,
     Seconds,
     Milliseconds,
+    Microseconds,
+    Nanoseconds,
     /// A figure's lengths stay in its own unit, which this is taken to be.
     Meters,
 }
 
 impl Unit {
+    pub(super) fn of_angles(self) -> Option<AngleUnit> {
+        match self {
+            Self::Degrees => Some(AngleUnit::Degrees),
+            Self::Radians => Some(AngleUnit::Radians),
+            _ => None,
+        }
+    }
+
+    /// How many of a unit of time make a second.
+    pub(super) fn per_second(self) -> f64 {
+        match self {
+            Self::Milliseconds => 1e3,
+            Self::Microseconds => 1e6,
+            Self::Nanoseconds => 1e9,
+            _ => 1.0,
+        }
+    }
+
     pub(super) fn named(name: &str) -> Option<Self> {
         Some(
             match loose(name.trim_matches(['(', ')', '[', ']', ' '])).as_str() {
@@ -56,6 +77,8 @@ impl Unit {
                 "rad" | "radian" | "radians" => Self::Radians,
                 "s" | "sec" | "secs" | "seconds" => Self::Seconds,
                 "ms" | "milliseconds" => Self::Milliseconds,
+                "us" | "µs" | "microseconds" => Self::Microseconds,
+                "ns" | "nanoseconds" => Self::Nanoseconds,
                 "m" | "meters" | "metres" => Self::Meters,
                 _ => return None,
             },
@@ -109,11 +132,16 @@ impl<'a> Headings<'a> {
                     )
                 });
                 column = Column::Unknown;
-            } else if column != Column::Counter && !seen.insert(column) {
+            } else if column != Column::Aside && !seen.insert(column) {
                 let cause = format!("the column \"{name}\" repeats an earlier one");
                 return Err(header.fault(name, cause, "remove one of the two"));
             }
             columns.push((column, unit));
+        }
+        let has = |wanted: fn(Column) -> bool| columns.iter().any(|&(column, _)| wanted(column));
+        if has(|column| column == Column::Unknown) && !has(|column| column.channel().is_some()) {
+            let cause = "no column of this header names a joint that can be moved";
+            return Err(header.fault("", cause, example(self.figure)));
         }
         Ok(columns)
     }
@@ -131,15 +159,23 @@ impl<'a> Headings<'a> {
     }
 
     pub(super) fn read(&self, heading: &str) -> (Column, Option<Unit>) {
-        let whole = self.column(heading);
-        let with_unit = heading
-            .rfind(['(', '['])
-            .filter(|_| whole == Column::Unknown)
-            .and_then(|at| {
-                let (name, unit) = heading.split_at(at);
-                Some((self.column(name.trim()), Some(Unit::named(unit)?)))
-            });
-        with_unit.unwrap_or((whole, None))
+        match self.column(heading) {
+            // As `rostopic echo -p` writes it.
+            Column::Unknown if heading == "%time" => (Column::Time, Some(Unit::Nanoseconds)),
+            Column::Unknown => self.qualified(heading).unwrap_or((Column::Unknown, None)),
+            whole => (whole, None),
+        }
+    }
+
+    /// A name and then its unit, as in `knee (deg)` and `time_ms`, or a part of a joint's state.
+    fn qualified(&self, heading: &str) -> Option<(Column, Option<Unit>)> {
+        let (name, last) = heading.rsplit_once(['(', '[', '_', '/', '.'])?;
+        let column = Some(self.column(name.trim())).filter(|&known| known != Column::Unknown)?;
+        match last {
+            "position" => Some((column, None)),
+            "velocity" | "effort" => Some((Column::Aside, None)),
+            _ => Some((column, Some(Unit::named(last)?))),
+        }
     }
 
     fn column(&self, name: &str) -> Column {
@@ -155,7 +191,7 @@ impl<'a> Headings<'a> {
         match channel() {
             Some(id) if name != "time" => Column::Channel(id),
             _ if TIMES.contains(&plain.as_str()) => Column::Time,
-            _ if COUNTERS.contains(&plain.as_str()) => Column::Counter,
+            _ if COUNTERS.contains(&plain.as_str()) => Column::Aside,
             _ => Column::Unknown,
         }
     }
@@ -163,12 +199,6 @@ impl<'a> Headings<'a> {
 
 /// The error for a table with no header.
 pub(super) fn missing(source: &Source, figure: &Figure) -> Diagnostic {
-    let names: Vec<String> = figure
-        .channels()
-        .filter(|&id| figure[id].leader.is_none())
-        .take(3)
-        .map(|id| figure.channel_name(id))
-        .collect();
     let first = source
         .text
         .trim_ascii_start()
@@ -178,8 +208,22 @@ pub(super) fn missing(source: &Source, figure: &Figure) -> Diagnostic {
     source.about(
         first,
         "no row is a header that names the figure's joints",
-        format!("start with a row such as: time,{}", names.join(",")),
+        example(figure),
     )
+}
+
+/// The cure for a header that does not fit `figure`.
+fn example(figure: &Figure) -> String {
+    const LISTED: usize = 12;
+    let free = figure.channels().filter(|&id| figure[id].leader.is_none());
+    let mut names: Vec<String> = free
+        .take(LISTED + 1)
+        .map(|id| figure.channel_name(id))
+        .collect();
+    if let Some(more) = names.get_mut(LISTED) {
+        "...".clone_into(more);
+    }
+    format!("start with a row such as: time,{}", names.join(","))
 }
 
 fn loose(name: &str) -> String {

@@ -33,11 +33,14 @@ struct Table<'a> {
     figure: &'a Figure,
     header: &'a Row<'a>,
     columns: Vec<(Column, Option<Unit>)>,
-    angles: AngleUnit,
+    /// The unit of angles that the user gave, which outranks the table's own word.
+    told: Option<AngleUnit>,
     rows: usize,
     times: Vec<f64>,
     values: Vec<f64>,
     has_gaps: bool,
+    /// Whether the unit of the angles has been warned of.
+    is_doubted: bool,
 }
 
 impl<'a> Table<'a> {
@@ -48,16 +51,16 @@ impl<'a> Table<'a> {
         loader: &mut Loader,
     ) -> Result<Self, Diagnostic> {
         let columns = headings.columns(header, loader)?;
-        let angles = loader.options.angles.unwrap_or(figure.angle_unit());
         Ok(Self {
             figure,
             header,
             columns,
-            angles,
+            told: loader.options.angles,
             rows: 0,
             times: Vec::new(),
             values: Vec::new(),
             has_gaps: false,
+            is_doubted: false,
         })
     }
 
@@ -137,7 +140,7 @@ impl<'a> Table<'a> {
                 &self.header.cells[index],
             );
             match (column, cells::value(cell)) {
-                (Column::Counter | Column::Unknown, _) => {}
+                (Column::Aside | Column::Unknown, _) => {}
                 (_, Some(value)) if value.is_finite() || *column != Column::Time => {
                     cells.push((index, value))
                 }
@@ -171,11 +174,7 @@ impl<'a> Table<'a> {
                 row.cells.get(index).unwrap_or_default(),
             );
             let Column::Channel(id) = column else {
-                let seconds = if unit == Some(Unit::Milliseconds) {
-                    value / 1000.0
-                } else {
-                    value
-                };
+                let seconds = value / unit.map_or(1.0, Unit::per_second);
                 if let Some(last) = self.times.last().filter(|&&last| last > seconds) {
                     return Err(row.fault(
                         cell,
@@ -193,20 +192,29 @@ impl<'a> Table<'a> {
                 );
                 loader.warn(|| row.fault(cell, cause, take::HELD));
             }
-            let is_stated = loader.options.angles.is_none()
-                && matches!(unit, Some(Unit::Radians | Unit::Degrees));
-            let is_radians = if is_stated {
-                unit == Some(Unit::Radians)
+            let channel = &self.figure[id];
+            let stated = self.told.or(unit.and_then(Unit::of_angles));
+            let is_radians = channel.motion() == Motion::Rotate
+                && stated.unwrap_or(self.figure.angle_unit()) == AngleUnit::Radians;
+            let value = if is_radians {
+                value.to_degrees()
             } else {
-                self.angles == AngleUnit::Radians
+                value
             };
-            self.values.push(
-                if is_radians && self.figure[id].motion() == Motion::Rotate {
-                    value.to_degrees()
-                } else {
-                    value
-                },
-            );
+            let is_wild = is_radians && (value - channel.clamp(value)).abs() > 360.0;
+            if is_wild && stated.is_none() && !std::mem::replace(&mut self.is_doubted, true) {
+                let heading = &self.header.cells[index];
+                let cause =
+                    format!("{cell} radians is over a turn past the limit of \"{heading}\"");
+                loader.warn(|| {
+                    row.fault(
+                        cell,
+                        cause,
+                        "if the table is in degrees, add --angles degrees",
+                    )
+                });
+            }
+            self.values.push(value);
         }
         self.rows += 1;
         Ok(())
@@ -214,8 +222,6 @@ impl<'a> Table<'a> {
 
     /// The recording, and its frames a second.
     fn into_recording(mut self, loader: &mut Loader) -> Result<(Recording, f64), Diagnostic> {
-        /// A table that starts later than this many seconds holds a clock's time.
-        const LATEST_START: f64 = 3600.0;
         if self.rows == 0 {
             return Err(self.header.fault(
                 "",
@@ -229,18 +235,12 @@ impl<'a> Table<'a> {
             .filter_map(|(column, _)| column.channel());
         let channels = channels.collect();
         let wanted = loader.options.source_fps;
-        let (mut recording, fps) = if let Some(&start) = self.times.first() {
-            if !(0.0..=LATEST_START).contains(&start) {
-                loader.warn(|| {
-                    self.header.fault(
-                        "",
-                        format!("the times start at {start}"),
-                        "they are counted from there",
-                    )
-                });
-                self.times.iter_mut().for_each(|time| *time -= start);
-            }
-            let own = timing::settle(&mut self.times);
+        let time = self
+            .columns
+            .iter()
+            .find(|(column, _)| *column == Column::Time);
+        let (mut recording, fps) = if let Some(&(_, unit)) = time {
+            let own = timing::rate(&mut self.times, unit, self.header, loader)?;
             let fps = wanted.unwrap_or(own);
             self.times.iter_mut().for_each(|time| *time *= own / fps);
             (Recording::timed(channels, self.times, self.values), fps)

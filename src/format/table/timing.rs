@@ -1,10 +1,47 @@
 //! The frame rate of a table that has a `time` column.
 
+use super::cells::Row;
+use super::header::Unit;
 use crate::clip::DEFAULT_FPS;
+use crate::format::{Diagnostic, Loader, number};
+
+/// A table that starts later than this many seconds holds a clock's time.
+const LATEST_START: f64 = 3600.0;
+/// This many rows, this many seconds apart, are more likely to be in milliseconds.
+const SUSPECT: (usize, f64) = (10, 4.0);
+
+/// The frames a second of rows at `times`, of which there is at least one. They are made to start
+/// near 0. `unit` is the one that the heading states.
+pub(super) fn rate(
+    times: &mut [f64],
+    unit: Option<Unit>,
+    header: &Row<'_>,
+    loader: &mut Loader,
+) -> Result<f64, Diagnostic> {
+    let start = times[0];
+    if !(0.0..=LATEST_START).contains(&start) {
+        let cause = format!("the times start at {start}");
+        loader.warn(|| header.fault("", cause, "they are counted from there"));
+        times.iter_mut().for_each(|time| *time -= start);
+    }
+    let fps = settle(times);
+    let doubt = || {
+        let cause = format!("the rows are {} seconds apart", fps.recip() as f32);
+        let cure = "check the unit, and state it in the heading: time (s), (ms), (us) or (ns)";
+        header.fault("", cause, cure)
+    };
+    if !number::is_rate(fps) {
+        return Err(doubt());
+    }
+    if unit.is_none() && times.len() >= SUSPECT.0 && fps.recip() >= SUSPECT.1 {
+        loader.warn(doubt);
+    }
+    Ok(fps)
+}
 
 /// The median rate of the rows. If their times are those of a steady rate but for being printed
 /// with few digits, they are put back on its frames, so that no row falls between two.
-pub(super) fn settle(times: &mut [f64]) -> f64 {
+fn settle(times: &mut [f64]) -> f64 {
     let mut steps: Vec<f64> = times
         .windows(2)
         .map(|pair| pair[1] - pair[0])

@@ -5,6 +5,8 @@ use crate::figure::{Channel, Figure, Motion};
 
 /// The frames that a joint takes to cross its range once.
 const CROSSING: f64 = 40.0;
+/// The most degrees in a frame.
+const FASTEST: f64 = 9.0;
 
 /// Starts and ends at rest. A robot that cannot move has no tour.
 pub(in crate::format) fn tour(figure: &Figure) -> Option<Clip> {
@@ -17,7 +19,8 @@ pub(in crate::format) fn tour(figure: &Figure) -> Option<Clip> {
         let (mut keys, mut value) = (vec![(frame / DEFAULT_FPS, rest)], rest);
         for next in [high, low, rest] {
             // Whole frames, so that stepping lands on each limit.
-            frame += (CROSSING * (next - value).abs() / (high - low)).ceil();
+            let frames = CROSSING.max((high - low) / FASTEST);
+            frame += (frames * (next - value).abs() / (high - low)).ceil();
             keys.push((frame / DEFAULT_FPS, next));
             value = next;
         }
@@ -29,7 +32,7 @@ pub(in crate::format) fn tour(figure: &Figure) -> Option<Clip> {
 /// The limits, or a modest range where they are missing or so wide that they only stand for none.
 fn range(channel: &Channel) -> [f64; 2] {
     let (widest, modest) = if channel.motion() == Motion::Rotate {
-        (1440.0, 180.0)
+        (721.0, 180.0)
     } else {
         (20.0, 0.25)
     };

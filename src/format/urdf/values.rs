@@ -5,7 +5,8 @@ use glam::{DVec3, Vec3};
 use crate::format::Diagnostic;
 use crate::format::xml::Element;
 
-pub(super) const EXPAND: &str = "expand it first: xacro robot.urdf.xacro > robot.urdf";
+pub(super) const EXPAND: &str =
+    "expand it first: pip install xacro, then xacro robot.urdf.xacro > robot.urdf";
 
 /// The children called `name`. One with a prefix, such as `xacro:link`, is something else.
 pub(super) fn children<'a>(element: Element<'a>, name: &str) -> impl Iterator<Item = Element<'a>> {
