@@ -18,6 +18,9 @@ pub fn write_png(picture: &Picture, path: impl AsRef<Path>) -> Result<(), Diagno
         let [width, height] = picture.size();
         let mut encoder = png::Encoder::new(out, width, height);
         encoder.set_color(png::ColorType::Rgba);
+        // A render is mostly smooth, so the lightest effort costs little in size.
+        encoder.set_deflate_compression(png::DeflateCompression::Level(2));
+        encoder.set_filter(png::Filter::Up);
         encoder.set_source_srgb(png::SrgbRenderingIntent::Perceptual);
         let mut writer = encoder.write_header()?;
         writer.write_image_data(picture.rgba())?;

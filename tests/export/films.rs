@@ -219,7 +219,10 @@ fn without_ffmpeg_the_message_says_so() {
     let output = command.env("PATH", scratch.root()).output().unwrap();
     assert_eq!(output.status.code(), Some(1));
     assert!(String::from_utf8_lossy(&output.stderr).contains("install ffmpeg"));
-    assert_eq!(names(&scratch, ""), ["fast.bvh", "wheel.toml"]);
+    assert_eq!(
+        names(&scratch, ""),
+        ["fast.bvh", "waypoints.csv", "wheel.toml"]
+    );
 }
 
 #[test]

@@ -1,5 +1,10 @@
 //! toml: a rig's own text, or an editable rig for any other figure.
 
+use std::ops::ControlFlow;
+use std::path::Path;
+
+use manikin::{Clip, Sweep, format};
+
 use crate::figures::{AWKWARD, assert_same, capture, whole, worlds};
 use crate::support::Scratch;
 
@@ -120,4 +125,22 @@ fn what_is_set_by_hand_is_kept() {
             whole,
         );
     }
+}
+
+#[test]
+fn a_programs_clip_keeps_an_order_that_a_rig_does_not_have() {
+    let scratch = Scratch::new();
+    let load = |path: &Path| format::load(&[path], &Default::default()).unwrap().scene;
+    let mut scene = load(&scratch.write("a.toml", "joint.a.rx = 'free'"));
+    let rx = scene.figure().find_channel("a").unwrap();
+    let clip = Clip::builder("keys_last").sweep(rx, Sweep::new(30.0));
+    let clip = clip.keys(rx, [(0.0, 9.0)]).build(scene.figure()).unwrap();
+    scene.add_clip(clip);
+    let (out, go_on) = (scratch.path("out.toml"), |_, _| ControlFlow::Continue(()));
+    format::export::save(&scene, &out, &Default::default(), go_on).unwrap();
+    let read = load(&out);
+    assert_eq!(
+        read.pose(2).get(read.figure().find_channel("a").unwrap()),
+        9.0
+    );
 }

@@ -7,15 +7,20 @@ use crate::{clip_names, playing, rig, value};
 const JOINTS: &str = "fps = 10\njoint.a = { rx = [-50, 50], ry = 'free' }\njoint.b.rx = 'free'\n";
 
 #[test]
-fn the_later_entry_of_a_clip_wins() {
+fn the_kinds_of_entry_apply_in_one_order_however_they_are_written() {
     let other = "clip.other.keys.a.rx = [[0, 3]]\n";
     // The clip, and a.rx at frame 2.
     let cases = [
         ("[clip.c]\nkeys.a.rx = [[0, 9]]\nsweep.a.rx = 1", 2.0),
-        ("[clip.c]\nsweep.a.rx = 1\nkeys.a.rx = [[0, 9]]", 9.0),
+        ("[clip.c]\nsweep.a.rx = 1\nkeys.a.rx = [[0, 9]]", 2.0),
         (
-            "[clip.c]\nkeys.a.ry = [[0, 0]]\nsweep.a.rx = 1\nkeys.a.rx = [[0, 9]]",
+            "[clip.c]\nkeys.'*'.rx = [[0, 1]]\nkeys.a.rx = [[0, 9]]",
             9.0,
+        ),
+        ("[clip.c]\nrelative.a.rx = [[0, 4]]\nsweep.a.rx = 1", 6.0),
+        (
+            "[clip.c]\ntogether = ['other']\nsequence = [{ keys.a.rx = [[0, 9]] }]",
+            3.0,
         ),
         (
             "[clip.c.sweep]\na.rx = 1\n[clip.c]\ntogether = ['other']",
@@ -23,7 +28,7 @@ fn the_later_entry_of_a_clip_wins() {
         ),
         (
             "[clip.c]\nsequence = ['other']\n[clip.c.keys.a]\nrx = [[0, 9]]",
-            9.0,
+            3.0,
         ),
         (
             "[[clip.c.together]]\nclip = 'other'\n[clip.c.relative]\na.rx = [[0, 4]]",

@@ -59,7 +59,7 @@ fn a_crowd_stands_on_a_grid_and_shares_one_clip() {
 #[test]
 fn keys_can_be_laid_over_a_capture() {
     let text = "[use.figure]\nfile = 'take.bvh'\nprefix = ''
-        [clip.edit]\ntogether = ['take']\nkeys.'hips'.rx = [[0, 10]]";
+        [clip.edit]\ntogether = ['take', { keys.'hips'.rx = [[0, 10]] }]";
     let take = text_of("tests/fixtures/format-1/guest.bvh");
     let scene = load_beside(text, &[("take.bvh", &take)]).unwrap().scene;
     assert_eq!(node_names(&scene), ["hips", "hips_end"]);

@@ -35,14 +35,9 @@ fn every_example_loads() {
 #[test]
 fn the_tutorials_walk_loops() {
     let scene = rig(&examples("docs/tutorial.md")[3]);
-    for knee in ["left_leg_middle", "right_leg_middle"] {
-        assert_eq!(
-            value(&scene, 3, knee),
-            value(&scene, 3 + scene.frames(), knee)
-        );
+    for frame in 0..scene.frames() {
+        let right = value(&scene, frame, "right_leg_middle");
+        let left = value(&scene, frame + scene.frames() / 2, "left_leg_middle");
+        assert!((left - right).abs() < 1e-9, "{frame}: {left} != {right}");
     }
-    assert_eq!(
-        value(&scene, 0, "right_leg_middle"),
-        value(&scene, 15, "left_leg_middle")
-    );
 }

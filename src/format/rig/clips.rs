@@ -1,11 +1,11 @@
-//! The clips of a body: which holds which, and what each is made of, in the order written.
+//! The clips of a body: which holds which, and what each is made of.
 
 use std::collections::HashMap;
 
 use super::field::{Field, Table};
 use super::motion::{self, Motion};
 use super::order::{Needs, innermost_first};
-use super::vocabulary::{CLIP, Keys, REFERENCE, START, STEP};
+use super::vocabulary::{CLIP, Keys, LAYERS, REFERENCE, START, STEP};
 use super::{Context, Result};
 use crate::clip::{Clip, Repeat};
 use crate::figure::{Figure, UnknownName};
@@ -51,7 +51,11 @@ pub(super) fn read<'a>(
         built: Vec::new(),
     };
     for &field in own {
-        let index = script.draft(field.table_of(&[CLIP])?, field.key.to_owned(), context.fps)?;
+        let index = script.draft(
+            field.table_of(&[CLIP, LAYERS])?,
+            field.key.to_owned(),
+            context.fps,
+        )?;
         script.name(field.key, index, field)?;
     }
     for (clip, field) in brought {
@@ -99,7 +103,7 @@ impl<'a> Script<'a> {
         Ok(self.built.len() - 1)
     }
 
-    /// The layers of a clip, in the order of the text. Adds the clips inside it to `needs`.
+    /// The layers of a clip, in the order in which they apply. Adds the clips inside it to `needs`.
     fn layers(
         &mut self,
         index: usize,
@@ -113,19 +117,31 @@ impl<'a> Script<'a> {
             needs.push((member, item));
             Ok(member)
         };
-        let motions = motion::list(table)?.into_iter();
-        let mut layers: Vec<_> = motions
-            .map(|motion| (motion.field, Layer::Motion(motion)))
-            .collect();
-        if let Some(list) = table.get("sequence") {
-            layers.push((list, Layer::Sequence(list.each(|item| member(item, &[]))?)));
+        let mut layers = Vec::new();
+        for &key in LAYERS {
+            let Some(field) = table.get(key) else {
+                continue;
+            };
+            match key {
+                "sequence" => {
+                    layers.push((
+                        field,
+                        Layer::Sequence(field.each(|item| member(item, &[]))?),
+                    ));
+                }
+                "together" => {
+                    for item in field.list()? {
+                        let start = item.as_table().and_then(|table| table.get("start"));
+                        let start = start.map_or(Ok(0.0), Field::not_negative)?;
+                        layers.push((item, Layer::Together(member(item, START)?, start)));
+                    }
+                }
+                _ => {
+                    let motions = motion::list(field)?.into_iter();
+                    layers.extend(motions.map(|motion| (motion.field, Layer::Motion(motion))));
+                }
+            }
         }
-        for item in table.read("together", Field::list)?.unwrap_or_default() {
-            let start = item.as_table().and_then(|table| table.get("start"));
-            let start = start.map_or(Ok(0.0), Field::not_negative)?;
-            layers.push((item, Layer::Together(member(item, START)?, start)));
-        }
-        layers.sort_by_cached_key(|(field, _)| field.position());
         Ok(layers)
     }
 
@@ -137,7 +153,7 @@ impl<'a> Script<'a> {
                 item.table_of(&[REFERENCE, extra])?.require("clip")?
             }
             Some(_) => {
-                let table = item.table_of(&[CLIP, STEP, REFERENCE, extra])?;
+                let table = item.table_of(&[CLIP, LAYERS, STEP, REFERENCE, extra])?;
                 let name = table.read("name", Field::text)?.map(str::to_owned);
                 return self.draft(table, name.unwrap_or_else(|| format!("step {number}")), fps);
             }

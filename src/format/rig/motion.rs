@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 
-use super::field::{Field, Table};
+use super::field::Field;
 use super::target::{self, Target};
 use super::vocabulary::{MOVE, SLOT, SWEEP};
 use super::{Context, Result, recording};
@@ -23,33 +23,33 @@ enum Kind<'a> {
     Recording,
 }
 
-/// Every motion in `clip`, in no particular order.
-pub(super) fn list(clip: Table<'_>) -> Result<Vec<Motion<'_>>> {
-    let entries = |key| {
-        Ok(clip
-            .read(key, Field::table)?
-            .into_iter()
-            .flat_map(Table::entries))
-    };
+/// The motions under one key of a clip, in file order.
+pub(super) fn list(under: Field<'_>) -> Result<Vec<Motion<'_>>> {
+    if under.key == "recording" {
+        return Ok(vec![Motion {
+            field: under,
+            kind: Kind::Recording,
+        }]);
+    }
     let mut motions = Vec::new();
-    for (key, from) in [
-        ("keys", Some(KeysFrom::Zero)),
-        ("relative", Some(KeysFrom::Offset)),
-        ("sweep", None),
-    ] {
-        motions.extend(entries(key)?.flat_map(Target::all_in).map(|target| Motion {
+    for field in under.table()?.entries() {
+        if under.key == "slot" {
+            motions.push(Motion {
+                field,
+                kind: Kind::Slot,
+            });
+            continue;
+        }
+        motions.extend(Target::all_in(field).into_iter().map(|target| Motion {
             field: target.field(),
-            kind: from.map_or(Kind::Sweep(target), |from| Kind::Keys(target, from)),
+            kind: match under.key {
+                "keys" => Kind::Keys(target, KeysFrom::Zero),
+                "relative" => Kind::Keys(target, KeysFrom::Offset),
+                _ => Kind::Sweep(target),
+            },
         }));
     }
-    motions.extend(entries("slot")?.map(|field| Motion {
-        field,
-        kind: Kind::Slot,
-    }));
-    motions.extend(clip.get("recording").map(|field| Motion {
-        field,
-        kind: Kind::Recording,
-    }));
+    motions.sort_by_cached_key(|motion| motion.field.position());
     Ok(motions)
 }
 

@@ -62,16 +62,16 @@ pub(super) const USE: Keys = &[
     "stagger",
 ];
 
-pub(super) const CLIP: Keys = &[
-    "fps",
-    "repeat",
+pub(super) const CLIP: Keys = &["fps", "repeat"];
+/// What a clip plays, in the order in which it applies, whatever the order in the file.
+pub(super) const LAYERS: Keys = &[
     "keys",
-    "relative",
-    "sweep",
     "slot",
+    "sweep",
     "recording",
     "sequence",
     "together",
+    "relative",
 ];
 /// What a clip may also have when it is written inside another.
 pub(super) const STEP: Keys = &["name"];

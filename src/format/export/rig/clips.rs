@@ -112,7 +112,7 @@ impl<'a> Clips<'a> {
         depth: usize,
     ) -> Option<()> {
         let Content { layers, repeat, .. } = &*clip.content;
-        if depth > DEEPEST {
+        if depth > DEEPEST || !keeps_its_order(layers) {
             return None;
         }
         table.add_if(*repeat == Repeat::Loop, "repeat", text("loop"));
@@ -217,6 +217,34 @@ impl<'a> Clips<'a> {
         }
         Ok(writeln!(out, "]")?)
     }
+}
+
+/// Whether `layers` do the same in a rig, where each kind of layer has its fixed turn.
+fn keeps_its_order(layers: &[Layer]) -> bool {
+    // The latest turn so far of any layer, of those that may move any channel, and on each channel.
+    let (mut latest, mut latest_broad, mut on_channel) = (0, 0, HashMap::new());
+    layers.iter().all(|layer| {
+        let (turn, channel) = match layer {
+            Layer::Keys(keys) if keys.from == KeysFrom::Offset => (5, Some(keys.channel)),
+            Layer::Keys(keys) => (0, Some(keys.channel)),
+            Layer::Sweep(swing) => (1, Some(swing.channel)),
+            Layer::Recording(_) => (2, None),
+            Layer::Sequence(_) => (3, None),
+            Layer::Together { .. } => (4, None),
+        };
+        let before = match channel {
+            Some(channel) => on_channel
+                .insert(channel, turn)
+                .unwrap_or(0)
+                .max(latest_broad),
+            None => {
+                latest_broad = turn;
+                latest
+            }
+        };
+        latest = latest.max(turn);
+        before <= turn
+    })
 }
 
 fn points(keys: &Keys) -> String {
