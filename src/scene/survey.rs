@@ -41,7 +41,13 @@ impl Survey {
             ))
         };
         let samples: Vec<_> = sampled_frames(scene).filter_map(measure).collect();
-        Self::from_samples(samples)
+        let mut survey = Self::from_samples(samples);
+        // An arm that is bolted down at height 0 stands there, however low it swings.
+        let is_near = |height: f32, share: f32| height.abs() < share * survey.size;
+        if is_near(base_height(scene, &pose), 0.005) && is_near(survey.start().min().y, 0.1) {
+            survey.ground = survey.start().min().y;
+        }
+        survey
     }
 
     /// From pairs of seconds and upright box.
@@ -135,6 +141,26 @@ fn sampled_frames(scene: &Scene) -> impl Iterator<Item = u64> + use<> {
     (0..=gaps).map(move |sample| last * sample / gaps.max(1))
 }
 
+/// The lowest point of the parts that nothing moves, or infinity.
+fn base_height(scene: &Scene, pose: &Pose) -> f32 {
+    let (figure, mut lowest) = (scene.figure(), f32::INFINITY);
+    scene.for_each_mesh(
+        pose,
+        figure.to_upright(),
+        |node, mesh, _, mesh_to_upright| {
+            if figure
+                .path_to_root(node)
+                .all(|above| figure[above].channels().len() == 0)
+            {
+                lowest = mesh
+                    .bounds_under(mesh_to_upright)
+                    .map_or(lowest, |bounds| lowest.min(bounds.min().y));
+            }
+        },
+    );
+    lowest
+}
+
 /// The upright box of the nodes' origins.
 fn origins(pose: &Pose) -> Option<Bounds> {
     let mut bounds = None;
@@ -146,7 +172,7 @@ fn origins(pose: &Pose) -> Option<Bounds> {
 }
 
 /// The lowest point of all, unless the figure dips only briefly below a level that it keeps to,
-/// as a capture does in a calibration pose, or an arm that swings below its base.
+/// as a capture does in a calibration pose.
 fn ground(sorted_lows: &[f32], size: f32) -> f32 {
     let level = sorted_lows[sorted_lows.len() / 6];
     let kept_to = sorted_lows
@@ -164,4 +190,37 @@ fn sorted(values: impl Iterator<Item = f32>) -> Vec<f32> {
     let mut values: Vec<f32> = values.collect();
     values.sort_by(f32::total_cmp);
     values
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Channel, Clip, Figure, Node, Shape};
+
+    #[test]
+    fn the_floor_is_where_the_figure_stands() {
+        // Whether a base is bolted down at 0; the keys of a unit cube's height; the floor.
+        let cases = [
+            (false, vec![(0.0, 0.0), (1.0, 2.0), (3.0, 2.0)], -0.5),
+            (false, vec![(0.0, 3.0), (2.0, 3.0), (3.0, 0.0)], -0.5),
+            (false, vec![(0.0, -1.0), (0.04, 2.0), (3.0, 2.0)], 1.5),
+            (true, vec![(0.0, 2.0), (1.0, -3.0), (3.0, 2.0)], 0.0),
+        ];
+        for (has_base, keys, floor) in cases {
+            let (mut figure, cube) = (Figure::builder(), Shape::cuboid(Vec3::ONE));
+            figure.add(
+                Node::joint("cube")
+                    .channel(Channel::ty())
+                    .shape(cube.clone()),
+            );
+            if has_base {
+                figure.add(Node::part("base").at(Vec3::Y / 2.0).shape(cube));
+            }
+            let mut scene = Scene::new(figure.build().unwrap());
+            let clip =
+                Clip::builder("c").keys(scene.figure().find_channel("cube").unwrap(), keys.clone());
+            scene.add_clip(clip.build(scene.figure()).unwrap());
+            assert_eq!(Survey::of(&scene).ground, floor, "{keys:?}");
+        }
+    }
 }
