@@ -67,18 +67,14 @@ impl EulerOrder {
 
     /// Makes the three turns. The result is that of making them one by one, but in between, the
     /// columns stay in the processor's registers.
-    #[inline]
+    #[inline(always)]
     pub(super) fn mix(self, turns: [Turn; 3], matrix: &mut Mat4) {
         let columns: &mut [Vec4; 4] = bytemuck::cast_mut(matrix);
         let [i, j, k] = self.columns.map(|at| usize::from(at % 4)); // The % saves a bounds check.
-        let [about_a, about_b, about_c] = turns.map(|turn| Turn {
-            sin: turn.sin * self.handedness,
-            ..turn
-        });
         let [mut a, mut b, mut c] = [columns[i], columns[j], columns[k]];
-        about_a.mix(&mut b, &mut c);
-        about_b.mix(&mut c, &mut a);
-        about_c.mix(&mut a, &mut b);
+        turns[0].signed(self.handedness).mix(&mut b, &mut c);
+        turns[1].signed(self.handedness).mix(&mut c, &mut a);
+        turns[2].signed(self.handedness).mix(&mut a, &mut b);
         [columns[i], columns[j], columns[k]] = [a, b, c];
     }
 }
@@ -120,6 +116,15 @@ impl Turn {
         Self {
             sin: signed(sin, quarters),
             cos: signed(cos, quarters.wrapping_add(1)),
+        }
+    }
+
+    /// The same turn if `sign` is 1, and the opposite one if it is -1.
+    #[inline]
+    fn signed(self, sign: f32) -> Self {
+        Self {
+            sin: self.sin * sign,
+            ..self
         }
     }
 
@@ -177,17 +182,18 @@ impl<'a> Turns<'a> {
     }
 
     /// The turns of the `N` angles from `index` on.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn get<const N: usize>(&mut self, index: usize) -> [Turn; N] {
         let mut first = index.wrapping_sub(self.start);
         if first > BLOCK - N {
             self.compute(index);
             first = 0;
         }
-        std::array::from_fn(|next| Turn {
-            sin: self.sin[first + next],
-            cos: self.cos[first + next],
-        })
+        let mut turns = [Turn { sin: 0.0, cos: 1.0 }; N];
+        for (turn, at) in turns.iter_mut().zip(first..) {
+            (turn.sin, turn.cos) = (self.sin[at], self.cos[at]);
+        }
+        turns
     }
 
     /// Two loops, because a register holds twice as many `f32`s as `f64`s, and one loop would go
