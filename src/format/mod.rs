@@ -1,6 +1,6 @@
 //! Files in and out, one module to a format.
 //!
-//! Every reader gives a [`Scene`], so nothing after this room knows which format a figure came
+//! Every reader gives a [`Scene`](crate::Scene), so nothing later knows which format a figure came
 //! from. A flaw that can be mended becomes a warning; any other is an error, never a panic.
 
 mod asf;
