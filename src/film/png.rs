@@ -20,7 +20,7 @@ pub fn write_png(picture: &Picture, path: impl AsRef<Path>) -> Result<(), Diagno
         encoder.set_color(png::ColorType::Rgba);
         // A render is mostly smooth, so the lightest effort costs little in size.
         encoder.set_deflate_compression(png::DeflateCompression::Level(2));
-        encoder.set_filter(png::Filter::Up);
+        encoder.set_filter(png::Filter::Sub);
         encoder.set_source_srgb(png::SrgbRenderingIntent::Perceptual);
         let mut writer = encoder.write_header()?;
         writer.write_image_data(picture.rgba())?;
