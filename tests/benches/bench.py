@@ -66,10 +66,14 @@ def wall_clock(*command: Word) -> Callable[[], float]:
     """A contender that is timed as a whole process. What it prints is thrown away."""
 
     def run() -> float:
-        start = time.perf_counter()
-        subprocess.run(
-            [str(word) for word in command], check=True, stdout=subprocess.DEVNULL
+        words, start = [str(word) for word in command], time.perf_counter()
+        done = subprocess.run(
+            words, check=False, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE
         )
+        if done.returncode:
+            raise SystemExit(
+                f"{words[0]} failed:\n{done.stderr.decode(errors='replace')}"
+            )
         return time.perf_counter() - start
 
     return run

@@ -6,8 +6,10 @@ root=$(cd "$(dirname "$0")/../.." && pwd)
 # shellcheck source=docs/packages.sh
 . "$root/docs/packages.sh"
 require_cargo
-install_packages "${RUN_PACKAGES[@]}" xvfb xdotool time python3 python3-venv nodejs npm \
+install_packages "${RUN_PACKAGES[@]}" xvfb xdotool time python3 python3-venv \
     libegl-dev libgl-dev libassimp-dev blender
+# Node from elsewhere brings its own npm, which conflicts with Debian's.
+command -v npm >/dev/null || install_packages nodejs npm
 
 target=${CARGO_TARGET_DIR:-$root/target}
 folder=$target/benches
