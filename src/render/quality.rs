@@ -8,7 +8,7 @@ pub(crate) struct Quality {
     pub(super) shadow_side: u32,
     pub(super) shadow_taps: u32,
     /// Whether the shaders write sRGB themselves. Layers are then blended in sRGB, which is
-    /// slightly off, but without a GPU it halves the cost of the floor.
+    /// slightly off, but without a GPU it makes the floor much cheaper.
     pub(super) encodes: bool,
 }
 

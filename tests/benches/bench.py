@@ -99,23 +99,17 @@ def faster(work: str, ours: float, peer: str, theirs: float, goal: float) -> Lin
 
 def growth(work: str, seconds: Sequence[float], peaks: Sequence[int]) -> list[Line]:
     """The lines for some work and for ten times as much."""
-    times, sizes = (
-        [duration(each) for each in seconds],
-        [f"{each / 1e6:.0f} MB" for each in peaks],
-    )
+    measures: list[tuple[str, Sequence[float], Callable[[float], str]]] = [
+        ("time", seconds, duration),
+        ("memory", peaks, lambda size: f"{size / 1e6:.0f} MB"),
+    ]
     return [
         Line(
-            f"{work}: time",
-            times[1],
-            f"itself, {times[0]}",
-            seconds[1] / seconds[0],
+            f"{work}: {name}",
+            spell(more),
+            f"itself, {spell(less)}",
+            more / less,
             most=12,
-        ),
-        Line(
-            f"{work}: memory",
-            sizes[1],
-            f"itself, {sizes[0]}",
-            peaks[1] / peaks[0],
-            most=12,
-        ),
+        )
+        for name, (less, more), spell in measures
     ]
