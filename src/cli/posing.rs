@@ -143,7 +143,7 @@ impl Setting {
 }
 
 /// The node with just this name, or else all that fit it with `*` for any letters.
-fn matching(figure: &Figure, pattern: &str) -> Result<Vec<NodeId>, Failure> {
+pub fn matching(figure: &Figure, pattern: &str) -> Result<Vec<NodeId>, Failure> {
     let unknown = match figure.find_node(pattern) {
         Ok(node) => return Ok(vec![node]),
         Err(unknown) => unknown,

@@ -30,7 +30,7 @@ impl Scene {
             return Err(("there is nothing to compare".into(), "name a file".into()));
         };
         let (mut builder, mut clips, mut taken) = (Figure::builder(), Vec::new(), HashSet::new());
-        let mut row_end = 0.0;
+        let (mut row_end, mut legend) = (0.0, Vec::new());
         for (index, ((name, scene), survey)) in scenes.iter().zip(&surveys).enumerate() {
             let mut candidates =
                 std::iter::once(name.clone()).chain((2..).map(|count| format!("{name}_{count}")));
@@ -41,7 +41,9 @@ impl Scene {
             let to_first =
                 first.figure.to_upright().transpose() * place * scene.figure.to_upright();
             let holder = builder.add(Node::part(&name).multiply(to_first));
-            let material = Arc::new(Material::from(Color::hex(COLORS[index % COLORS.len()])));
+            let color = Color::hex(COLORS[index % COLORS.len()]);
+let material = Arc::new(Material::from(color));
+legend.push((name.clone(), color));
             let rename = |node: &str| format!("{name}/{node}");
             let grafted =
                 builder.graft(&scene.figure, Some(holder.into()), false, rename, |shape| {
@@ -60,7 +62,7 @@ impl Scene {
             .with_front(first.figure.front())
             .with_angle_unit(first.figure.angle_unit());
 
-        let mut joined = Self::new(figure.clone());
+        let mut joined = Self { legend, ..Self::new(figure.clone()) };
         if let Some(fps) = clips.iter().map(Clip::fps).reduce(f64::max) {
             let together = clips
                 .into_iter()
@@ -91,14 +93,11 @@ fn place(own: &Survey, first: &Survey, row_end: Option<&mut f32>) -> Mat4 {
         None if scale == 1.0 => Vec3::ZERO,
         None => lift,
         Some(row_end) => {
-            let room = if own.travels() {
-                own.start()
-            } else {
-                own.whole
-            };
-            let width = (room.size().x * scale + 0.15 * first.size).max(0.6 * first.size);
+            // A figure that wanders far gets a lane, not all the width that it covers.
+let room = if own.whole.size().x > 2.0 * own.size { own.start() } else { own.whole };
+            let width = (room.size().x * scale + 0.25 * first.size).max(0.8 * first.size);
             *row_end += width;
-            lift + vec3(*row_end - width / 2.0, 0.0, 0.0) - room.center().with_y(0.0) * scale
+            lift + vec3(*row_end - width / 2.0, 0.0, 0.0) - vec3(room.center().x, 0.0, own.start().center().z) * scale
         }
     };
     Mat4::from_translation(offset) * Mat4::from_scale(Vec3::splat(scale))

@@ -10,7 +10,7 @@ use super::Scene;
 #[non_exhaustive]
 pub enum FrameError {
     /// The text is not a choice of frames.
-    #[error("write frames as 7, 10-99, 0-99x5 (every fifth) or all, with the lower number first")]
+    #[error("write frames as 7, 10-99, 10- (to the end), 0-99x5 (every fifth) or all, with the lower number first")]
     Unreadable,
     /// A frame lies past the end of a clip that ends.
     #[error("there is no frame {frame}: the clip has frames 0-{last}; choose one of those")]
@@ -25,7 +25,7 @@ pub enum FrameError {
     NoClip(u64),
 }
 
-/// Frames as they are asked for: `7`, `10-99`, `0-99x5` or `all`. Both ends count.
+/// Frames as they are asked for: `7`, `10-99`, `10-`, `0-99x5` or `all`. Both ends count.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Frames {
     first: u64,
@@ -71,7 +71,8 @@ impl FromStr for Frames {
         let (range, step) = text.split_once('x').unwrap_or((text, "1"));
         let frames = match range.split_once('-') {
             _ if range == "all" => Self::ALL,
-            Some((first, last)) => (number(first)?..=number(last)?).into(),
+            Some((first, "")) => Self { first: number(first)?, ..Self::ALL },
+Some((first, last)) => (number(first)?..=number(last)?).into(),
             None => number(range)?.into(),
         };
         let step = number(step)?;
@@ -124,7 +125,7 @@ impl Scene {
     /// If they reach past the end of a clip that ends.
     pub fn select(&self, frames: impl Into<Frames>) -> Result<FrameRange, FrameError> {
         let Frames { first, last, step } = frames.into();
-        let frame = last.unwrap_or(self.frames().saturating_sub(1));
+        let frame = last.unwrap_or(self.frames().saturating_sub(1).max(first));
         let span = frame.checked_sub(first).ok_or(FrameError::Unreadable)?;
         match self.clip().map(|clip| clip.last_frame()) {
             None if frame > 0 => Err(FrameError::NoClip(frame)),

@@ -10,6 +10,7 @@ mod dial;
 mod draw_list;
 mod frames;
 mod overlay;
+mod pen;
 mod scenery;
 mod shot;
 mod stage;
@@ -31,11 +32,11 @@ pub(crate) use stage::{Floor, Lens, Light, LightSource, MAX_LIGHTS, NamedCamera,
 pub(crate) use survey::Survey;
 pub use view::{Overlays, View, Viewpoint};
 #[cfg(feature = "studio")]
-pub(crate) use {dial::axis_color, overlay::Pen, shot::Nudge};
+pub(crate) use {dial::axis_color, pen::Pen, shot::Nudge};
 
 use crate::clip::{Clip, DEFAULT_FPS};
 use crate::figure::{ChannelId, Direction, Figure, NodeId, NodeKind, Pose, UnknownName};
-use crate::shape::{Bounds, Material, Mesh, Shape};
+use crate::shape::{Bounds, Color, Material, Mesh, Shape};
 use crate::stack::MatrixStack;
 
 /// Names a clip of one scene.
@@ -54,6 +55,8 @@ pub struct Scene {
     /// The rate that is reported while there is no clip.
     pub(crate) idle_fps: f64,
     pub(crate) stage: Stage,
+/// The name and the colour of each figure in a comparison.
+legend: Vec<(String, Color)>,
     pub(crate) hidden: Vec<bool>,
     pub(crate) settings: Vec<(ChannelId, f64)>,
     pub(crate) goals: Vec<(NodeId, Vec3)>,
@@ -69,6 +72,7 @@ impl Scene {
             playing: None,
             idle_fps: DEFAULT_FPS,
             stage: Stage::default(),
+legend: Vec::new(),
             settings: Vec::new(),
             goals: Vec::new(),
         }

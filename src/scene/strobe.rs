@@ -11,7 +11,8 @@ const MOST_FADED: f32 = 0.55;
 
 impl Shot {
     /// One picture of `count` poses, evenly spaced over `frames`, the earliest faintest.
-    /// Where the figure does not travel far enough to keep them apart, they are spread out.
+    /// Where the figure does not travel far enough to keep them apart, they are spread out, unless
+    /// the view says not to [follow](crate::View::follow).
     pub fn strobe(&self, frames: FrameRange, count: u32) -> DrawList {
         self.with_room_for_a_row(count).draw_row(frames, count)
     }
@@ -62,7 +63,8 @@ impl Shot {
 
         let angles = self.angles_beside(&boxes);
         let right = self.camera_on(&boxes, angles).axes().x_axis;
-        let shifts = spread(&boxes, right);
+        let stays_put = self.view.follow == Some(false);
+let shifts = if stays_put { vec![Vec3::ZERO; boxes.len()] } else { spread(&boxes, right) };
         let mut items = Vec::new();
         for (index, (pose, &shift)) in poses.iter().zip(&shifts).enumerate() {
             let look = Look {
@@ -81,7 +83,9 @@ impl Shot {
             .zip(&shifts)
             .map(|(bounds, &shift)| bounds.under(Mat4::from_translation(shift)));
         let mut list = self.compose(items, &self.camera_on(&placed.collect::<Vec<_>>(), angles));
-        if let Some(last) = poses.last() {
+        // A grid would pass the row off as distance covered.
+if let Some(floor) = list.floor.as_mut().filter(|_| shifts.iter().any(|&shift| shift != Vec3::ZERO)) { floor.cells = 0.0; }
+if let Some(last) = poses.last() {
             self.add_overlays(&mut list, last, frame(count - 1) as f64 / self.scene.fps());
         }
         list
