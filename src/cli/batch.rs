@@ -86,7 +86,8 @@ impl Destination {
         say(format_args!(
             "{written} written, {skipped} skipped as already done, {failed} failed"
         ));
-        if failed == 0 {
+        if skipped > 0 { say("--force writes those again, as changed flags need"); }
+if failed == 0 {
             Ok(())
         } else {
             Err(Failure::Reported)

@@ -11,7 +11,7 @@ use crate::input::{FILES_HELP, Reading};
 /// Files, and how to read and pose them.
 #[derive(clap::Args)]
 pub struct Subject {
-    #[arg(required = true, help = FILES_HELP)]
+    #[arg(required = true, help = FILES_HELP, help_heading = None)]
     pub files: Vec<PathBuf>,
     #[command(flatten)]
     pub posing: Posing,
