@@ -26,7 +26,7 @@ pub struct Arguments {
     /// Only these frames: 10-99, 0-99x5 (every fifth) or all [default: all]
     #[arg(
         long,
-        value_name = "FRAMES",
+        value_name = "RANGE",
         conflicts_with = "frame",
         help_heading = "Writing"
     )]

@@ -48,7 +48,7 @@ struct Filming {
     #[arg(long, value_name = "WxH", value_parser = looking::size)]
     size: Option<[u32; 2]>,
     /// Only these frames: 10-99, 0-99x5 (every fifth) or all [default: all, in a film]
-    #[arg(long, value_name = "FRAMES", conflicts_with = "frame")]
+    #[arg(long, value_name = "RANGE", conflicts_with = "frame")]
     frames: Option<Frames>,
     /// Pictures a second in a GIF or an MP4; the speed stays true
     #[arg(long, value_parser = positive)]
