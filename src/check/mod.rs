@@ -14,7 +14,7 @@ use std::ops::RangeInclusive;
 
 use glam::Vec3;
 
-use crate::clip::{Clip, Layer};
+use crate::clip::Clip;
 use crate::figure::{Figure, NodeId, Pose};
 use body::Body;
 
@@ -92,7 +92,7 @@ pub fn inspect(figure: &Figure, clip: &Clip) -> Vec<Finding> {
     take.first = is_calibrated.into();
 
     let mut findings = Vec::new();
-    if is_recorded(clip) {
+    if clip.is_recorded() {
         findings.extend(limits::find(&take, &bodies));
         findings.extend(feet::find(&take, &bodies));
     }
@@ -141,13 +141,6 @@ fn settle(finding: &mut Finding, jumps: &mut Vec<Finding>, take: &Take<'_>) -> b
     finding.frame = jump.frame;
     finding.description += &format!(", as {} {}", figure[cause].name(), jump.description);
     true
-}
-
-fn is_recorded(clip: &Clip) -> bool {
-    let holds_one = |layer: &Layer| {
-        matches!(layer, Layer::Recording(_)) || layer.members().iter().any(is_recorded)
-    };
-    clip.content.layers.iter().any(holds_one)
 }
 
 /// The frames of a clip that are judged.

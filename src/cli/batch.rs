@@ -86,8 +86,10 @@ impl Destination {
         say(format_args!(
             "{written} written, {skipped} skipped as already done, {failed} failed"
         ));
-        if skipped > 0 { say("--force writes those again, as changed flags need"); }
-if failed == 0 {
+        if skipped > 0 {
+            say("--force writes those again, as changed flags need");
+        }
+        if failed == 0 {
             Ok(())
         } else {
             Err(Failure::Reported)

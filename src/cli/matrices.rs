@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use crate::failure::{Failure, print};
 use crate::json::{self, NodeFields};
-use crate::posing::Subject;
+use crate::posing::{Subject, matching};
 
 /// About how many matrices one core prints before its text is written out.
 const MATRICES_PER_JOB: usize = 8192;
@@ -22,7 +22,7 @@ pub struct Arguments {
     /// Several frames: 10-99, 0-99x5 (every fifth) or all
     #[arg(long, value_name = "RANGE", conflicts_with = "frame")]
     frames: Option<Frames>,
-    /// Print only this node; repeatable
+    /// Print only this node; * stands for any letters; repeatable
     #[arg(long, value_name = "NAME", allow_hyphen_values = true)]
     node: Vec<String>,
     /// Print world positions as CSV, one row a frame
@@ -52,11 +52,10 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     let mut frames = scene
         .select(arguments.frames.unwrap_or(frame.into()))?
         .iter();
-    let mut nodes: Vec<NodeId> = arguments
-        .node
-        .iter()
-        .map(|name| scene.figure().find_node(name))
-        .collect::<Result<_, _>>()?;
+    let mut nodes = Vec::new();
+    for pattern in &arguments.node {
+        nodes.extend(matching(scene.figure(), pattern)?);
+    }
     if nodes.is_empty() {
         scene
             .figure()

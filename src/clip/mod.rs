@@ -192,6 +192,14 @@ impl Clip {
         }
     }
 
+    /// Whether any of the motion is a recording.
+    pub(crate) fn is_recorded(&self) -> bool {
+        let holds_one = |layer: &Layer| {
+            matches!(layer, Layer::Recording(_)) || layer.members().iter().any(Self::is_recorded)
+        };
+        self.content.layers.iter().any(holds_one)
+    }
+
     /// The seconds that the clip takes as a step of a sequence.
     pub(crate) fn cycle(&self) -> f64 {
         self.content.timing.cycle

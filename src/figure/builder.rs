@@ -365,7 +365,10 @@ fn order_followers(figure: &Figure) -> Result<Vec<(ChannelId, ChannelId)>, Build
 }
 
 /// The cycle that following `next` from `start` runs into.
-fn cycle_from<T: Copy + Eq + std::hash::Hash>(start: T, next: impl Fn(T) -> Option<T>) -> Vec<T> {
+pub(crate) fn cycle_from<T: Copy + Eq + std::hash::Hash>(
+    start: T,
+    next: impl Fn(T) -> Option<T>,
+) -> Vec<T> {
     let walk = |from: T| std::iter::successors(Some(from), |&item| next(item));
     let mut seen = HashSet::new();
     let entry = walk(start)

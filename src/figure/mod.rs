@@ -4,6 +4,7 @@
 //! it, in a [`Pose`]. Nothing here touches OpenGL, so any pose can be tested without a window.
 
 mod builder;
+mod call_text;
 mod chain;
 mod channel;
 mod direction;
@@ -18,6 +19,7 @@ use std::collections::HashMap;
 use std::ops::Index;
 use std::sync::Arc;
 
+pub(crate) use builder::cycle_from;
 pub use builder::{BuildError, FigureBuilder};
 pub use channel::{AngleUnit, Channel, ChannelId, Motion};
 pub use direction::Direction;

@@ -60,16 +60,3 @@ impl TurnNames {
         }
     }
 }
-
-/// The cycle that going from `start` to its `parent`, and on up, runs into.
-pub(super) fn cycle(start: usize, parent: impl Fn(usize) -> Option<usize>) -> Vec<usize> {
-    let (mut seen, mut path, mut next) = (HashMap::new(), Vec::new(), Some(start));
-    while let Some(item) = next {
-        if let Some(entry) = seen.insert(item, path.len()) {
-            return path.split_off(entry);
-        }
-        path.push(item);
-        next = parent(item);
-    }
-    path
-}

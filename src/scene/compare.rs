@@ -42,8 +42,8 @@ impl Scene {
                 first.figure.to_upright().transpose() * place * scene.figure.to_upright();
             let holder = builder.add(Node::part(&name).multiply(to_first));
             let color = Color::hex(COLORS[index % COLORS.len()]);
-let material = Arc::new(Material::from(color));
-legend.push((name.clone(), color));
+            let material = Arc::new(Material::from(color));
+            legend.push((name.clone(), color));
             let rename = |node: &str| format!("{name}/{node}");
             let grafted =
                 builder.graft(&scene.figure, Some(holder.into()), false, rename, |shape| {
@@ -62,7 +62,10 @@ legend.push((name.clone(), color));
             .with_front(first.figure.front())
             .with_angle_unit(first.figure.angle_unit());
 
-        let mut joined = Self { legend, ..Self::new(figure.clone()) };
+        let mut joined = Self {
+            legend,
+            ..Self::new(figure.clone())
+        };
         if let Some(fps) = clips.iter().map(Clip::fps).reduce(f64::max) {
             let together = clips
                 .into_iter()
@@ -94,10 +97,15 @@ fn place(own: &Survey, first: &Survey, row_end: Option<&mut f32>) -> Mat4 {
         None => lift,
         Some(row_end) => {
             // A figure that wanders far gets a lane, not all the width that it covers.
-let room = if own.whole.size().x > 2.0 * own.size { own.start() } else { own.whole };
+            let room = if own.whole.size().x > 2.0 * own.size {
+                own.start()
+            } else {
+                own.whole
+            };
             let width = (room.size().x * scale + 0.25 * first.size).max(0.8 * first.size);
             *row_end += width;
-            lift + vec3(*row_end - width / 2.0, 0.0, 0.0) - vec3(room.center().x, 0.0, own.start().center().z) * scale
+            lift + vec3(*row_end - width / 2.0, 0.0, 0.0)
+                - vec3(room.center().x, 0.0, own.start().center().z) * scale
         }
     };
     Mat4::from_translation(offset) * Mat4::from_scale(Vec3::splat(scale))

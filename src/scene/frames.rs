@@ -10,7 +10,9 @@ use super::Scene;
 #[non_exhaustive]
 pub enum FrameError {
     /// The text is not a choice of frames.
-    #[error("write frames as 7, 10-99, 10- (to the end), 0-99x5 (every fifth) or all, with the lower number first")]
+    #[error(
+        "write frames as 7, 10-99, 10- (to the end), 0-99x5 (every fifth) or all, with the lower number first"
+    )]
     Unreadable,
     /// A frame lies past the end of a clip that ends.
     #[error("there is no frame {frame}: the clip has frames 0-{last}; choose one of those")]
@@ -71,8 +73,11 @@ impl FromStr for Frames {
         let (range, step) = text.split_once('x').unwrap_or((text, "1"));
         let frames = match range.split_once('-') {
             _ if range == "all" => Self::ALL,
-            Some((first, "")) => Self { first: number(first)?, ..Self::ALL },
-Some((first, last)) => (number(first)?..=number(last)?).into(),
+            Some((first, "")) => Self {
+                first: number(first)?,
+                ..Self::ALL
+            },
+            Some((first, last)) => (number(first)?..=number(last)?).into(),
             None => number(range)?.into(),
         };
         let step = number(step)?;

@@ -3,7 +3,6 @@
 //! Nothing here remembers earlier frames: the pose, the automatic camera, the floor and the
 //! shadows depend only on the scene and the frame.
 
-mod call_text;
 mod camera;
 mod compare;
 mod dial;
@@ -55,8 +54,8 @@ pub struct Scene {
     /// The rate that is reported while there is no clip.
     pub(crate) idle_fps: f64,
     pub(crate) stage: Stage,
-/// The name and the colour of each figure in a comparison.
-legend: Vec<(String, Color)>,
+    /// The name and the colour of each figure in a comparison.
+    legend: Vec<(String, Color)>,
     pub(crate) hidden: Vec<bool>,
     pub(crate) settings: Vec<(ChannelId, f64)>,
     pub(crate) goals: Vec<(NodeId, Vec3)>,
@@ -72,7 +71,7 @@ impl Scene {
             playing: None,
             idle_fps: DEFAULT_FPS,
             stage: Stage::default(),
-legend: Vec::new(),
+            legend: Vec::new(),
             settings: Vec::new(),
             goals: Vec::new(),
         }

@@ -19,7 +19,7 @@ impl Shot {
     pub(super) fn add_overlays(&self, list: &mut DrawList, pose: &Pose, seconds: f64) {
         let (overlays, figure) = (&self.view.overlays, pose.figure());
         self.add_onion_skins(list, seconds);
-add_legend(list, &self.scene.legend);
+        add_legend(list, &self.scene.legend);
         for node in overlays
             .trails
             .iter()
@@ -280,7 +280,16 @@ fn add_legend(list: &mut DrawList, legend: &[(String, Color)]) {
     let height = 15.0 * list.pen_scale();
     for (row, (name, color)) in legend.iter().take(MOST_ENTRIES).rev().enumerate() {
         let dot = vec2(height, list.eye.size.y - height * (1.0 + 1.25 * row as f32));
-        list.strokes.push(Stroke { ends: [dot; 2], color: color.to_linear().extend(1.0).to_array(), width: 0.85 * height });
-        list.labels.push(Label { text: name.clone(), anchor: dot + Vec2::X * 0.4 * height, leftwards: false, height });
+        list.strokes.push(Stroke {
+            ends: [dot; 2],
+            color: color.to_linear().extend(1.0).to_array(),
+            width: 0.85 * height,
+        });
+        list.labels.push(Label {
+            text: name.clone(),
+            anchor: dot + Vec2::X * 0.4 * height,
+            leftwards: false,
+            height,
+        });
     }
 }

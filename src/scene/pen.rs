@@ -95,4 +95,3 @@ pub(super) fn nearest_joint(figure: &Figure, node: NodeId) -> Option<NodeId> {
         .path_to_root(node)
         .find(|&node| figure[node].kind() == NodeKind::Joint)
 }
-

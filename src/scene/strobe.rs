@@ -64,7 +64,11 @@ impl Shot {
         let angles = self.angles_beside(&boxes);
         let right = self.camera_on(&boxes, angles).axes().x_axis;
         let stays_put = self.view.follow == Some(false);
-let shifts = if stays_put { vec![Vec3::ZERO; boxes.len()] } else { spread(&boxes, right) };
+        let shifts = if stays_put {
+            vec![Vec3::ZERO; boxes.len()]
+        } else {
+            spread(&boxes, right)
+        };
         let mut items = Vec::new();
         for (index, (pose, &shift)) in poses.iter().zip(&shifts).enumerate() {
             let look = Look {
@@ -84,8 +88,14 @@ let shifts = if stays_put { vec![Vec3::ZERO; boxes.len()] } else { spread(&boxes
             .map(|(bounds, &shift)| bounds.under(Mat4::from_translation(shift)));
         let mut list = self.compose(items, &self.camera_on(&placed.collect::<Vec<_>>(), angles));
         // A grid would pass the row off as distance covered.
-if let Some(floor) = list.floor.as_mut().filter(|_| shifts.iter().any(|&shift| shift != Vec3::ZERO)) { floor.cells = 0.0; }
-if let Some(last) = poses.last() {
+        if let Some(floor) = list
+            .floor
+            .as_mut()
+            .filter(|_| shifts.iter().any(|&shift| shift != Vec3::ZERO))
+        {
+            floor.cells = 0.0;
+        }
+        if let Some(last) = poses.last() {
             self.add_overlays(&mut list, last, frame(count - 1) as f64 / self.scene.fps());
         }
         list

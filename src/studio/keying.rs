@@ -6,7 +6,6 @@
 use std::sync::Arc;
 
 use super::files::Prompt;
-use super::playback::is_recorded;
 use super::splice::{self, Track, frame_of};
 use super::workspace::{Notice, Snapshot, Workspace};
 use crate::clip::{Clip, Layer};
@@ -76,7 +75,7 @@ impl Workspace {
             .document
             .as_ref()
             .is_some_and(|document| document.text.is_none());
-        is_unedited && self.scene().clip().is_some_and(|clip| !is_recorded(clip))
+        is_unedited && self.scene().clip().is_some_and(|clip| !clip.is_recorded())
     }
 
     pub(super) fn set_keys(&mut self) {

@@ -1,6 +1,6 @@
 //! The window's clock: a player, with a speed and a cursor that may stand past the clip's end.
 
-use crate::clip::{Clip, Completion, Layer, Player, Repeat};
+use crate::clip::{Clip, Completion, Player, Repeat};
 
 pub(super) struct Playback {
     /// `None` while there is no clip.
@@ -29,7 +29,7 @@ impl Playback {
     pub(super) fn set_clip(&mut self, clip: Option<&Clip>, frame: u64) {
         let was_playing = self.is_playing();
         self.player = clip.cloned().map(Player::new);
-        self.blends = clip.is_some_and(|clip| !is_recorded(clip));
+        self.blends = clip.is_some_and(|clip| !clip.is_recorded());
         self.set_looping(self.looping);
         self.seek(frame);
         if was_playing {
@@ -154,10 +154,4 @@ impl Playback {
             player.seconds_to_next_frame() / self.speed
         })
     }
-}
-
-pub(super) fn is_recorded(clip: &Clip) -> bool {
-    clip.content.layers.iter().any(|layer| {
-        matches!(layer, Layer::Recording(_)) || layer.members().iter().any(is_recorded)
-    })
 }

@@ -67,7 +67,7 @@ fn refused_input_exits_with_1_and_a_wrong_call_with_2() {
         ("--frame=31", 1, "0-30"),
         ("--frames=20-40", 1, "0-30"),
         ("--frames=31-", 1, "0-30"),
-("--clip=slid", 1, "\"slide\""),
+        ("--clip=slid", 1, "\"slide\""),
         ("--set=lowr=1", 1, "\"lower\""),
         ("--set=lower.rx=1", 1, "lower.rz"),
         ("--set=twin=1", 1, "follows"),
@@ -147,8 +147,15 @@ fn matrices_prints_the_frames_in_order_and_names_as_text() {
 
 #[test]
 fn an_open_range_runs_to_the_end_and_a_star_picks_nodes() {
-let csv = arm().ok(&["matrices", "arm.toml", "--frames", "15-x15", "--node", "b*", "--csv"]).stdout;
-assert_eq!(csv, "frame,time,base.x,base.y,base.z\n15,0.5,1.5,0.0,0.0\n30,1.0,3.0,0.0,0.0\n");
+    let csv = arm()
+        .ok(&[
+            "matrices", "arm.toml", "--frames", "15-x15", "--node", "b*", "--csv",
+        ])
+        .stdout;
+    assert_eq!(
+        csv,
+        "frame,time,base.x,base.y,base.z\n15,0.5,1.5,0.0,0.0\n30,1.0,3.0,0.0,0.0\n"
+    );
 }
 
 #[test]

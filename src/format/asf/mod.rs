@@ -223,7 +223,7 @@ fn leave_out_strays(
     let Some(lost) = reached.iter().position(|reached| !reached) else {
         return Ok(());
     };
-    let cycle = super::names::cycle(lost, |bone| asf.bones[bone].parent);
+    let cycle = crate::figure::cycle_from(lost, |bone| asf.bones[bone].parent);
     let names: Vec<&str> = cycle.iter().map(|&bone| asf.bones[bone].name).collect();
     let cause = format!(
         "these bones are each other's ancestors, in a cycle: {}",

@@ -117,7 +117,8 @@ impl<'a> Tree<'a> {
             );
         }
         if let Some(lost) = reached.iter().position(|reached| !reached) {
-            let cycle = names::cycle(lost, |link| Some(self.links[link].parent.as_ref()?.1));
+            let cycle =
+                crate::figure::cycle_from(lost, |link| Some(self.links[link].parent.as_ref()?.1));
             return refuse(
                 &cycle,
                 "these links are each other's ancestors, in a cycle",

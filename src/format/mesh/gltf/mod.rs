@@ -36,10 +36,15 @@ pub(super) fn read(bytes: &[u8], reading: &mut Reading<'_>) -> Result<Vec<Surfac
         ));
     }
     if !root.animations.is_empty() {
-let cause = "glTF is read as a still mesh, so its animation is ignored";
-reading.notes.warnings.push(Diagnostic::new(reading.path, cause, "to play it, open the file that it was made from"));
-}
-let scene = root.scene
+        let cause = "glTF is read as a still mesh, so its animation is ignored";
+        reading.notes.warnings.push(Diagnostic::new(
+            reading.path,
+            cause,
+            "to play it, open the file that it was made from",
+        ));
+    }
+    let scene = root
+        .scene
         .and_then(|scene| root.get(scene))
         .or(root.scenes.first());
     let roots: Vec<usize> = scene

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::figure::{Call, Step, Transform};
+use super::{Call, Step, Transform};
 
 impl Call {
     /// `push`, `translate`, `rotate`, `scale`, `multiply`, `draw` or `pop`.
