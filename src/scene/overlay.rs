@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use glam::{Mat4, Vec2, Vec3, vec2};
+use glam::{Mat4, Vec2, vec2};
 
 use super::pen::{Pen, nearest_joint};
 use super::{AXIS_COLORS, Dial, DrawList, Label, Look, Shot, Stroke};

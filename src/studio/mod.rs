@@ -17,6 +17,7 @@ mod meter;
 mod panels;
 mod playback;
 mod screen;
+mod sharpness;
 mod splice;
 mod system;
 #[cfg(test)]

@@ -145,6 +145,16 @@ impl Playback {
             .unwrap_or_default()
     }
 
+    /// How long each picture lasts, if it is playing: no time at all if it blends.
+    pub(super) fn seconds_between_pictures(&self) -> Option<f64> {
+        let clip = self.clip().filter(|_| self.is_playing())?;
+        Some(if self.blends {
+            0.0
+        } else {
+            1.0 / (clip.fps() * self.speed)
+        })
+    }
+
     /// The seconds until the picture changes, if it is playing.
     pub(super) fn next_change(&self) -> Option<f64> {
         let player = self.player.as_ref().filter(|player| player.is_playing())?;

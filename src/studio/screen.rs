@@ -12,6 +12,7 @@ use winit::window::Window;
 
 use super::meter::Meter;
 use super::panels::{self, Panels};
+use super::sharpness::Sharpness;
 use super::workspace::Workspace;
 use crate::render::{Gpu, Painter, Quality, Region, RenderError};
 use crate::scene::DrawList;
@@ -32,6 +33,7 @@ pub(super) struct Screen {
     drawn_at: Instant,
     interval: Duration,
     meter: Meter,
+    sharpness: Sharpness,
     title: String,
     gpu: Rc<Gpu>,
     window: Arc<Window>,
@@ -78,6 +80,7 @@ impl Screen {
             drawn_at: Instant::now(),
             interval: Duration::from_secs(1000) / millihertz,
             meter: Meter::new(),
+            sharpness: Sharpness::default(),
             title: String::new(),
             gpu,
             window,
@@ -166,29 +169,48 @@ impl Screen {
             corner: UVec2::new(top_left.x, size.y - bottom_right.y),
             size: bottom_right.saturating_sub(top_left).max(UVec2::ONE),
         };
-        let quality = if self.is_software && workspace.is_moving() {
-            Quality::QUICK
-        } else {
-            Quality::BEST
-        };
-        let wanted = (workspace.draw_list(region.size.as_vec2()), quality);
-        if self.painted.as_ref() != Some(&wanted) {
-            self.painter.paint(
-                &wanted.0,
-                Region {
-                    corner: UVec2::ZERO,
-                    ..region
-                },
-                quality,
-            )?;
-            self.painted = Some(wanted);
-        }
+        self.paint_view(workspace, region.size)?;
         self.painter.show(region, self.panel_fill);
         self.egui.paint(&self.window);
         self.window.pre_present_notify();
         self.gpu.show_frame()?;
         self.meter
             .count(started.elapsed().saturating_sub(panels_time), panels_time);
+        match workspace.playback.seconds_between_pictures() {
+            Some(seconds) if self.is_software => self.sharpness.count(
+                started.elapsed(),
+                self.interval.max(Duration::from_secs_f64(seconds.min(1.0))),
+            ),
+            _ => self.sharpness = Sharpness::default(),
+        }
+        Ok(())
+    }
+
+    /// Paints the view, unless the last picture will do.
+    fn paint_view(&mut self, workspace: &mut Workspace, size: UVec2) -> Result<(), RenderError> {
+        let quality = if self.is_software && workspace.is_moving() {
+            Quality::QUICK
+        } else {
+            Quality::BEST
+        };
+        let scale = if workspace.playback.is_playing() {
+            self.sharpness.scale()
+        } else {
+            1.0
+        };
+        let size = (size.as_vec2() * scale).ceil();
+        let wanted = (workspace.draw_list(size), quality);
+        if self.painted.as_ref() != Some(&wanted) {
+            self.painter.paint(
+                &wanted.0,
+                Region {
+                    corner: UVec2::ZERO,
+                    size: size.as_uvec2(),
+                },
+                quality,
+            )?;
+            self.painted = Some(wanted);
+        }
         Ok(())
     }
 }

@@ -5,8 +5,8 @@ use std::collections::HashMap;
 use super::joint::Joint;
 use super::values::{child, children, required};
 use crate::figure::UnknownName;
+use crate::format::Diagnostic;
 use crate::format::xml::Element;
-use crate::format::{Diagnostic, names};
 
 pub(super) struct Link<'a> {
     pub(super) element: Element<'a>,

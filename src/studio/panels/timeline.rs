@@ -76,11 +76,15 @@ impl Timeline {
         self.interact(ui, &response, ruler, workspace);
 
         let painter = ui.painter_at(rect);
-        painter.rect_filled(rect, 3.0, Color32::from_gray(232));
-        painter.rect_filled(
-            rect.with_max_x(ruler.x(workspace.playback.frames() - 1) + 8.0),
+        let after_the_end = rect.with_min_x(ruler.x(workspace.playback.frames() - 1) + 8.0);
+        if after_the_end.is_positive() {
+            painter.rect_filled(after_the_end, 3.0, Color32::from_gray(232));
+        }
+        painter.rect_stroke(
+            rect,
             3.0,
-            Color32::WHITE,
+            Stroke::new(1.0, Color32::from_gray(220)),
+            egui::StrokeKind::Inside,
         );
         draw_ticks(&painter, ruler);
         self.draw_curve(&painter, ruler, workspace);

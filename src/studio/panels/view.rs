@@ -28,7 +28,10 @@ pub(super) fn show(
 }
 
 fn point(ui: &Ui, response: &Response, workspace: &mut Workspace, list: &DrawList) {
-    let pixels = |points: egui::Vec2| Vec2::new(points.x, points.y) * ui.pixels_per_point();
+    // The picture may have fewer pixels than the view that it fills.
+    let pixels = |points: egui::Vec2| {
+        Vec2::new(points.x, points.y) * list.eye.size.y / response.rect.height().max(1.0)
+    };
     let pixel = |place: Pos2| pixels(place - response.rect.min);
     if response.hovered() {
         workspace.zoom(ui.input(|input| {
