@@ -70,7 +70,7 @@ def pose(bench: Bench) -> Iterator[Line]:
         self_timed(legacy_gl(bench), "pose", table, answer),
     )
 
-    answers = []
+    answers: list[np.ndarray] = []
     for contender in ours, mesa:
         contender()
         answers.append(
@@ -165,7 +165,7 @@ def draw(bench: Bench) -> Iterator[Line]:
     for contender in contenders:
         contender()
         covers.append(np.fromfile(answer, np.uint8)[3::4] / 255)
-    require(np.corrcoef(covers)[0, 1] > 0.95, "which pixels are covered")
+    require(np.min(np.corrcoef(covers)) > 0.95, "which pixels are covered")
 
     seconds, theirs = bench.race(*contenders)
     yield faster("draw 1,000 figures of 30 globes", seconds, "display lists", theirs, 4)

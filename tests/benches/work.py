@@ -119,7 +119,7 @@ def write_table(path: Path, joints: list[Joint], rows: Array) -> Path:
         [len(joint.children), *joint.offset, *np.ravel(globe(joint, joints))]
         for joint in joints
     ]
-    parts = [[len(joints), len(rows)], np.ravel(records), rows.ravel()]
+    parts = [np.array([len(joints), len(rows)]), np.ravel(records), rows.ravel()]
     np.concatenate(parts).astype(np.float32).tofile(path)
     return path
 
