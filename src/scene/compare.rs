@@ -86,7 +86,7 @@ impl Scene {
 fn place(own: &Survey, first: &Survey, row_end: Option<&mut f32>) -> Mat4 {
     // Bodies differ in size by less than this; files in different units, by more.
     let ratio = first.size / own.size;
-    let scale = if (0.5..=2.0).contains(&ratio) {
+    let scale = if (1.0 / 1.5..=1.5).contains(&ratio) {
         1.0
     } else {
         ratio
