@@ -26,6 +26,8 @@ pub(super) struct Screen {
     /// What the painter's target holds. It is what the pointer points at, and serves again if the
     /// next frame differs only in its panels.
     painted: Option<(DrawList, Quality)>,
+    /// The revision of the workspace that it is of. The nodes of an older one may be gone.
+    painted_revision: u64,
     is_software: bool,
     /// When the panels want to be drawn again, as for a tooltip.
     panels_due: Arc<Mutex<Option<Instant>>>,
@@ -75,6 +77,7 @@ impl Screen {
             panels: Panels::default(),
             painter,
             painted: None,
+            painted_revision: 0,
             is_software: gpu.is_software(),
             panels_due,
             drawn_at: Instant::now(),
@@ -151,7 +154,12 @@ impl Screen {
     ) -> Result<(), RenderError> {
         workspace.refresh();
         let (mut view, before_panels) = (egui::Rect::ZERO, Instant::now());
-        let on_show = self.painted.as_ref().map(|(list, _)| list);
+        let is_current = self.painted_revision == workspace.revision;
+        let on_show = self
+            .painted
+            .as_ref()
+            .filter(|_| is_current)
+            .map(|(list, _)| list);
         self.egui.run(&self.window, |ui| {
             view = self
                 .panels
@@ -200,6 +208,7 @@ impl Screen {
         };
         let size = (size.as_vec2() * scale).ceil();
         let wanted = (workspace.draw_list(size), quality);
+        self.painted_revision = workspace.revision;
         if self.painted.as_ref() != Some(&wanted) {
             self.painter.paint(
                 &wanted.0,
