@@ -24,13 +24,15 @@
     allow(
         dead_code,
         unused_imports,
-        reason = "the rooms that are left out use these"
+        reason = "the modules that are left out use these"
     )
 )]
 
+mod anatomy;
 pub mod check;
 mod clip;
 mod figure;
+mod file;
 #[cfg(feature = "render")]
 pub mod film;
 pub mod format;
@@ -38,21 +40,25 @@ pub mod format;
 pub mod render;
 mod scene;
 mod shape;
+mod shot;
+mod solve;
 mod stack;
 #[cfg(feature = "studio")]
 pub mod studio;
 
 pub use glam;
 
-pub use clip::{Clip, ClipBuilder, ClipError, Completion, Player, Repeat, Slot, Sweep};
+pub use clip::{
+    Blend, Clip, ClipBuilder, ClipError, ClipKind, Completion, Keys, Player, Recording, Repeat,
+    Slot, Sweep,
+};
 pub use figure::{
-    AngleUnit, BuildError, Call, Channel, ChannelId, Direction, Figure, FigureBuilder, Motion,
-    Node, NodeBuilder, NodeId, NodeKind, Parent, Pose, Step, Transform, UnknownName,
+    AngleUnit, BuildError, Call, Channel, ChannelId, Direction, Figure, FigureBuilder, FigureKind,
+    Graft, Motion, Node, NodeBuilder, NodeId, NodeKind, Parent, Pose, Step, Transform, UnknownName,
 };
-pub use scene::{
-    ClipId, DrawList, FrameError, FrameRange, Frames, Overlays, Scene, Shot, View, Viewpoint,
-};
+pub use scene::{Camera, ClipId, FrameError, FrameRange, Frames, Lens, Light, Scene, StageError};
 pub use shape::{Bounds, Color, Material, Mesh, Ring, Shape, ShapeError};
+pub use shot::{DrawItem, DrawList, Overlays, Shot, View, Viewpoint};
 pub use stack::{MatrixStack, StackError};
 
 #[cfg(doctest)]

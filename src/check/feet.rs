@@ -8,8 +8,8 @@ use std::ops::{Range, RangeInclusive};
 
 use glam::{Mat4, Vec3};
 
-use super::body::Body;
 use super::{Fault, Finding, Take, median, rounded, runs};
+use crate::anatomy::{Body, feet};
 use crate::figure::NodeId;
 use crate::stack::MatrixStack;
 
@@ -66,26 +66,33 @@ pub(super) fn find(take: &Take<'_>, bodies: &[Body]) -> Vec<Finding> {
 impl<'a> Gait<'a> {
     fn of(take: &'a Take<'a>, body: &Body) -> Option<Self> {
         let figure = take.figure;
-        let [first, .., last] = body.feet.as_slice() else {
+        let mut ankles = feet(figure, body.root);
+        ankles.retain(|&ankle| take.is_performer(ankle));
+        let &[first, .., last] = ankles.as_slice() else {
             return None;
         };
         let hips = figure
-            .path_to_root(first[0])
-            .find(|&node| figure.path_to_root(last[0]).any(|other| other == node))?;
+            .path_to_root(first)
+            .find(|&node| figure.path_to_root(last).any(|other| other == node))?;
         let path = |joint, foot| Path {
             joint,
             foot,
             places: Vec::new(),
         };
-        let feet = body
-            .feet
+        let paths = ankles
             .iter()
-            .flat_map(|foot| foot.iter().map(|&joint| path(joint, foot[0])));
-        (body.is_performer && body.size > 0.0).then(|| Self {
+            .flat_map(|&ankle| figure.subtree(ankle).map(move |joint| path(joint, ankle)));
+        // Feet that hang from a fixed root have no floor to stand on.
+        let can_walk = figure.path_to_root(hips).any(|above| {
+            figure[above]
+                .channels()
+                .any(|id| figure[id].is_free_translation())
+        });
+        (can_walk && body.size > 0.0).then(|| Self {
             take,
             size: body.size,
             hips: path(hips, hips),
-            feet: feet.collect(),
+            feet: paths.collect(),
         })
     }
 

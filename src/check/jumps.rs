@@ -5,10 +5,10 @@
 
 use std::collections::VecDeque;
 
-use glam::{Quat, Vec3};
+use glam::{Mat4, Quat, Vec3};
 
-use super::body::{Body, is_carrier, is_digit};
 use super::{Fault, Finding, Take, median_vector, rounded};
+use crate::anatomy::{Body, is_carrier};
 use crate::figure::{ChannelId, Motion, NodeId, Pose};
 
 /// The steps on either side that a step is compared with.
@@ -31,24 +31,15 @@ struct Track {
     joint: NodeId,
     motion: Motion,
     least: f32,
+    /// Takes the placement off the joint's local matrix, which leaves what its channels do.
+    inverse_placement: Mat4,
 }
 
 impl Track {
     fn read(&self, pose: &Pose) -> Reading {
-        let (figure, mut reading) = (pose.figure(), Reading::default());
-        for id in figure[self.joint]
-            .channels()
-            .filter(|&id| figure[id].motion() == self.motion)
-        {
-            let (axis, value) = (figure[id].axis(), pose.get(id));
-            if self.motion == Motion::Rotate {
-                reading.rotation *=
-                    Quat::from_axis_angle(axis, (value % 360.0).to_radians() as f32);
-            } else {
-                reading.position += axis * value as f32;
-            }
-        }
-        reading
+        let moved = self.inverse_placement * pose.local_matrix(self.joint);
+        let (_, rotation, position) = moved.to_scale_rotation_translation();
+        Reading { rotation, position }
     }
 
     /// The change between two readings: the axis times the degrees, or the way travelled.
@@ -69,7 +60,7 @@ impl Track {
 }
 
 /// Where a track is on one frame.
-#[derive(Clone, Copy, Default, PartialEq)]
+#[derive(Clone, Copy, Default)]
 struct Reading {
     rotation: Quat,
     position: Vec3,
@@ -107,7 +98,7 @@ fn leaves_rest(take: &Take<'_>, track: &Track) -> bool {
     take.clip.apply(0, &mut pose);
     is_carrier(take.figure, track.joint)
         && track.motion == Motion::Rotate
-        && track.read(&pose) == Reading::default()
+        && track.read(&pose).rotation.abs_diff_eq(Quat::IDENTITY, 1e-6)
 }
 
 fn tracks(take: &Take<'_>, bodies: &[Body]) -> Vec<Track> {
@@ -117,8 +108,8 @@ fn tracks(take: &Take<'_>, bodies: &[Body]) -> Vec<Track> {
     };
     let mut tracks = Vec::new();
     for body in bodies {
-        for &joint in &body.nodes {
-            let allowance = if body.is_performer && is_digit(figure, joint) {
+        for joint in figure.subtree(body.root) {
+            let allowance = if take.is_noisy(joint) {
                 DIGIT_ALLOWANCE
             } else {
                 1.0
@@ -135,6 +126,7 @@ fn tracks(take: &Take<'_>, bodies: &[Body]) -> Vec<Track> {
                         joint,
                         motion,
                         least: least * allowance,
+                        inverse_placement: figure[joint].placement_matrix().inverse(),
                     });
                 }
             }
@@ -181,7 +173,7 @@ fn every_jump<'a>(take: &Take<'_>, tracks: &'a [Track]) -> Vec<Vec<Jump<'a>>> {
 
 /// Notes the step `at` of `steps`, which lands on `frame`, if it is a jump or the end of one.
 fn note<'a>(found: &mut Vec<Jump<'a>>, track: &'a Track, frame: u64, steps: &[Vec3], at: usize) {
-    // Too few steps show no habit, and a spike needs two of them for itself.
+    // A spike takes two steps, so with fewer than three there is no typical step to compare against.
     if steps.len() < 3 {
         return;
     }

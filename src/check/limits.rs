@@ -3,7 +3,6 @@
 //! A robot's limits are exact. A performer's come from a template, which clean takes overstep by
 //! some degrees all the time, and apply to the rotation, however its angles are written.
 
-use super::body::{Body, is_digit};
 use super::{Fault, Finding, Take, rounded, runs};
 use crate::figure::{ChannelId, Motion, NodeId, Pose};
 
@@ -22,18 +21,15 @@ struct Break {
     by: f64,
 }
 
-pub(super) fn find(take: &Take<'_>, bodies: &[Body]) -> Vec<Finding> {
+pub(super) fn find(take: &Take<'_>) -> Vec<Finding> {
     let figure = take.figure;
-    let is_limited = |id: ChannelId| figure[id].min().is_finite() || figure[id].max().is_finite();
-    let mut joints: Vec<(NodeId, bool, Vec<Break>)> = Vec::new();
-    for body in bodies {
-        let limited = body
-            .nodes
-            .iter()
-            .filter(|&&node| figure[node].channels().any(is_limited));
-        let judged = limited.filter(|&&node| !(body.is_performer && is_digit(figure, node)));
-        joints.extend(judged.map(|&joint| (joint, body.is_performer, Vec::new())));
-    }
+    let is_judged = |&joint: &NodeId| {
+        figure[joint].channels().any(|id| figure[id].is_limited()) && !take.is_noisy(joint)
+    };
+    let judged = figure.depth_first().filter(is_judged);
+    let mut joints: Vec<(NodeId, bool, Vec<Break>)> = judged
+        .map(|joint| (joint, take.is_performer(joint), Vec::new()))
+        .collect();
     take.for_each_pose(|frame, pose| {
         for (joint, is_performer, breaks) in &mut joints {
             let worst = if *is_performer {

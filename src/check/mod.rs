@@ -4,7 +4,6 @@
 //! capture systems do. Lengths are judged against the figure's own size, and times in seconds, so
 //! no rule depends on the file's unit, rate or up axis.
 
-mod body;
 mod feet;
 mod jumps;
 mod limits;
@@ -14,9 +13,9 @@ use std::ops::RangeInclusive;
 
 use glam::Vec3;
 
-use crate::clip::Clip;
-use crate::figure::{Figure, NodeId, Pose};
-use body::Body;
+use crate::anatomy::{Body, is_carrier, is_digit};
+use crate::clip::{Clip, ClipKind};
+use crate::figure::{Figure, FigureKind, NodeId, Pose};
 
 /// The most frames of a clip that [`inspect`] looks at.
 pub const MOST_FRAMES: u64 = 2_000_000;
@@ -92,8 +91,8 @@ pub fn inspect(figure: &Figure, clip: &Clip) -> Vec<Finding> {
     take.first = is_calibrated.into();
 
     let mut findings = Vec::new();
-    if clip.is_recorded() {
-        findings.extend(limits::find(&take, &bodies));
+    if clip.kind() == ClipKind::Recorded {
+        findings.extend(limits::find(&take));
         findings.extend(feet::find(&take, &bodies));
     }
     findings.retain_mut(|finding| settle(finding, &mut jumps, &take));
@@ -123,14 +122,14 @@ fn settle(finding: &mut Finding, jumps: &mut Vec<Finding>, take: &Take<'_>) -> b
     let is_cause = |jump: &Finding| {
         moves_it(jump.node)
             && (jump.frame == finding.frame
-                || jump.last_frame == jump.frame && body::is_carrier(figure, jump.node))
+                || jump.last_frame == jump.frame && is_carrier(figure, jump.node))
     };
     let Some(into) = before.rev().find(|&at| is_cause(&jumps[at])) else {
         return true;
     };
     let cause = jumps[into].node;
     // A leg that jumps takes its foot along, which is no news.
-    if finding.fault != Fault::Limit && !body::is_carrier(figure, cause) {
+    if finding.fault != Fault::Limit && !is_carrier(figure, cause) {
         return false;
     }
     let mut after = first_from(finding.last_frame + 1)..first_from(finding.last_frame + 2 + delay);
@@ -158,6 +157,15 @@ impl Take<'_> {
             self.clip.apply(frame, &mut pose);
             visit(frame, &pose);
         }
+    }
+
+    fn is_performer(&self, node: NodeId) -> bool {
+        self.figure.kind_at(node) == FigureKind::Performer
+    }
+
+    /// Whether `joint` is in a performer's finger or toe, which capture systems track poorly.
+    fn is_noisy(&self, joint: NodeId) -> bool {
+        self.is_performer(joint) && is_digit(self.figure, joint)
     }
 
     fn frames_in(&self, seconds: f64) -> u64 {

@@ -26,8 +26,7 @@ pub struct Arguments {
     /// Only these frames: 10-99, 0-99x5 (every fifth) or all [default: all]
     #[arg(
         long,
-        value_name = "RANGE",
-        conflicts_with = "frame",
+        value_name = "RANGE", conflicts_with_all = ["frame", "time"],
         help_heading = "Writing"
     )]
     frames: Option<Frames>,
@@ -53,7 +52,7 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
         return Err(Failure::Usage(message));
     }
     let mut options = ExportOptions::default();
-    options.frames = arguments.frames.or(subject.posing.frame.map(Frames::from));
+    options.frames = arguments.frames.or(subject.posing.frames());
     options.fps = arguments.fps;
     options.scale = arguments.scale;
     let reading = subject.reading.options();

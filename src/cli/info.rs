@@ -2,12 +2,12 @@
 
 use std::io::{self, Write};
 
-use manikin::{AngleUnit, Call, ChannelId, Clip, MatrixStack, Motion, NodeId, Pose, Scene};
+use manikin::{AngleUnit, ChannelId, Clip, MatrixStack, Motion, NodeId, Pose, Scene};
 use serde::Serialize;
 
 use crate::failure::{Failure, print};
 use crate::json::{self, NodeFields};
-use crate::posing::Subject;
+use crate::posing::{Moment, Subject};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -26,12 +26,15 @@ pub struct Arguments {
 struct Info<'a> {
     clip: Option<&'a str>,
     frame: u64,
+    time: f64,
     frames: u64,
     fps: f64,
     endless: bool,
     up: String,
     front: String,
     angles: &'static str,
+    kind: String,
+    meters_per_unit: Option<f64>,
     bounds: Option<[[f32; 3]; 2]>,
     clips: Vec<ClipInfo<'a>>,
     cameras: Vec<&'a str>,
@@ -41,6 +44,7 @@ struct Info<'a> {
 #[derive(Serialize)]
 struct ClipInfo<'a> {
     name: &'a str,
+    kind: String,
     frames: u64,
     fps: f64,
     endless: bool,
@@ -71,7 +75,7 @@ struct ChannelInfo<'a> {
 
 pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     let scene = arguments.subject.scene()?;
-    let info = Info::of(&scene, arguments.subject.posing.frame.unwrap_or(0))?;
+    let info = Info::of(&scene, arguments.subject.posing.moment(&scene)?)?;
     print(|out| {
         if arguments.json {
             json::write_line(out, &info)
@@ -82,15 +86,18 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
 }
 
 impl<'a> Info<'a> {
-    fn of(scene: &'a Scene, frame: u64) -> Result<Self, Failure> {
-        let (figure, pose) = (scene.figure(), scene.pose(frame));
+    fn of(scene: &'a Scene, Moment { frame, time }: Moment) -> Result<Self, Failure> {
+        let (figure, pose) = (scene.figure(), scene.pose_at(time));
         let (mut nodes, mut finite) = (Vec::new(), Ok(()));
-        pose.trace(&mut MatrixStack::new(), |step| {
-            if step.call == Call::Draw && finite.is_ok() {
-                finite = json::check_finite(step.node, step.stack.top(), frame);
+        let mut depths = vec![0; figure.nodes().len()];
+        pose.traverse(&mut MatrixStack::new(), |node, node_to_world| {
+            if finite.is_ok() {
+                finite = json::check_finite(node, node_to_world, frame);
+                depths[node.id().index()] =
+                    node.parent().map_or(0, |parent| depths[parent.index()] + 1);
                 nodes.push(NodeInfo::of(
-                    step.node.id(),
-                    step.indent() - 1,
+                    node.id(),
+                    depths[node.id().index()],
                     scene,
                     &pose,
                 ));
@@ -99,6 +106,7 @@ impl<'a> Info<'a> {
         finite?;
         let describe = |clip: &'a Clip| ClipInfo {
             name: clip.name(),
+            kind: clip.kind().to_string(),
             frames: clip.frames(),
             fps: clip.fps(),
             endless: clip.is_endless(),
@@ -106,6 +114,7 @@ impl<'a> Info<'a> {
         Ok(Self {
             clip: scene.clip().map(Clip::name),
             frame,
+            time,
             frames: scene.frames(),
             fps: scene.fps(),
             endless: scene.clip().is_some_and(Clip::is_endless),
@@ -116,6 +125,8 @@ impl<'a> Info<'a> {
             } else {
                 "degrees"
             },
+            kind: figure.kind().to_string(),
+            meters_per_unit: figure.meters_per_unit(),
             bounds: scene
                 .bounds(&pose)
                 .map(|bounds| [bounds.min().to_array(), bounds.max().to_array()]),
@@ -146,7 +157,13 @@ impl<'a> Info<'a> {
         if let Some(corners) = self.bounds {
             let [low, high] =
                 corners.map(|corner| corner.map(|value| short(value.into())).join(", "));
-            writeln!(out, "bounds at frame {}: ({low}) to ({high})", self.frame)?;
+            let is_on_frame = self.time == self.frame as f64 / self.fps;
+            let moment = if is_on_frame {
+                format!("frame {}", self.frame)
+            } else {
+                format!("{} s", self.time)
+            };
+            writeln!(out, "bounds at {moment}: ({low}) to ({high})")?;
         }
         if !self.cameras.is_empty() {
             writeln!(out, "cameras: {}", self.cameras.join(", "))?;

@@ -1,13 +1,13 @@
 //! `manikin matrices`: where every node is, frame by frame.
 
 use manikin::glam::Mat4;
-use manikin::{Frames, MatrixStack, NodeId, Scene};
+use manikin::{FrameRange, Frames, MatrixStack, NodeId, Scene};
 use rayon::prelude::*;
 use serde::Serialize;
 
 use crate::failure::{Failure, print};
 use crate::json::{self, NodeFields};
-use crate::posing::{Subject, matching};
+use crate::posing::Subject;
 
 /// About how many matrices one core prints before its text is written out.
 const MATRICES_PER_JOB: usize = 8192;
@@ -20,7 +20,7 @@ const BYTES_PER_POSITION: usize = 36;
   manikin matrices take.bvh --frames all --csv")]
 pub struct Arguments {
     /// Several frames: 10-99, 0-99x5 (every fifth) or all
-    #[arg(long, value_name = "RANGE", conflicts_with = "frame")]
+    #[arg(long, value_name = "RANGE", conflicts_with_all = ["frame", "time"])]
     frames: Option<Frames>,
     /// Print only this node; * stands for any letters; repeatable
     #[arg(long, value_name = "NAME", allow_hyphen_values = true)]
@@ -48,13 +48,11 @@ struct NodeObject<'a> {
 
 pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     let scene = arguments.subject.scene()?;
-    let frame = arguments.subject.posing.frame.unwrap_or(0);
-    let mut frames = scene
-        .select(arguments.frames.unwrap_or(frame.into()))?
-        .iter();
+    let asked = arguments.frames.or(arguments.subject.posing.frames());
+    let frames = scene.select(asked.unwrap_or(Frames::from(0)))?;
     let mut nodes = Vec::new();
     for pattern in &arguments.node {
-        nodes.extend(matching(scene.figure(), pattern)?);
+        nodes.extend(scene.figure().find_nodes(pattern)?);
     }
     if nodes.is_empty() {
         scene
@@ -68,20 +66,21 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
         csv: arguments.csv,
     };
     let frames_per_job = MATRICES_PER_JOB.div_ceil(scene.figure().nodes().len().max(1));
+    let mut jobs = frames.chunks(frames_per_job as u64);
     print(|out| {
         if table.csv {
             out.write_all(&table.csv_header())?;
         }
         loop {
-            let batch: Vec<u64> = frames
+            let batch: Vec<FrameRange> = jobs
                 .by_ref()
-                .take(4 * rayon::current_num_threads() * frames_per_job)
+                .take(4 * rayon::current_num_threads())
                 .collect();
             if batch.is_empty() {
                 return Ok(());
             }
             let texts: Vec<_> = batch
-                .par_chunks(frames_per_job)
+                .into_par_iter()
                 .map(|frames| table.lines(frames))
                 .collect();
             for text in texts {
@@ -124,17 +123,12 @@ impl Table<'_> {
         header.into_inner().expect("memory takes any text")
     }
 
-    fn lines(&self, frames: &[u64]) -> Result<Vec<u8>, Failure> {
-        let figure = self.scene.figure();
-        let (mut pose, mut stack) = (figure.rest_pose(), MatrixStack::new());
-        let mut text = Vec::with_capacity(frames.len() * self.nodes.len() * BYTES_PER_POSITION);
-        let mut world = vec![Mat4::IDENTITY; figure.nodes().len()];
-        for &frame in frames {
-            let time = frame as f64 / self.scene.fps();
-            self.scene.apply_at(time, &mut pose);
-            pose.traverse(&mut stack, |node, node_to_world| {
-                world[node.id().index()] = node_to_world
-            });
+    fn lines(&self, frames: FrameRange) -> Result<Vec<u8>, Failure> {
+        let (figure, matrices) = (self.scene.figure(), self.scene.world_matrices(frames));
+        let mut text =
+            Vec::with_capacity(frames.count() as usize * self.nodes.len() * BYTES_PER_POSITION);
+        let moments = frames.iter().zip(frames.times(self.scene.fps()));
+        for ((frame, time), world) in moments.zip(matrices.chunks(figure.nodes().len())) {
             let placed = self
                 .nodes
                 .iter()

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use manikin::glam::Vec3;
-use manikin::{Figure, Motion, NodeId, Scene};
+use manikin::{Frames, Motion, Scene};
 
 use crate::failure::{Failure, say};
 use crate::input::{FILES_HELP, Reading};
@@ -37,6 +37,9 @@ pub struct Posing {
     /// The frame, counted from 0 [default: 0]
     #[arg(long, value_name = "N")]
     pub frame: Option<u64>,
+    /// The time in seconds, in place of --frame; it may lie between two frames
+    #[arg(long, value_name = "S", conflicts_with = "frame", value_parser = seconds, allow_negative_numbers = true)]
+    pub time: Option<f64>,
     /// Hold a channel, over the clip: knee.rx=30, or elbow=1.2rad; repeatable
     #[arg(long, value_name = "CHANNEL=VALUE", value_parser = setting, allow_hyphen_values = true)]
     set: Vec<Setting>,
@@ -49,6 +52,13 @@ pub struct Posing {
     /// Show what the file or --hide hides; repeatable
     #[arg(long, value_name = "NODE", allow_hyphen_values = true)]
     show: Vec<String>,
+}
+
+/// A time in seconds, and the frame at or before it.
+#[derive(Clone, Copy)]
+pub struct Moment {
+    pub frame: u64,
+    pub time: f64,
 }
 
 #[derive(Clone)]
@@ -65,18 +75,36 @@ impl Posing {
         if let Some(name) = &self.clip {
             scene.play(scene.find_clip(name)?);
         }
-        let frame = scene.select(self.frame.unwrap_or(0))?.first();
+        let moment = self.moment(scene)?;
         for setting in &self.set {
             setting.apply(scene)?;
         }
         for (patterns, hidden) in [(&self.hide, true), (&self.show, false)] {
             for pattern in patterns {
-                matching(scene.figure(), pattern)?
+                scene
+                    .figure()
+                    .find_nodes(pattern)?
                     .into_iter()
                     .for_each(|node| scene.set_hidden(node, hidden));
             }
         }
-        self.apply_goals(scene, frame)
+        self.apply_goals(scene, moment)
+    }
+
+    /// The frame or the time that is asked for, if either is.
+    pub fn frames(&self) -> Option<Frames> {
+        self.time
+            .map(Frames::at_time)
+            .or(self.frame.map(Frames::from))
+    }
+
+    /// The moment of `scene` that is asked for, or else its start.
+    pub fn moment(&self, scene: &Scene) -> Result<Moment, Failure> {
+        let range = scene.select(self.frames().unwrap_or(Frames::from(0)))?;
+        Ok(Moment {
+            frame: range.first(),
+            time: range.start(scene.fps()),
+        })
     }
 
     /// Whether any argument changes what the files say.
@@ -88,7 +116,7 @@ impl Posing {
                 && self.show.is_empty())
     }
 
-    fn apply_goals(&self, scene: &mut Scene, frame: u64) -> Result<(), Failure> {
+    fn apply_goals(&self, scene: &mut Scene, moment: Moment) -> Result<(), Failure> {
         let mut nodes = Vec::new();
         for (name, target) in &self.reach {
             let node = scene.figure().find_node(name)?;
@@ -96,11 +124,15 @@ impl Posing {
             nodes.push(node);
         }
         if !nodes.is_empty() {
-            let world = scene.pose(frame).world_matrices();
+            let world = scene.pose_at(moment.time).world_matrices();
             for ((name, target), node) in self.reach.iter().zip(nodes) {
                 let left = world[node.index()].w_axis.truncate().distance(*target);
                 say(format_args!(
-                    "reach {name}: distance left {left:.6} at frame {frame}"
+                    "reach {name}: distance left {left:.6} at {}",
+                    self.time
+                        .map_or(format!("frame {}", moment.frame), |time| format!(
+                            "{time} s"
+                        ))
                 ));
             }
         }
@@ -142,40 +174,13 @@ impl Setting {
     }
 }
 
-/// The node with just this name, or else all that fit it with `*` for any letters.
-pub fn matching(figure: &Figure, pattern: &str) -> Result<Vec<NodeId>, Failure> {
-    let unknown = match figure.find_node(pattern) {
-        Ok(node) => return Ok(vec![node]),
-        Err(unknown) => unknown,
-    };
-    let nodes: Vec<NodeId> = figure
-        .nodes()
-        .iter()
-        .filter(|node| fits(node.name(), pattern))
-        .map(|node| node.id())
-        .collect();
-    if nodes.is_empty() {
-        Err(unknown.into())
-    } else {
-        Ok(nodes)
-    }
-}
-
-fn fits(name: &str, pattern: &str) -> bool {
-    let Some((start, pattern)) = pattern.split_once('*') else {
-        return false;
-    };
-    let (middle, end) = pattern.rsplit_once('*').unwrap_or(("", pattern));
-    let inside = name
-        .strip_prefix(start)
-        .and_then(|rest| rest.strip_suffix(end));
-    inside
-        .and_then(|inside| {
-            middle
-                .split('*')
-                .try_fold(inside, |rest, piece| Some(rest.split_once(piece)?.1))
-        })
-        .is_some()
+fn seconds(text: &str) -> Result<f64, &'static str> {
+    let seconds = text
+        .trim()
+        .parse()
+        .ok()
+        .filter(|seconds: &f64| seconds.is_finite() && *seconds >= 0.0);
+    seconds.ok_or("write the seconds as a number from 0 up, such as 1.25")
 }
 
 fn setting(text: &str) -> Result<Setting, &'static str> {

@@ -48,7 +48,7 @@ struct Filming {
     #[arg(long, value_name = "WxH", value_parser = looking::size)]
     size: Option<[u32; 2]>,
     /// Only these frames: 10-99, 0-99x5 (every fifth) or all [default: all, in a film]
-    #[arg(long, value_name = "RANGE", conflicts_with = "frame")]
+    #[arg(long, value_name = "RANGE", conflicts_with_all = ["frame", "time"])]
     frames: Option<Frames>,
     /// Pictures a second in a GIF or an MP4; the speed stays true
     #[arg(long, value_parser = positive)]
@@ -57,7 +57,7 @@ struct Filming {
     #[arg(long)]
     turntable: bool,
     /// Put N poses in one PNG, the earliest faintest
-    #[arg(long, value_name = "N", conflicts_with_all = ["turntable", "fps", "frame"], value_parser = clap::value_parser!(u32).range(1..=200))]
+    #[arg(long, value_name = "N", conflicts_with_all = ["turntable", "fps", "frame", "time"], value_parser = clap::value_parser!(u32).range(1..=200))]
     strobe: Option<u32>,
     /// Leave out the background and the floor, in a PNG or a GIF
     #[arg(long, conflicts_with = "background")]
@@ -87,7 +87,7 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
         view.shadows &= !(filming.transparent && extension == "gif");
         let shot = Shot::new(task.scene.clone(), view, filming.size.unwrap_or(usual_size))?;
 
-        let frames = filming.frames.or(subject.posing.frame.map(Frames::from));
+        let frames = filming.frames.or(subject.posing.frames());
         match extension.as_str() {
             "png" => filming.write_pngs(&mut renderer, &shot, task, frames),
             _ => filming.write_film(&mut renderer, &shot, task.output, frames),
@@ -124,7 +124,7 @@ impl Filming {
         let range = task.scene.select(frames.unwrap_or(Frames::ALL))?;
         let list = match (self.strobe, self.pattern(task.output)) {
             (Some(poses), _) => shot.strobe(range, poses),
-            (None, None) => shot.draw_list(range.first() as f64 / task.scene.fps()),
+            (None, None) => shot.draw_list(range.start(task.scene.fps())),
             (None, Some(pattern)) => {
                 let mut files = range
                     .iter()

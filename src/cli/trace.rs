@@ -9,7 +9,7 @@ use serde::Serialize;
 use crate::failure::{Failure, print, say};
 use crate::info::short;
 use crate::json;
-use crate::posing::Subject;
+use crate::posing::{Moment, Subject};
 
 /// OpenGL promises no deeper modelview stack than this.
 const GUARANTEED_DEPTH: usize = 32;
@@ -34,20 +34,20 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     let scene = arguments.subject.scene()?;
-    let frame = arguments.subject.posing.frame.unwrap_or(0);
+    let Moment { frame, time } = arguments.subject.posing.moment(&scene)?;
     let only = arguments
         .node
         .as_ref()
         .map(|name| scene.figure().find_node(name))
         .transpose()?;
     let trace = Trace {
-        pose: scene.pose(frame),
+        pose: scene.pose_at(time),
         frame,
         only,
     };
     print(|out| match arguments {
-        Arguments { json: true, .. } => trace.write_json(out, frame as f64 / scene.fps()),
-        Arguments { gl: true, .. } => trace.write_c(out),
+        Arguments { json: true, .. } => trace.write_json(out, time),
+        Arguments { gl: true, .. } => trace.write_c(out, arguments.subject.posing.time),
         _ => trace.write_text(out),
     })
 }
@@ -148,15 +148,17 @@ impl Trace {
         Ok(writeln!(out, "]}}")?)
     }
 
-    fn write_c(&self, out: &mut dyn Write) -> Result<(), Failure> {
+    fn write_c(&self, out: &mut dyn Write, time: Option<f64>) -> Result<(), Failure> {
+        let moment = time.map_or(format!("Frame {}", self.frame), |time| {
+            format!("At {time} s")
+        });
         writeln!(
             out,
             "#include <GL/gl.h>\n\n/* Yours to write: draws the node's shapes, if it has any. */"
         )?;
         writeln!(
             out,
-            "void draw(const char *node);\n\n/* Frame {}. */\nvoid draw_figure(void)\n{{",
-            self.frame
+            "void draw(const char *node);\n\n/* {moment}. */\nvoid draw_figure(void)\n{{"
         )?;
         let (mut depth, mut deepest) = (1, 1);
         self.each(|step| {

@@ -31,6 +31,8 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     arguments.posing.apply(studio.scene_mut())?;
     if let Some(frame) = arguments.posing.frame {
         studio = studio.paused_at(frame);
+    } else if let Some(seconds) = arguments.posing.time {
+        studio = studio.paused_at_time(seconds);
     }
     studio
         .view(arguments.looking.view())

@@ -1,53 +1,19 @@
 //! Collects a clip's layers, checks them against a figure, and works out its length.
 
-use std::fmt;
 use std::sync::Arc;
 
+use super::recording::RecordingLayer;
 use super::sweep::Swing;
+use super::validation::{check_keys, check_recording, check_sweep, check_times};
 use super::{
-    Clip, Content, DEFAULT_FPS, Keys, KeysFrom, Layer, MAX_FRAMES, MAX_STEPS, Recording, Repeat,
-    Slot, Sweep, Timing,
+    Clip, ClipError, ClipKind, Content, DEFAULT_FPS, Entry, KeyMode, Keys, Layer, MAX_FRAMES,
+    MAX_STEPS, Recording, Repeat, Slot, Sweep, Timing,
 };
 use crate::figure::{ChannelId, Figure, MAX_DEPTH};
 
-/// Why a clip cannot be built.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct ClipError {
-    /// Which addition to the builder is at fault, counted from 0, so that a reader can point at it.
-    pub(crate) addition: Option<usize>,
-    pub(crate) cause: String,
-    pub(crate) cure: String,
-}
-
-impl ClipError {
-    pub(super) fn new(cause: impl Into<String>, cure: impl Into<String>) -> Self {
-        Self {
-            addition: None,
-            cause: cause.into(),
-            cure: cure.into(),
-        }
-    }
-
-    pub(super) fn foreign() -> Self {
-        Self::new(
-            "the clip moves something that is not in this figure",
-            "build it for the figure that its ids came from",
-        )
-    }
-}
-
-impl fmt::Display for ClipError {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(out, "{}; {}", self.cause, self.cure)
-    }
-}
-
-impl std::error::Error for ClipError {}
-
 #[derive(Debug)]
 enum Addition {
-    Layer(Layer),
-    Sweep(ChannelId, Sweep),
+    Entry(Entry),
     Slot(Slot),
 }
 
@@ -60,6 +26,7 @@ pub struct ClipBuilder {
     name: Arc<str>,
     fps: f64,
     repeat: Repeat,
+    is_generated: bool,
     additions: Vec<Addition>,
 }
 
@@ -69,6 +36,7 @@ impl ClipBuilder {
             name: name.into(),
             fps: DEFAULT_FPS,
             repeat: Repeat::Once,
+            is_generated: false,
             additions: Vec::new(),
         }
     }
@@ -86,11 +54,7 @@ impl ClipBuilder {
     /// Adds linear keys of seconds and value. The first holds before, and the last after; two at
     /// one time make a jump. The value stops at the channel's limits.
     pub fn keys(self, channel: ChannelId, keys: impl IntoIterator<Item = (f64, f64)>) -> Self {
-        self.layer(Layer::Keys(Keys {
-            channel,
-            points: keys.into_iter().collect(),
-            from: KeysFrom::Zero,
-        }))
+        self.entry(Entry::Keys(Keys::new(channel, keys, KeyMode::Absolute)))
     }
 
     /// Adds keys whose values count from where the previous step left the channel.
@@ -99,16 +63,12 @@ impl ClipBuilder {
         channel: ChannelId,
         keys: impl IntoIterator<Item = (f64, f64)>,
     ) -> Self {
-        self.layer(Layer::Keys(Keys {
-            channel,
-            points: keys.into_iter().collect(),
-            from: KeysFrom::Offset,
-        }))
+        self.entry(Entry::Keys(Keys::new(channel, keys, KeyMode::Relative)))
     }
 
     /// Adds a sweep, which makes the clip endless.
     pub fn sweep(self, channel: ChannelId, sweep: Sweep) -> Self {
-        self.add(Addition::Sweep(channel, sweep))
+        self.entry(Entry::Sweep(channel, sweep))
     }
 
     /// Adds a slot.
@@ -119,20 +79,41 @@ impl ClipBuilder {
     /// Plays one cycle of each clip in turn. Finished steps hold their end values, and later ones
     /// touch nothing yet.
     pub fn sequence(self, steps: impl IntoIterator<Item = Clip>) -> Self {
-        self.layer(Layer::Sequence(steps.into_iter().collect()))
+        self.entry(Entry::Sequence(steps.into_iter().collect()))
     }
 
     /// Plays `clip` alongside the rest, on its own cycle, from `start` seconds on.
     pub fn together(self, clip: Clip, start: f64) -> Self {
-        self.layer(Layer::Together { clip, start })
+        self.entry(Entry::Together { clip, start })
     }
 
-    pub(crate) fn recording(self, recording: Recording) -> Self {
-        self.layer(Layer::Recording(recording))
+    /// Adds recorded rows. They are played as they are, even beyond a limit.
+    pub fn recording(self, recording: Recording) -> Self {
+        self.entry(Entry::Recording(recording))
     }
 
-    pub(crate) fn layer(self, layer: Layer) -> Self {
-        self.add(Addition::Layer(layer))
+    /// Plays each clip from its start in seconds. The whole is generated if all of them are.
+    pub(crate) fn all_together(self, clips: Vec<(Clip, f64)>) -> Self {
+        let all = self.generated(
+            clips
+                .iter()
+                .all(|(clip, _)| clip.kind() == ClipKind::Generated),
+        );
+        clips
+            .into_iter()
+            .fold(all, |all, (clip, start)| all.together(clip, start))
+    }
+
+    /// Declares whether the clip is [`ClipKind::Generated`].
+    pub(crate) fn generated(self, is_generated: bool) -> Self {
+        Self {
+            is_generated,
+            ..self
+        }
+    }
+
+    pub(crate) fn entry(self, entry: Entry) -> Self {
+        self.add(Addition::Entry(entry))
     }
 
     fn add(mut self, addition: Addition) -> Self {
@@ -150,6 +131,7 @@ impl ClipBuilder {
             name,
             fps,
             repeat,
+            is_generated,
             additions,
         } = self;
         if !(1e-6..=1e6).contains(&fps) {
@@ -167,7 +149,22 @@ impl ClipBuilder {
                     ..error
                 })?;
         }
+        let is_recorded = |layer: &Layer| {
+            matches!(layer, Layer::Recording(_))
+                || layer
+                    .members()
+                    .iter()
+                    .any(|clip| clip.kind() == ClipKind::Recorded)
+        };
+        let kind = if is_generated {
+            ClipKind::Generated
+        } else if layers.iter().any(is_recorded) {
+            ClipKind::Recorded
+        } else {
+            ClipKind::Keyed
+        };
         let content = Content {
+            kind,
             timing: Timing::of(&layers, repeat, fps),
             size: Size::of(&layers),
             layers,
@@ -197,11 +194,9 @@ impl ClipBuilder {
                 cure,
             ));
         }
-        if content.size.channels > figure.channels().len() {
-            return Err(ClipError::foreign());
-        }
         Ok(Clip {
             name,
+            figure: figure.clone(),
             content: Arc::new(content),
             shift: 0,
         })
@@ -213,33 +208,20 @@ impl ClipBuilder {
 pub(super) struct Size {
     steps: u64,
     depth: usize,
-    /// How many channels a figure needs for the clip to fit it.
-    pub(super) channels: usize,
 }
 
 impl Size {
     fn of(layers: &[Layer]) -> Self {
-        let mut size = Self {
-            steps: 0,
-            depth: 1,
-            channels: 0,
-        };
+        let mut size = Self { steps: 0, depth: 1 };
         for layer in layers {
-            let own = match layer {
-                Layer::Keys(keys) => Some(keys.channel),
-                Layer::Sweep(swing) => Some(swing.channel),
-                Layer::Recording(recording) => recording.columns.iter().max().copied(),
-                Layer::Sequence(_) | Layer::Together { .. } => None,
-            };
-            size.channels = size
-                .channels
-                .max(own.map_or(0, |channel| channel.index() + 1));
-            size.steps += u64::from(own.is_some());
+            size.steps += u64::from(!matches!(
+                layer,
+                Layer::Sequence(_) | Layer::Together { .. }
+            ));
             for member in layer.members() {
                 let inner = &member.content.size;
                 size.steps += inner.steps.max(1);
                 size.depth = size.depth.max(inner.depth + 1);
-                size.channels = size.channels.max(inner.channels + member.shift);
             }
         }
         size
@@ -248,133 +230,41 @@ impl Size {
 
 impl Addition {
     fn add_to(self, layers: &mut Vec<Layer>, figure: &Figure, fps: f64) -> Result<(), ClipError> {
-        match self {
-            Self::Slot(slot) => {
-                for keys in slot.keys(figure)? {
-                    Self::Layer(Layer::Keys(keys)).add_to(layers, figure, fps)?;
-                }
-            }
-            Self::Sweep(channel, sweep) => {
-                check_sweep(channel, sweep, figure)?;
-                layers.push(Layer::Sweep(Swing::new(
-                    channel,
-                    sweep,
-                    &figure[channel],
-                    fps,
-                )));
-            }
-            Self::Layer(Layer::Keys(keys)) => {
-                check_keys(&keys, figure)?;
-                layers.push(Layer::Keys(keys));
-            }
-            Self::Layer(Layer::Recording(recording)) => {
-                if recording.rows == 0
-                    || recording.values.len() != recording.rows * recording.columns.len()
-                {
-                    return Err(ClipError::new(
-                        "the recording has no rows, or rows of different lengths",
-                        "give each row a value for every column",
-                    ));
-                }
-                check_times("the recording", recording.times.iter().copied())?;
-                layers.push(Layer::Recording(recording.played_at(fps)));
-            }
-            Self::Layer(layer) => {
-                if let Layer::Together { clip, start } = &layer {
-                    check_times(&format!("the start of \"{}\"", clip.name()), [*start])?;
-                }
-                layers.push(layer);
-            }
+        let entries = match self {
+            Self::Entry(entry) => vec![entry],
+            Self::Slot(slot) => slot.keys(figure)?.into_iter().map(Entry::Keys).collect(),
+        };
+        for entry in entries {
+            layers.push(checked_layer(entry, figure, fps)?);
         }
         Ok(())
     }
 }
 
-/// Whether a value survives narrowing to the stack's `f32`.
-fn is_usable(value: f64) -> bool {
-    (value as f32).is_finite()
-}
-
-fn check_movable(channel: ChannelId, figure: &Figure) -> Result<(), ClipError> {
-    if channel.index() >= figure.channels().len() {
-        return Err(ClipError::foreign());
-    }
-    let Some(leader) = figure.leader_of(channel) else {
-        return Ok(());
-    };
-    let leader = figure.channel_name(leader);
-    Err(ClipError::new(
-        format!(
-            "{} follows {leader}, so a clip cannot move it",
-            figure.channel_name(channel)
-        ),
-        format!("move {leader}"),
-    ))
-}
-
-fn check_sweep(channel: ChannelId, sweep: Sweep, figure: &Figure) -> Result<(), ClipError> {
-    check_movable(channel, figure)?;
-    let Sweep {
-        step,
-        min,
-        max,
-        from,
-    } = sweep;
-    let name = figure.channel_name(channel);
-    if min > max {
-        return Err(ClipError::new(
-            format!("the sweep of {name} has min {min} above max {max}"),
-            "swap them",
-        ));
-    }
-    if ![step, from.unwrap_or(0.0), min.max(0.0), max.min(0.0)]
-        .into_iter()
-        .all(is_usable)
-        || min.is_nan()
-        || max.is_nan()
-    {
-        return Err(ClipError::new(
-            format!("the sweep of {name} has a number that is not finite"),
-            "use numbers below 1e38",
-        ));
-    }
-    Ok(())
-}
-
-fn check_keys(keys: &Keys, figure: &Figure) -> Result<(), ClipError> {
-    check_movable(keys.channel, figure)?;
-    let name = figure.channel_name(keys.channel);
-    if keys.points.is_empty() {
-        return Err(ClipError::new(
-            format!("{name} has an empty list of keys"),
-            "add a key, or remove the list",
-        ));
-    }
-    if !keys.points.iter().all(|&(_, value)| is_usable(value)) {
-        return Err(ClipError::new(
-            format!("a key of {name} is not finite"),
-            "use numbers below 1e38",
-        ));
-    }
-    check_times(&name, keys.points.iter().map(|&(seconds, _)| seconds))
-}
-
-fn check_times(owner: &str, times: impl IntoIterator<Item = f64>) -> Result<(), ClipError> {
-    let mut latest = 0.0;
-    for seconds in times {
-        if !seconds.is_finite() || seconds < 0.0 {
-            return Err(ClipError::new(
-                format!("{owner} has the time {seconds}"),
-                "use finite seconds, from 0 up",
-            ));
+fn checked_layer(entry: Entry, figure: &Figure, fps: f64) -> Result<Layer, ClipError> {
+    Ok(match entry {
+        Entry::Keys(keys) => {
+            check_keys(&keys, figure)?;
+            Layer::Keys(keys)
         }
-        if seconds < latest {
-            return Err(ClipError::new(
-                format!("the times of {owner} fall from {latest} to {seconds}"),
-                "put them in order of time",
-            ));
+        Entry::Sweep(channel, sweep) => {
+            check_sweep(channel, sweep, figure)?;
+            Layer::Sweep(Swing::new(channel, sweep, &figure[channel], fps))
         }
-        latest = seconds;
-    }
-    Ok(())
+        Entry::Recording(recording) => {
+            check_recording(&recording, figure)?;
+            Layer::Recording(RecordingLayer::new(recording, figure, fps))
+        }
+        Entry::Sequence(steps) => {
+            let steps = steps.into_iter().map(|step| step.fitted_to(figure));
+            Layer::Sequence(steps.collect::<Result<_, _>>()?)
+        }
+        Entry::Together { clip, start } => {
+            check_times(&format!("the start of \"{}\"", clip.name()), [start])?;
+            Layer::Together {
+                clip: clip.fitted_to(figure)?,
+                start,
+            }
+        }
+    })
 }

@@ -5,25 +5,35 @@
 
 mod builder;
 mod completion;
+mod continuity;
+mod entry;
+mod error;
+mod keys;
 mod layer;
 mod player;
 mod recording;
 mod slot;
 mod sweep;
 mod timing;
+mod validation;
 
 use std::sync::Arc;
 
-pub use builder::{ClipBuilder, ClipError};
+pub use builder::ClipBuilder;
 pub use completion::Completion;
-pub(crate) use layer::{Keys, KeysFrom, Layer};
+pub(crate) use continuity::Unwrapper;
+pub(crate) use entry::{ClipIdentity, Entry};
+pub use error::ClipError;
+pub(crate) use keys::KeyMode;
+pub use keys::Keys;
+use layer::Layer;
 pub use player::Player;
-pub(crate) use recording::Recording;
+pub use recording::{Blend, Recording};
 pub use slot::Slot;
 pub use sweep::Sweep;
 use timing::Timing;
 
-use crate::figure::{Channel, Pose};
+use crate::figure::{Channel, Figure, Pose};
 
 /// Frames a second, unless a file or a builder says otherwise.
 pub(crate) const DEFAULT_FPS: f64 = 30.0;
@@ -47,6 +57,28 @@ pub enum Repeat {
     Bounce,
 }
 
+/// Where a clip's motion comes from. It shows as `keyed`, `recorded` or `generated`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ClipKind {
+    /// Someone wrote it, as keys, slots and sweeps.
+    Keyed,
+    /// It holds a [`Recording`], itself or in a clip that it plays.
+    Recorded,
+    /// manikin made it up, for a figure that came with no motion.
+    Generated,
+}
+
+impl std::fmt::Display for ClipKind {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        out.pad(match self {
+            Self::Keyed => "keyed",
+            Self::Recorded => "recorded",
+            Self::Generated => "generated",
+        })
+    }
+}
+
 /// A motion of one figure. It is immutable, and its clones share it.
 ///
 /// ```
@@ -66,16 +98,19 @@ pub enum Repeat {
 #[derive(Clone, Debug)]
 pub struct Clip {
     name: Arc<str>,
-    pub(crate) content: Arc<Content>,
+    /// The figure that it moves.
+    figure: Figure,
+    content: Arc<Content>,
     /// Added to every channel's index, once the clip's figure has been grafted into another.
-    pub(crate) shift: usize,
+    shift: usize,
 }
 
 #[derive(Debug)]
-pub(crate) struct Content {
+struct Content {
     /// Applied in order, so that the later wins.
-    pub(crate) layers: Vec<Layer>,
-    pub(crate) repeat: Repeat,
+    layers: Vec<Layer>,
+    repeat: Repeat,
+    kind: ClipKind,
     fps: f64,
     timing: Timing,
     size: builder::Size,
@@ -107,8 +142,8 @@ impl Moment {
 
     /// The seconds since the latest cycle began.
     fn within(self, cycle: f64) -> f64 {
-        let nudge = if self.ending { -self.slack } else { self.slack };
-        let finished = ((self.elapsed + nudge) / cycle).floor().max(0.0);
+        let margin = if self.ending { -self.slack } else { self.slack };
+        let finished = ((self.elapsed + margin) / cycle).floor().max(0.0);
         (self.elapsed - finished * cycle).clamp(0.0, cycle)
     }
 }
@@ -127,6 +162,16 @@ impl Clip {
     /// Frames a second.
     pub fn fps(&self) -> f64 {
         self.content.fps
+    }
+
+    /// Where its motion comes from.
+    pub fn kind(&self) -> ClipKind {
+        self.content.kind
+    }
+
+    /// What it does at its end.
+    pub fn repeat(&self) -> Repeat {
+        self.content.repeat
     }
 
     /// How many frames a timeline, a film or an export covers. For an endless clip it is the
@@ -192,25 +237,8 @@ impl Clip {
         }
     }
 
-    /// Whether any of the motion is a recording.
-    pub(crate) fn is_recorded(&self) -> bool {
-        let holds_one = |layer: &Layer| {
-            matches!(layer, Layer::Recording(_)) || layer.members().iter().any(Self::is_recorded)
-        };
-        self.content.layers.iter().any(holds_one)
-    }
-
     /// The seconds that the clip takes as a step of a sequence.
     pub(crate) fn cycle(&self) -> f64 {
         self.content.timing.cycle
-    }
-
-    /// The same clip for a copy of its figure whose channels start at `first_channel`.
-    pub(crate) fn grafted(&self, name: &str, first_channel: usize) -> Self {
-        Self {
-            name: name.into(),
-            content: Arc::clone(&self.content),
-            shift: self.shift + first_channel,
-        }
     }
 }

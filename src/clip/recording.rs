@@ -1,96 +1,256 @@
-//! Recorded motion: a table with a row for each moment. It is played as recorded, limits or not.
+//! Recorded motion: a table with a row of channel values for each moment.
+//!
+//! Rows are played as they were recorded, even beyond a limit. This file is also the only place
+//! that decides the pose between two rows, so the window, films and exports all agree on it.
 
-use super::layer::locate;
-use crate::figure::{Channel, ChannelId, Motion};
+use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
 
-#[derive(Clone, Debug)]
-pub(crate) struct Recording {
-    /// The channel of each column.
-    pub(crate) columns: Vec<ChannelId>,
-    /// The values, row after row, all finite.
-    pub(crate) values: Vec<f64>,
-    /// At least 1. It is not derived, because a figure without channels still has frames.
-    pub(crate) rows: usize,
-    /// The seconds of each row, never falling. If empty, row N is frame N.
-    pub(crate) times: Vec<f64>,
-    fps: f64,
-    /// Where a row lies in a pose, if its columns are neighbours there, as a capture's are.
-    block: Option<usize>,
+use glam::DVec3;
+
+use super::ClipError;
+use super::keys::locate;
+use crate::figure::{ChannelId, EulerAngles, Figure, Motion};
+
+/// How a recording is interpolated between two rows.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Blend {
+    /// For captured motion, whose angles wrap at 180 degrees and flip near gimbal lock. A joint's
+    /// three Euler angles are blended as one rotation, along the shortest arc. Any other angle
+    /// goes the short way round if the rows have no times, and is linear if they have.
+    #[default]
+    Slerp,
+    /// Every value is linear, as between keys, so 0 to 360 is a whole turn.
+    Linear,
+}
+
+/// Rows of channel values, to add to a [`ClipBuilder`](crate::ClipBuilder). Clones share the rows.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Recording {
+    channels: Vec<ChannelId>,
+    /// Row after row, all finite.
+    values: Arc<Vec<f64>>,
+    /// It is stored, because a figure without channels still has frames.
+    row_count: usize,
+    /// The seconds of each row. Without them, row N is frame N.
+    times: Option<Arc<Vec<f64>>>,
+    blend: Blend,
 }
 
 impl Recording {
-    /// A row for each frame. Between two rows an angle goes the short way round, since captures
-    /// wrap at 180 degrees.
-    pub(crate) fn by_frame(columns: Vec<ChannelId>, rows: usize, values: Vec<f64>) -> Self {
+    /// A row for each frame. `values` holds the rows one after another, each with a value for every
+    /// one of `channels`. Angles are degrees.
+    ///
+    /// # Errors
+    /// If the values do not make whole rows, one is not finite, or a channel is listed twice.
+    pub fn new(
+        channels: impl Into<Vec<ChannelId>>,
+        values: impl Into<Vec<f64>>,
+    ) -> Result<Self, ClipError> {
+        let (channels, values) = (channels.into(), values.into());
+        let (width, count) = (channels.len(), values.len());
+        if count == 0 || !count.is_multiple_of(width) {
+            return Err(ClipError::new(
+                format!("{count} values do not make one or more rows of {width} channels"),
+                "give each row a value for every channel",
+            ));
+        }
+        if let Some(at) = values.iter().position(|&value| !(value as f32).is_finite()) {
+            return Err(ClipError::new(
+                format!(
+                    "row {}, column {} of the recording is not finite",
+                    at / width,
+                    at % width
+                ),
+                "use numbers below 1e38",
+            ));
+        }
+        if HashSet::<_>::from_iter(&channels).len() < width {
+            return Err(ClipError::new(
+                "the recording lists a channel twice",
+                "remove one of the two columns",
+            ));
+        }
+        Ok(Self::from_checked(channels, count / width, values))
+    }
+
+    /// As `new`, for a reader that has checked the values already.
+    pub(crate) fn from_checked(
+        channels: Vec<ChannelId>,
+        row_count: usize,
+        values: Vec<f64>,
+    ) -> Self {
         Self {
-            columns,
-            values,
-            rows,
-            times: Vec::new(),
-            fps: super::DEFAULT_FPS,
-            block: None,
+            channels,
+            values: Arc::new(values),
+            row_count,
+            times: None,
+            blend: Blend::Slerp,
         }
     }
 
-    /// Rows as linear keys at `times`.
-    pub(crate) fn timed(columns: Vec<ChannelId>, times: Vec<f64>, values: Vec<f64>) -> Self {
-        let rows = times.len();
+    /// Gives each row its time in seconds. Building the clip checks them.
+    #[must_use]
+    pub fn with_times(self, times: impl Into<Vec<f64>>) -> Self {
         Self {
-            times,
-            ..Self::by_frame(columns, rows, values)
+            times: Some(Arc::new(times.into())),
+            ..self
         }
     }
 
-    pub(super) fn played_at(self, fps: f64) -> Self {
-        let neighbours = self.columns.is_sorted_by(|a, b| a.index() + 1 == b.index());
-        let block = self
-            .columns
-            .first()
-            .filter(|_| neighbours)
-            .map(|first| first.index());
-        Self { fps, block, ..self }
+    /// Sets how the rows are interpolated. The default is [`Blend::Slerp`].
+    #[must_use]
+    pub fn with_blend(self, blend: Blend) -> Self {
+        Self { blend, ..self }
     }
 
-    pub(crate) fn row(&self, row: usize) -> &[f64] {
-        &self.values[row * self.columns.len()..][..self.columns.len()]
+    /// The channel of each column.
+    pub(crate) fn channels(&self) -> &[ChannelId] {
+        &self.channels
     }
 
-    pub(super) fn seconds(&self) -> f64 {
-        self.times
-            .last()
+    pub(crate) fn rows(&self) -> impl ExactSizeIterator<Item = &[f64]> {
+        (0..self.row_count).map(|row| self.row(row))
+    }
+
+    pub(crate) fn times(&self) -> Option<&[f64]> {
+        self.times.as_deref().map(Vec::as_slice)
+    }
+
+    pub(crate) fn blend(&self) -> Blend {
+        self.blend
+    }
+
+    /// The same rows for other channels.
+    pub(super) fn on(&self, channels: Vec<ChannelId>) -> Self {
+        Self {
+            channels,
+            ..self.clone()
+        }
+    }
+
+    fn row(&self, row: usize) -> &[f64] {
+        &self.values[row * self.channels.len()..][..self.channels.len()]
+    }
+
+    /// The Euler angles that are blended as one rotation, each set with its three columns.
+    pub(super) fn rotations(&self, figure: &Figure) -> Vec<(EulerAngles, [usize; 3])> {
+        if self.blend != Blend::Slerp {
+            return Vec::new();
+        }
+        // Other angles for the same rotation would give a follower another value.
+        let columns: HashMap<ChannelId, usize> = self
+            .channels
+            .iter()
             .copied()
-            .unwrap_or((self.rows - 1) as f64 / self.fps)
+            .zip(0..)
+            .filter(|&(id, _)| !figure.is_leader(id))
+            .collect();
+        let mut joints: Vec<_> = self
+            .channels
+            .iter()
+            .map(|&id| figure.joint_of(id))
+            .collect();
+        joints.sort_unstable();
+        joints.dedup();
+        let with_columns = |angles: EulerAngles| {
+            let [a, b, c] = angles.channels().map(|id| columns.get(&id).copied());
+            Some((angles, [a?, b?, c?]))
+        };
+        joints
+            .into_iter()
+            .flat_map(|joint| figure.euler_angles(joint))
+            .filter_map(with_columns)
+            .collect()
     }
 
-    /// The row at or before `seconds`, and how far it is from there to the next.
-    fn locate(&self, seconds: f64, slack: f64) -> (usize, f64) {
-        if !self.times.is_empty() {
-            return locate(self.rows, |row| self.times[row], seconds, slack);
+    /// Whether `channel`, taken on its own, goes the short way round from one row to the next.
+    pub(super) fn wraps(&self, channel: ChannelId, figure: &Figure) -> bool {
+        self.blend == Blend::Slerp
+            && self.times.is_none()
+            && figure[channel].motion() == Motion::Rotate
+    }
+}
+
+/// A recording, prepared for its figure and its clip's rate.
+#[derive(Debug)]
+pub(super) struct RecordingLayer {
+    pub(super) recording: Recording,
+    fps: f64,
+    /// Where a row starts in a pose, if its columns are neighbours there, as a capture's are.
+    block: Option<usize>,
+    /// For each column, whether it goes the short way round.
+    wraps: Vec<bool>,
+    rotations: Vec<(EulerAngles, [usize; 3])>,
+}
+
+impl RecordingLayer {
+    pub(super) fn new(recording: Recording, figure: &Figure, fps: f64) -> Self {
+        let channels = recording.channels();
+        let are_neighbours = channels.is_sorted_by(|a, b| a.index() + 1 == b.index());
+        Self {
+            fps,
+            block: channels
+                .first()
+                .filter(|_| are_neighbours)
+                .map(|first| first.index()),
+            wraps: channels
+                .iter()
+                .map(|&id| recording.wraps(id, figure))
+                .collect(),
+            rotations: recording.rotations(figure),
+            recording,
         }
-        let row = (((seconds + slack) * self.fps) as usize).min(self.rows - 1);
-        let share = seconds * self.fps - row as f64;
-        let is_on_row = row + 1 == self.rows || share <= slack * self.fps;
-        (row, if is_on_row { 0.0 } else { share })
     }
 
-    pub(super) fn write(&self, seconds: f64, slack: f64, channels: &[Channel], values: &mut [f64]) {
-        let (row, share) = self.locate(seconds, slack);
-        if let Some(first) = self.block {
-            values[first..][..self.columns.len()].copy_from_slice(self.row(row));
+    /// The time of the last row.
+    pub(super) fn seconds(&self) -> f64 {
+        let last = self.recording.row_count - 1;
+        self.recording
+            .times()
+            .map_or(last as f64 / self.fps, |times| times[last])
+    }
+
+    /// The row at or before `seconds`, and how far it is from there to the next, from 0 to 1.
+    fn locate(&self, seconds: f64, slack: f64) -> (usize, f64) {
+        let rows = self.recording.row_count;
+        if let Some(times) = self.recording.times() {
+            return locate(rows, |row| times[row], seconds, slack);
+        }
+        let row = (((seconds + slack) * self.fps) as usize).min(rows - 1);
+        let t = seconds * self.fps - row as f64;
+        let is_on_row = row + 1 == rows || t <= slack * self.fps;
+        (row, if is_on_row { 0.0 } else { t })
+    }
+
+    pub(super) fn write(&self, seconds: f64, slack: f64, values: &mut [f64]) {
+        let (index, t) = self.locate(seconds, slack);
+        let (channels, row) = (self.recording.channels(), self.recording.row(index));
+        if t > 0.0 {
+            self.interpolate(row, self.recording.row(index + 1), t, values);
+        } else if let Some(first) = self.block {
+            values[first..][..row.len()].copy_from_slice(row);
         } else {
-            for (column, &value) in self.columns.iter().zip(self.row(row)) {
-                values[column.index()] = value;
+            for (channel, &value) in channels.iter().zip(row) {
+                values[channel.index()] = value;
             }
         }
-        if share == 0.0 {
-            return;
-        }
-        for (column, &next) in self.columns.iter().zip(self.row(row + 1)) {
-            let mut change = next - values[column.index()];
-            if self.times.is_empty() && channels[column.index()].motion() == Motion::Rotate {
+    }
+
+    fn interpolate(&self, from: &[f64], to: &[f64], t: f64, values: &mut [f64]) {
+        for (column, channel) in self.recording.channels().iter().enumerate() {
+            let mut change = to[column] - from[column];
+            if self.wraps[column] {
                 change -= 360.0 * (change / 360.0).round();
             }
-            values[column.index()] += change * share;
+            values[channel.index()] = from[column] + change * t;
+        }
+        for &(angles, columns) in &self.rotations {
+            let [from, to] = [from, to].map(|row| DVec3::from(columns.map(|column| row[column])));
+            if from != to {
+                angles.write(angles.axes.slerp(from, to, t), values);
+            }
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use glam::{DVec3, Vec3};
 
-use super::{ClipError, Keys, KeysFrom};
+use super::{ClipError, KeyMode, Keys};
 use crate::figure::{Channel, Figure, NodeId};
 
 /// Takes a joint's position, rotation or scale, in any mix, from a start to an end in a set time,
@@ -61,16 +61,16 @@ impl Slot {
             let (start, end) = (from.unwrap_or(to)[index % 3], to[index % 3]);
             let neutral = if name.starts_with('s') { 1.0 } else { 0.0 };
             if let Some(channel) = figure.channel_on(self.joint, name) {
-                let from = if from.is_some() {
-                    KeysFrom::Zero
+                let mode = if from.is_some() {
+                    KeyMode::Absolute
                 } else {
-                    KeysFrom::Current
+                    KeyMode::FromCurrent
                 };
-                keys.push(Keys {
+                keys.push(Keys::new(
                     channel,
-                    points: vec![(0.0, start), (self.seconds, end)],
-                    from,
-                });
+                    [(0.0, start), (self.seconds, end)],
+                    mode,
+                ));
             } else if start != neutral || end != neutral {
                 let cause = format!("a slot moves {}.{name}, which does not exist", joint.name());
                 return Err(ClipError::new(

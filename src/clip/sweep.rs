@@ -40,10 +40,10 @@ impl Sweep {
 
 /// A sweep, fitted to its channel and to the clip's rate.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Swing {
-    pub(crate) channel: ChannelId,
+pub(super) struct Swing {
+    pub(super) channel: ChannelId,
     /// As it was asked for.
-    pub(crate) sweep: Sweep,
+    pub(super) sweep: Sweep,
     min: f64,
     max: f64,
     from: f64,

@@ -4,12 +4,13 @@ use std::collections::{HashMap, HashSet};
 use std::fmt;
 use std::sync::Arc;
 
+use glam::Vec3;
+
+use super::fast_path::FlatTree;
 use super::{
-    AngleUnit, Channel, ChannelId, Direction, Figure, Motion, Node, NodeBuilder, NodeId, NodeKind,
-    Parent, Transform, Tree, UnknownName,
+    AngleUnit, Channel, ChannelId, Direction, Figure, MAX_CHANNELS, MAX_DEPTH, MAX_MESHES,
+    MAX_NODES, Motion, Node, NodeBuilder, NodeId, NodeKind, Parent, Transform, Tree, UnknownName,
 };
-use super::{MAX_CHANNELS, MAX_DEPTH, MAX_MESHES, MAX_NODES};
-use crate::stack::Axis;
 
 /// Why nodes do not make a figure.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -22,7 +23,7 @@ pub struct BuildError {
 }
 
 impl BuildError {
-    pub(super) fn new(node: NodeId, cause: String, cure: impl Into<String>) -> Self {
+    pub(crate) fn new(node: NodeId, cause: String, cure: impl Into<String>) -> Self {
         Self {
             node,
             key: None,
@@ -41,6 +42,16 @@ impl BuildError {
     /// The node at fault, as adding it named it.
     pub fn node(&self) -> NodeId {
         self.node
+    }
+
+    /// What is wrong.
+    pub fn cause(&self) -> &str {
+        &self.cause
+    }
+
+    /// What to do about it.
+    pub fn cure(&self) -> &str {
+        &self.cure
     }
 }
 
@@ -62,6 +73,14 @@ pub struct FigureBuilder {
 }
 
 impl FigureBuilder {
+    pub(crate) fn of(nodes: impl IntoIterator<Item = NodeBuilder>) -> Self {
+        let mut builder = Self::default();
+        for node in nodes {
+            builder.add(node);
+        }
+        builder
+    }
+
     /// Adds a node and returns the id that it has in the built figure.
     pub fn add(&mut self, node: NodeBuilder) -> NodeId {
         let NodeBuilder {
@@ -70,7 +89,7 @@ impl FigureBuilder {
             channels,
         } = node;
         let (id, first) = (NodeId::at(self.nodes.len()), self.channels.len() as u32);
-        node.euler = super::channel::euler_order(&channels);
+
         self.channels.extend(channels);
         self.meshes += node.mesh_count();
         (node.id, node.channels) = (id, first..self.channels.len() as u32);
@@ -111,6 +130,7 @@ impl FigureBuilder {
             .flat_map(|node| node.channels().map(|_| node.id))
             .collect();
         let tree = Arc::new(Tree {
+            flat: FlatTree::new(&nodes, &roots, &channels),
             nodes,
             roots,
             by_name,
@@ -118,17 +138,21 @@ impl FigureBuilder {
             channels,
             owners,
             followers: Vec::new(),
+            leaders: Vec::new(),
         });
         let mut figure = Figure {
             tree,
             up: Direction::Y,
             front: Direction::Z,
             angle_unit: AngleUnit::Degrees,
+            kind: None,
+            meters_per_unit: None,
         };
         let followers = order_followers(&figure)?;
-        Arc::get_mut(&mut figure.tree)
-            .expect("no clone has been made yet")
-            .followers = followers;
+        let tree = Arc::get_mut(&mut figure.tree).expect("no clone has been made yet");
+        tree.leaders = followers.iter().map(|&(_, leader)| leader).collect();
+        tree.leaders.sort_unstable();
+        tree.followers = followers;
         Ok(figure)
     }
 
@@ -215,9 +239,9 @@ fn channel_fault(channel: &Channel, kind: NodeKind, twice: bool) -> Option<(Stri
             "is there twice",
             "give each channel of a joint its own name",
         )
-    } else if channel.axis.is_none() {
+    } else if channel.axis == Vec3::ZERO {
         ("has no axis", "give it a direction that is not zero")
-    } else if channel.motion == Motion::Scale && matches!(channel.axis, Some(Axis::Other(_))) {
+    } else if channel.motion == Motion::Scale && !Vec3::AXES.contains(&channel.axis) {
         (
             "scales along a slanted axis",
             "scale along X, Y or Z, and turn the joint",

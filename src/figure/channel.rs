@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use glam::Vec3;
 
-use crate::stack::{Axis, EulerOrder};
+use super::Transform;
 
 /// Names a channel of one figure.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -60,8 +60,8 @@ pub(crate) struct Leader {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Channel {
     pub(super) motion: Motion,
-    /// `None` for a zero axis, which building the figure refuses.
-    pub(super) axis: Option<Axis>,
+    /// A unit vector, or zero, which building the figure refuses.
+    pub(super) axis: Vec3,
     pub(super) min: f64,
     pub(super) max: f64,
     pub(super) rest: f64,
@@ -100,7 +100,7 @@ impl Channel {
         let (min, max) = (f64::NEG_INFINITY, f64::INFINITY);
         Self {
             motion,
-            axis: Axis::along(axis),
+            axis: unit_vector(axis).unwrap_or_default(),
             min,
             max,
             rest,
@@ -162,7 +162,18 @@ impl Channel {
     /// The unit axis, in the coordinates that the joint's earlier calls leave.
     #[inline]
     pub fn axis(&self) -> Vec3 {
-        self.axis.map_or(Vec3::ZERO, Axis::vector)
+        self.axis
+    }
+
+    /// The call that the channel makes when it has `value`.
+    #[inline]
+    pub(crate) fn transform(&self, value: f64) -> Transform {
+        match self.motion {
+            // Whole turns are removed before the angle narrows to `f32`, which would round it.
+            Motion::Rotate => Transform::Rotate((value % 360.0) as f32, self.axis),
+            Motion::Translate => Transform::Translate(self.axis * value as f32),
+            Motion::Scale => Transform::Scale(self.axis * value as f32 + (Vec3::ONE - self.axis)),
+        }
     }
 
     /// The lower limit, or minus infinity.
@@ -191,16 +202,24 @@ impl Channel {
         (value - self.clamp(value)).abs() > 1e-4
     }
 
+    /// Whether both limits are finite.
     pub(crate) fn is_bounded(&self) -> bool {
         self.min.is_finite() && self.max.is_finite()
     }
+
+    /// Whether at least one limit is finite.
+    pub(crate) fn is_limited(&self) -> bool {
+        self.min.is_finite() || self.max.is_finite()
+    }
+
+    /// Whether it is a translation that can go on for ever.
+    pub(crate) fn is_free_translation(&self) -> bool {
+        self.motion == Motion::Translate && !self.is_bounded()
+    }
 }
 
-/// The order of `channels`, if they are three turns, one about each of X, Y and Z.
-pub(super) fn euler_order(channels: &[Channel]) -> Option<EulerOrder> {
-    let axis = |channel: &Channel| channel.axis.filter(|_| channel.motion == Motion::Rotate);
-    match channels {
-        [a, b, c] => EulerOrder::of([axis(a)?, axis(b)?, axis(c)?]),
-        _ => None,
-    }
+/// `direction` at length 1, unless it is zero or not finite. Along X, Y or Z it is exact.
+pub(super) fn unit_vector(direction: Vec3) -> Option<Vec3> {
+    // Dividing first keeps the square of a tiny or huge length in range. Adding 0 turns -0 into 0.
+    Some((direction / direction.abs().max_element()).try_normalize()? + 0.0)
 }

@@ -10,22 +10,68 @@ use super::{
     Transform,
 };
 use crate::shape::Shape;
-use crate::stack::Axis;
 
 const FLIP: Vec3 = vec3(-1.0, 1.0, 1.0);
 
+/// How a figure is to be copied into another. [`FigureBuilder::graft`] makes the copy.
+#[derive(Clone, Debug)]
+#[must_use = "give it to a FigureBuilder"]
+pub struct Graft<'a> {
+    figure: &'a Figure,
+    prefix: &'a str,
+    parent: Option<Parent>,
+    mirrored: bool,
+}
+
+impl<'a> Graft<'a> {
+    /// A copy of `figure`, with `prefix` before the name of each node.
+    pub fn new(figure: &'a Figure, prefix: &'a str) -> Self {
+        Self {
+            figure,
+            prefix,
+            parent: None,
+            mirrored: false,
+        }
+    }
+
+    /// Hangs the copy's roots from `parent`, a name or a [`NodeId`].
+    pub fn parent(self, parent: impl Into<Parent>) -> Self {
+        Self {
+            parent: Some(parent.into()),
+            ..self
+        }
+    }
+
+    /// Sets whether the copy is mirrored in X. The same channel values then give the mirror image.
+    pub fn mirrored(self, mirrored: bool) -> Self {
+        Self { mirrored, ..self }
+    }
+}
+
 impl FigureBuilder {
-    /// Adds a copy of every node of `figure`, named by `rename`, with its roots under `parent`.
-    /// `restyle` sees each shape. Returns the index of the copy's first channel, by which the
-    /// figure's clips must be shifted to move the copy.
-    pub(crate) fn graft(
+    /// Adds a copy of every node of another figure. [`Clip::grafted`](crate::Clip::grafted) makes
+    /// that figure's clips move the copy.
+    ///
+    /// # Errors
+    /// If the figure would pass a limit on its size.
+    pub fn graft(&mut self, graft: Graft<'_>) -> Result<(), BuildError> {
+        self.graft_restyled(graft, |shape| shape).map(drop)
+    }
+
+    /// As `graft`, with each shape passed through `restyle`. Returns the index of the copy's first
+    /// channel.
+    pub(crate) fn graft_restyled(
         &mut self,
-        figure: &Figure,
-        parent: Option<Parent>,
-        mirrored: bool,
-        rename: impl Fn(&str) -> String,
+        graft: Graft<'_>,
         restyle: impl Fn(Shape) -> Shape,
     ) -> Result<usize, BuildError> {
+        let Graft {
+            figure,
+            prefix,
+            parent,
+            mirrored,
+        } = graft;
+        let rename = |name: &str| format!("{prefix}{name}");
         self.check_room_for(
             figure.nodes().len(),
             figure.channels().len(),
@@ -37,6 +83,7 @@ impl FigureBuilder {
                 name: rename(&original.name).into(),
                 children: Vec::new(),
                 parent: None,
+                figure_kind: original.figure_kind.or(figure.kind),
                 ..original.clone()
             };
             node.shapes = node.shapes.into_iter().map(&restyle).collect();
@@ -82,8 +129,8 @@ fn mirror(node: &mut Node, channels: &mut [Channel]) {
     }
     for channel in channels {
         channel.axis = match channel.motion {
-            Motion::Translate => Axis::along(flipped(channel.axis())),
-            Motion::Rotate => Axis::along(flipped(-channel.axis())),
+            Motion::Translate => flipped(channel.axis),
+            Motion::Rotate => flipped(-channel.axis),
             Motion::Scale => channel.axis,
         };
     }
@@ -120,15 +167,9 @@ mod tests {
         let arm = arm.build().unwrap();
 
         let mut both = Figure::builder();
-        for (side, mirrored) in [("left", false), ("right", true)] {
-            both.graft(
-                &arm,
-                None,
-                mirrored,
-                |name| format!("{side}_{name}"),
-                |shape| shape,
-            )
-            .unwrap();
+        for (prefix, mirrored) in [("left_", false), ("right_", true)] {
+            both.graft(Graft::new(&arm, prefix).mirrored(mirrored))
+                .unwrap();
         }
         let mut pose = both.build().unwrap().rest_pose();
         for id in pose.figure().channels() {

@@ -4,16 +4,20 @@
 //! it, in a [`Pose`]. Nothing here touches OpenGL, so any pose can be tested without a window.
 
 mod builder;
-mod call_text;
-mod chain;
+mod call;
 mod channel;
 mod direction;
+mod euler;
+mod fast_path;
 mod graft;
+mod kind;
 mod names;
 mod node;
 mod pose;
-mod reach;
+mod step;
 mod traversal;
+mod trs;
+mod unique_names;
 
 use std::collections::HashMap;
 use std::ops::Index;
@@ -21,13 +25,19 @@ use std::sync::Arc;
 
 pub(crate) use builder::cycle_from;
 pub use builder::{BuildError, FigureBuilder};
+pub use call::{Call, Transform};
 pub use channel::{AngleUnit, Channel, ChannelId, Motion};
 pub use direction::Direction;
+pub(crate) use euler::{EulerAngles, EulerAxes, nearest_angle};
+pub use graft::Graft;
+pub use kind::FigureKind;
 pub use names::UnknownName;
 pub(crate) use names::nearest_name;
-pub use node::{Node, NodeBuilder, NodeId, NodeKind, Parent, Transform};
+pub use node::{Node, NodeBuilder, NodeId, NodeKind, Parent};
 pub use pose::Pose;
-pub use traversal::{Call, Step};
+pub use step::Step;
+pub(crate) use trs::{Segment, Trs};
+pub(crate) use unique_names::{RotationNames, UniqueNames};
 
 /// The most nodes in a figure. Shapes and channels have their own, larger budget.
 pub(crate) const MAX_NODES: usize = 1_000_000;
@@ -61,6 +71,9 @@ pub struct Figure {
     up: Direction,
     front: Direction,
     angle_unit: AngleUnit,
+    /// `None` until it is declared.
+    kind: Option<FigureKind>,
+    meters_per_unit: Option<f64>,
 }
 
 #[derive(Debug)]
@@ -76,6 +89,9 @@ struct Tree {
     owners: Vec<NodeId>,
     /// Pairs of follower and leader. A leader that follows comes before its own followers.
     followers: Vec<(ChannelId, ChannelId)>,
+    /// The channels that others follow, sorted.
+    leaders: Vec<ChannelId>,
+    flat: fast_path::FlatTree,
 }
 
 impl Figure {
@@ -114,6 +130,26 @@ impl Figure {
         self.channel_on(self.node_named(&leader.joint)?, &leader.channel)
     }
 
+    /// Whether any channel follows `channel`.
+    pub(crate) fn is_leader(&self, channel: ChannelId) -> bool {
+        self.tree.leaders.binary_search(&channel).is_ok()
+    }
+
+    /// The channels that follow no other. A motion has to give only these.
+    pub(crate) fn independent_channels(&self) -> impl Iterator<Item = ChannelId> {
+        self.channels().filter(|&id| self[id].leader.is_none())
+    }
+
+    /// Whether `other` is this figure or a clone of it, so that they share their ids.
+    pub(crate) fn is_same(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.tree, &other.tree)
+    }
+
+    /// Every node, each parent before its children.
+    pub(crate) fn depth_first(&self) -> impl Iterator<Item = NodeId> {
+        self.roots().iter().flat_map(|&root| self.subtree(root))
+    }
+
     /// `node`, then its parent, and so on up to its root.
     pub fn path_to_root(&self, node: NodeId) -> impl Iterator<Item = NodeId> {
         std::iter::successors(Some(node), |&node| self[node].parent())
@@ -147,6 +183,20 @@ impl Figure {
     /// The unit of the angles in this figure's tables. Poses always hold degrees.
     pub fn angle_unit(&self) -> AngleUnit {
         self.angle_unit
+    }
+
+    /// How many metres the figure's unit of length is, if its file says so.
+    pub fn meters_per_unit(&self) -> Option<f64> {
+        self.meters_per_unit
+    }
+
+    /// The same figure with its unit of length declared. Nothing is scaled.
+    #[must_use]
+    pub fn with_meters_per_unit(self, meters_per_unit: Option<f64>) -> Self {
+        Self {
+            meters_per_unit,
+            ..self
+        }
     }
 
     /// The same figure with another up axis, and the front that usually goes with it.

@@ -12,6 +12,16 @@ pub struct UnknownName {
 }
 
 impl UnknownName {
+    /// What is wrong.
+    pub fn cause(&self) -> &str {
+        &self.cause
+    }
+
+    /// What to do about it.
+    pub fn cure(&self) -> &str {
+        &self.cure
+    }
+
     /// There is no `kind` called `name` among the `known` ones.
     pub(crate) fn among<S: AsRef<str>>(
         kind: &str,
@@ -63,7 +73,49 @@ pub(crate) fn nearest_name<'a>(
         .map(|(_, other)| other)
 }
 
+/// Whether `name` fits `pattern`, in which each `*` stands for any run of characters.
+fn fits(pattern: &str, name: &str) -> bool {
+    let Some((start, pattern)) = pattern.split_once('*') else {
+        return pattern == name;
+    };
+    let (middle, end) = pattern.rsplit_once('*').unwrap_or(("", pattern));
+    let inside = name
+        .strip_prefix(start)
+        .and_then(|rest| rest.strip_suffix(end));
+
+    inside.is_some_and(|inside| {
+        let mut pieces = middle.split('*');
+        pieces
+            .try_fold(inside, |rest, piece| Some(rest.split_once(piece)?.1))
+            .is_some()
+    })
+}
+
 impl Figure {
+    /// The nodes whose names fit `pattern`, in which `*` stands for any run of characters.
+    /// If a node has exactly that name, it is the only one returned.
+    ///
+    /// # Errors
+    /// If no name fits.
+    pub fn find_nodes(&self, pattern: &str) -> Result<Vec<NodeId>, UnknownName> {
+        match self.nodes_fitting(pattern) {
+            none if none.is_empty() => self.find_node(pattern).map(|node| vec![node]),
+            nodes => Ok(nodes),
+        }
+    }
+
+    /// As `find_nodes`, without the cost of explaining a miss.
+    pub(crate) fn nodes_fitting(&self, pattern: &str) -> Vec<NodeId> {
+        if let Some(node) = self.node_named(pattern) {
+            return vec![node];
+        }
+        let fitting = self
+            .nodes()
+            .iter()
+            .filter(|node| fits(pattern, node.name()));
+        fitting.map(|node| node.id()).collect()
+    }
+
     /// The node called `name`.
     ///
     /// # Errors

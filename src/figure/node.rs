@@ -5,9 +5,8 @@ use std::sync::Arc;
 
 use glam::{Mat4, Vec3};
 
-use super::{Channel, ChannelId};
+use super::{Channel, ChannelId, FigureKind, Transform};
 use crate::shape::Shape;
-use crate::stack::{EulerOrder, MatrixStack};
 
 /// Names a node of one figure.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -35,44 +34,11 @@ pub enum NodeKind {
     Part,
 }
 
-/// One call that changes the top of the stack.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub enum Transform {
-    /// [`MatrixStack::translate`].
-    Translate(Vec3),
-    /// [`MatrixStack::rotate`]: the degrees, then the axis.
-    Rotate(f32, Vec3),
-    /// [`MatrixStack::scale`].
-    Scale(Vec3),
-    /// [`MatrixStack::multiply`].
-    Multiply(Mat4),
-}
-
-impl Transform {
-    /// Makes the call on `stack`.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn apply(&self, stack: &mut MatrixStack) {
-        // Most placements are a translation alone. Told so, the compiler tests for that first.
-        if !matches!(self, Self::Translate(_)) {
-            std::hint::cold_path();
-        }
-        match *self {
-            Self::Translate(offset) => stack.translate(offset),
-            Self::Rotate(degrees, axis) => stack.rotate(degrees, axis),
-            Self::Scale(factors) => stack.scale(factors),
-            Self::Multiply(matrix) => stack.multiply(matrix),
-        }
-    }
-}
-
 /// A joint or a part of a built figure.
 #[derive(Clone, Debug)]
 pub struct Node {
     pub(super) id: NodeId,
     pub(super) channels: Range<u32>,
-    /// The order of its channels, if they are Euler angles and nothing else.
-    pub(super) euler: Option<EulerOrder>,
     pub(super) placement: Vec<Transform>,
     pub(super) children: Vec<NodeId>,
     pub(super) parent: Option<NodeId>,
@@ -80,6 +46,8 @@ pub struct Node {
     pub(super) kind: NodeKind,
     pub(super) shapes: Vec<Shape>,
     pub(super) hidden: bool,
+    /// The kind of the figure that the node was grafted from, if that figure declared one.
+    pub(super) figure_kind: Option<FigureKind>,
 }
 
 impl Node {
@@ -128,11 +96,7 @@ impl Node {
 
     /// The product of the placement's calls.
     pub(crate) fn placement_matrix(&self) -> Mat4 {
-        let mut stack = MatrixStack::new();
-        self.placement
-            .iter()
-            .for_each(|transform| transform.apply(&mut stack));
-        stack.top()
+        Transform::product(self.placement.iter().copied())
     }
 
     /// The joint's channels, in the order of their calls. A part has none.
@@ -194,7 +158,7 @@ impl NodeBuilder {
         let node = Node {
             id: NodeId(0),
             channels: 0..0,
-            euler: None,
+            figure_kind: None,
             placement: Vec::new(),
             children: Vec::new(),
             parent: None,
@@ -236,7 +200,7 @@ impl NodeBuilder {
         self.place(Transform::Multiply(matrix))
     }
 
-    fn place(mut self, transform: Transform) -> Self {
+    pub(crate) fn place(mut self, transform: Transform) -> Self {
         // Most nodes have one of each, and there may be a million nodes.
         self.node.placement.reserve_exact(1);
         self.node.placement.push(transform);

@@ -80,9 +80,15 @@ impl Pose {
         matrices
     }
 
-    /// One node's `node_to_world` matrix. This walks the whole figure, so for several nodes use
-    /// [`world_matrices`](Self::world_matrices).
+    /// One node's `node_to_world` matrix. It multiplies only the nodes from the root down to this
+    /// one; for many nodes, [`world_matrices`](Self::world_matrices) is faster.
     pub fn world_matrix(&self, node: NodeId) -> Mat4 {
-        self.world_matrices()[node.index()]
+        let path: Vec<NodeId> = self.figure.path_to_root(node).collect();
+        self.product_of(path.into_iter().rev())
+    }
+
+    /// One node's `node_to_parent` matrix: its placement, times its channels.
+    pub fn local_matrix(&self, node: NodeId) -> Mat4 {
+        self.product_of([node])
     }
 }

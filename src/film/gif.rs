@@ -7,17 +7,17 @@ use gif::{DisposalMethod, Encoder, Frame, Repeat};
 use super::Pictures;
 use super::palette::{CLEAR, Palette};
 use super::schedule::Schedule;
-use crate::format::job::Failure;
+use crate::file::WriteError;
 
 /// A GIF that is `transparent` cannot lay a frame over the last, so each is whole.
 pub(super) fn write(
-    out: &mut impl Write,
+    out: &mut dyn Write,
     pictures: Pictures,
     [width, height]: [u32; 2],
     schedule: &Schedule,
     mut palette: Palette,
     transparent: bool,
-) -> Result<(), Failure> {
+) -> Result<(), WriteError> {
     let mut encoder =
         Encoder::new(out, width as u16, height as u16, &palette.bytes()).map_err(io_error)?;
     encoder.set_repeat(Repeat::Infinite).map_err(io_error)?;

@@ -9,6 +9,7 @@ mod palette;
 mod png;
 mod schedule;
 
+use std::io::{BufWriter, Write};
 use std::ops::ControlFlow;
 use std::path::Path;
 use std::sync::mpsc::{Receiver, sync_channel};
@@ -17,12 +18,12 @@ use std::thread;
 use palette::{Histogram, Palette};
 use schedule::Schedule;
 
-pub use self::png::{numbered, write_png};
-use crate::format::export::captured::CapturedAngles;
-use crate::format::job::{Failure, Progress, write_whole};
-use crate::format::{Diagnostic, kind};
+pub use self::png::{encode_png, numbered, write_png};
+
+use crate::file::{Diagnostic, Progress, WriteError, extension, write_atomically};
 use crate::render::{Picture, Renderer};
-use crate::scene::{Frames, Shot};
+use crate::scene::Frames;
+use crate::shot::Shot;
 
 /// The extensions that [`save`] knows, in any letter case.
 pub const EXTENSIONS: &[&str] = &["gif", "png", "mp4"];
@@ -44,14 +45,14 @@ pub struct FilmOptions {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Format {
+enum FilmFormat {
     Gif,
     Png,
     Mp4,
 }
 
 /// A film's pictures in order. A failure takes the place of the rest.
-type Pictures = Receiver<Result<Picture, Failure>>;
+type Pictures = Receiver<Result<Picture, WriteError>>;
 
 /// Films `shot` at true speed, in the format that the extension of `path` names, and returns any
 /// warnings. For PNG, `path` is a pattern for [`numbered`] files. MP4 needs `ffmpeg` on the `PATH`.
@@ -80,30 +81,78 @@ pub fn save(
     mut watch: impl FnMut(u64, u64) -> ControlFlow<()>,
 ) -> Result<Vec<Diagnostic>, Diagnostic> {
     let path = path.as_ref();
-    let refused = |failure: Failure| failure.about(path);
-    let format = Format::of(path, shot).map_err(refused)?;
+    film(renderer, shot, path, options, &mut watch, |encode| {
+        write_atomically(path, |out| encode(out))
+    })
+}
+
+/// As [`save`], for a GIF or an MP4, to any writer. No file is made: `name` picks the format by its
+/// extension, and is the place that errors give. For a PNG, use [`encode_png`].
+///
+/// # Errors
+/// As [`save`]. `out` may then have been given part of the film.
+pub fn write(
+    renderer: &mut Renderer,
+    shot: &Shot,
+    out: impl Write + Send,
+    name: impl AsRef<Path>,
+    options: &FilmOptions,
+    mut watch: impl FnMut(u64, u64) -> ControlFlow<()>,
+) -> Result<Vec<Diagnostic>, Diagnostic> {
+    let path = name.as_ref();
+    if extension(path) == "png" {
+        return Err(Diagnostic::new(
+            path,
+            "numbered PNGs are several files, so they cannot go to one writer",
+            "write a GIF or an MP4, or encode each picture",
+        ));
+    }
+    film(renderer, shot, path, options, &mut watch, |encode| {
+        let mut out = BufWriter::new(out);
+        encode(&mut out)
+            .and_then(|()| Ok(out.flush()?))
+            .map_err(|error| error.about(path))
+    })
+}
+
+/// Encodes a whole GIF or MP4 into a writer.
+type Encode<'a> = Box<dyn FnOnce(&mut dyn Write) -> Result<(), WriteError> + 'a>;
+
+/// `output` provides the writer, for a film that is one file.
+fn film(
+    renderer: &mut Renderer,
+    shot: &Shot,
+    path: &Path,
+    options: &FilmOptions,
+    watch: &mut dyn FnMut(u64, u64) -> ControlFlow<()>,
+    output: impl FnOnce(Encode) -> Result<(), Diagnostic> + Send,
+) -> Result<Vec<Diagnostic>, Diagnostic> {
+    let refused = |error: WriteError| error.about(path);
+    let format = FilmFormat::of(path, shot).map_err(refused)?;
     let schedule = &Schedule::new(shot.scene(), options, format).map_err(refused)?;
     let mut filming = Filming {
         renderer,
         shot: shot.clone(),
-        captured: CapturedAngles::of(shot.scene()),
+
         schedule,
-        progress: Progress::new(&mut watch),
+        progress: Progress::new(watch),
     };
     filming.progress.expect(schedule.count);
     let (size, transparent) = (shot.size.as_uvec2().to_array(), shot.view.transparent);
     match format {
-        Format::Png => filming.feed(|pictures| png::write_numbered(path, pictures, schedule)),
-        Format::Gif => {
+        FilmFormat::Png => filming.feed(|pictures| png::write_numbered(path, pictures, schedule)),
+        FilmFormat::Gif => {
             let palette = filming.palette().map_err(refused)?;
             filming.feed(|pictures| {
-                write_whole(path, |out| {
+                output(Box::new(|out| {
                     gif::write(out, pictures, size, schedule, palette, transparent)
-                })
+                }))
             })
         }
-        Format::Mp4 => filming.feed(|pictures| {
-            write_whole(path, |out| mp4::write(out, pictures, size, schedule.fps))
+        FilmFormat::Mp4 => filming.feed(|pictures| {
+            output(Box::new(|out| {
+                mp4::write(out, pictures, size, schedule.fps)
+            }))
         }),
     }?;
 
@@ -115,17 +164,17 @@ pub fn save(
     Ok(hitch.into_iter().collect())
 }
 
-impl Format {
-    fn of(path: &Path, shot: &Shot) -> Result<Self, Failure> {
-        match kind::extension(path).as_str() {
+impl FilmFormat {
+    fn of(path: &Path, shot: &Shot) -> Result<Self, WriteError> {
+        match extension(path).as_str() {
             "gif" => Ok(Self::Gif),
             "png" => Ok(Self::Png),
-            "mp4" if shot.view.transparent => Err(Failure::refused(
+            "mp4" if shot.view.transparent => Err(WriteError::refused(
                 "an MP4 cannot be transparent",
                 "write numbered PNGs or a GIF",
             )),
             "mp4" => mp4::check_for_ffmpeg().map(|()| Self::Mp4),
-            _ => Err(Failure::refused(
+            _ => Err(WriteError::refused(
                 "its extension names no format of films",
                 format!("end the name in one of {}", EXTENSIONS.join(", ")),
             )),
@@ -137,25 +186,24 @@ impl Format {
 struct Filming<'a> {
     renderer: &'a mut Renderer,
     shot: Shot,
-    captured: CapturedAngles,
+
     schedule: &'a Schedule,
     progress: Progress<'a>,
 }
 
 impl Filming<'_> {
-    fn picture(&mut self, index: u64) -> Result<Picture, Failure> {
+    fn picture(&mut self, index: u64) -> Result<Picture, WriteError> {
         if let Some(degrees) = self.schedule.degrees(index) {
             self.shot.turn(degrees);
         }
-        let (scene, seconds) = (self.shot.scene(), self.schedule.moment(index));
-        let mut pose = scene.figure().rest_pose();
-        self.captured.apply_at(scene, seconds, &mut pose);
-        let picture = self.renderer.render(&self.shot.draw_pose(&pose, seconds));
+        let picture = self
+            .renderer
+            .render(&self.shot.draw_list(self.schedule.moment(index)));
         self.progress.step()?;
-        picture.map_err(|error| Failure::from_message(&error.to_string()))
+        picture.map_err(|error| WriteError::refused(error.cause(), error.cure()))
     }
 
-    fn palette(&mut self) -> Result<Palette, Failure> {
+    fn palette(&mut self) -> Result<Palette, WriteError> {
         let (count, mut histogram) = (self.schedule.count, Histogram::default());
         let samples = count.min(PALETTE_SAMPLES);
         self.progress.expect(samples);

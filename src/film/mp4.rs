@@ -6,7 +6,7 @@ use std::path::Path;
 use std::process::{Child, Command, Stdio};
 
 use super::Pictures;
-use crate::format::job::Failure;
+use crate::file::WriteError;
 
 /// Ends `ffmpeg` if the film is given up.
 struct Running(Child);
@@ -19,10 +19,10 @@ impl Drop for Running {
 }
 
 /// Refuses early, before any frame is drawn, if there is no `ffmpeg`.
-pub(super) fn check_for_ffmpeg() -> Result<(), Failure> {
+pub(super) fn check_for_ffmpeg() -> Result<(), WriteError> {
     match Command::new("ffmpeg").arg("-version").output() {
         Ok(_) => Ok(()),
-        Err(error) => Err(Failure::refused(
+        Err(error) => Err(WriteError::refused(
             format!("MP4 is encoded by ffmpeg, which cannot be started: {error}"),
             "install ffmpeg and put it on the PATH, or write a GIF or numbered PNGs",
         )),
@@ -30,11 +30,11 @@ pub(super) fn check_for_ffmpeg() -> Result<(), Failure> {
 }
 
 pub(super) fn write(
-    out: &mut impl Write,
+    out: &mut dyn Write,
     pictures: Pictures,
     size: [u32; 2],
     fps: f64,
-) -> Result<(), Failure> {
+) -> Result<(), WriteError> {
     // To put the index first, for streaming, ffmpeg needs a file that it can read back.
     let folder = tempfile::Builder::new().prefix("manikin-").tempdir()?;
     let (film, log) = (folder.path().join("film.mp4"), folder.path().join("log"));
@@ -53,7 +53,7 @@ pub(super) fn write(
     let status = ffmpeg.0.wait()?;
     if !(status.success() && took_all) {
         let log = String::from_utf8_lossy(&fs::read(log)?).into_owned();
-        return Err(Failure::refused(
+        return Err(WriteError::refused(
             format!(
                 "ffmpeg failed ({status}): {}",
                 log.lines().next().unwrap_or("it gave no reason")

@@ -1,12 +1,12 @@
 //! PNG: one picture, or a numbered file for each frame.
 
 use std::fs;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use super::Pictures;
 use super::schedule::Schedule;
-use crate::format::Diagnostic;
-use crate::format::atomic::write_atomically;
+use crate::file::{Diagnostic, write_atomically};
 use crate::render::Picture;
 
 /// Writes `picture` as a PNG file.
@@ -14,18 +14,24 @@ use crate::render::Picture;
 /// # Errors
 /// If the file cannot be written.
 pub fn write_png(picture: &Picture, path: impl AsRef<Path>) -> Result<(), Diagnostic> {
-    write_atomically(path.as_ref(), |out| {
-        let [width, height] = picture.size();
-        let mut encoder = png::Encoder::new(out, width, height);
-        encoder.set_color(png::ColorType::Rgba);
-        // A render is mostly smooth, so the lightest effort costs little in size.
-        encoder.set_deflate_compression(png::DeflateCompression::Level(2));
-        encoder.set_filter(png::Filter::Sub);
-        encoder.set_source_srgb(png::SrgbRenderingIntent::Perceptual);
-        let mut writer = encoder.write_header()?;
-        writer.write_image_data(picture.rgba())?;
-        Ok(writer.finish()?)
-    })
+    write_atomically(path.as_ref(), |out| Ok(encode_png(picture, out)?))
+}
+
+/// Writes `picture` as a PNG to any writer.
+///
+/// # Errors
+/// If the writer fails.
+pub fn encode_png(picture: &Picture, out: impl Write) -> io::Result<()> {
+    let [width, height] = picture.size();
+    let mut encoder = png::Encoder::new(out, width, height);
+    encoder.set_color(png::ColorType::Rgba);
+    // A render is mostly smooth, so the lightest effort costs little in size.
+    encoder.set_deflate_compression(png::DeflateCompression::Level(2));
+    encoder.set_filter(png::Filter::Sub);
+    encoder.set_source_srgb(png::SrgbRenderingIntent::Perceptual);
+    let mut writer = encoder.write_header()?;
+    writer.write_image_data(picture.rgba())?;
+    Ok(writer.finish()?)
 }
 
 /// The file that holds `frame`, of the numbered PNGs called `pattern`. The number goes where the
@@ -75,7 +81,7 @@ pub(super) fn write_numbered(
             let cause = "the name has no place for the frame's number";
             Diagnostic::new(pattern, cause, "mark it with ####, as in walk_####.png")
         })?;
-        write_png(&picture.map_err(|failure| failure.about(&path))?, &path)?;
+        write_png(&picture.map_err(|error| error.about(&path))?, &path)?;
     }
     Ok(())
 }

@@ -3,10 +3,10 @@
 //! A film lasts as long as its frames do in the clip. Where a format cannot show them that fast it
 //! has fewer pictures, and is never slower.
 
-use super::{FilmOptions, Format};
+use super::{FilmFormat, FilmOptions};
 use crate::clip::{DEFAULT_FPS, MAX_FRAMES};
-use crate::format::export::sampling::is_cycle;
-use crate::format::job::Failure;
+
+use crate::file::WriteError;
 use crate::scene::{Frames, Scene};
 
 /// Players slow down a GIF whose delays are below 20 ms.
@@ -36,7 +36,7 @@ pub(super) struct Schedule {
     spacing: f64,
     /// The frames in which the turntable goes round once, if it turns.
     turn: Option<f64>,
-    /// The seconds of the one pose that stands on the turntable, if the clip does not play.
+    /// The seconds of the one pose that every picture shows, if the clip does not play.
     held: Option<f64>,
 }
 
@@ -44,25 +44,27 @@ impl Schedule {
     pub(super) fn new(
         scene: &Scene,
         options: &FilmOptions,
-        format: Format,
-    ) -> Result<Self, Failure> {
+        format: FilmFormat,
+    ) -> Result<Self, WriteError> {
         let asked = options.frames.unwrap_or(Frames::ALL);
-        let range = scene.select(asked)?;
+        let range = scene
+            .select(asked)
+            .map_err(|error| WriteError::refused(error.cause(), error.cure()))?;
         let step = range.step() as f64;
         let mut schedule = Self {
             count: range.count(),
             fps: scene.fps() / step,
-            is_cycle: is_cycle(scene, range),
+            is_cycle: scene.is_cycle(range),
             rate: scene.fps(),
             first: range.first(),
             length: range.count() as f64 * step,
             last: range.last() as f64,
             spacing: step,
             turn: options.turntable.then(|| frames_of_a_turn(scene)),
-            held: None,
+            held: range.time(),
         };
         // One PNG of many is a share of a film, not a pose to show from all sides.
-        let is_still = range.count() == 1 && (format != Format::Png || scene.frames() <= 1);
+        let is_still = range.count() == 1 && (format != FilmFormat::Png || scene.frames() <= 1);
         match schedule.turn {
             Some(_) if is_still => schedule.hold(),
             Some(turn) if asked == Frames::ALL => schedule.cover(turn),
@@ -71,11 +73,11 @@ impl Schedule {
         if let Some(fps) = schedule.picture_rate(options.fps, format)? {
             schedule.resample(fps);
         }
-        if format == Format::Gif {
+        if format == FilmFormat::Gif {
             schedule.fit_gif_delays();
         }
         if schedule.count > MAX_FRAMES {
-            return Err(Failure::refused(
+            return Err(WriteError::refused(
                 "the film passes the limit of 2^31 frames",
                 "choose fewer frames, or fewer a second",
             ));
@@ -85,7 +87,7 @@ impl Schedule {
 
     /// Shows the first frame's pose for a whole turn.
     fn hold(&mut self) {
-        self.held = Some(self.first as f64 / self.rate);
+        self.held = Some(self.moment(0));
         (self.first, self.rate, self.fps, self.spacing) = (0, DEFAULT_FPS, DEFAULT_FPS, 1.0);
         (self.turn, self.is_cycle) = (Some(SHORTEST_TURN * DEFAULT_FPS), false);
         self.cover(SHORTEST_TURN * DEFAULT_FPS);
@@ -96,27 +98,31 @@ impl Schedule {
     }
 
     /// The rate to resample at, unless each frame gets its picture.
-    fn picture_rate(&self, asked: Option<f64>, format: Format) -> Result<Option<f64>, Failure> {
+    fn picture_rate(
+        &self,
+        asked: Option<f64>,
+        format: FilmFormat,
+    ) -> Result<Option<f64>, WriteError> {
         // Captures state their rate roughly: 60.0002 is 60.
         let passes = |limit: f64| self.fps > limit * 1.001;
         let thinned = |about: f64| Some(self.fps / (self.fps / about).round().max(2.0));
         // A step in the frames asks for few pictures. And 23.976 is 24.
         let is_slow = self.fps < SLOWEST_FILM - 1.0 && self.spacing == 1.0 && self.count > 1;
         match (asked, format) {
-            (Some(_), Format::Png) => Err(Failure::refused(
+            (Some(_), FilmFormat::Png) => Err(WriteError::refused(
                 "numbered PNGs carry the clip's own frame numbers, so they have no other rate",
                 "take every fourth frame with frames such as allx4, or write an MP4",
             )),
-            (Some(fps), _) if !(0.01..=1000.0).contains(&fps) => Err(Failure::refused(
+            (Some(fps), _) if !(0.01..=1000.0).contains(&fps) => Err(WriteError::refused(
                 "that rate cannot be played",
                 "use one from 0.01 to 1,000",
             )),
             (Some(fps), _) => Ok(Some(fps)),
-            (None, Format::Gif) if passes(FASTEST_GIF) => Ok(thinned(THINNED_GIF)),
-            (None, Format::Mp4) if passes(FASTEST_MP4) => {
+            (None, FilmFormat::Gif) if passes(FASTEST_GIF) => Ok(thinned(THINNED_GIF)),
+            (None, FilmFormat::Mp4) if passes(FASTEST_MP4) => {
                 Ok(Some(self.fps / (self.fps / FASTEST_MP4 - 0.001).ceil()))
             }
-            (None, Format::Gif | Format::Mp4) if is_slow => {
+            (None, FilmFormat::Gif | FilmFormat::Mp4) if is_slow => {
                 Ok(Some(self.fps * (SLOWEST_FILM / self.fps).ceil()))
             }
             (None, _) => Ok(None),

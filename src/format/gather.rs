@@ -1,12 +1,16 @@
 //! Sorts file names into figures, each with its motions, and finds the files that go unnamed.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use super::kind::{self, Kind};
+use super::{Format, Input, Reader, rig};
+use crate::file::{self, Store};
 
 /// The files of one figure: its own first, unless that cannot be found, then its motions.
-pub(super) type Group = Vec<(PathBuf, Kind)>;
+pub(super) type Group = Vec<Input>;
+
+/// Files of many other kinds have these extensions too, so a search goes by their content alone.
+const COMMON_EXTENSIONS: [&str; 4] = ["toml", "xml", "txt", ""];
 
 /// Lists the figures in files and folders, each as the files to give to [`load`](super::load).
 ///
@@ -15,18 +19,19 @@ pub(super) type Group = Vec<(PathBuf, Kind)>;
 /// is named is always listed, so that loading it can say what is wrong.
 pub fn find_figures(paths: &[impl AsRef<Path>]) -> Vec<Vec<PathBuf>> {
     let (mut groups, mut named, mut seen) = (Vec::new(), Vec::new(), HashSet::new());
+    let store = &Store::Disk;
     for path in paths.iter().map(AsRef::as_ref) {
-        if path.is_dir() {
-            groups.extend(group(std::mem::take(&mut named)));
-            search(path, &mut seen, &mut groups);
+        if store.is_dir(path) {
+            groups.extend(group(std::mem::take(&mut named), store));
+            search(path, store, &mut seen, &mut groups);
         } else {
-            named.push((path.to_owned(), Kind::of(path).unwrap_or(Kind::Rig)));
+            named.push(input(path, Format::of(path, store).unwrap_or(&rig::RIG)));
         }
     }
-    groups.extend(group(named));
+    groups.extend(group(named, store));
     let mut figures = Vec::new();
     for group in groups {
-        let files: Vec<PathBuf> = group.into_iter().map(|(path, _)| path).collect();
+        let files: Vec<PathBuf> = group.into_iter().map(|input| input.path).collect();
         match files.as_slice() {
             [figure, motions @ ..] if motions.len() > 1 => {
                 figures.extend(
@@ -41,129 +46,92 @@ pub fn find_figures(paths: &[impl AsRef<Path>]) -> Vec<Vec<PathBuf>> {
     figures
 }
 
-fn search(folder: &Path, seen: &mut HashSet<PathBuf>, groups: &mut Vec<Group>) {
-    if !seen.insert(identity(folder)) {
+fn input(path: impl Into<PathBuf>, format: &'static Format) -> Input {
+    Input {
+        path: path.into(),
+        format,
+    }
+}
+
+fn search(folder: &Path, store: &Store, seen: &mut HashSet<PathBuf>, groups: &mut Vec<Group>) {
+    if !seen.insert(store.identity(folder)) {
         return;
     }
-    let Some(entries) = entries(folder) else {
-        return groups.push(vec![(folder.to_owned(), Kind::Rig)]);
+    let Some(entries) = store.entries(folder) else {
+        return groups.push(vec![input(folder, &rig::RIG)]);
     };
-    let skeletons = of_kind(&entries, Kind::Asf);
-    let (first, mut paired) = (groups.len(), HashSet::new());
-    for path in entries {
-        if path.is_dir() {
-            search(&path, seen, groups);
-        } else if let Some(kind) = figure_kind(&path) {
-            let skeleton = (kind == Kind::Amc)
-                .then(|| skeleton_among(&skeletons, &path))
-                .flatten();
-            paired.extend(skeleton);
-            let skeleton = skeleton.map(|skeleton| (skeleton.clone(), Kind::Asf));
-            groups.push(skeleton.into_iter().chain([(path, kind)]).collect());
+    let (first, mut paired, mut candidates) = (groups.len(), HashSet::new(), HashMap::new());
+    for path in &entries {
+        if store.is_dir(path) {
+            search(path, store, seen, groups);
+        } else if let Some(format) = searched_format(path, store) {
+            let mut group = vec![input(path, format)];
+            if let Reader::Companion { of, pick_figure } = format.reader {
+                let candidates = candidates
+                    .entry(of.name)
+                    .or_insert_with(|| of.files_among(&entries));
+                if let Some(figure) = pick_figure(path, candidates, store) {
+                    paired.insert(figure.clone());
+                    group.insert(0, input(figure, of));
+                }
+            }
+            groups.push(group);
         }
     }
+    // A figure that has motions is not listed again on its own.
     let mut found = groups.split_off(first);
-    found.retain(|group| group.len() > 1 || !paired.contains(&group[0].0));
+    found.retain(|group| group.len() > 1 || !paired.contains(&group[0].path));
     groups.append(&mut found);
 }
 
-/// The kind of a file that was come upon, if it is a figure or an AMC motion.
-fn figure_kind(path: &Path) -> Option<Kind> {
-    let kind = match kind::extension(path).as_str() {
-        "bvh" | "asf" | "amc" | "urdf" => Kind::of(path).ok().or(Kind::by_extension(path)),
-        "toml" | "xml" | "txt" | "" => Kind::by_content(path),
-        _ => None,
+/// The format of a file in a folder, if it is a figure or leads to one.
+fn searched_format(path: &Path, store: &Store) -> Option<&'static Format> {
+    let is_wanted =
+        |format: &&Format| matches!(format.reader, Reader::Figure(_) | Reader::Companion { .. });
+    let extension = file::extension(path);
+    let format = if COMMON_EXTENSIONS.contains(&extension.as_str()) {
+        Format::by_content(path, store)
+    } else {
+        let named = Format::by_extension(path)
+            .filter(|format| format.extensions[0] == extension && is_wanted(format))?;
+        Format::by_content(path, store).or(Some(named))
     };
-    kind.filter(|kind| !matches!(kind, Kind::Table | Kind::Mesh))
+    format.filter(is_wanted)
 }
 
 /// Gives each motion to the figure before it. A motion that comes first goes to the one after.
-pub(super) fn group(mut files: Vec<(PathBuf, Kind)>) -> Vec<Group> {
-    let is_motion = |kind: Kind| matches!(kind, Kind::Amc | Kind::Table);
-    if let Some(figure) = files.iter().position(|&(_, kind)| !is_motion(kind))
-        && (files[figure].1 == Kind::Asf || files[0].1 == Kind::Table)
+pub(super) fn group(mut files: Vec<Input>, store: &Store) -> Vec<Group> {
+    if let Some(figure) = files.iter().position(|file| !file.format.is_motion())
+        && !matches!(files[0].format.reader, Reader::Companion { of, .. } if !of.is(files[figure].format))
     {
         files[..=figure].rotate_right(1);
     }
-    let (mut groups, mut skeleton_was_named) = (Vec::<Group>::new(), false);
-    for (path, kind) in files {
-        if kind == Kind::Amc && !skeleton_was_named {
-            let skeleton = skeleton_beside(&path);
-            if groups.last().map(|group| &group[0].0) != skeleton.as_ref() || skeleton.is_none() {
-                groups.push(skeleton.map(|path| (path, Kind::Asf)).into_iter().collect());
+    let (mut groups, mut named_format) = (Vec::<Group>::new(), None::<&Format>);
+    for file in files {
+        match file.format.reader {
+            Reader::Companion { of, pick_figure }
+                if !named_format.is_some_and(|named| named.is(of)) =>
+            {
+                let beside = file.path.parent().and_then(|folder| store.entries(folder));
+                let figure = pick_figure(
+                    &file.path,
+                    &of.files_among(&beside.unwrap_or_default()),
+                    store,
+                );
+                if figure.is_none() || groups.last().map(|group| &group[0].path) != figure.as_ref()
+                {
+                    groups.push(Vec::from_iter(figure.map(|path| input(path, of))));
+                }
             }
-        } else if !is_motion(kind) || groups.is_empty() {
-            skeleton_was_named = kind == Kind::Asf;
-            groups.push(Vec::new());
+            _ if !file.format.is_motion() || groups.is_empty() => {
+                named_format = Some(file.format);
+                groups.push(Vec::new());
+            }
+            _ => {}
         }
         if let Some(group) = groups.last_mut() {
-            group.push((path, kind));
+            group.push(file);
         }
     }
     groups
-}
-
-fn skeleton_beside(motion: &Path) -> Option<PathBuf> {
-    let skeletons = of_kind(&entries(motion.parent()?)?, Kind::Asf);
-    skeleton_among(&skeletons, motion).cloned()
-}
-
-/// The first motion in the skeleton's folder that belongs to it.
-pub(super) fn motion_beside(skeleton: &Path) -> Option<PathBuf> {
-    let entries = entries(skeleton.parent()?)?;
-    let skeletons = of_kind(&entries, Kind::Asf);
-    let mut motions = of_kind(&entries, Kind::Amc);
-    motions.sort_by_key(|motion| motion.file_stem() != skeleton.file_stem());
-    motions.into_iter().find(|motion| {
-        skeleton_among(&skeletons, motion)
-            .is_some_and(|own| own.file_name() == skeleton.file_name())
-    })
-}
-
-/// The skeleton whose name starts the motion's (`01.asf` for `01_02.amc`), or else the one that
-/// the motion's opening comment names, or else the only one.
-fn skeleton_among<'a>(skeletons: &'a [PathBuf], motion: &Path) -> Option<&'a PathBuf> {
-    let stem = |path: &Path| kind::stem(path).to_ascii_lowercase();
-    let name = stem(motion);
-    let by_name = skeletons.iter().filter(|skeleton| {
-        let rest = name.strip_prefix(&stem(skeleton));
-        rest.is_some_and(|rest| !rest.starts_with(char::is_alphanumeric))
-    });
-    let by_comment = || {
-        let head = kind::head(motion).ok()?;
-        let named = head
-            .split(['\n', '\r'])
-            .next()?
-            .rsplit(['\\', '/', ' '])
-            .next()?;
-        skeletons
-            .iter()
-            .find(|skeleton| named.strip_suffix(".asf") == Some(&stem(skeleton)))
-    };
-    let longest = by_name.max_by_key(|skeleton| stem(skeleton).len());
-    longest
-        .or_else(by_comment)
-        .or(skeletons.first().filter(|_| skeletons.len() == 1))
-}
-
-fn of_kind(paths: &[PathBuf], kind: Kind) -> Vec<PathBuf> {
-    let matching = paths
-        .iter()
-        .filter(|path| Kind::by_extension(path) == Some(kind));
-    matching.cloned().collect()
-}
-
-/// What a folder holds, sorted, without hidden files.
-pub(super) fn entries(folder: &Path) -> Option<Vec<PathBuf>> {
-    let listing = Path::new(".").join(folder).read_dir().ok()?;
-    let names = listing.flatten().map(|entry| entry.file_name());
-    let shown = names.filter(|name| !name.as_encoded_bytes().starts_with(b"."));
-    let mut paths: Vec<PathBuf> = shown.map(|name| folder.join(name)).collect();
-    paths.sort();
-    Some(paths)
-}
-
-/// The same for every path to one file.
-pub(super) fn identity(path: &Path) -> PathBuf {
-    path.canonicalize().unwrap_or_else(|_| path.to_owned())
 }

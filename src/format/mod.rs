@@ -1,30 +1,126 @@
-//! Files in and out, one module to a format.
+//! Files in and out: one table of formats, and a folder for each with its reader and its writer.
 //!
-//! Every reader gives a [`Scene`](crate::Scene), so nothing later knows which format a figure came
-//! from. A flaw that can be mended becomes a warning; any other is an error, never a panic.
+//! Every figure is read into a [`Scene`], so nothing later knows which format it came from. A flaw
+//! that a reader can work around becomes a warning; any other is an error, never a panic.
 
+// The formats.
 mod asf;
-pub(crate) mod atomic;
 mod bvh;
-mod capture;
-mod diagnostic;
+mod dae;
+mod gltf;
+mod obj;
+pub(crate) mod rig;
+mod stl;
+mod table;
+mod urdf;
+
+// Choosing a format, and calling it.
+mod detect;
 pub mod export;
 mod gather;
-pub(crate) mod job;
-pub(crate) mod kind;
-mod load;
-mod mesh;
-mod names;
-mod number;
-mod overflow;
-pub(crate) mod rig;
-pub(crate) mod source;
-mod table;
-mod take;
-mod urdf;
-mod xml;
+mod loader;
 
-pub use diagnostic::Diagnostic;
+// What several formats share.
+mod capture;
+mod material;
+mod mesh;
+mod mesh_cache;
+mod recorded;
+mod scene_graph;
+mod texture;
+mod writing;
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+pub use crate::file::{Diagnostic, MemoryFiles};
+use detect::{Confidence, Head};
+pub(crate) use detect::{demo_name, is_named_as_motion};
 pub use gather::find_figures;
-pub use load::{LoadOptions, Loaded, load};
-pub(crate) use load::{Loader, rig_source};
+pub(crate) use loader::Loader;
+pub use loader::{LoadOptions, Loaded, load, load_from_memory};
+use mesh::MeshFile;
+use writing::Export;
+
+use crate::clip::Clip;
+use crate::figure::Figure;
+use crate::file::{Progress, Store, WriteError};
+use crate::scene::Scene;
+use crate::shape::Surface;
+
+/// Every format. If two are equally sure that a file is theirs, the earlier one gets it.
+static FORMATS: &[&Format] = &[
+    &gltf::GLTF,
+    &bvh::BVH,
+    &asf::ASF,
+    &asf::AMC,
+    &urdf::URDF,
+    &table::TABLE,
+    &rig::RIG,
+    &stl::STL,
+    &dae::DAE,
+    &obj::OBJ,
+];
+
+/// One row of the table of formats.
+struct Format {
+    /// What messages call it.
+    name: &'static str,
+    /// In lower case. The first is the usual one, and the only one that a search of folders takes.
+    extensions: &'static [&'static str],
+    /// How sure it is that a file that starts with this is in the format.
+    recognise: fn(&Head) -> Confidence,
+    reader: Reader,
+    writer: Option<Writer>,
+}
+
+type Result<T, E = Diagnostic> = std::result::Result<T, E>;
+
+/// What a format's files hold, and how to read that.
+enum Reader {
+    /// A figure, perhaps with motion. The reader is also told which motions were named after it.
+    Figure(fn(&Path, &[Input], &mut Loader) -> Result<Scene>),
+    /// A motion for any figure.
+    Motion(fn(&Path, &Figure, &mut Loader) -> Result<Clip>),
+    /// A motion for the figures of one format, whose reader reads it too.
+    Companion {
+        of: &'static Format,
+        /// Picks the motion's figure from the files of that format in its folder.
+        pick_figure: fn(&Path, &[PathBuf], &Store) -> Option<PathBuf>,
+    },
+    /// A mesh, for a figure to carry or to be shown alone.
+    Mesh {
+        /// As `recognise`, for a whole file that is known to be a mesh of some kind.
+        recognise: fn(&Head, &[u8]) -> Confidence,
+        read: fn(Vec<u8>, &mut MeshFile<'_>) -> Result<Vec<Surface>>,
+    },
+}
+
+/// How to write a format.
+struct Writer {
+    extension: &'static str,
+    /// Whether a file holds every clip, or only the one that plays.
+    holds_every_clip: bool,
+    /// Whether it takes a factor for all lengths.
+    can_scale: bool,
+    write: fn(&mut dyn Write, &Export, &mut Progress) -> Result<Losses, WriteError>,
+}
+
+/// What a format could not store, each as words that can follow "BVH cannot store".
+type Losses = Vec<String>;
+
+/// A file to read, and its format.
+struct Input {
+    path: PathBuf,
+    format: &'static Format,
+}
+
+impl Format {
+    fn is(&self, other: &Self) -> bool {
+        std::ptr::eq(self, other)
+    }
+
+    fn is_motion(&self) -> bool {
+        matches!(self.reader, Reader::Motion(_) | Reader::Companion { .. })
+    }
+}

@@ -7,9 +7,9 @@ use std::sync::Arc;
 
 use glam::{Mat3, Vec3, Vec4};
 
-use super::sight::Sight;
-use crate::scene::{DrawList, Item};
+use super::frustum::Frustum;
 use crate::shape::{Mesh, Texture};
+use crate::shot::{DrawItem, DrawList};
 
 /// What the vertex shader is told about one item. Colours are linear.
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
@@ -25,7 +25,7 @@ impl Instance {
     /// The floats of each attribute.
     pub(super) const WIDTHS: [i32; 6] = [4; 6];
 
-    fn of(item: &Item, haze: Vec3) -> Self {
+    fn of(item: &DrawItem, haze: Vec3) -> Self {
         let (material, look) = (&item.material, item.look);
         let tinted = |color: Vec3| color.lerp(look.tint.truncate(), look.tint.w);
         let front = tinted(material.color.to_linear());
@@ -75,22 +75,22 @@ pub(super) enum Sides {
 }
 
 impl<'a> Style<'a> {
-    fn of(item: &'a Item, sight: &Sight, segment_pixels: f32) -> Option<Self> {
+    fn of(item: &'a DrawItem, frustum: &Frustum, segment_pixels: f32) -> Option<Self> {
         let (bounds, texture) = (item.loose_bounds()?, item.material.texture.as_ref());
-        let longest = segment_pixels * sight.pixel_at(bounds);
+        let longest = segment_pixels * frustum.pixel_at(bounds);
         let sides = if item.opacity() < 1.0 {
             Sides::BackThenFront
-        } else if item.mesh.is_closed && texture.is_none() && !sight.may_cut_open(bounds) {
+        } else if item.mesh.is_closed && texture.is_none() && !frustum.may_cut_open(bounds) {
             Sides::Outside
         } else {
             Sides::Both
         };
         Some(Self {
-            mesh: item.mesh.simplified(item.mesh_to_world, longest),
+            mesh: item.mesh.level_of_detail(item.mesh_to_world, longest),
             texture,
             mirrored: Mat3::from_mat4(item.mesh_to_world).as_dmat3().determinant() < 0.0,
             sides,
-            is_in_view: sight.may_see(bounds),
+            is_in_view: frustum.may_see(bounds),
             casts_shadow: item.look.casts_shadow && item.opacity() >= 0.5,
         })
     }
@@ -106,7 +106,7 @@ impl<'a> Style<'a> {
     }
 }
 
-type Styled<'a> = (&'a Item, Style<'a>);
+type Styled<'a> = (&'a DrawItem, Style<'a>);
 
 pub(super) struct Batches<'a> {
     pub(super) instances: Vec<Instance>,
@@ -120,12 +120,12 @@ impl<'a> Batches<'a> {
     /// Curves may be cut into segments of up to `segment_pixels`.
     pub(super) fn of(list: &'a DrawList, segment_pixels: f32) -> Self {
         let haze = list.background.map_or(Vec3::ONE, |color| color.to_linear());
-        let sight = Sight::of(&list.eye);
+        let frustum = Frustum::of(&list.eye);
         let (opaque, mut translucent): (Vec<Styled<'_>>, Vec<Styled<'_>>) = list
             .items
             .iter()
             .filter(|item| item.opacity() > 0.0 && item.mesh_to_world.is_finite())
-            .filter_map(|item| Some((item, Style::of(item, &sight, segment_pixels)?)))
+            .filter_map(|item| Some((item, Style::of(item, &frustum, segment_pixels)?)))
             .partition(|(item, _)| item.opacity() >= 1.0);
         let depth = |(item, _): &Styled<'_>| {
             item.loose_bounds().map_or(0.0, |bounds| {

@@ -9,7 +9,7 @@ use glow::HasContext;
 use super::object::{Buffer, Program, Texture, VertexArray};
 use super::program::{Programs, Shader, Uniform, Variant};
 use super::{Gpu, RenderError, text};
-use crate::scene::{DrawList, FloorPlan, Label};
+use crate::shot::{DrawList, FloorPlan, Label};
 
 /// The floats of a stroke's ends, colour and width.
 const STROKE_WIDTHS: [i32; 3] = [4, 4, 1];

@@ -9,5 +9,7 @@ pub(super) fn open() -> Result<Gpu, RenderError> {
     let opened = with_event_loop(|events| {
         Gpu::with_window(events, Window::default_attributes().with_visible(false))
     });
-    Ok(opened.map_err(RenderError::NoOpenGl)??.0)
+    Ok(opened
+        .map_err(|error| RenderError::NoOpenGl(error.to_string()))??
+        .0)
 }

@@ -9,6 +9,7 @@ mod batch;
 mod cache;
 mod context;
 mod decor;
+mod frustum;
 mod mesh;
 mod object;
 #[cfg_attr(any(windows, target_os = "macos"), path = "hidden_window.rs")]
@@ -16,7 +17,7 @@ mod offscreen;
 mod painter;
 mod program;
 mod quality;
-mod sight;
+
 mod target;
 mod text;
 #[cfg(any(feature = "studio", windows, target_os = "macos"))]
@@ -31,10 +32,10 @@ pub(crate) use painter::Painter;
 pub(crate) use quality::Quality;
 pub(crate) use target::Region;
 #[cfg(feature = "studio")]
-pub(crate) use window::with_event_loop;
+pub(crate) use window::{NoEventLoop, with_event_loop};
 
-use crate::scene::DrawList;
 use crate::shape::Color;
+use crate::shot::DrawList;
 
 /// The most pixels along a side of a picture.
 const MAX_SIDE: u32 = 16_384;
@@ -43,17 +44,37 @@ const TILE: u32 = 2048;
 
 /// Why nothing could be drawn.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{}; {}", self.cause(), self.cure())]
 #[non_exhaustive]
 pub enum RenderError {
     /// The machine offers no OpenGL 3.3. The text is the system's reason.
-    #[error("OpenGL 3.3 is not available ({0}); {cure}", cure = context::CURE)]
     NoOpenGl(String),
     /// The picture is too large.
-    #[error("{0}x{1} passes the limit of 16,384 pixels a side; choose a smaller size")]
     TooLarge(u32, u32),
     /// The driver refused something that OpenGL 3.3 promises, or ran out of memory.
-    #[error("the OpenGL driver failed: {0}; try a smaller size, or update the driver")]
     Driver(String),
+}
+
+impl RenderError {
+    /// What is wrong.
+    pub fn cause(&self) -> String {
+        match self {
+            Self::NoOpenGl(reason) => format!("OpenGL 3.3 is not available ({reason})"),
+            Self::TooLarge(width, height) => {
+                format!("{width}x{height} passes the limit of 16,384 pixels a side")
+            }
+            Self::Driver(reason) => format!("the OpenGL driver failed: {reason}"),
+        }
+    }
+
+    /// What to do about it.
+    pub fn cure(&self) -> &str {
+        match self {
+            Self::NoOpenGl(_) => context::CURE,
+            Self::TooLarge(..) => "choose a smaller size",
+            Self::Driver(_) => "try a smaller size, or update the driver",
+        }
+    }
 }
 
 /// A drawn picture.

@@ -13,8 +13,8 @@ use super::object::{Buffer, Program, Texture};
 use super::program::{Programs, Shader, Uniform, Variant};
 use super::target::{Region, ShadowMap, Target};
 use super::{Gpu, Quality, RenderError};
-use crate::scene::DrawList;
 use crate::shape::{self, Mesh};
+use crate::shot::DrawList;
 
 /// Draws lists on one context, and keeps what can serve the next picture.
 pub(crate) struct Painter {

@@ -9,22 +9,31 @@ use glutin::display::GetGlDisplay;
 use glutin::prelude::*;
 use glutin::surface::{SurfaceAttributesBuilder, SwapInterval};
 use glutin_winit::{DisplayBuilder, GlWindow};
+use winit::error::EventLoopError;
 use winit::event_loop::EventLoop;
 use winit::raw_window_handle::{HasWindowHandle, RawWindowHandle};
 use winit::window::{Window, WindowAttributes};
 
 use super::{Gpu, RenderError};
 
-/// Lends the event loop, of which a process can only ever make one. The error is why there is none.
-pub(crate) fn with_event_loop<R>(body: impl FnOnce(&mut EventLoop<()>) -> R) -> Result<R, String> {
+/// Why there is no event loop.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum NoEventLoop {
+    #[error("a window can only be opened from the main thread")]
+    NotMainThread,
+    #[error(transparent)]
+    System(#[from] EventLoopError),
+}
+
+/// Lends the event loop, of which a process can only ever make one.
+pub(crate) fn with_event_loop<R>(
+    body: impl FnOnce(&mut EventLoop<()>) -> R,
+) -> Result<R, NoEventLoop> {
     thread_local!(static EVENTS: RefCell<Option<EventLoop<()>>> = const { RefCell::new(None) });
     if std::thread::current().name() != Some("main") {
-        return Err("a window can only be opened from the main thread".to_owned());
+        return Err(NoEventLoop::NotMainThread);
     }
-    let mut events = EVENTS
-        .take()
-        .map_or_else(EventLoop::new, Ok)
-        .map_err(|error| error.to_string())?;
+    let mut events = EVENTS.take().map_or_else(EventLoop::new, Ok)?;
     let result = body(&mut events);
     EVENTS.set(Some(events));
     Ok(result)

@@ -3,14 +3,13 @@
 //! Each hangs from a part with its name, and its nodes become `name/node`. So everything that
 //! works on one figure works on a comparison too.
 
-use std::collections::HashSet;
 use std::sync::Arc;
 
 use glam::{Mat4, Vec3, vec3};
 
 use super::{Scene, Survey};
 use crate::clip::Clip;
-use crate::figure::{Figure, Node};
+use crate::figure::{BuildError, Figure, Graft, Node, NodeId, UniqueNames};
 use crate::shape::{Color, Material, Shape, Surface};
 
 /// Hues that colour-blind eyes tell apart too.
@@ -19,63 +18,61 @@ const COLORS: [u32; 7] = [
 ];
 
 impl Scene {
-    /// Joins named scenes, side by side or `overlaid`, in the axes and units of the first.
-    /// The error is the cause and the cure.
-    pub(crate) fn compare(
-        scenes: Vec<(String, Self)>,
-        overlaid: bool,
-    ) -> Result<Self, (String, String)> {
-        let surveys: Vec<Survey> = scenes.iter().map(|(_, scene)| Survey::of(scene)).collect();
-        let Some((_, first)) = scenes.first() else {
-            return Err(("there is nothing to compare".into(), "name a file".into()));
+    /// Joins named scenes into one, side by side or `overlaid`, in the axes and units of the first.
+    ///
+    /// Each figure gets a colour of its own, and its nodes are called `name/node`. The one clip plays
+    /// what each scene plays. Nothing else of the scenes is kept.
+    ///
+    /// # Errors
+    /// If together they pass a limit on the size of a figure or a clip.
+    pub fn compare(scenes: &[(&str, &Self)], overlaid: bool) -> Result<Self, BuildError> {
+        let mut builder = Figure::builder();
+        let Some(&(_, first)) = scenes.first() else {
+            return builder.build().map(Self::new);
         };
-        let (mut builder, mut clips, mut taken) = (Figure::builder(), Vec::new(), HashSet::new());
-        let (mut row_end, mut legend) = (0.0, Vec::new());
-        for (index, ((name, scene), survey)) in scenes.iter().zip(&surveys).enumerate() {
-            let mut candidates =
-                std::iter::once(name.clone()).chain((2..).map(|count| format!("{name}_{count}")));
-            let name = candidates
-                .find(|name| taken.insert(name.clone()))
-                .unwrap_or_default();
+        let surveys: Vec<Survey> = scenes.iter().map(|(_, scene)| Survey::of(scene)).collect();
+        let (mut names, mut row_end) = (UniqueNames::reserving([]), 0.0);
+        let (mut legend, mut motions) = (Vec::new(), Vec::new());
+        for (index, (&(name, scene), survey)) in scenes.iter().zip(&surveys).enumerate() {
+            let name = names.made_up(name.to_owned());
             let place = place(survey, &surveys[0], (!overlaid).then_some(&mut row_end));
             let to_first =
                 first.figure.to_upright().transpose() * place * scene.figure.to_upright();
             let holder = builder.add(Node::part(&name).multiply(to_first));
-            let color = Color::hex(COLORS[index % COLORS.len()]);
+
+            let (prefix, color) = (format!("{name}/"), Color::hex(COLORS[index % COLORS.len()]));
             let material = Arc::new(Material::from(color));
-            legend.push((name.clone(), color));
-            let rename = |node: &str| format!("{name}/{node}");
-            let grafted =
-                builder.graft(&scene.figure, Some(holder.into()), false, rename, |shape| {
-                    recolored(shape, &material)
-                });
-            let first_channel = grafted.map_err(|error| (error.cause, error.cure))?;
-            clips.extend(
-                scene
-                    .clip()
-                    .map(|clip| clip.grafted(&rename(clip.name()), first_channel)),
-            );
+            let graft = Graft::new(&scene.figure, &prefix).parent(holder);
+            let first_channel =
+                builder.graft_restyled(graft, |shape| recolored(shape, &material))?;
+            motions.extend(scene.clip().map(|clip| (clip, prefix, first_channel)));
+            legend.push((name, color));
         }
-        let figure = builder.build().map_err(|error| (error.cause, error.cure))?;
-        let figure = figure
+
+        let mut figure = builder
+            .build()?
             .with_up(first.figure.up())
             .with_front(first.figure.front())
-            .with_angle_unit(first.figure.angle_unit());
-
+            .with_angle_unit(first.figure.angle_unit())
+            .with_meters_per_unit(first.figure.meters_per_unit());
+        if let Some(kind) = figure.common_kind() {
+            figure = figure.with_kind(kind);
+        }
         let mut joined = Self {
             legend,
             ..Self::new(figure.clone())
         };
-        if let Some(fps) = clips.iter().map(Clip::fps).reduce(f64::max) {
-            let together = clips
-                .into_iter()
-                .fold(Clip::builder("together").fps(fps), |all, clip| {
-                    all.together(clip, 0.0)
-                });
+        if let Some(fps) = motions.iter().map(|(clip, ..)| clip.fps()).reduce(f64::max) {
+            let clips = motions.iter().map(|(clip, prefix, first_channel)| {
+                (clip.shifted(&figure, prefix, *first_channel), 0.0)
+            });
+            let together = Clip::builder("together")
+                .fps(fps)
+                .all_together(clips.collect())
+                .build(&figure);
             joined.add_clip(
                 together
-                    .build(&figure)
-                    .map_err(|error| (error.cause, error.cure))?,
+                    .map_err(|error| BuildError::new(NodeId::at(0), error.cause, error.cure))?,
             );
         }
         Ok(joined)

@@ -2,20 +2,19 @@
 
 use std::ops::RangeInclusive;
 use std::str::FromStr;
+use std::time::Duration;
 
 use super::Scene;
+use crate::clip::SAME_FRAME;
 
 /// Why frames cannot be chosen.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{}; {}", self.cause(), self.cure())]
 #[non_exhaustive]
 pub enum FrameError {
     /// The text is not a choice of frames.
-    #[error(
-        "write frames as 7, 10-99, 10- (to the end), 0-99x5 (every fifth) or all, with the lower number first"
-    )]
     Unreadable,
     /// A frame lies past the end of a clip that ends.
-    #[error("there is no frame {frame}: the clip has frames 0-{last}; choose one of those")]
     PastTheEnd {
         /// The frame that was asked for.
         frame: u64,
@@ -23,8 +22,60 @@ pub enum FrameError {
         last: u64,
     },
     /// A frame other than 0 was asked of a scene without a clip.
-    #[error("there is no frame {0}: nothing moves the figure, so it has frames 0-0; use frame 0")]
     NoClip(u64),
+    /// A time is negative or not a number, or too large to count its frames.
+    InvalidTime,
+    /// A time lies past the end of a clip that ends, or of a scene without a clip.
+    TimePastTheEnd {
+        /// The time that was asked for.
+        time: Duration,
+        /// The time of the last frame.
+        end: Duration,
+    },
+}
+
+impl FrameError {
+    /// What is wrong.
+    pub fn cause(&self) -> String {
+        match self {
+            Self::Unreadable => "this is not a choice of frames".to_owned(),
+            Self::PastTheEnd { frame, last } => {
+                format!("there is no frame {frame}: the clip has frames 0-{last}")
+            }
+            Self::NoClip(frame) => {
+                format!("there is no frame {frame}: nothing moves the figure, so it has frames 0-0")
+            }
+            Self::InvalidTime => "the time is out of range".to_owned(),
+            Self::TimePastTheEnd { time, end } => format!(
+                "there is no time {} s: the last frame is at {} s",
+                time.as_secs_f32(),
+                end.as_secs_f32()
+            ),
+        }
+    }
+
+    /// What to do about it.
+    pub fn cure(&self) -> &str {
+        match self {
+            Self::Unreadable => {
+                "write frames as 7, 10-99, 10- (to the end), 0-99x5 (every fifth) or all, with the lower number first"
+            }
+            Self::PastTheEnd { .. } => "choose one of those",
+            Self::NoClip(_) => "use frame 0",
+            Self::InvalidTime => "use seconds from 0 to 1e12",
+            Self::TimePastTheEnd { .. } => "choose a time from 0 to that",
+        }
+    }
+}
+
+/// A time in seconds, kept as its bits so that the types that hold one can be `Eq`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+struct Seconds(u64);
+
+impl Seconds {
+    fn get(self) -> f64 {
+        f64::from_bits(self.0)
+    }
 }
 
 /// Frames as they are asked for: `7`, `10-99`, `10-`, `0-99x5` or `all`. Both ends count.
@@ -33,6 +84,8 @@ pub struct Frames {
     first: u64,
     last: Option<u64>,
     step: u64,
+    /// One moment, in place of the frames.
+    time: Option<Seconds>,
 }
 
 impl Frames {
@@ -41,7 +94,18 @@ impl Frames {
         first: 0,
         last: None,
         step: 1,
+        time: None,
     };
+
+    /// The one moment at `seconds`, which may lie between two frames. It counts as a single frame,
+    /// with the number of the frame at or before it.
+    pub fn at_time(seconds: f64) -> Self {
+        // Adding 0 turns -0 into 0.
+        Self {
+            time: Some(Seconds((seconds + 0.0).to_bits())),
+            ..Self::ALL
+        }
+    }
 }
 
 impl From<u64> for Frames {
@@ -55,7 +119,7 @@ impl From<RangeInclusive<u64>> for Frames {
         Self {
             first: *range.start(),
             last: Some(*range.end()),
-            step: 1,
+            ..Self::ALL
         }
     }
 }
@@ -94,6 +158,8 @@ pub struct FrameRange {
     first: u64,
     count: u64,
     step: u64,
+    /// The time of the only frame, if a time was asked for.
+    time: Option<Seconds>,
 }
 
 impl FrameRange {
@@ -121,6 +187,32 @@ impl FrameRange {
     pub fn iter(self) -> impl Iterator<Item = u64> + Clone {
         (0..self.count).map(move |index| self.first + index * self.step)
     }
+
+    /// The time in seconds of each frame, in a clip of `fps` frames a second.
+    pub fn times(self, fps: f64) -> impl Iterator<Item = f64> + Clone {
+        self.iter()
+            .map(move |frame| self.time().unwrap_or(frame as f64 / fps))
+    }
+
+    /// The first of the [`times`](Self::times).
+    pub fn start(self, fps: f64) -> f64 {
+        self.time().unwrap_or(self.first as f64 / fps)
+    }
+
+    /// The same frames in runs of `size`, or of 1 if that is 0. The last run may be shorter.
+    pub fn chunks(self, size: u64) -> impl Iterator<Item = Self> + Clone {
+        let size = size.max(1);
+        (0..self.count.div_ceil(size)).map(move |chunk| Self {
+            first: self.first + chunk * size * self.step,
+            count: size.min(self.count - chunk * size),
+            ..self
+        })
+    }
+
+    /// The time that was asked for, unless frames were.
+    pub(crate) fn time(self) -> Option<f64> {
+        self.time.map(Seconds::get)
+    }
 }
 
 impl Scene {
@@ -129,7 +221,15 @@ impl Scene {
     /// # Errors
     /// If they reach past the end of a clip that ends.
     pub fn select(&self, frames: impl Into<Frames>) -> Result<FrameRange, FrameError> {
-        let Frames { first, last, step } = frames.into();
+        let Frames {
+            first,
+            last,
+            step,
+            time,
+        } = frames.into();
+        if let Some(time) = time {
+            return self.select_time(time);
+        }
         let frame = last.unwrap_or(self.frames().saturating_sub(1).max(first));
         let span = frame.checked_sub(first).ok_or(FrameError::Unreadable)?;
         match self.clip().map(|clip| clip.last_frame()) {
@@ -139,7 +239,33 @@ impl Scene {
                 first,
                 count: (span / step).saturating_add(1),
                 step,
+                time: None,
             }),
         }
+    }
+
+    fn select_time(&self, time: Seconds) -> Result<FrameRange, FrameError> {
+        let seconds = time.get();
+        if !(0.0..=1e12).contains(&seconds) {
+            return Err(FrameError::InvalidTime);
+        }
+        let range = self
+            .select((seconds * self.fps() + SAME_FRAME) as u64)
+            .map_err(|_| FrameError::TimePastTheEnd {
+                time: Duration::from_secs_f64(seconds),
+                end: Duration::from_secs_f64(self.frames().saturating_sub(1) as f64 / self.fps()),
+            })?;
+        Ok(FrameRange {
+            time: Some(time),
+            ..range
+        })
+    }
+
+    /// Whether `range` is all of an endless clip, so that its first frame follows its last.
+    pub(crate) fn is_cycle(&self, range: FrameRange) -> bool {
+        self.clip().is_some_and(|clip| clip.is_endless())
+            && range.time.is_none()
+            && range.first() == 0
+            && range.last().checked_add(range.step()) == Some(self.frames())
     }
 }

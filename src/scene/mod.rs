@@ -1,39 +1,26 @@
-//! A figure with its clips and its surroundings, and what to draw for a frame number.
+//! A figure with its clips and its stage, and its pose at any time.
 //!
-//! Nothing here remembers earlier frames: the pose, the automatic camera, the floor and the
-//! shadows depend only on the scene and the frame.
+//! Nothing here remembers earlier frames: a pose depends only on the scene and the time.
 
-mod camera;
 mod compare;
-mod dial;
-mod draw_list;
 mod frames;
-mod overlay;
-mod pen;
-mod scenery;
-mod shot;
+pub(crate) mod overflow;
+mod sampler;
 mod stage;
-mod strobe;
 mod survey;
-mod view;
 
 use std::sync::Arc;
 
 use glam::{Mat4, Vec3};
+use rayon::prelude::*;
 
-pub(crate) use camera::{Camera, Eye};
-pub(crate) use dial::{AXIS_COLORS, Dial};
-pub use draw_list::DrawList;
-pub(crate) use draw_list::{FloorPlan, Item, Label, Lighting, Look, Stroke};
 pub use frames::{FrameError, FrameRange, Frames};
-pub use shot::Shot;
-pub(crate) use stage::{Floor, Lens, Light, LightSource, MAX_LIGHTS, NamedCamera, Stage};
+pub(crate) use sampler::Sampler;
+pub use stage::{Camera, Lens, Light, StageError};
+pub(crate) use stage::{Floor, LightSource, MAX_LIGHTS, Stage};
 pub(crate) use survey::Survey;
-pub use view::{Overlays, View, Viewpoint};
-#[cfg(feature = "studio")]
-pub(crate) use {dial::axis_color, pen::Pen, shot::Nudge};
 
-use crate::clip::{Clip, DEFAULT_FPS};
+use crate::clip::{Clip, ClipError, DEFAULT_FPS};
 use crate::figure::{ChannelId, Direction, Figure, NodeId, NodeKind, Pose, UnknownName};
 use crate::shape::{Bounds, Color, Material, Mesh, Shape};
 use crate::stack::MatrixStack;
@@ -55,7 +42,7 @@ pub struct Scene {
     pub(crate) idle_fps: f64,
     pub(crate) stage: Stage,
     /// The name and the colour of each figure in a comparison.
-    legend: Vec<(String, Color)>,
+    pub(crate) legend: Vec<(String, Color)>,
     pub(crate) hidden: Vec<bool>,
     pub(crate) settings: Vec<(ChannelId, f64)>,
     pub(crate) goals: Vec<(NodeId, Vec3)>,
@@ -86,12 +73,29 @@ impl Scene {
         self.figure = self.figure.clone().with_up(up);
     }
 
-    /// Adds a clip that was built for this figure. The first one plays.
+    /// Adds a clip. The first one plays.
+    ///
+    /// # Panics
+    /// If the clip was built for another figure, and moves a channel that this one lacks. For a clip
+    /// that may not fit, use [`try_add_clip`](Self::try_add_clip).
+    #[track_caller]
     pub fn add_clip(&mut self, clip: Clip) -> ClipId {
+        match self.try_add_clip(clip) {
+            Ok(id) => id,
+            Err(error) => panic!("{error}"),
+        }
+    }
+
+    /// Adds a clip. If it was built for another figure, it moves the channels here that have the
+    /// same names, with the same values: nothing is retargeted.
+    ///
+    /// # Errors
+    /// If it moves a channel that this figure lacks.
+    pub fn try_add_clip(&mut self, clip: Clip) -> Result<ClipId, ClipError> {
         let id = ClipId(self.clips.len());
-        self.clips.push(clip);
+        self.clips.push(clip.fitted_to(&self.figure)?);
         self.playing.get_or_insert(id);
-        id
+        Ok(id)
     }
 
     /// Every clip, in the order in which they were added.
@@ -142,17 +146,44 @@ impl Scene {
         self.stage.cameras.iter().map(|camera| camera.name.as_str())
     }
 
+    /// Adds a camera, which a [`View`](crate::View) can then choose by its name.
+    ///
+    /// # Errors
+    /// If the name is taken, or the camera's numbers describe no view.
+    pub fn add_camera(&mut self, camera: Camera) -> Result<(), StageError> {
+        self.stage.add_camera(camera)
+    }
+
+    /// Adds a light. Once a scene has one, the default lights are off. The first directional light
+    /// casts the shadows.
+    ///
+    /// # Errors
+    /// If the name is taken, a number is out of range, or the scene has 8 lights already.
+    pub fn add_light(&mut self, light: Light) -> Result<(), StageError> {
+        self.stage.add_light(light)
+    }
+
     /// Holds `channel` at `value` on every frame, over the clip, as [`Pose::set`] would.
     pub fn set(&mut self, channel: ChannelId, value: f64) {
-        self.settings.retain(|&(other, _)| other != channel);
+        self.unset(channel);
         self.settings.push((channel, value));
+    }
+
+    /// Undoes [`set`](Self::set), so that the clip moves `channel` again.
+    pub fn unset(&mut self, channel: ChannelId) {
+        self.settings.retain(|&(other, _)| other != channel);
     }
 
     /// Brings `node` to `target` on every frame, after the clip and [`set`](Self::set), as
     /// [`Pose::reach`] would.
     pub fn reach(&mut self, node: NodeId, target: Vec3) {
-        self.goals.retain(|&(other, _)| other != node);
+        self.stop_reaching(node);
         self.goals.push((node, target));
+    }
+
+    /// Undoes [`reach`](Self::reach) for `node`.
+    pub fn stop_reaching(&mut self, node: NodeId) {
+        self.goals.retain(|&(other, _)| other != node);
     }
 
     /// Hides or shows a part's own shapes, or everything below a joint.
@@ -177,7 +208,8 @@ impl Scene {
         self.pose_at(frame as f64 / self.fps())
     }
 
-    pub(crate) fn pose_at(&self, seconds: f64) -> Pose {
+    /// The pose at any time in seconds, between frames too.
+    pub fn pose_at(&self, seconds: f64) -> Pose {
         let mut pose = self.figure.rest_pose();
         self.apply_at(seconds, &mut pose);
         pose
@@ -194,11 +226,38 @@ impl Scene {
         }
     }
 
-    fn apply_clip(&self, seconds: f64, pose: &mut Pose) {
+    /// As `apply_at`, without what is set or reached for.
+    pub(crate) fn apply_clip(&self, seconds: f64, pose: &mut Pose) {
         match self.clip() {
             Some(clip) => clip.apply_at(seconds, pose),
             None => pose.reset(),
         }
+    }
+
+    /// The world matrices of many frames, computed on all cores. They come frame after frame, each
+    /// frame in the order of [`Figure::nodes`].
+    ///
+    /// A matrix takes 64 bytes, so go through a long clip in [chunks](FrameRange::chunks).
+    pub fn world_matrices(&self, frames: FrameRange) -> Vec<Mat4> {
+        const MATRICES_PER_JOB: usize = 8192;
+        let nodes = self.figure.nodes().len();
+        if nodes == 0 {
+            return Vec::new();
+        }
+        let frames_per_job = MATRICES_PER_JOB.div_ceil(nodes);
+        let mut matrices = vec![Mat4::IDENTITY; (frames.count() as usize).saturating_mul(nodes)];
+        let chunks: Vec<FrameRange> = frames.chunks(frames_per_job as u64).collect();
+        let jobs = matrices.par_chunks_mut(frames_per_job * nodes).zip(chunks);
+        jobs.for_each(|(matrices, chunk)| {
+            let (mut pose, mut stack) = (self.figure.rest_pose(), MatrixStack::new());
+            for (world, seconds) in matrices.chunks_mut(nodes).zip(chunk.times(self.fps())) {
+                self.apply_at(seconds, &mut pose);
+                pose.traverse(&mut stack, |node, node_to_world| {
+                    world[node.id().index()] = node_to_world
+                });
+            }
+        });
+        matrices
     }
 
     /// The exact box, in the world, of all that is visible in `pose`, unless nothing is.
@@ -206,7 +265,7 @@ impl Scene {
         self.bounds_in(Mat4::IDENTITY, pose)
     }
 
-    fn bounds_in(&self, world_to_space: Mat4, pose: &Pose) -> Option<Bounds> {
+    pub(crate) fn bounds_in(&self, world_to_space: Mat4, pose: &Pose) -> Option<Bounds> {
         let mut bounds: Option<Bounds> = None;
         self.for_each_mesh(pose, world_to_space, |_, mesh, _, mesh_to_space| {
             // Most meshes lie well inside what is known already, and their vertices can be skipped.

@@ -1,6 +1,8 @@
 //! What surrounds a figure: lights, cameras, floor and background, all in the figure's own axes.
 //! Whatever is left unsaid is fitted to the figure when it is drawn.
 
+use std::ops::RangeInclusive;
+
 use glam::Vec3;
 
 use crate::shape::Color;
@@ -13,19 +15,125 @@ pub(crate) struct Stage {
     pub(crate) ambient: Option<Color>,
     /// With none, a key light and a fill light are used. The first directional one casts shadows.
     pub(crate) lights: Vec<Light>,
-    pub(crate) cameras: Vec<NamedCamera>,
+    pub(crate) cameras: Vec<Camera>,
     /// The camera to open with, or the automatic one.
     pub(crate) opening_camera: Option<usize>,
     pub(crate) floor: Floor,
     pub(crate) background: Option<Color>,
 }
 
+impl Stage {
+    pub(super) fn add_light(&mut self, light: Light) -> Result<(), StageError> {
+        let (LightSource::From(place) | LightSource::At(place)) = light.source;
+        let (fault, cure) = if self.lights.iter().any(|other| other.name == light.name) {
+            ("has the name of another", "rename one of the two")
+        } else if self.lights.len() == MAX_LIGHTS {
+            ("passes the limit of 8 lights", "remove a light")
+        } else if !place.is_finite() || light.source == LightSource::From(Vec3::ZERO) {
+            (
+                "has no place or direction",
+                "use finite numbers, and a direction that is not zero",
+            )
+        } else if !(0.0..=f32::MAX).contains(&light.intensity) {
+            ("has an intensity that is out of range", "use 0 or more")
+        } else {
+            self.lights.push(light);
+            return Ok(());
+        };
+        Err(StageError {
+            cause: format!("the light \"{}\" {fault}", light.name),
+            cure,
+        })
+    }
+
+    pub(super) fn add_camera(&mut self, camera: Camera) -> Result<(), StageError> {
+        let has_a_view = match camera.lens {
+            Lens::Vertical(degrees) | Lens::Horizontal(degrees) => Lens::DEGREES.contains(&degrees),
+            Lens::Orthographic(height) => height > 0.0 && height.is_finite(),
+        };
+        let (fault, cure) = if self.cameras.iter().any(|other| other.name == camera.name) {
+            ("has the name of another", "rename one of the two")
+        } else if (camera.target - camera.eye).try_normalize().is_none() {
+            (
+                "has no direction to look in",
+                "move it away from its target",
+            )
+        } else if !has_a_view {
+            (
+                "has a lens that shows nothing",
+                "use 0.1 to 179 degrees, or a height above 0",
+            )
+        } else {
+            self.cameras.push(camera);
+            return Ok(());
+        };
+        Err(StageError {
+            cause: format!("the camera \"{}\" {fault}", camera.name),
+            cure,
+        })
+    }
+}
+
+/// Why a light or a camera cannot be added.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{cause}; {cure}")]
+pub struct StageError {
+    cause: String,
+    cure: &'static str,
+}
+
+impl StageError {
+    /// What is wrong.
+    pub fn cause(&self) -> &str {
+        &self.cause
+    }
+
+    /// What to do about it.
+    pub fn cure(&self) -> &str {
+        self.cure
+    }
+}
+
+/// A light, to add to a [`Scene`](crate::Scene). It starts out white, with an intensity of 1.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Light {
+pub struct Light {
     pub(crate) name: String,
     pub(crate) source: LightSource,
     pub(crate) color: Color,
     pub(crate) intensity: f32,
+}
+
+impl Light {
+    /// A far light, like the sun, that lies in the direction `from`.
+    pub fn directional(name: &str, from: Vec3) -> Self {
+        Self::new(name, LightSource::From(from))
+    }
+
+    /// A light at a point. It does not fade with distance.
+    pub fn point(name: &str, at: Vec3) -> Self {
+        Self::new(name, LightSource::At(at))
+    }
+
+    fn new(name: &str, source: LightSource) -> Self {
+        Self {
+            name: name.to_owned(),
+            source,
+            color: Color::WHITE,
+            intensity: 1.0,
+        }
+    }
+
+    /// Sets the colour.
+    #[must_use]
+    pub fn with_color(self, color: Color) -> Self {
+        Self { color, ..self }
+    }
+
+    /// Sets the factor for the colour.
+    #[must_use]
+    pub fn with_intensity(self, intensity: f32) -> Self {
+        Self { intensity, ..self }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -36,22 +144,42 @@ pub(crate) enum LightSource {
     At(Vec3),
 }
 
+/// A fixed camera, to add to a [`Scene`](crate::Scene). The figure's up is up in its picture.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct NamedCamera {
+pub struct Camera {
     pub(crate) name: String,
     pub(crate) eye: Vec3,
     pub(crate) target: Vec3,
     pub(crate) lens: Lens,
 }
 
+impl Camera {
+    /// A camera at `eye` that looks at `target`.
+    pub fn new(name: &str, eye: Vec3, target: Vec3, lens: Lens) -> Self {
+        Self {
+            name: name.to_owned(),
+            eye,
+            target,
+            lens,
+        }
+    }
+}
+
+/// A camera's projection.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Lens {
+#[non_exhaustive]
+pub enum Lens {
     /// A perspective with this vertical field of view, in degrees.
     Vertical(f32),
     /// A perspective with this horizontal field of view, in degrees.
     Horizontal(f32),
     /// A parallel projection that shows this much height.
     Orthographic(f32),
+}
+
+impl Lens {
+    /// The fields of view that a camera may have.
+    pub(crate) const DEGREES: RangeInclusive<f32> = 0.1..=179.0;
 }
 
 #[derive(Clone, Debug, PartialEq)]

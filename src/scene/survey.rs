@@ -72,7 +72,7 @@ impl Survey {
     }
 
     /// The box of the first frame.
-    pub(super) fn start(&self) -> Bounds {
+    pub(crate) fn start(&self) -> Bounds {
         self.samples[0].1
     }
 
@@ -87,12 +87,12 @@ impl Survey {
     }
 
     /// The box of each sampled frame.
-    pub(super) fn boxes(&self) -> Vec<Bounds> {
+    pub(crate) fn boxes(&self) -> Vec<Bounds> {
         self.samples.iter().map(|&(_, bounds)| bounds).collect()
     }
 
     /// The same boxes, each around its frame's [`anchor`](Self::anchor).
-    pub(super) fn boxes_around_anchor(&self, scene: &Scene) -> Vec<Bounds> {
+    pub(crate) fn boxes_around_anchor(&self, scene: &Scene) -> Vec<Bounds> {
         let shifted = |&(seconds, bounds): &(f64, Bounds)| {
             bounds.under(Mat4::from_translation(-self.anchor(scene, seconds)))
         };
@@ -101,7 +101,7 @@ impl Survey {
 
     /// The point that a following camera moves with: where the figure is, smoothed over a second
     /// so that the camera does not sway with each step. It rises only with a figure that climbs.
-    pub(super) fn anchor(&self, scene: &Scene, seconds: f64) -> Vec3 {
+    pub(crate) fn anchor(&self, scene: &Scene, seconds: f64) -> Vec3 {
         const WEIGHTS: [f32; 7] = [1.0, 2.0, 3.0, 4.0, 3.0, 2.0, 1.0];
         let mut pose = scene.figure().rest_pose();
         let places: [Vec3; 7] = std::array::from_fn(|tap| {

@@ -4,9 +4,9 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::{Arc, LazyLock, Mutex, PoisonError, Weak};
 
-use glam::{Mat4, Vec2, Vec3};
+use glam::{Vec2, Vec3};
 
-use super::detail::Detail;
+use super::level_of_detail::LevelsOfDetail;
 use super::{Mesh, Ring, Surface, lathe, loft, polygon, rounded};
 
 /// The most segments along any direction of a generated shape.
@@ -53,6 +53,8 @@ pub(crate) enum Form {
         closed: [bool; 2],
     },
     File(PathBuf),
+    /// A mesh that a program made, for which there is no recipe.
+    Triangles,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -93,17 +95,14 @@ impl Form {
             let alive = in_use.len();
             in_use.reserve(alive);
         }
-        let detail = Detail::of(self, rounding).filter(|_| shading == Shading::Natural);
+        let levels_of_detail =
+            LevelsOfDetail::of(self, rounding).filter(|_| shading == Shading::Natural);
         let mesh = Arc::new(Mesh {
             is_closed: self.is_closed(),
-            detail: detail.map(Arc::new),
+            levels_of_detail: levels_of_detail.map(Arc::new),
             ..shading.apply(self.mesh(rounding, u32::MAX))
         });
-        let surfaces: Arc<[Surface]> = Arc::new([Surface {
-            mesh,
-            material: None,
-            mesh_to_shape: Mat4::IDENTITY,
-        }]);
+        let surfaces: Arc<[Surface]> = Arc::new([Surface::new(mesh, None)]);
         in_use.insert(recipe, Arc::downgrade(&surfaces));
         surfaces
     }
@@ -173,7 +172,7 @@ impl Form {
                 sides,
                 closed,
             } => loft::tube(rings, around(sides), *closed),
-            Self::File(_) => Mesh::default(),
+            Self::File(_) | Self::Triangles => Mesh::default(),
         }
     }
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::{Mat4, Vec2, Vec3};
 
-use super::detail::Detail;
+use super::level_of_detail::LevelsOfDetail;
 use super::{Bounds, ShapeError};
 
 /// Triangles, wound counter-clockwise from outside, with a unit normal at each vertex.
@@ -21,13 +21,25 @@ pub struct Mesh {
     #[cfg_attr(not(feature = "render"), allow(dead_code))]
     pub(crate) is_closed: bool,
     /// The coarser meshes of a generated round shape.
-    pub(super) detail: Option<Arc<Detail>>,
+    pub(super) levels_of_detail: Option<Arc<LevelsOfDetail>>,
 }
 
 /// Faces that meet at a sharper angle than this keep the edge between them.
 const CREASE_DEGREES: f32 = 35.0;
 
 impl Mesh {
+    /// A mesh from vertices, and triangles that wind counter-clockwise from outside. Normals are
+    /// computed: smooth, but for edges sharper than 35 degrees, where vertices are duplicated.
+    ///
+    /// # Errors
+    /// If a triangle names a vertex that does not exist, or a position is not finite.
+    pub fn new(
+        positions: impl Into<Vec<Vec3>>,
+        triangles: impl Into<Vec<[u32; 3]>>,
+    ) -> Result<Self, ShapeError> {
+        Self::from_triangles(positions.into(), Vec::new(), triangles.into())
+    }
+
     /// A mesh from a file's triangles: smooth where the surface is, and sharp at its edges.
     /// `uvs` has one entry per position, or none. Unused vertices are dropped.
     pub(crate) fn from_triangles(

@@ -4,9 +4,10 @@
 //! Y; flat ones lie in the XY plane and face +Z. Triangles wind counter-clockwise from outside.
 
 mod bounds;
-mod detail;
+mod corners;
 mod form;
 mod lathe;
+mod level_of_detail;
 mod loft;
 mod material;
 mod mesh;
@@ -20,6 +21,7 @@ use std::sync::Arc;
 use glam::{Mat4, Vec2, Vec3};
 
 pub use bounds::Bounds;
+pub(crate) use corners::{Corners, Face};
 pub(crate) use form::{Form, MAX_SEGMENTS, Shading};
 pub use loft::Ring;
 pub(crate) use material::Texture;
@@ -51,6 +53,16 @@ pub(crate) struct Surface {
     /// The file's own material, which wins over the shape's.
     pub(crate) material: Option<Arc<Material>>,
     pub(crate) mesh_to_shape: Mat4,
+}
+
+impl Surface {
+    pub(crate) fn new(mesh: impl Into<Arc<Mesh>>, material: Option<Arc<Material>>) -> Self {
+        Self {
+            mesh: mesh.into(),
+            material,
+            mesh_to_shape: Mat4::IDENTITY,
+        }
+    }
 }
 
 /// Something to draw: geometry, its material and its place on a node. Clones share the geometry.
@@ -183,6 +195,15 @@ impl Shape {
         ))
     }
 
+    /// A shape of your own triangles.
+    pub fn mesh(mesh: Mesh) -> Self {
+        Self::new(
+            Form::Triangles,
+            Arc::new([Surface::new(mesh, None)]),
+            Vec3::ONE,
+        )
+    }
+
     /// Makes any form but a file, or shares its mesh with an equal shape.
     pub(crate) fn generated(form: Form, size: Vec3) -> Self {
         let surfaces = form.surfaces(size, Shading::Natural);
@@ -240,7 +261,7 @@ impl Shape {
 
     fn shaded(mut self, shading: Shading) -> Self {
         self.surfaces = match *self.form {
-            Form::File(_) => {
+            Form::File(_) | Form::Triangles => {
                 let reshade = |old: &Surface| Surface {
                     mesh: Arc::new(shading.apply(Mesh::clone(&old.mesh))),
                     ..old.clone()

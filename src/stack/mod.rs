@@ -5,11 +5,8 @@
 //! Angles are degrees, and turn counter-clockwise when their axis points at the viewer.
 
 mod projection;
-mod turn;
 
-use glam::{Mat4, Vec3};
-
-pub(crate) use turn::{Axis, EulerOrder, Turn, Turns};
+use glam::{DMat3, DVec3, Mat4, Vec3};
 
 /// A call that the stack refused. The stack is as it was before the call.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -41,14 +38,15 @@ pub enum StackError {
 pub struct MatrixStack {
     top: Mat4,
     saved: Vec<Mat4>,
-    /// How many saved matrices belong to open scopes, out of reach of `pop`.
-    floor: usize,
+    /// How many of the saved matrices `pop` may not remove, because [`scoped`](Self::scoped) will.
+    protected: usize,
 }
 
-/// What it takes to close a scope again.
+/// The state to go back to at the end of a scope.
 pub(crate) struct Scope {
+    top: Mat4,
     saved: usize,
-    floor: usize,
+    protected: usize,
 }
 
 impl MatrixStack {
@@ -58,7 +56,6 @@ impl MatrixStack {
     }
 
     /// The current matrix.
-    #[inline]
     pub fn top(&self) -> Mat4 {
         self.top
     }
@@ -74,23 +71,60 @@ impl MatrixStack {
     }
 
     /// Saves a copy of the top: `glPushMatrix`. The stack grows as needed.
-    #[inline]
     pub fn push(&mut self) {
-        self.saved
-            .extend_from_slice(std::slice::from_ref(&self.top));
+        self.saved.push(self.top);
     }
 
     /// Returns to the matrix that the latest push saved: `glPopMatrix`.
     ///
     /// # Errors
     /// [`StackError::Underflow`] if nothing was pushed, or nothing since the current scope began.
-    #[inline]
     pub fn pop(&mut self) -> Result<(), StackError> {
-        if self.saved.len() <= self.floor {
+        if self.saved.len() <= self.protected {
             return Err(StackError::Underflow);
         }
         self.top = self.saved.pop().ok_or(StackError::Underflow)?;
         Ok(())
+    }
+
+    /// Replaces the top with the identity: `glLoadIdentity`.
+    pub fn load_identity(&mut self) {
+        self.top = Mat4::IDENTITY;
+    }
+
+    /// Replaces the top: `glLoadMatrix`.
+    pub fn load(&mut self, matrix: Mat4) {
+        self.top = matrix;
+    }
+
+    /// Multiplies the top by `matrix`, on the right: `glMultMatrix`.
+    pub fn multiply(&mut self, matrix: Mat4) {
+        self.top *= matrix;
+    }
+
+    /// Moves the origin by `offset`, measured along the current axes: `glTranslate`.
+    pub fn translate(&mut self, offset: Vec3) {
+        self.multiply(Mat4::from_translation(offset));
+    }
+
+    /// Stretches each of the current axes: `glScale`.
+    pub fn scale(&mut self, factors: Vec3) {
+        self.multiply(Mat4::from_diagonal(factors.extend(1.0)));
+    }
+
+    /// Rotates the current axes about `axis`, of any length: `glRotate`. A zero axis does nothing.
+    pub fn rotate(&mut self, degrees: f32, axis: Vec3) {
+        let axis = axis.as_dvec3() / axis.as_dvec3().length();
+        if !axis.is_finite() {
+            return;
+        }
+        let (sin, cos) = sin_cos(degrees.into());
+        // Rodrigues' formula: the part of a vector along the axis stays, and the rest of it turns.
+        let [x, y, z] = DVec3::AXES.map(|vector| {
+            let along = axis * axis.dot(vector);
+            along + (vector - along) * cos + axis.cross(vector) * sin
+        });
+        self.multiply(Mat4::from_mat3(DMat3::from_cols(x, y, z).as_mat3()));
     }
 
     /// Runs `body` between a push and its pop, however often `body` itself pushes and pops.
@@ -105,7 +139,6 @@ impl MatrixStack {
     /// });
     /// assert_eq!(stack.top(), Mat4::IDENTITY);
     /// ```
-    #[inline]
     pub fn scoped<R>(&mut self, body: impl FnOnce(&mut Self) -> R) -> R {
         let scope = self.open_scope();
         let result = body(self);
@@ -113,80 +146,30 @@ impl MatrixStack {
         result
     }
 
-    #[inline]
     pub(crate) fn open_scope(&mut self) -> Scope {
         let scope = Scope {
+            top: self.top,
             saved: self.saved.len(),
-            floor: self.floor,
+            protected: self.protected,
         };
         self.push();
-        self.floor = self.saved.len();
+        self.protected = self.saved.len();
         scope
     }
 
-    #[inline]
     pub(crate) fn close_scope(&mut self, scope: Scope) {
-        if let Some(&saved) = self.saved.get(scope.saved) {
-            self.top = saved;
-        }
+        self.top = scope.top;
         self.saved.truncate(scope.saved);
-        self.floor = scope.floor;
+        self.protected = scope.protected;
     }
+}
 
-    /// Replaces the top with the identity: `glLoadIdentity`.
-    pub fn load_identity(&mut self) {
-        self.top = Mat4::IDENTITY;
-    }
-
-    /// Replaces the top: `glLoadMatrix`.
-    pub fn load(&mut self, matrix: Mat4) {
-        self.top = matrix;
-    }
-
-    /// Multiplies the top by `matrix`, on the right: `glMultMatrix`.
-    #[inline]
-    pub fn multiply(&mut self, matrix: Mat4) {
-        self.top *= matrix;
-    }
-
-    /// Moves the origin by `offset`, measured along the current axes: `glTranslate`.
-    #[inline]
-    pub fn translate(&mut self, offset: Vec3) {
-        let top = &mut self.top;
-        top.w_axis += top.x_axis * offset.x + top.y_axis * offset.y + top.z_axis * offset.z;
-    }
-
-    /// Stretches each of the current axes: `glScale`.
-    #[inline]
-    pub fn scale(&mut self, factors: Vec3) {
-        self.top.x_axis *= factors.x;
-        self.top.y_axis *= factors.y;
-        self.top.z_axis *= factors.z;
-    }
-
-    /// Turns the current axes about `axis`, of any length: `glRotate`. A zero axis turns nothing.
-    pub fn rotate(&mut self, degrees: f32, axis: Vec3) {
-        if let Some(axis) = Axis::along(axis) {
-            self.turn(Turn::of(degrees.into()), axis);
-        }
-    }
-
-    /// `rotate`, given the sine and cosine. A turn about one of the current axes leaves that axis
-    /// and the origin alone, so it only has to mix the other two columns.
-    #[inline]
-    pub(crate) fn turn(&mut self, turn: Turn, axis: Axis) {
-        let top = &mut self.top;
-        match axis {
-            Axis::X => turn.mix(&mut top.y_axis, &mut top.z_axis),
-            Axis::Y => turn.mix(&mut top.z_axis, &mut top.x_axis),
-            Axis::Z => turn.mix(&mut top.x_axis, &mut top.y_axis),
-            Axis::Other(axis) => turn.mix_about(axis, top),
-        }
-    }
-
-    /// Three `turn`s, one about each of the current axes.
-    #[inline]
-    pub(crate) fn turn_thrice(&mut self, turns: [Turn; 3], order: EulerOrder) {
-        order.mix(turns, &mut self.top);
+/// The sine and the cosine. At multiples of 90 degrees they are exactly 0, 1 or -1.
+fn sin_cos(degrees: f64) -> (f64, f64) {
+    let (sin, cos) = (degrees % 360.0).to_radians().sin_cos();
+    if degrees % 90.0 == 0.0 {
+        (sin.round(), cos.round())
+    } else {
+        (sin, cos)
     }
 }

@@ -1,9 +1,10 @@
 //! What each key does. One table serves the keyboard, the menus and the list that `?` shows.
 
 use super::debugger::Debugger;
-use super::files::{Next, Prompt};
+use super::prompt::{Next, Prompt};
 use super::workspace::{Notice, Workspace};
-use crate::scene::{ClipId, Nudge, Viewpoint};
+use crate::scene::ClipId;
+use crate::shot::{Orbit, Viewpoint};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Action {
@@ -228,6 +229,6 @@ impl Workspace {
             next.as_deref().unwrap_or("automatic")
         )));
         self.shot.view.viewpoint = next.map_or(Viewpoint::THREE_QUARTER, Viewpoint::Camera);
-        self.shot.nudge = Nudge::default();
+        self.shot.orbit = Orbit::default();
     }
 }

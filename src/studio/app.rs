@@ -17,11 +17,11 @@ use winit::window::{Window, WindowId};
 
 use super::StudioError;
 use super::action::Action;
-use super::files::{Next, Prompt};
+use super::prompt::{Next, Prompt};
 use super::screen::Screen;
 use super::system::{self, Desktop, News};
 use super::workspace::Workspace;
-use crate::render::{Gpu, RenderError, with_event_loop};
+use crate::render::{Gpu, NoEventLoop, RenderError, with_event_loop};
 
 /// An editor may save in several steps, so a file is read once it has been still for this long.
 const SETTLING: Duration = Duration::from_millis(120);
@@ -30,7 +30,7 @@ const LONGEST_TICK: Duration = Duration::from_secs(1);
 
 pub(super) fn run(workspace: Workspace, [width, height]: [u32; 2]) -> Result<(), StudioError> {
     system::check_display().map_err(StudioError::NoDisplay)?;
-    let no_display = |reason: String| StudioError::NoDisplay(system::explain(&reason));
+    let no_display = |error: NoEventLoop| StudioError::NoDisplay(system::explain(&error));
     with_event_loop(|events| {
         let attributes = Window::default_attributes()
             .with_title(workspace.title())
@@ -44,7 +44,7 @@ pub(super) fn run(workspace: Workspace, [width, height]: [u32; 2]) -> Result<(),
         );
         events
             .run_app_on_demand(&mut app)
-            .map_err(|error| no_display(error.to_string()))?;
+            .map_err(|error| no_display(error.into()))?;
         app.failure.map_or(Ok(()), |failure| Err(failure.into()))
     })
     .map_err(no_display)?

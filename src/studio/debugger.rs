@@ -2,10 +2,9 @@
 
 use glam::Mat4;
 
-use super::workspace::SELECTED;
 use crate::figure::{Call, ChannelId, Figure, NodeId, Pose};
-use crate::scene::{DrawList, Look, Pen};
 use crate::shape::Color;
+use crate::shot::{DrawList, Look, Pen, SELECTED};
 use crate::stack::MatrixStack;
 
 /// Parts still to come show as ghosts, unless there are more than this: each is a draw of its own.

@@ -8,11 +8,8 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use toml_edit::{Array, Value};
-
-use crate::format::atomic::write_atomically;
-use crate::format::source::{self, Source};
-use crate::format::{Diagnostic, LoadOptions, Loader, export, rig, rig_source};
+use crate::file::{Diagnostic, Source, Store, encode_like, write_atomically};
+use crate::format::{LoadOptions, Loader, demo_name, rig};
 use crate::scene::Scene;
 
 /// The text of the rig, or `None` for files in other formats that have no keys yet.
@@ -89,7 +86,7 @@ impl Document {
             .files
             .first()
             .map_or(Path::new("rig"), PathBuf::as_path);
-        match first.to_str().and_then(|name| name.strip_prefix("demo:")) {
+        match demo_name(first) {
             Some(demo) => format!("{demo}.toml").into(),
             None if self.is_rig() => first.to_owned(),
             None => first.with_extension("toml"),
@@ -121,28 +118,11 @@ impl Document {
 
     /// A rig that is nothing but the open files.
     pub(super) fn referring_text(&self, scene: &Scene) -> String {
-        let folder = self.rig_path().parent().map(Path::to_owned);
-        let reference = |file: &PathBuf| match file.file_name() {
-            Some(name) if is_demo(file) || file.parent() == folder.as_deref() => {
-                name.to_string_lossy().into_owned()
-            }
-            _ => std::path::absolute(file)
-                .unwrap_or_else(|_| file.clone())
-                .to_string_lossy()
-                .into_owned(),
-        };
-        let files = match self.files.as_slice() {
-            [file] => Value::from(reference(file)),
-            files => files.iter().map(reference).collect::<Array>().into(),
-        };
-        let up = self
-            .options()
-            .up
-            .map(|up| format!("up = \"{up}\"\n"))
-            .unwrap_or_default();
-        format!(
-            "format = 1\nfps = {}\n{up}\n[use.figure]\nfile = {files}\nprefix = \"\"\n",
-            scene.fps()
+        rig::edit::referring_to(
+            &self.files,
+            self.rig_path().parent(),
+            scene.fps(),
+            self.options().up,
         )
     }
 
@@ -178,12 +158,12 @@ impl Document {
             ));
         }
         let text: Arc<str> =
-            export::relocated(&self.text_to_edit(scene), &self.rig_path(), path).into();
+            rig::relocated(&self.text_to_edit(scene), &self.rig_path(), path).into();
         let old = self
             .own_file()
-            .and_then(|file| source::read_bytes(file).ok())
+            .and_then(|file| Store::Disk.bytes(file).ok())
             .unwrap_or_default();
-        write_atomically(path, |out| out.write_all(&encoded_like(&old, &text)))?;
+        write_atomically(path, |out| Ok(out.write_all(&encode_like(&old, &text))?))?;
         self.files = vec![path.to_owned()];
         (self.text, self.saved) = (Some(Arc::clone(&text)), Some(text));
         Ok(())
@@ -195,20 +175,12 @@ fn paths(files: &[PathBuf]) -> Vec<&Path> {
 }
 
 fn text_of(files: &[PathBuf]) -> Text {
-    rig_source(&paths(files)).map(|source| source.text.into())
+    match files {
+        [file] => rig::text_if_rig(file).map(|source| source.text.into()),
+        _ => None,
+    }
 }
 
 fn is_demo(file: &Path) -> bool {
-    file.to_str().is_some_and(|name| name.starts_with("demo:"))
-}
-
-/// `text` as UTF-8, with the line ends and the byte order mark of the `old` file.
-fn encoded_like(old: &[u8], text: &str) -> Vec<u8> {
-    let mark = if old.starts_with("\u{feff}".as_bytes()) {
-        "\u{feff}"
-    } else {
-        ""
-    };
-    let line_end = if old.contains(&b'\r') { "\r\n" } else { "\n" };
-    [mark, &text.replace('\n', line_end)].concat().into_bytes()
+    demo_name(file).is_some()
 }

@@ -35,10 +35,10 @@ impl Workspace {
     /// Gives one held channel back to the clip, or all of them.
     pub(super) fn let_go(&mut self, channel: Option<ChannelId>) {
         self.history.record(self.snapshot());
-        self.shot
-            .scene
-            .settings
-            .retain(|&(held, _)| channel.is_some_and(|channel| channel != held));
+        match channel {
+            Some(channel) => self.shot.scene.unset(channel),
+            None => self.shot.scene.settings.clear(),
+        }
         self.shot.scene.goals.clear();
     }
 

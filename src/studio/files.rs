@@ -3,26 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use super::document::Document;
+use super::prompt::{Next, Prompt};
 use super::workspace::{Notice, Workspace};
-use crate::format::export;
-
-/// What was asked for, and waits until the edits are safe.
-#[derive(Clone, Debug, PartialEq)]
-pub(super) enum Next {
-    Stay,
-    Close,
-    Open(Vec<PathBuf>),
-}
-
-/// A question to the user. While one is open, keys go to it.
-#[derive(Clone, Debug, PartialEq)]
-pub(super) enum Prompt {
-    Open { path: String },
-    SaveAs { path: String, next: Next },
-    Overwrite { path: PathBuf, next: Next },
-    Unsaved(Next),
-    NewClip { name: String },
-}
+use crate::format::{is_named_as_motion, rig};
 
 impl Workspace {
     pub(super) fn has_unsaved_edits(&self) -> bool {
@@ -52,25 +35,19 @@ impl Workspace {
 
     /// Opens what was dropped or chosen. Tables alone are motion for the figure that is open.
     pub(super) fn request_files(&mut self, mut files: Vec<PathBuf>) {
-        let is_table = |file: &PathBuf| {
-            file.extension().is_some_and(|ending| {
-                ["csv", "tsv"]
-                    .iter()
-                    .any(|table| ending.eq_ignore_ascii_case(table))
-            })
-        };
-        files.sort_by_key(is_table);
+        let is_motion = |file: &PathBuf| is_named_as_motion(file);
+        files.sort_by_key(is_motion);
         if let Some(document) = self
             .document
             .as_ref()
-            .filter(|_| files.iter().all(is_table))
+            .filter(|_| files.iter().all(is_motion))
         {
             files.splice(
                 0..0,
                 document
                     .files
                     .iter()
-                    .filter(|file| !is_table(file))
+                    .filter(|file| !is_motion(file))
                     .cloned(),
             );
         }
@@ -192,8 +169,7 @@ impl Workspace {
         // Earlier states must now be rigs too, and refer to their files from the new folder.
         for state in self.history.states_mut() {
             state.text = Some(
-                export::relocated(state.text.as_deref().unwrap_or(&unkeyed), &old_path, path)
-                    .into(),
+                rig::relocated(state.text.as_deref().unwrap_or(&unkeyed), &old_path, path).into(),
             );
         }
         let held = if self.scene().settings.is_empty() {

@@ -3,9 +3,10 @@
 
 use glam::{Vec2, Vec3, vec2};
 
+use super::drag::Drag;
 use super::workspace::Workspace;
 use crate::figure::{Figure, Motion, NodeId};
-use crate::scene::{Dial, DrawList, Item, Pen};
+use crate::shot::{DrawItem, DrawList, Gizmo, Pen, SELECTED};
 
 /// In pixels of a view 720 high.
 const RING_RADIUS: f32 = 58.0;
@@ -13,72 +14,58 @@ const RING_GRIP: f32 = 7.0;
 const RING_POINTS: u16 = 72;
 const DEGREES_PER_VIEW_HEIGHT: f32 = 220.0;
 
-/// What a drag has hold of.
-#[derive(Clone, Copy, Debug)]
-pub(super) enum Drag {
-    Orbit,
-    Pan,
-    /// `degrees` is where on the ring the pointer is, counted from the spoke at the start.
-    Ring {
-        dial: Dial,
-        radius: f32,
-        start_value: f64,
-        start_degrees: f32,
-        degrees: f32,
-    },
-    Pull {
-        node: NodeId,
-        target: Vec3,
-    },
-}
-
 impl Workspace {
     /// The selected joint's turning channels, each with its ring's radius in the world.
-    fn rings(&self, list: &DrawList) -> Vec<(Dial, f32)> {
+    fn rings(&self, list: &DrawList) -> Vec<(Gizmo, f32)> {
         let (figure, joint) = (
             self.pose.figure(),
             self.selected_joint()
                 .filter(|_| self.debugger.is_none() && !self.playback.is_playing()),
         );
-        let dials = joint
-            .map(|joint| Dial::of(&self.pose, |node| node == joint))
+        let gizmos = joint
+            .map(|joint| Gizmo::of(&self.pose, |node| node == joint))
             .unwrap_or_default();
-        let turning = dials.into_iter().filter(|dial| {
-            figure[dial.channel].motion() == Motion::Rotate
-                && figure.leader_of(dial.channel).is_none()
+        let turning = gizmos.into_iter().filter(|gizmo| {
+            figure[gizmo.channel].motion() == Motion::Rotate
+                && figure.leader_of(gizmo.channel).is_none()
         });
         // Rings differ in size, so that two stay apart when their axes line up.
         let pixels =
             |index: usize| RING_RADIUS * list.pen_scale() * (1.0 - 0.14 * index.min(5) as f32);
         turning
             .enumerate()
-            .map(|(index, dial)| (dial, pixels(index) / list.eye.pixels_per_unit(dial.center)))
+            .map(|(index, gizmo)| {
+                (
+                    gizmo,
+                    pixels(index) / list.eye.pixels_per_unit(gizmo.center),
+                )
+            })
             .collect()
     }
 
     pub(super) fn draw_rings(&self, list: &mut DrawList) {
-        for (dial, radius) in self.rings(list) {
-            let is_dragged = matches!(self.drag, Some(Drag::Ring { dial: dragged, .. }) if dragged.channel == dial.channel);
-            let pen = Pen::new(dial.color, if is_dragged { 4.5 } else { 2.6 });
+        for (gizmo, radius) in self.rings(list) {
+            let is_dragged = matches!(self.drag, Some(Drag::Ring { gizmo: dragged, .. }) if dragged.channel == gizmo.channel);
+            let pen = Pen::new(gizmo.color, if is_dragged { 4.5 } else { 2.6 });
             list.path(
-                (0..=RING_POINTS).map(|point| dial.rim(ring_degrees(point), radius)),
+                (0..=RING_POINTS).map(|point| gizmo.rim(ring_degrees(point), radius)),
                 pen,
             );
-            list.dot(dial.rim(0.0, radius), Pen { width: 7.0, ..pen });
+            list.dot(gizmo.rim(0.0, radius), Pen { width: 7.0, ..pen });
         }
         if let Some(Drag::Pull { node, target }) = self.drag {
-            let pen = Pen::new(super::workspace::SELECTED, 2.0);
+            let pen = Pen::new(SELECTED, 2.0);
             list.path([self.world[node.index()].w_axis.truncate(), target], pen);
             list.dot(target, Pen { width: 9.0, ..pen });
         }
     }
 
     /// The ring under `pixel`, and the degrees around it.
-    fn ring_at(&self, list: &DrawList, pixel: Vec2) -> Option<(Dial, f32, f32)> {
-        let nearest = |(dial, radius): (Dial, f32)| {
+    fn ring_at(&self, list: &DrawList, pixel: Vec2) -> Option<(Gizmo, f32, f32)> {
+        let nearest = |(gizmo, radius): (Gizmo, f32)| {
             let all_round = (0..4 * RING_POINTS).map(|point| ring_degrees(point) / 4.0);
-            nearest_on_ring(list, &dial, radius, pixel, all_round)
-                .map(|(away, degrees)| (away, (dial, radius, degrees)))
+            nearest_on_ring(list, &gizmo, radius, pixel, all_round)
+                .map(|(away, degrees)| (away, (gizmo, radius, degrees)))
         };
         let gripped = self
             .rings(list)
@@ -92,7 +79,7 @@ impl Workspace {
 
     pub(super) fn click(&mut self, list: &DrawList, pixel: Vec2) {
         match self.ring_at(list, pixel) {
-            Some((dial, ..)) => self.channel = Some(dial.channel),
+            Some((gizmo, ..)) => self.channel = Some(gizmo.channel),
             None => self.select(pick(list, pixel)),
         }
     }
@@ -101,12 +88,12 @@ impl Workspace {
     pub(super) fn grab(&mut self, list: &DrawList, pixel: Vec2) {
         let can_pose = !self.playback.is_playing() && self.debugger.is_none();
         self.drag = Some(
-            if let Some((dial, radius, degrees)) = self.ring_at(list, pixel) {
-                self.channel = Some(dial.channel);
+            if let Some((gizmo, radius, degrees)) = self.ring_at(list, pixel) {
+                self.channel = Some(gizmo.channel);
                 Drag::Ring {
-                    dial,
+                    gizmo,
                     radius,
-                    start_value: self.pose.get(dial.channel),
+                    start_value: self.pose.get(gizmo.channel),
                     start_degrees: degrees,
                     degrees,
                 }
@@ -159,16 +146,16 @@ impl Workspace {
         match &mut drag {
             Drag::Orbit => {
                 let turn = by * vec2(-1.0, 1.0) * DEGREES_PER_VIEW_HEIGHT / list.eye.size.y;
-                self.shot.nudge.degrees +=
+                self.shot.orbit.degrees +=
                     turn.with_y((camera.angles.y + turn.y).clamp(-90.0, 90.0) - camera.angles.y);
             }
             Drag::Pan => {
-                self.shot.nudge.pan -= across
+                self.shot.orbit.pan -= across
                     * camera.visible_height(list.eye.size.x / list.eye.size.y)
                     / list.eye.size.y
             }
             Drag::Ring {
-                dial,
+                gizmo,
                 radius,
                 start_value,
                 start_degrees,
@@ -176,10 +163,10 @@ impl Workspace {
             } => {
                 // Looking only nearby keeps the grip from leaping to the ring's far side.
                 let nearby = (-360..=360).map(|step: i16| *degrees + f32::from(step) / 4.0);
-                *degrees = nearest_on_ring(list, dial, *radius, pixel, nearby)
+                *degrees = nearest_on_ring(list, gizmo, *radius, pixel, nearby)
                     .map_or(*degrees, |(_, found)| found);
                 self.hold([(
-                    dial.channel,
+                    gizmo.channel,
                     *start_value + f64::from(*degrees - *start_degrees),
                 )]);
             }
@@ -205,7 +192,7 @@ impl Workspace {
     }
 
     pub(super) fn zoom(&mut self, doublings: f32) {
-        self.shot.nudge.zoom = (self.shot.nudge.zoom + doublings).clamp(-6.0, 10.0);
+        self.shot.orbit.zoom = (self.shot.orbit.zoom + doublings).clamp(-6.0, 10.0);
     }
 }
 
@@ -216,14 +203,14 @@ fn ring_degrees(point: u16) -> f32 {
 /// Of the `candidates`, in degrees, the one nearest to `pixel`, after how near it is.
 fn nearest_on_ring(
     list: &DrawList,
-    dial: &Dial,
+    gizmo: &Gizmo,
     radius: f32,
     pixel: Vec2,
     candidates: impl Iterator<Item = f32>,
 ) -> Option<(f32, f32)> {
     let measured = candidates.filter_map(|degrees| {
         Some((
-            list.pixel(dial.rim(degrees, radius))?.distance(pixel),
+            list.pixel(gizmo.rim(degrees, radius))?.distance(pixel),
             degrees,
         ))
     });
@@ -250,7 +237,7 @@ fn pick(list: &DrawList, pixel: Vec2) -> Option<NodeId> {
 }
 
 /// How far along the ray the item's nearest triangle is, by Möller and Trumbore's test.
-fn hit(item: &Item, start: Vec3, direction: Vec3) -> Option<f32> {
+fn hit(item: &DrawItem, start: Vec3, direction: Vec3) -> Option<f32> {
     let bounds = item.loose_bounds()?;
     if (bounds.center() - start)
         .reject_from_normalized(direction)

@@ -5,14 +5,15 @@
 
 use std::sync::Arc;
 
-use super::files::Prompt;
-use super::splice::{self, Track, frame_of};
+use super::prompt::Prompt;
 use super::workspace::{Notice, Snapshot, Workspace};
-use crate::clip::{Clip, Layer};
-use crate::figure::ChannelId;
+use crate::clip::{Clip, ClipKind};
+use crate::figure::{ChannelId, UniqueNames};
+use crate::format::rig::edit::{self, Track, frame_of};
 
 const NO_FILE: &str = "this figure was built by a program, so there is no file to keep keys in";
-const NO_PLACE: &str = "these keys are not spelt out as keys of this clip; edit them in the file";
+const NO_PLACE: &str =
+    "these keys come from a slot, a pattern or another clip; edit them in the file";
 
 impl Workspace {
     /// The frame of each of the clip's own keys, with its channel, in order.
@@ -20,15 +21,12 @@ impl Workspace {
         let (Some(clip), mut marks) = (self.playback.clip(), Vec::new()) else {
             return Vec::new();
         };
-        for layer in &clip.content.layers {
-            if let Layer::Keys(keys) = layer {
-                let channel = ChannelId::at(keys.channel.index() + clip.shift);
-                marks.extend(
-                    keys.points
-                        .iter()
-                        .map(|&(seconds, _)| (frame_of(seconds, clip.fps()), channel)),
-                );
-            }
+        for keys in clip.keys() {
+            let frames = keys
+                .points()
+                .iter()
+                .map(|&(seconds, _)| frame_of(seconds, clip.fps()));
+            marks.extend(frames.map(|frame| (frame, keys.channel())));
         }
         marks.sort_unstable();
         marks
@@ -56,7 +54,7 @@ impl Workspace {
                     .collect(),
                 (held, _) => held.iter().map(|&(channel, _)| channel).collect(),
             };
-        if self.plays_a_tour() {
+        if self.plays_generated_clip() {
             channels.extend(
                 figure
                     .channels()
@@ -69,17 +67,15 @@ impl Workspace {
         channels
     }
 
-    /// Whether the clip is just the tour of its joints that a robot without motion is given.
-    fn plays_a_tour(&self) -> bool {
-        let is_unedited = self
-            .document
-            .as_ref()
-            .is_some_and(|document| document.text.is_none());
-        is_unedited && self.scene().clip().is_some_and(|clip| !clip.is_recorded())
+    /// Whether the clip was made up for a figure without motion, as a robot's tour is.
+    fn plays_generated_clip(&self) -> bool {
+        self.scene()
+            .clip()
+            .is_some_and(|clip| clip.kind() == ClipKind::Generated)
     }
 
     pub(super) fn set_keys(&mut self) {
-        self.playback.pause();
+        self.playback.pause_on_frame();
         self.refresh();
         let wanted: Vec<(ChannelId, f64)> = self
             .channels_to_key()
@@ -195,11 +191,8 @@ impl Workspace {
 
     /// A name that no clip has, starting with `stem`.
     pub(super) fn free_clip_name(&self, stem: &str) -> String {
-        let mut names =
-            std::iter::once(stem.to_owned()).chain((2..).map(|count| format!("{stem}_{count}")));
-        names
-            .find(|name| self.scene().clips().all(|(_, clip)| clip.name() != name))
-            .unwrap_or_default()
+        let taken = self.scene().clips().map(|(_, clip)| clip.name());
+        UniqueNames::reserving(taken).made_up(stem.to_owned())
     }
 
     fn edit_keys_at(
@@ -241,12 +234,7 @@ impl Workspace {
             fps: clip.fps(),
         };
         // Plain keys will do if the channel's only layer in the clip, if it has any, is such keys.
-        let layers = clip
-            .content
-            .layers
-            .iter()
-            .filter(|layer| moves(layer, clip.shift, id))
-            .count();
+        let layers = clip.entries().filter(|entry| entry.moves(id)).count();
         track.relative = layers
             > usize::from(
                 Track {
@@ -259,16 +247,17 @@ impl Workspace {
         Ok(())
     }
 
-    /// Keys need a clip that the rig spells out. Any other but a tour plays on beneath a new one.
+    /// Keys can only go into a clip that is written in the rig. If the current clip is not, this adds
+    /// a new clip that plays it, so that its motion is kept. A generated clip is dropped instead.
     fn make_clip_editable(&self, state: &mut Snapshot) -> Result<(), &'static str> {
         let under = self
             .scene()
             .clip()
             .map(Clip::name)
-            .filter(|_| !self.plays_a_tour());
+            .filter(|_| !self.plays_generated_clip());
         if under
             .zip(state.text.as_ref())
-            .is_some_and(|(name, text)| splice::has_clip(text, name))
+            .is_some_and(|(name, text)| edit::has_clip(text, name))
         {
             return Ok(());
         }
@@ -281,7 +270,7 @@ impl Workspace {
         name: &str,
         under: Option<&str>,
     ) -> Result<(), &'static str> {
-        let mut text = splice::add_clip(
+        let mut text = edit::add_clip(
             state.text.as_ref().ok_or(NO_FILE)?,
             name,
             under,
@@ -294,25 +283,9 @@ impl Workspace {
             .as_ref()
             .is_some_and(|document| !document.is_rig())
         {
-            text = splice::set_play(&text, name).ok_or(NO_PLACE)?;
+            text = edit::set_play(&text, name).ok_or(NO_PLACE)?;
         }
         (state.text, state.clip) = (Some(Arc::from(text)), Some(name.to_owned()));
         Ok(())
-    }
-}
-
-/// Whether `layer`, of a clip whose channels are shifted by `shift`, writes to `channel`.
-fn moves(layer: &Layer, shift: usize, channel: ChannelId) -> bool {
-    let is_it = |own: &ChannelId| own.index() + shift == channel.index();
-    match layer {
-        Layer::Keys(keys) => is_it(&keys.channel),
-        Layer::Sweep(swing) => is_it(&swing.channel),
-        Layer::Recording(recording) => recording.columns.iter().any(is_it),
-        Layer::Sequence(_) | Layer::Together { .. } => layer.members().iter().any(|clip| {
-            clip.content
-                .layers
-                .iter()
-                .any(|inner| moves(inner, shift + clip.shift, channel))
-        }),
     }
 }

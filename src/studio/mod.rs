@@ -8,6 +8,7 @@ mod app;
 mod canvas;
 mod debugger;
 mod document;
+mod drag;
 mod editing;
 mod files;
 mod handles;
@@ -16,9 +17,10 @@ mod keying;
 mod meter;
 mod panels;
 mod playback;
+mod prompt;
 mod screen;
 mod sharpness;
-mod splice;
+
 mod system;
 #[cfg(test)]
 mod tests;
@@ -29,13 +31,16 @@ use std::path::Path;
 pub use canvas::Canvas;
 use canvas::Live;
 use document::Document;
+use playback::Position;
 use workspace::Workspace;
 
 use crate::clip::Completion;
 use crate::figure::{Pose, UnknownName};
-use crate::format::{Diagnostic, LoadOptions};
+use crate::file::Diagnostic;
+use crate::format::LoadOptions;
 use crate::render::RenderError;
-use crate::scene::{Scene, View};
+use crate::scene::Scene;
+use crate::shot::View;
 
 /// Why the window could not open, or had to close.
 #[derive(Debug, thiserror::Error)]
@@ -69,7 +74,7 @@ pub struct Studio {
     document: Option<Document>,
     view: View,
     size: [u32; 2],
-    paused_at: Option<u64>,
+    paused_at: Option<Position>,
     live: Option<Live>,
     on_complete: Option<OnComplete>,
 }
@@ -126,7 +131,15 @@ impl Studio {
     /// Opens paused at `frame`, and not playing.
     pub fn paused_at(self, frame: u64) -> Self {
         Self {
-            paused_at: Some(frame),
+            paused_at: Some(Position::Frame(frame)),
+            ..self
+        }
+    }
+
+    /// Opens paused at a time in seconds, which may lie between two frames.
+    pub fn paused_at_time(self, seconds: f64) -> Self {
+        Self {
+            paused_at: Some(Position::Time(seconds)),
             ..self
         }
     }

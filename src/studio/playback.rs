@@ -1,6 +1,16 @@
 //! The window's clock: a player, with a speed and a cursor that may stand past the clip's end.
 
-use crate::clip::{Clip, Completion, Player, Repeat};
+use crate::clip::{Clip, ClipKind, Completion, Player, Repeat, SAME_FRAME};
+
+/// A recording that shows this many frames a second looks smooth without any poses in between.
+const SMOOTH_RATE: f64 = 23.0;
+
+/// A place in a clip.
+#[derive(Clone, Copy)]
+pub(super) enum Position {
+    Frame(u64),
+    Time(f64),
+}
 
 pub(super) struct Playback {
     /// `None` while there is no clip.
@@ -9,9 +19,8 @@ pub(super) struct Playback {
     looping: bool,
     /// A frame past the clip's end, where a key would make the clip longer.
     beyond: Option<u64>,
-    /// Whether poses between frames are shown. A capture's angles may flip from one row to the
-    /// next, so its own frames are all that can be trusted.
-    blends: bool,
+    /// How far past its frame the clock stands, in seconds, after [`seek_time`](Self::seek_time).
+    past_frame: f64,
 }
 
 impl Playback {
@@ -21,7 +30,7 @@ impl Playback {
             speed: 1.0,
             looping,
             beyond: None,
-            blends: false,
+            past_frame: 0.0,
         }
     }
 
@@ -29,7 +38,7 @@ impl Playback {
     pub(super) fn set_clip(&mut self, clip: Option<&Clip>, frame: u64) {
         let was_playing = self.is_playing();
         self.player = clip.cloned().map(Player::new);
-        self.blends = clip.is_some_and(|clip| !clip.is_recorded());
+
         self.set_looping(self.looping);
         self.seek(frame);
         if was_playing {
@@ -60,16 +69,23 @@ impl Playback {
         self.beyond
     }
 
+    /// Whether playing shows poses between frames. Leaving them out saves drawing.
+    fn blends(&self) -> bool {
+        self.clip().is_some_and(|clip| {
+            clip.kind() != ClipKind::Recorded || clip.fps() * self.speed < SMOOTH_RATE
+        })
+    }
+
     /// The time to show.
     pub(super) fn seconds(&self) -> f64 {
         let Some(player) = &self.player else {
             return 0.0;
         };
         let fps = player.clip().fps();
-        let between = if self.blends && player.is_playing() {
+        let between = if self.blends() && player.is_playing() {
             1.0 / fps - player.seconds_to_next_frame()
         } else {
-            0.0
+            self.past_frame
         };
         self.frame() as f64 / fps + between
     }
@@ -84,7 +100,7 @@ impl Playback {
             return seconds;
         };
         let within = ((seconds * fps).round() % (clip.cycle() * fps * (1.0 - 1e-12))) / fps;
-        match clip.content.repeat {
+        match clip.repeat() {
             Repeat::Once => seconds,
             Repeat::Loop => within,
             Repeat::Bounce => within.min(clip.cycle() - within),
@@ -107,7 +123,7 @@ impl Playback {
     }
 
     pub(super) fn play(&mut self) {
-        self.beyond = None;
+        (self.beyond, self.past_frame) = (None, 0.0);
         self.player.iter_mut().for_each(Player::play);
     }
 
@@ -116,8 +132,23 @@ impl Playback {
     }
 
     pub(super) fn seek(&mut self, frame: u64) {
-        self.beyond = None;
+        (self.beyond, self.past_frame) = (None, 0.0);
         self.player.iter_mut().for_each(|player| player.seek(frame));
+    }
+
+    /// Goes to a time that may lie between two frames, or as near to it as the clip goes.
+    pub(super) fn seek_time(&mut self, seconds: f64) {
+        let Some(fps) = self.clip().map(Clip::fps).filter(|_| seconds.is_finite()) else {
+            return;
+        };
+        self.seek((seconds * fps + SAME_FRAME) as u64);
+        self.past_frame = (seconds - self.frame() as f64 / fps).clamp(0.0, 1.0 / fps);
+    }
+
+    /// Pauses on the current frame, and not between it and the next.
+    pub(super) fn pause_on_frame(&mut self) {
+        self.pause();
+        self.past_frame = 0.0;
     }
 
     /// Pauses at `frame`, past the end too.
@@ -132,6 +163,9 @@ impl Playback {
             self.place_cursor(frame.saturating_add_signed(frames));
             return Vec::new();
         }
+        // From between two frames, the first step back lands on the earlier one.
+        let was_between = std::mem::take(&mut self.past_frame) > 0.0;
+        let frames = frames + i64::from(was_between && frames < 0);
         self.player
             .as_mut()
             .map(|player| player.step(frames))
@@ -148,7 +182,7 @@ impl Playback {
     /// How long each picture lasts, if it is playing: no time at all if it blends.
     pub(super) fn seconds_between_pictures(&self) -> Option<f64> {
         let clip = self.clip().filter(|_| self.is_playing())?;
-        Some(if self.blends {
+        Some(if self.blends() {
             0.0
         } else {
             1.0 / (clip.fps() * self.speed)
@@ -158,7 +192,7 @@ impl Playback {
     /// The seconds until the picture changes, if it is playing.
     pub(super) fn next_change(&self) -> Option<f64> {
         let player = self.player.as_ref().filter(|player| player.is_playing())?;
-        Some(if self.blends {
+        Some(if self.blends() {
             0.0
         } else {
             player.seconds_to_next_frame() / self.speed

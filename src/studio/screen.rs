@@ -15,8 +15,8 @@ use super::panels::{self, Panels};
 use super::sharpness::Sharpness;
 use super::workspace::Workspace;
 use crate::render::{Gpu, Painter, Quality, Region, RenderError};
-use crate::scene::DrawList;
 use crate::shape::Color;
+use crate::shot::DrawList;
 
 pub(super) struct Screen {
     egui: EguiGlow,

@@ -8,7 +8,8 @@ use std::time::{Duration, Instant};
 use notify::{RecommendedWatcher, RecursiveMode, Watcher};
 use winit::event_loop::EventLoopProxy;
 
-use super::files::Prompt;
+use super::prompt::Prompt;
+use crate::render::NoEventLoop;
 
 /// A dialog that answers sooner than this was never shown.
 const TOO_QUICK: Duration = Duration::from_millis(600);
@@ -24,7 +25,7 @@ pub(super) fn check_display() -> Result<(), String> {
     if xkbcommon_dl::xkbcommon_option().is_none()
         || (!wayland && xkbcommon_dl::x11::xkbcommon_x11_option().is_none())
     {
-        return Err(explain("the keyboard library libxkbcommon is missing"));
+        return Err(with_cure("the keyboard library libxkbcommon is missing"));
     }
     Ok(())
 }
@@ -34,16 +35,21 @@ pub(super) fn check_display() -> Result<(), String> {
     Ok(())
 }
 
-/// Adds the cure to the reason why the display could not be opened.
-pub(super) fn explain(reason: &str) -> String {
-    // winit starts its messages with a place in its own source.
-    let reason = reason
+/// Says why the display could not be opened, and what to do.
+pub(super) fn explain(error: &NoEventLoop) -> String {
+    let message = error.to_string();
+    // winit starts its messages with a place in its own source, and offers no way to leave it out.
+    let reason = message
         .split_once(".rs:")
         .and_then(|(_, rest)| rest.split_once(": "))
-        .map_or(reason, |(_, reason)| reason);
-    if cfg!(any(windows, target_os = "macos")) || reason.contains("main thread") {
-        return reason.to_owned();
+        .map_or(message.as_str(), |(_, reason)| reason);
+    match error {
+        NoEventLoop::System(_) if cfg!(not(any(windows, target_os = "macos"))) => with_cure(reason),
+        _ => reason.to_owned(),
     }
+}
+
+fn with_cure(reason: &str) -> String {
     format!(
         "{reason}; check that the display is running, and install its libraries, on Debian or Ubuntu with: sudo apt-get install libxkbcommon-x11-0 libxcursor1 libxi6 libxrandr2 libx11-xcb1 libwayland-client0 libwayland-egl1"
     )

@@ -7,19 +7,16 @@ use glam::{Mat4, Vec2};
 use super::canvas::Live;
 use super::debugger::Debugger;
 use super::document::{Document, Text};
-use super::files::Prompt;
-use super::handles::Drag;
+use super::drag::Drag;
 use super::history::History;
-use super::playback::Playback;
+use super::playback::{Playback, Position};
+use super::prompt::Prompt;
 use super::{OnComplete, Studio};
 use crate::clip::Completion;
-use crate::figure::{Call, ChannelId, NodeId, Pose, UnknownName};
-use crate::format::Diagnostic;
-use crate::scene::{ClipId, DrawList, Look, Nudge, Scene, Shot, Survey, Viewpoint};
-use crate::shape::Color;
-use crate::stack::MatrixStack;
-
-pub(super) const SELECTED: Color = Color::hex(0xffc21a);
+use crate::figure::{ChannelId, NodeId, Pose, UnknownName};
+use crate::file::Diagnostic;
+use crate::scene::{ClipId, Scene, Survey};
+use crate::shot::{DrawList, Look, Orbit, SELECTED, Shot, Viewpoint};
 
 /// What undo brings back. Things go by name, so that it still fits after a reload.
 #[derive(Clone)]
@@ -53,8 +50,6 @@ pub(super) struct Workspace {
     pub(super) pose: Pose,
     pub(super) world: Vec<Mat4>,
     pub(super) selection: Option<NodeId>,
-    /// The selection's own calls, multiplied up.
-    pub(super) local: Mat4,
     /// The channel whose curve the timeline shows.
     pub(super) channel: Option<ChannelId>,
     pub(super) debugger: Option<Debugger>,
@@ -90,9 +85,11 @@ impl Workspace {
         }
         // A program that waits for a clip to complete decides for itself what comes next.
         let mut playback = Playback::new(on_complete.is_none());
-        playback.set_clip(scene.clip(), paused_at.unwrap_or(0));
-        if paused_at.is_none() {
-            playback.play();
+        playback.set_clip(scene.clip(), 0);
+        match paused_at {
+            None => playback.play(),
+            Some(Position::Frame(frame)) => playback.seek(frame),
+            Some(Position::Time(seconds)) => playback.seek_time(seconds),
         }
         let mut workspace = Self {
             pose: scene.figure().rest_pose(),
@@ -102,7 +99,7 @@ impl Workspace {
             history: History::new(),
             world: Vec::new(),
             selection: None,
-            local: Mat4::IDENTITY,
+
             channel: None,
             debugger: None,
             drag: None,
@@ -212,18 +209,7 @@ impl Workspace {
                 pose
             }
         };
-        self.world
-            .resize(self.pose.figure().nodes().len(), Mat4::IDENTITY);
-        let mut own = MatrixStack::new();
-        self.pose
-            .trace(&mut MatrixStack::new(), |step| match step.call {
-                Call::Transform(transform) if self.selection == Some(step.node.id()) => {
-                    transform.apply(&mut own)
-                }
-                Call::Draw => self.world[step.node.id().index()] = step.stack.top(),
-                _ => {}
-            });
-        self.local = own.top();
+        self.world = self.pose.world_matrices();
         self.debugger
             .iter_mut()
             .for_each(|debugger| debugger.follow(&self.pose));
@@ -283,7 +269,7 @@ impl Workspace {
         let angles = self.shot.camera(self.playback.seconds()).angles;
         (self.shot.view.viewpoint, self.shot.view.zoom) =
             (Viewpoint::Angles(angles.x, angles.y), 1.0);
-        self.shot.nudge = Nudge::default();
+        self.shot.orbit = Orbit::default();
         self.fit_camera();
     }
 
@@ -291,7 +277,7 @@ impl Workspace {
     pub(super) fn start_afresh(&mut self) {
         (self.selection, self.channel, self.debugger, self.drag) = (None, None, None, None);
         (self.history, self.load_error, self.conflict) = (History::new(), None, false);
-        (self.shot.view.viewpoint, self.shot.nudge) = (Viewpoint::Opening, Nudge::default());
+        (self.shot.view.viewpoint, self.shot.orbit) = (Viewpoint::Opening, Orbit::default());
         self.playback.set_clip(self.shot.scene.clip(), 0);
         self.revision += 1;
         self.fit_camera();

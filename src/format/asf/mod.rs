@@ -1,235 +1,99 @@
 //! Acclaim's pair of files: a skeleton (ASF) and its motions (AMC).
-//!
-//! A bone's matrix is `T * C * M * inverse(C)`, where C holds its own axes and M its turns. Since
-//! `C * Rx * inverse(C)` is a turn about the bone's own X, each dof becomes one channel about that
-//! axis, and C needs no call of its own.
 
 mod motion;
+mod nodes;
+mod pairing;
 mod skeleton;
+mod words;
 
 use std::path::Path;
 
-use glam::{DVec3, Vec3};
-
-use super::names::{Names, TurnNames};
-use super::source::Source;
-use super::{Diagnostic, Loader, capture, take};
-use crate::figure::{Channel, ChannelId, Motion, Node, NodeBuilder, NodeId};
+use super::detect::{Confidence, Head};
+use super::{Format, Input, Loader, Reader, capture, recorded};
+use crate::file::{Diagnostic, number};
 use crate::scene::Scene;
-use skeleton::{Asf, Bone, Dof};
+use nodes::Nodes;
+use skeleton::Asf;
 
 /// AMC does not say, and most of the CMU and HDM05 takes have this rate.
 const FPS: f64 = 120.0;
 
-/// For each bone, the channel of each value in its line.
-type Columns = Vec<Vec<Option<ChannelId>>>;
+pub(super) static ASF: Format = Format {
+    name: "ASF",
+    extensions: &["asf"],
+    recognise: |head| match head.line(0).starts_with(':') {
+        true if head.has_line_starting(&[":root", ":bonedata"]) => Confidence::Certain,
+        has_keyword => Confidence::Likely.when(has_keyword),
+    },
+    reader: Reader::Figure(read),
+    writer: None,
+};
+
+pub(super) static AMC: Format = Format {
+    name: "AMC",
+    extensions: &["amc"],
+    recognise: |head| Confidence::Certain.when(is_motion(head)),
+    reader: Reader::Companion {
+        of: &ASF,
+        pick_figure: pairing::skeleton_among,
+    },
+    writer: None,
+};
+
+/// Whether the file opens with a keyword of AMC, or else with a frame number and a bone's values.
+fn is_motion(head: &Head) -> bool {
+    const KEYWORDS: [&str; 3] = [":fully-specified", ":degrees", ":radians"];
+    let mut lines = head.lines().skip_while(|line| line.starts_with(':'));
+    let is_numbered = lines.next().is_some_and(|line| line.parse::<u64>().is_ok());
+    let mut numbers = lines
+        .next()
+        .unwrap_or_default()
+        .split_ascii_whitespace()
+        .map(number::recorded);
+    KEYWORDS
+        .iter()
+        .any(|keyword| head.line(0).starts_with(keyword))
+        || is_numbered && numbers.next() == Some(None) && numbers.next().flatten().is_some()
+}
+
+/// A skeleton that is named alone gets the motion beside it, if there is one and it fits.
+fn read(path: &Path, motions: &[Input], loader: &mut Loader) -> Result<Scene, Diagnostic> {
+    if motions.is_empty()
+        && let Some(motion) = pairing::motion_beside(path, &loader.store)
+    {
+        return read_with(path, &[&motion], loader).or_else(|error| {
+            let scene = read_with(path, &[], loader)?;
+            loader.warn(|| error.with_cure("the skeleton is shown without this motion"));
+            Ok(scene)
+        });
+    }
+    let own = motions.iter().filter(|motion| motion.format.is(&AMC));
+    read_with(
+        path,
+        &own.map(|motion| motion.path.as_path()).collect::<Vec<_>>(),
+        loader,
+    )
+}
 
 /// Reads a skeleton, with a clip for each motion.
-pub(super) fn read(
-    path: &Path,
-    motions: &[&Path],
-    loader: &mut Loader,
-) -> Result<Scene, Diagnostic> {
-    let source = Source::read(path)?;
+fn read_with(path: &Path, motions: &[&Path], loader: &mut Loader) -> Result<Scene, Diagnostic> {
+    let source = loader.text(path)?;
     let asf = Asf::parse(&source)?;
-    let Tree {
+    let Nodes {
         nodes,
         places,
         columns,
         ..
-    } = Tree::grow(&asf, loader)?;
+    } = Nodes::of(&asf, loader)?;
     let skeleton = capture::Skeleton::new(nodes, &source, |node| places[node.index()])?;
+
     let (figure, fps) = (skeleton.figure(), loader.options.source_fps.unwrap_or(FPS));
     let mut clips = Vec::new();
     for path in motions {
-        loader.note(path);
-        if let Some(recording) = motion::read(&Source::read(path)?, &asf, &columns, figure, loader)?
+        if let Some(recording) = motion::read(&loader.text(path)?, &asf, &columns, figure, loader)?
         {
-            clips.push(take::clip(path, recording, fps, figure)?);
+            clips.push(recorded::clip(path, recording, fps, figure)?);
         }
     }
-    skeleton.into_scene(clips, fps)
-}
-
-/// The words of a line. Parentheses and commas are white space, and `#` starts a comment.
-fn words(line: &str) -> impl Iterator<Item = &str> + Clone {
-    // Windows prints values that are not finite as `1.#INF` and `-nan(ind)`.
-    let is_comment = |&at: &usize| {
-        !(line[..at].ends_with("1.") && line[at + 1..].starts_with(['I', 'Q', 'S', 'i', 'q', 's']))
-    };
-    let comment = memchr::memchr_iter(b'#', line.as_bytes()).find(is_comment);
-    let words = line[..comment.unwrap_or(line.len())]
-        .split(|letter: char| letter.is_ascii_whitespace() || letter == ',');
-    words.flat_map(|word| {
-        let is_nan =
-            super::number::strip_word(word.trim_start_matches(['+', '-']).as_bytes(), b"nan(")
-                .is_some();
-        word.split(move |letter| !is_nan && matches!(letter, '(' | ')'))
-            .filter(|word| !word.is_empty())
-    })
-}
-
-/// The nodes of a skeleton, each parent before its children.
-struct Tree<'a> {
-    nodes: Vec<NodeBuilder>,
-    /// Where in the file each node is named.
-    places: Vec<&'a str>,
-    columns: Columns,
-    channels: usize,
-}
-
-impl<'a> Tree<'a> {
-    fn grow(asf: &Asf<'a>, loader: &mut Loader) -> Result<Self, Diagnostic> {
-        let mut tree = Self {
-            nodes: Vec::new(),
-            places: Vec::new(),
-            columns: vec![Vec::new(); asf.bones.len()],
-            channels: 0,
-        };
-        let mut names = Names::reserving(asf.by_name.keys().copied());
-        let mut reached = vec![false; asf.bones.len()];
-        let mut waiting = vec![(0, None, asf.bones[0].position)];
-        while let Some((index, parent, offset)) = waiting.pop() {
-            let bone = &asf.bones[index];
-            let node = tree.with_channels(Node::joint(bone.name), asf, index, loader);
-            let (id, tip) = (
-                tree.add(node, bone, parent, offset),
-                bone.direction * bone.length,
-            );
-            if bone.children.is_empty() && index > 0 {
-                tree.add(
-                    Node::part(&names.made_up(format!("{}_end", bone.name))),
-                    bone,
-                    Some(id),
-                    tip,
-                );
-            }
-            waiting.extend(
-                bone.children
-                    .iter()
-                    .rev()
-                    .map(|&child| (child, Some(id), tip)),
-            );
-            reached[index] = true;
-        }
-        leave_out_strays(asf, reached, loader)?;
-        Ok(tree)
-    }
-
-    fn add(
-        &mut self,
-        mut node: NodeBuilder,
-        bone: &Bone<'a>,
-        parent: Option<NodeId>,
-        offset: DVec3,
-    ) -> NodeId {
-        if let Some(parent) = parent {
-            node = node.parent(parent);
-        }
-        self.nodes.push(if offset == DVec3::ZERO {
-            node
-        } else {
-            node.at(offset.as_vec3())
-        });
-        self.places.push(bone.name);
-        NodeId::at(self.nodes.len() - 1)
-    }
-
-    /// Adds the slides, and then the turns. The first turn listed applies first, so it is called last.
-    fn with_channels(
-        &mut self,
-        mut node: NodeBuilder,
-        asf: &Asf<'_>,
-        index: usize,
-        loader: &mut Loader,
-    ) -> NodeBuilder {
-        let bone = &asf.bones[index];
-        let mut warn = |fault: &str, cure: &str| {
-            loader.warn(|| {
-                asf.source.about(
-                    bone.name,
-                    format!("the bone \"{}\" {fault}", bone.name),
-                    cure,
-                )
-            });
-        };
-        let (own_axes, mut names) = (bone.own_axes(asf.degrees_per_unit), TurnNames::default());
-        let dofs = || bone.dofs.iter().copied().enumerate();
-        let turns = dofs().rev().filter(|(_, dof)| matches!(dof, Dof::Turn(_)));
-        self.columns[index] = vec![None; bone.dofs.len()];
-        for (column, dof) in dofs()
-            .filter(|(_, dof)| !matches!(dof, Dof::Turn(_)))
-            .chain(turns)
-        {
-            let (mut channel, unit) = match dof {
-                Dof::Slide(axis) => (
-                    Channel::new(Channel::STANDARD[axis], Motion::Translate, Vec3::AXES[axis]),
-                    1.0,
-                ),
-                Dof::Turn(axis) => {
-                    // Rounding would leave 1e-17 where a quarter turn should leave 0.
-                    let own = (own_axes * DVec3::AXES[axis])
-                        .map(|part| if part.abs() < 1e-9 { 0.0 } else { part });
-                    (
-                        Channel::new(names.next(axis), Motion::Rotate, own.as_vec3()),
-                        asf.degrees_per_unit,
-                    )
-                }
-                Dof::Length => {
-                    warn(
-                        "has the dof l, which changes its length",
-                        "that dof is ignored",
-                    );
-                    continue;
-                }
-            };
-            // `(inf inf)` can only be meant as no limits.
-            if let Some(&[low, high]) = bone.limits.as_chunks().0.get(column)
-                && (low != high || low.is_finite())
-            {
-                if low > high {
-                    warn("has limits the wrong way round", "they are swapped");
-                }
-                channel = channel.with_limits(low.min(high) * unit, low.max(high) * unit);
-            }
-            node = node.channel(channel);
-            self.columns[index][column] = Some(ChannelId::at(self.channels));
-            self.channels += 1;
-        }
-        node
-    }
-}
-
-/// Warns of the bones that the root does not reach, and refuses those that hang from a cycle.
-fn leave_out_strays(
-    asf: &Asf<'_>,
-    mut reached: Vec<bool>,
-    loader: &mut Loader,
-) -> Result<(), Diagnostic> {
-    let mut waiting: Vec<usize> = (1..reached.len())
-        .rev()
-        .filter(|&bone| asf.bones[bone].parent.is_none())
-        .collect();
-    while let Some(index) = waiting.pop() {
-        let Bone { name, children, .. } = &asf.bones[index];
-        let cause = format!("the bone \"{name}\" does not hang from the root");
-        loader.warn(|| {
-            asf.source
-                .about(name, cause, "it is left out; add it to :hierarchy")
-        });
-        reached[index] = true;
-        waiting.extend(children);
-    }
-    let Some(lost) = reached.iter().position(|reached| !reached) else {
-        return Ok(());
-    };
-    let cycle = crate::figure::cycle_from(lost, |bone| asf.bones[bone].parent);
-    let names: Vec<&str> = cycle.iter().map(|&bone| asf.bones[bone].name).collect();
-    let cause = format!(
-        "these bones are each other's ancestors, in a cycle: {}",
-        names.join(", ")
-    );
-    Err(asf
-        .source
-        .about(names[0], cause, "hang one of them from another bone"))
+    skeleton.into_scene(&clips, fps)
 }

@@ -1,11 +1,12 @@
 //! The AMC file: for each frame its number, then a line of values for each bone.
 
+use super::nodes::Columns;
 use super::skeleton::{Asf, Dof};
-use super::{Columns, words};
+use super::words::words;
 use crate::clip::Recording;
 use crate::figure::{Figure, UnknownName};
-use crate::format::source::Source;
-use crate::format::{Diagnostic, Loader, number, take};
+use crate::file::{Diagnostic, Source, number};
+use crate::format::{Loader, recorded};
 
 /// The frames of `source`, unless it has none.
 pub(super) fn read(
@@ -15,7 +16,7 @@ pub(super) fn read(
     figure: &Figure,
     loader: &mut Loader,
 ) -> Result<Option<Recording>, Diagnostic> {
-    let mut reader = Reader {
+    let mut reader = MotionReader {
         source,
         asf,
         columns,
@@ -47,11 +48,11 @@ pub(super) fn read(
         }
     }
     reader.warn(loader);
-    let Reader { frames, values, .. } = reader;
-    Ok((frames > 0).then(|| Recording::by_frame(figure.channels().collect(), frames, values)))
+    let MotionReader { frames, values, .. } = reader;
+    Ok((frames > 0).then(|| Recording::from_checked(figure.channels().collect(), frames, values)))
 }
 
-struct Reader<'a> {
+struct MotionReader<'a> {
     source: &'a Source,
     asf: &'a Asf<'a>,
     columns: &'a Columns,
@@ -79,7 +80,7 @@ fn is_frame_number(line: &str) -> bool {
         && words.next().is_none()
 }
 
-impl<'a> Reader<'a> {
+impl<'a> MotionReader<'a> {
     fn line(&mut self, line: &'a str) -> Result<(), Diagnostic> {
         let mut words = words(line);
         let first = words.next().unwrap_or_default();
@@ -98,7 +99,7 @@ impl<'a> Reader<'a> {
 
     /// Starts a frame as a copy of the one before, so that what it does not mention holds.
     fn open_frame(&mut self, number: &'a str) -> Result<(), Diagnostic> {
-        take::reserve(&mut self.values, self.width, &self.source.path)?;
+        recorded::reserve(&mut self.values, self.width, &self.source.path)?;
         match self.frames.checked_sub(1) {
             Some(previous) => self.values.extend_from_within(previous * self.width..),
             None => self.values.resize(self.width, 0.0),
@@ -219,7 +220,7 @@ impl<'a> Reader<'a> {
         if let Some(word) = self.gap {
             loader.warn(|| {
                 self.source
-                    .about(word, format!("\"{word}\" is not finite"), take::HELD)
+                    .about(word, format!("\"{word}\" is not finite"), recorded::HELD)
             });
         }
         for (bone, number) in self.asf.bones.iter().zip(&self.absences) {

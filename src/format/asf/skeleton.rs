@@ -4,10 +4,9 @@ use std::collections::HashMap;
 
 use glam::{DQuat, DVec3};
 
-use super::words;
+use super::words::words;
 use crate::figure::MAX_NODES;
-use crate::format::source::Source;
-use crate::format::{Diagnostic, number};
+use crate::file::{Diagnostic, Source, number};
 
 /// One value in a bone's line of the motion.
 #[derive(Clone, Copy, PartialEq)]

@@ -5,8 +5,7 @@ use std::iter::Peekable;
 use glam::Vec3;
 
 use crate::figure::{Channel, MAX_DEPTH, MAX_NODES};
-use crate::format::source::Source;
-use crate::format::{Diagnostic, number};
+use crate::file::{Diagnostic, Source, number};
 
 /// The file's words for the channels, in the order of [`Channel::STANDARD`].
 const CHANNEL_WORDS: [&str; 9] = [

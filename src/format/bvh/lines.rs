@@ -5,7 +5,7 @@ use std::io::{Cursor, Read};
 use std::ops::Range;
 use std::path::Path;
 
-use crate::format::{Diagnostic, source};
+use crate::file::{Diagnostic, Store, decode};
 
 const BLOCK: usize = 1 << 20;
 
@@ -21,10 +21,10 @@ pub(super) struct Lines<'a> {
 }
 
 impl<'a> Lines<'a> {
-    pub(super) fn open(path: &'a Path) -> Result<Self, Diagnostic> {
+    pub(super) fn open(path: &'a Path, store: &Store) -> Result<Self, Diagnostic> {
         let mut lines = Self {
             path,
-            input: Box::new(source::open(path)?.0),
+            input: store.open(path)?,
             buffer: vec![0; BLOCK],
             waiting: 0..0,
             current: 0..0,
@@ -34,7 +34,7 @@ impl<'a> Lines<'a> {
         lines.refill()?;
         if matches!(lines.buffer[..2], [0xff, 0xfe] | [0xfe, 0xff]) {
             // UTF-16 is rare enough to be turned into UTF-8 all at once.
-            lines.input = Box::new(Cursor::new(source::decode(source::read_bytes(path)?)));
+            lines.input = Box::new(Cursor::new(decode(store.bytes(path)?)));
             lines.waiting = 0..0;
         }
         Ok(lines)
@@ -106,7 +106,7 @@ impl<'a> Lines<'a> {
         cause: impl Into<String>,
         cure: impl Into<String>,
     ) -> Diagnostic {
-        let text = source::decode(self.line().to_vec());
+        let text = decode(self.line().to_vec());
         Diagnostic::new(self.path, cause, cure).on_line(self.number, &text, fault)
     }
 

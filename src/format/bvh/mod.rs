@@ -6,39 +6,63 @@
 mod hierarchy;
 mod lines;
 mod rows;
+mod write;
 
 use std::path::Path;
 
 use glam::Vec3;
 
-use super::names::{Names, TurnNames};
-use super::source::{self, Source};
-use super::{Diagnostic, Loader, capture, number, take};
+use super::detect::Confidence;
+use super::{Format, Input, Loader, Reader, Writer, capture, recorded};
 use crate::clip::Recording;
-use crate::figure::{Channel, ChannelId, Motion, Node, NodeBuilder, NodeId};
+use crate::figure::{
+    Channel, ChannelId, Motion, Node, NodeBuilder, NodeId, RotationNames, UniqueNames,
+};
+use crate::file::{Diagnostic, Source, decode, number};
 use crate::scene::Scene;
 use hierarchy::Block;
 use lines::Lines;
 use rows::Rows;
 
-pub(super) fn read(path: &Path, loader: &mut Loader) -> Result<Scene, Diagnostic> {
-    let mut lines = Lines::open(path)?;
+pub(super) static BVH: Format = Format {
+    name: "BVH",
+    extensions: &["bvh"],
+    recognise: |head| match head.line(0) {
+        "hierarchy" => Confidence::Certain,
+        first => Confidence::Likely.when(first.starts_with("root ")),
+    },
+    reader: Reader::Figure(read),
+    writer: Some(Writer {
+        extension: "bvh",
+        holds_every_clip: false,
+        can_scale: true,
+        write: write::write,
+    }),
+};
+
+fn read(path: &Path, _: &[Input], loader: &mut Loader) -> Result<Scene, Diagnostic> {
+    let mut lines = Lines::open(path, &loader.store)?;
     let source = read_up_to_motion(&mut lines)?;
     let blocks = hierarchy::parse(&source)?;
     let width = blocks.iter().map(|block| block.channels.len()).sum();
-    let rows = rows::read(&mut lines, width, loader)?;
+    let mut rows = rows::read(&mut lines, width, loader)?;
 
     let (nodes, columns) = nodes(&blocks, positions_add(&blocks, &rows, width));
     let skeleton = capture::Skeleton::new(nodes, &source, |node| blocks[node.index()].line)?;
     let mut clip = None;
     if rows.count > 0 {
-        let mut recording = Recording::by_frame(columns, rows.count, rows.values);
         if rows.has_gaps {
-            take::fill_gaps(&mut recording, skeleton.figure());
+            recorded::fill_gaps(&mut rows.values, &columns, skeleton.figure());
         }
-        clip = Some(take::clip(path, recording, rows.fps, skeleton.figure())?);
+        let recording = Recording::from_checked(columns, rows.count, rows.values);
+        clip = Some(recorded::clip(
+            path,
+            recording,
+            rows.fps,
+            skeleton.figure(),
+        )?);
     }
-    skeleton.into_scene(clip, rows.fps)
+    skeleton.into_scene(clip.as_slice(), rows.fps)
 }
 
 fn read_up_to_motion(lines: &mut Lines<'_>) -> Result<Source, Diagnostic> {
@@ -59,7 +83,7 @@ fn read_up_to_motion(lines: &mut Lines<'_>) -> Result<Source, Diagnostic> {
             break;
         }
     }
-    Ok(Source::new(lines.path, source::decode(text)))
+    Ok(Source::new(lines.path, decode(text)))
 }
 
 /// Whether the position channels below the roots are all about 0, as MakeHuman writes them.
@@ -85,7 +109,7 @@ fn positions_add(blocks: &[Block<'_>], rows: &Rows, width: usize) -> bool {
 
 /// A node for each block, and the channel of each column.
 fn nodes(blocks: &[Block<'_>], positions_add: bool) -> (Vec<NodeBuilder>, Vec<ChannelId>) {
-    let mut unique = Names::reserving(blocks.iter().filter_map(|block| block.name));
+    let mut unique = UniqueNames::reserving(blocks.iter().filter_map(|block| block.name));
     let (mut names, mut nodes, mut columns) = (Vec::<String>::new(), Vec::new(), Vec::new());
     for block in blocks {
         let name = match (block.name, block.parent) {
@@ -119,7 +143,7 @@ fn with_channels(
     adds: bool,
     columns: &mut Vec<ChannelId>,
 ) -> NodeBuilder {
-    let (mut offset, mut turns) = (block.offset, TurnNames::default());
+    let (mut offset, mut turns) = (block.offset, RotationNames::default());
     let mut next = columns.len();
     let own_columns = next..next + block.channels.len();
     columns.resize(own_columns.end, ChannelId::at(0));

@@ -6,9 +6,10 @@ use rayon::prelude::*;
 
 use super::lines::Lines;
 use crate::clip::DEFAULT_FPS;
-use crate::format::number::{self, strip_word};
-use crate::format::take::{self, Strays};
-use crate::format::{Diagnostic, Loader, source};
+use crate::file::number::{self, strip_word};
+use crate::file::{Diagnostic, decode};
+use crate::format::Loader;
+use crate::format::recorded::{self, Strays};
 
 #[derive(Default)]
 pub(super) struct Rows {
@@ -32,7 +33,7 @@ pub(super) fn read(
         if lines.line().trim_ascii_start().is_empty() || rows.count == 0 && header.take(lines) {
             continue;
         }
-        take::reserve(&mut rows.values, width, lines.path)?;
+        recorded::reserve(&mut rows.values, width, lines.path)?;
         rows.values.resize((rows.count + 1) * width, 0.0);
         match read_row(lines.line(), &mut rows.values[rows.count * width..]) {
             Ok(gap) => {
@@ -40,7 +41,7 @@ pub(super) fn read(
                 rows.count += 1;
                 if let Some(gap) = gap.filter(|_| !rows.has_gaps) {
                     let cause = format!("\"{}\" is not finite", spelling(lines, &gap));
-                    loader.warn(|| lines.at(gap, cause, take::HELD));
+                    loader.warn(|| lines.at(gap, cause, recorded::HELD));
                     rows.has_gaps = true;
                 }
                 is_regular = is_regular && read_ahead(lines, width, &mut rows)?;
@@ -69,7 +70,7 @@ fn read_ahead(lines: &mut Lines<'_>, width: usize, rows: &mut Rows) -> Result<bo
     if ahead.iter().any(|line| line.len() < width) {
         return Ok(false);
     }
-    take::reserve(&mut rows.values, count * width, lines.path)?;
+    recorded::reserve(&mut rows.values, count * width, lines.path)?;
     rows.values
         .par_extend(rayon::iter::repeat_n(0.0, count * width));
     let pairs = rows.values[start..].par_chunks_mut(width).zip(ahead);
@@ -133,7 +134,7 @@ fn not_a_row(lines: &Lines<'_>, word: Option<Range<usize>>, width: usize) -> Dia
 
 fn spelling(lines: &Lines<'_>, word: &Range<usize>) -> String {
     const LONGEST: usize = 60;
-    source::decode(
+    decode(
         lines.line()[word.clone()]
             .iter()
             .copied()

@@ -1,8 +1,6 @@
 //! The built-in figures. Each is a plain rig file.
 
-use super::Result;
-use crate::format::Diagnostic;
-use crate::format::source::Source;
+use crate::file::{Diagnostic, Source};
 
 const DEMOS: [(&str, &str); 6] = [
     ("robot", include_str!("../../demos/robot.toml")),
@@ -14,7 +12,7 @@ const DEMOS: [(&str, &str); 6] = [
 ];
 
 /// The text of the built-in figure `demo:NAME`.
-pub(crate) fn demo(name: &str) -> Result<Source> {
+pub(super) fn demo(name: &str) -> Result<Source, Diagnostic> {
     let path = format!("demo:{name}");
     if let Some((_, text)) = DEMOS.iter().find(|(known, _)| *known == name) {
         return Ok(Source::new(path, (*text).to_owned()));

@@ -1,176 +1,61 @@
-//! The rig file: a figure, its clips and its surroundings, typed by hand in TOML.
+//! The rig file: a figure, its clips and its stage, typed by hand in TOML.
 //!
-//! The file and each of its composites is a [`Body`]. Bodies are built innermost first, each once,
-//! into a figure with clips, and a `use` grafts a copy of one into another. What they would expand
-//! to is counted before anything is built. `docs/rig-format.md` is the reference.
+//! `docs/rig-format.md` is the reference. `read` builds a scene from a rig, `write` makes a new rig
+//! for any scene, and `edit` changes the text of an existing one.
 
-mod assembly;
-mod body;
-mod catalog;
-mod channels;
-mod clips;
-mod containing_box;
+mod copy;
 mod demos;
-mod expansion;
-mod field;
-mod forms;
-mod materials;
-mod motion;
-mod order;
-mod placement;
-mod recording;
-mod shapes;
-mod slips;
-mod stage;
-mod target;
-mod uses;
-mod values;
-mod vocabulary;
+pub(crate) mod edit;
+mod kind;
+mod paths;
+mod read;
+mod write;
 
-use toml_edit::{Document, TomlError};
+use std::path::Path;
 
-pub(crate) use demos::demo;
+pub use copy::copy_rig;
+pub(crate) use copy::relocated;
+pub(crate) use read::read;
 
-use super::source::Source;
-use super::{Diagnostic, Loader};
-use crate::clip::DEFAULT_FPS;
-use crate::figure::{AngleUnit, Direction, Figure};
-use crate::scene::Scene;
-use assembly::Assembly;
-use body::{Bodies, Body};
-use containing_box::ContainingBox;
-use expansion::Copies;
-use field::{Field, Table};
-use materials::Materials;
-use shapes::Geometry;
+use super::detect::{Confidence, Head, demo_name};
+use super::{Format, Reader, Writer};
+use crate::file::{Diagnostic, Source, Store};
 
-/// The newest `format` that can be read.
-const FORMAT: u32 = 1;
+pub(super) static RIG: Format = Format {
+    name: "rig (TOML)",
+    extensions: &["toml"],
+    recognise,
+    reader: Reader::Figure(|path, _, loader| read(&text(path, &loader.store)?, loader)),
+    writer: Some(Writer {
+        extension: "toml",
+        holds_every_clip: true,
+        can_scale: false,
+        write: write::write,
+    }),
+};
 
-type Result<T> = std::result::Result<T, Diagnostic>;
-
-/// What all the bodies of one file share.
-struct Context<'a> {
-    loader: &'a mut Loader,
-    materials: Materials<'a>,
-    containing_box: Option<ContainingBox<'a>>,
-    geometry: Geometry,
-    /// The rate of a clip that gives none.
-    fps: f64,
-    /// The unit of the angles in tables.
-    angle_unit: AngleUnit,
-    copies: Copies,
-}
-
-/// Reads a rig. Files that it names are looked for beside `source.path`.
-pub(crate) fn read(source: &Source, loader: &mut Loader) -> Result<Scene> {
-    build(source, loader).map_err(|error| slips::misplaced_setting(source, error))
-}
-
-fn build(source: &Source, loader: &mut Loader) -> Result<Scene> {
-    let document = Document::parse(source.text.as_str()).map_err(|error| syntax(source, &error))?;
-    let file = Field::root(source, document.as_table());
-    check_format(file.table()?)?;
-    let top = file.table_of(&[vocabulary::TOP, vocabulary::BODY])?;
-
-    let bodies = Bodies::read(top, loader)?;
-    let inherited = bodies.main().inherited();
-    let fps = top.read("fps", Field::rate)?;
-    let mut context = Context {
-        loader,
-        materials: Materials::read(top)?,
-        containing_box: ContainingBox::read(top)?,
-        geometry: Geometry::default(),
-        fps: fps.unwrap_or(inherited.map_or(DEFAULT_FPS, Scene::fps)),
-        angle_unit: angle_unit(top, inherited)?,
-        copies: Copies::default(),
-    };
-    let assembly = bodies.assemble(&mut context)?;
-    if assembly.figure.nodes().is_empty() {
-        let cure = "add a [joint.NAME], a [part.NAME] or a [use.NAME]";
-        return Err(Diagnostic::new(&source.path, "the rig has no nodes", cure));
-    }
-    scene(top, bodies.main(), assembly, context.fps)
-}
-
-fn syntax(source: &Source, error: &TomlError) -> Diagnostic {
-    let fault = error.span().unwrap_or_default();
-    let (cause, cure) = match (error.message(), source.text.get(fault.clone())) {
-        ("duplicate key", Some(name)) => (
-            format!("the name \"{}\" is used twice", name.trim_matches('"')),
-            "rename one of the two, or merge them",
-        ),
-        (message, _) => (
-            format!("this is not TOML: {}", message.trim()),
-            slips::syntax(source.line_at(fault.start)),
-        ),
-    };
-    source.at(fault, cause, cure)
-}
-
-/// Comes before all other checks, since a newer format may have keys that are unknown here.
-fn check_format(top: Table) -> Result<()> {
-    let Some(field) = top.get("format") else {
-        return Ok(());
-    };
-    match field.whole(1..=u32::MAX)? {
-        FORMAT => Ok(()),
-        newer => Err(field.error(
-            format!("the rig is in format {newer}, and this manikin reads format {FORMAT}"),
-            "update manikin",
-        )),
-    }
-}
-
-fn scene(top: Table, main: &Body, assembly: Assembly, fps: f64) -> Result<Scene> {
-    let inherited = main.inherited().map(Scene::figure);
-    let mut scene = Scene::new(orient(assembly.figure, top, inherited)?);
-    scene.idle_fps = fps;
-    scene.stage = stage::read(top, main.continued().map(|scene| &scene.stage))?;
-    for clip in assembly.clips {
-        scene.add_clip(clip);
-    }
-    if let Some(field) = top.get("play") {
-        let clip = scene.find_clip(field.text()?);
-        scene.play(clip.map_err(|unknown| field.unknown(unknown))?);
-    } else if let Some(clip) = main
-        .borrowed_clip()
-        .and_then(|name| scene.find_clip(&name).ok())
-    {
-        scene.play(clip);
-    }
-    Ok(scene)
-}
-
-/// Sets the up axis and the front: the rig's own, or else the `inherited` ones.
-fn orient(mut figure: Figure, top: Table, inherited: Option<&Figure>) -> Result<Figure> {
-    let direction = |field: Field| -> Result<Direction> {
-        let parsed = field.text()?.parse();
-        parsed.map_err(|unknown| field.unknown(unknown))
-    };
-    if let Some(other) = inherited {
-        figure = figure.with_up(other.up()).with_front(other.front());
-    }
-    if let Some(up) = top.read("up", direction)? {
-        figure = figure.with_up(up);
-    }
-    if let Some(field) = top.get("front") {
-        let front = direction(field)?;
-        figure = figure.with_front(front);
-        if figure.front() != front {
-            return Err(field.fault("lies along the up axis", "choose a level direction"));
-        }
-    }
-    Ok(figure)
-}
-
-fn angle_unit(top: Table, inherited: Option<&Scene>) -> Result<AngleUnit> {
-    let units = [
-        ("degrees", AngleUnit::Degrees),
-        ("radians", AngleUnit::Radians),
+fn recognise(head: &Head) -> Confidence {
+    const HEADERS: [&str; 6] = [
+        "[joint.",
+        "[joint]",
+        "[part.",
+        "[part]",
+        "[clip.",
+        "[composite.",
     ];
-    let own = top.read("angles", |field| field.choice(&units))?;
-    Ok(own
-        .or(inherited.map(|scene| scene.figure().angle_unit()))
-        .unwrap_or_default())
+    if head.has_line_starting(&HEADERS) {
+        Confidence::Certain
+    } else {
+        Confidence::Likely.when(head.line(0).starts_with('[') || head.line(0).contains('='))
+    }
+}
+
+fn text(path: &Path, store: &Store) -> Result<Source, Diagnostic> {
+    demo_name(path).map_or_else(|| store.text(path), demos::demo)
+}
+
+/// The text of `path`, if it is a demo or a rig file on the disk that can be read.
+pub(crate) fn text_if_rig(path: &Path) -> Option<Source> {
+    let is_rig = Format::of(path, &Store::Disk).is_ok_and(|format| format.is(&RIG));
+    is_rig.then(|| text(path, &Store::Disk).ok())?
 }

@@ -2,14 +2,7 @@
 
 use csv::{ReaderBuilder, StringRecord, Trim};
 
-use super::header::{Column, Headings};
-use crate::format::source::Source;
-use crate::format::{Diagnostic, number};
-
-/// A comma comes late, so that a lone column of decimal commas is not split.
-const DELIMITERS: [u8; 5] = *b";\t,| ";
-/// How many rows of title may stand above the header.
-const MOST_TITLES: usize = 50;
+use crate::file::{Diagnostic, Source, number};
 
 /// A row that is not empty.
 pub(super) struct Row<'a> {
@@ -43,7 +36,7 @@ impl Row<'_> {
     }
 }
 
-fn rows(source: &Source, delimiter: u8) -> impl Iterator<Item = Row<'_>> {
+pub(super) fn rows(source: &Source, delimiter: u8) -> impl Iterator<Item = Row<'_>> {
     let mut reader = ReaderBuilder::new();
     reader
         .delimiter(delimiter)
@@ -68,38 +61,6 @@ fn rows(source: &Source, delimiter: u8) -> impl Iterator<Item = Row<'_>> {
             }
             Row { cells, source }
         })
-}
-
-/// The header and the rows below it. Of all the ways to split the first rows, the header is the
-/// row that names the most columns.
-pub(super) fn from_header<'a>(
-    source: &'a Source,
-    headings: &Headings<'_>,
-) -> Option<impl Iterator<Item = Row<'a>>> {
-    let named = |row: &Row<'_>| {
-        let columns = row.cells.iter().map(|cell| headings.read(cell).0);
-        columns
-            .filter(|column| matches!(column, Column::Time | Column::Channel(_)))
-            .count()
-    };
-    let mut best = (0, 0, 0);
-    for delimiter in DELIMITERS {
-        let is_data = |row: &Row<'_>| {
-            row.cells.len() > 1 && row.cells.iter().all(|cell| value(cell).is_some())
-        };
-        let mut data = 0;
-        for (index, row) in rows(source, delimiter).take(MOST_TITLES).enumerate() {
-            if named(&row) > best.0 {
-                best = (named(&row), delimiter, index);
-            }
-            data += usize::from(is_data(&row));
-            if data > 3 {
-                break;
-            }
-        }
-    }
-    let (count, delimiter, index) = best;
-    (count > 0).then(|| rows(source, delimiter).skip(index))
 }
 
 /// The number in a cell, or NaN for one that is empty or not finite.

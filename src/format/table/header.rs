@@ -2,10 +2,15 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::cells::Row;
+use super::cells::{Row, rows, value};
 use crate::figure::{AngleUnit, ChannelId, Figure, UnknownName};
-use crate::format::source::Source;
-use crate::format::{Diagnostic, Loader};
+use crate::file::{Diagnostic, Source};
+use crate::format::Loader;
+
+/// A comma comes late, so that a lone column of decimal commas is not split.
+const DELIMITERS: [u8; 5] = *b";\t,| ";
+/// How many rows of title may stand above the header.
+const MOST_TITLES: usize = 50;
 
 /// Headings of the time, and of columns that only count the rows, as [`loose`] spells them.
 const TIMES: [&str; 7] = ["time", "t", "seconds", "sec", "secs", "stamp", "timestamp"];
@@ -112,6 +117,38 @@ impl<'a> Headings<'a> {
         }
     }
 
+    /// The header and the rows below it. Of all the ways to split the first rows, the header is the
+    /// row that names the most columns.
+    pub(super) fn find_header<'s>(
+        &self,
+        source: &'s Source,
+    ) -> Option<impl Iterator<Item = Row<'s>> + use<'s>> {
+        let named = |row: &Row<'_>| {
+            let columns = row.cells.iter().map(|cell| self.read(cell).0);
+            columns
+                .filter(|column| matches!(column, Column::Time | Column::Channel(_)))
+                .count()
+        };
+        let mut best = (0, 0, 0);
+        for delimiter in DELIMITERS {
+            let is_data = |row: &Row<'_>| {
+                row.cells.len() > 1 && row.cells.iter().all(|cell| value(cell).is_some())
+            };
+            let mut data = 0;
+            for (index, row) in rows(source, delimiter).take(MOST_TITLES).enumerate() {
+                if named(&row) > best.0 {
+                    best = (named(&row), delimiter, index);
+                }
+                data += usize::from(is_data(&row));
+                if data > 3 {
+                    break;
+                }
+            }
+        }
+        let (count, delimiter, index) = best;
+        (count > 0).then(|| rows(source, delimiter).skip(index))
+    }
+
     /// What each cell of `header` stands for. One that cannot be used is unknown, with a warning.
     pub(super) fn columns(
         &self,
@@ -158,7 +195,7 @@ impl<'a> Headings<'a> {
             .unwrap_or_default()
     }
 
-    pub(super) fn read(&self, heading: &str) -> (Column, Option<Unit>) {
+    fn read(&self, heading: &str) -> (Column, Option<Unit>) {
         match self.column(heading) {
             // As `rostopic echo -p` writes it.
             Column::Unknown if heading == "%time" => (Column::Time, Some(Unit::Nanoseconds)),
@@ -215,7 +252,7 @@ pub(super) fn missing(source: &Source, figure: &Figure) -> Diagnostic {
 /// The cure for a header that does not fit `figure`.
 fn example(figure: &Figure) -> String {
     const LISTED: usize = 12;
-    let free = figure.channels().filter(|&id| figure[id].leader.is_none());
+    let free = figure.independent_channels();
     let mut names: Vec<String> = free
         .take(LISTED + 1)
         .map(|id| figure.channel_name(id))

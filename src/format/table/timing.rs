@@ -3,7 +3,8 @@
 use super::cells::Row;
 use super::header::Unit;
 use crate::clip::DEFAULT_FPS;
-use crate::format::{Diagnostic, Loader, number};
+use crate::file::{Diagnostic, number};
+use crate::format::Loader;
 
 /// A table that starts later than this many seconds holds a clock's time.
 const LATEST_START: f64 = 3600.0;

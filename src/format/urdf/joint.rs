@@ -6,8 +6,9 @@ use glam::{DVec3, Vec3};
 
 use super::values::{Origin, child, number, required, vector};
 use crate::figure::{Channel, Motion, Node, NodeBuilder, UnknownName};
-use crate::format::xml::Element;
-use crate::format::{Diagnostic, Loader};
+use crate::file::Diagnostic;
+use crate::file::xml::Element;
+use crate::format::Loader;
 
 const TYPES: [&str; 6] = [
     "revolute",

@@ -1,12 +1,12 @@
 //! Finds the files that a URDF names, without ROS and without a network.
 
 use std::collections::HashMap;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
-use crate::format::source::Source;
-use crate::format::{gather, xml};
+use crate::file::{Store, xml};
 
 pub(super) struct Locator {
+    store: Store,
     /// The URDF's folder and those above it, nearest first.
     ancestors: Vec<PathBuf>,
     overrides: Vec<(String, PathBuf)>,
@@ -17,9 +17,10 @@ pub(super) struct Locator {
 }
 
 impl Locator {
-    pub(super) fn new(urdf: &Path, overrides: Vec<(String, PathBuf)>) -> Self {
+    pub(super) fn new(urdf: &Path, overrides: Vec<(String, PathBuf)>, store: Store) -> Self {
         Self {
-            ancestors: ancestors(urdf),
+            ancestors: store.ancestors(urdf),
+            store,
             overrides,
             neighbours: HashMap::new(),
             own: HashMap::new(),
@@ -41,7 +42,7 @@ impl Locator {
         };
         if let Some((_, given)) = self.overrides.iter().rfind(|(name, _)| name == package) {
             let path = given.join(rest);
-            return if path.is_file() {
+            return if self.store.is_file(&path) {
                 Ok(path)
             } else {
                 Err(format!("looked for {}, as --package says", path.display()))
@@ -55,11 +56,12 @@ impl Locator {
     }
 
     fn in_package(&mut self, ancestor: &Path, package: &str, rest: &str) -> Option<PathBuf> {
-        let file_in = |folder: &Path| Some(folder.join(rest)).filter(|path| path.is_file());
+        let file_in =
+            |folder: &Path| Some(folder.join(rest)).filter(|path| self.store.is_file(path));
         let own = self
             .own
             .entry(ancestor.to_owned())
-            .or_insert_with(|| package_name(ancestor));
+            .or_insert_with(|| package_name(ancestor, &self.store));
         let itself = own
             .as_deref()
             .filter(|&own| own == package)
@@ -71,9 +73,11 @@ impl Locator {
                     .neighbours
                     .entry(ancestor.to_owned())
                     .or_insert_with(|| {
-                        let folders = gather::entries(ancestor).unwrap_or_default().into_iter();
+                        let folders = self.store.entries(ancestor).unwrap_or_default().into_iter();
                         folders
-                            .filter_map(|folder| Some((package_name(&folder)?, folder)))
+                            .filter_map(|folder| {
+                                Some((package_name(&folder, &self.store)?, folder))
+                            })
                             .collect()
                     });
                 neighbours
@@ -87,23 +91,8 @@ impl Locator {
         self.ancestors
             .iter()
             .map(|ancestor| ancestor.join(name))
-            .find(|path| path.is_file())
+            .find(|path| self.store.is_file(path))
     }
-}
-
-/// The folders above `file` as it is named and then, if a link leads to it, where it really is.
-/// A workspace is often made of links to packages that are kept elsewhere.
-fn ancestors(file: &Path) -> Vec<PathBuf> {
-    let folder = Path::new(".").join(file.parent().unwrap_or(file));
-    let named = std::path::absolute(&folder).ok();
-    let named = named.filter(|path| !path.components().any(|part| part == Component::ParentDir));
-    let mut ancestors = Vec::new();
-    for folder in named.into_iter().chain([gather::identity(&folder)]) {
-        let fresh = folder.ancestors().map(Path::to_owned);
-        let fresh: Vec<PathBuf> = fresh.filter(|path| !ancestors.contains(path)).collect();
-        ancestors.extend(fresh);
-    }
-    ancestors
 }
 
 /// The P and the REST of `package://P/REST`, `model://P/REST` or `$(find P)/REST`.
@@ -118,8 +107,8 @@ fn split_package(name: &str) -> Option<(&str, &str)> {
     Some((package.trim_ascii(), rest.trim_start_matches('/')))
 }
 
-fn package_name(folder: &Path) -> Option<String> {
-    let source = Source::read(&folder.join("package.xml")).ok()?;
+fn package_name(folder: &Path, store: &Store) -> Option<String> {
+    let source = store.text(&folder.join("package.xml")).ok()?;
     xml::parse(source, |package| {
         Ok(package.child("name").map(|name| name.text().to_owned()))
     })

@@ -12,19 +12,30 @@ mod visual;
 use std::collections::VecDeque;
 use std::path::Path;
 
-use super::names::Names;
-use super::source::Source;
-use super::xml::{self, Element};
-use super::{Diagnostic, Loader};
-use crate::figure::{AngleUnit, Direction, Figure, Node, NodeId};
+use super::detect::Confidence;
+use super::{Format, Input, Loader, Reader};
+use crate::figure::{AngleUnit, Direction, Figure, FigureKind, Node, NodeId, UniqueNames};
+use crate::file::Diagnostic;
+use crate::file::xml::{self, Element};
 use crate::scene::Scene;
-pub(super) use tour::tour;
+
 use tree::Tree;
 use values::{EXPAND, children};
 use visual::Visuals;
 
-pub(super) fn read(path: &Path, loader: &mut Loader) -> Result<Scene, Diagnostic> {
-    let figure = xml::parse(Source::read(path)?, |robot| {
+pub(super) static URDF: Format = Format {
+    name: "URDF",
+    extensions: &["urdf", "xacro"],
+    recognise: |head| match head.xml_root() {
+        Some("robot") => Confidence::Certain,
+        _ => Confidence::Likely.when(head.line(0).starts_with('<')),
+    },
+    reader: Reader::Figure(read),
+    writer: None,
+};
+
+fn read(path: &Path, motions: &[Input], loader: &mut Loader) -> Result<Scene, Diagnostic> {
+    let figure = xml::parse(loader.text(path)?, |robot| {
         if robot.local_name() != "robot" {
             let cause = format!(
                 "the root element is <{}>, and not <robot>",
@@ -47,8 +58,19 @@ pub(super) fn read(path: &Path, loader: &mut Loader) -> Result<Scene, Diagnostic
         let visuals = Visuals::of(robot, path, loader);
         figure(&tree, visuals, loader)
     })?;
-    let figure = figure.with_up(Direction::Z).with_front(Direction::X);
-    Ok(Scene::new(figure.with_angle_unit(AngleUnit::Radians)))
+    let figure = figure
+        .with_kind(FigureKind::Machine)
+        .with_up(Direction::Z)
+        .with_front(Direction::X)
+        .with_angle_unit(AngleUnit::Radians)
+        .with_meters_per_unit(Some(1.0));
+    let mut scene = Scene::new(figure);
+    if motions.is_empty()
+        && let Some(tour) = tour::tour(scene.figure())
+    {
+        scene.add_clip(tour);
+    }
+    Ok(scene)
 }
 
 /// Refuses a macro that would add to the robot if it were expanded. A mere definition adds nothing.
@@ -109,7 +131,7 @@ fn figure<'a>(
 /// A link keeps its name, unless a joint has it too.
 fn link_names(tree: &Tree<'_>) -> Vec<String> {
     let names = || tree.links.iter().map(|link| link.name);
-    let mut unique = Names::reserving(names().chain(tree.joints.keys().copied()));
+    let mut unique = UniqueNames::reserving(names().chain(tree.joints.keys().copied()));
     let name = |name: &str| {
         if tree.joints.contains_key(name) {
             unique.made_up(format!("{name}_link"))

@@ -9,9 +9,12 @@ const CROSSING: f64 = 40.0;
 const FASTEST: f64 = 9.0;
 
 /// Starts and ends at rest. A robot that cannot move has no tour.
-pub(in crate::format) fn tour(figure: &Figure) -> Option<Clip> {
-    let (mut clip, mut frame) = (Clip::builder("tour").repeat(Repeat::Loop), 0.0);
-    for id in figure.channels().filter(|&id| figure[id].leader.is_none()) {
+pub(super) fn tour(figure: &Figure) -> Option<Clip> {
+    let (mut clip, mut frame) = (
+        Clip::builder("tour").repeat(Repeat::Loop).generated(true),
+        0.0,
+    );
+    for id in figure.independent_channels() {
         let (rest, [low, high]) = (figure[id].rest(), range(&figure[id]));
         if low == high {
             continue;

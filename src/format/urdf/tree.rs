@@ -5,8 +5,8 @@ use std::collections::HashMap;
 use super::joint::Joint;
 use super::values::{child, children, required};
 use crate::figure::UnknownName;
-use crate::format::Diagnostic;
-use crate::format::xml::Element;
+use crate::file::Diagnostic;
+use crate::file::xml::Element;
 
 pub(super) struct Link<'a> {
     pub(super) element: Element<'a>,

@@ -2,8 +2,8 @@
 
 use glam::{DVec3, Vec3};
 
-use crate::format::Diagnostic;
-use crate::format::xml::Element;
+use crate::file::Diagnostic;
+use crate::file::xml::Element;
 
 pub(super) const EXPAND: &str =
     "expand it first: pip install xacro, then xacro robot.urdf.xacro > robot.urdf";

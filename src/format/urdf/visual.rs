@@ -9,8 +9,9 @@ use glam::{DQuat, DVec3, EulerRot, Mat4, Vec3};
 
 use super::locate::Locator;
 use super::values::{Origin, child, children, number, numbers, vector};
-use crate::format::xml::Element;
-use crate::format::{Diagnostic, Loader, mesh};
+use crate::file::Diagnostic;
+use crate::file::xml::Element;
+use crate::format::{Loader, material};
 use crate::shape::{Color, Material, Shape, Texture};
 
 pub(super) struct Visuals<'a> {
@@ -35,7 +36,7 @@ impl<'a> Visuals<'a> {
                 materials.entry(name).or_insert(material);
             }
         }
-        let locator = Locator::new(path, loader.options.packages.clone());
+        let locator = Locator::new(path, loader.options.packages.clone(), loader.store.clone());
         let mut own = Self {
             materials,
             locator,
@@ -54,9 +55,9 @@ impl<'a> Visuals<'a> {
         let found: Vec<(Element<'a>, PathBuf)> = first_uses
             .filter_map(|mesh| Some((mesh, self.locate(mesh, loader)?)))
             .collect();
-        loader.read_meshes(found.iter().map(|(_, path)| path.as_path()));
-        for (mesh, path) in found {
-            let shape = loader.mesh(&path).map_err(|error| {
+        let paths: Vec<&Path> = found.iter().map(|(_, path)| path.as_path()).collect();
+        for (&(mesh, _), shape) in found.iter().zip(loader.meshes(&paths)) {
+            let shape = shape.map_err(|error| {
                 let cause = format!(
                     "the mesh \"{}\" is left out: {}",
                     filename(mesh),
@@ -132,7 +133,7 @@ impl<'a> Visuals<'a> {
             .map_or(Ok(Vec::new()), |color| numbers(color, "rgba", &[4, 3]))?;
         let mut material = match rgba[..] {
             [red, green, blue, ref alpha @ ..] => {
-                Material::from(mesh::color(DVec3::new(red, green, blue).as_vec3()))
+                Material::from(material::color(DVec3::new(red, green, blue).as_vec3()))
                     .with_opacity(alpha.first().map_or(1.0, |&alpha| alpha as f32))
             }
             _ => Material::default(),

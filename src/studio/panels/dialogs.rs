@@ -7,7 +7,7 @@ use egui::text::{CCursor, CCursorRange};
 use egui::{Align2, Context, Grid, Id, Key, Modal, RichText, TextEdit, Ui, Window};
 
 use crate::studio::action::BINDINGS;
-use crate::studio::files::Prompt;
+use crate::studio::prompt::Prompt;
 use crate::studio::workspace::Workspace;
 
 const POINTER: [(&str, &str); 5] = [

@@ -4,7 +4,7 @@ use egui::{Button, DragValue, RichText, ScrollArea, Slider, SliderClamping, Ui};
 
 use super::{BAD, KEY, action_button, color32, matrix};
 use crate::figure::{Channel, ChannelId, Motion, NodeKind};
-use crate::scene::axis_color;
+use crate::shot::axis_color;
 use crate::studio::action::Action;
 use crate::studio::workspace::Workspace;
 
@@ -56,7 +56,7 @@ pub(super) fn show(ui: &mut Ui, workspace: &mut Workspace) {
         ui.separator();
         ui.strong("Local matrix")
             .on_hover_text("The node's own calls, multiplied in order");
-        matrix(ui, workspace.local);
+        matrix(ui, workspace.pose.local_matrix(id));
         ui.strong("World matrix")
             .on_hover_text("The parent's world matrix times the local one");
         matrix(

@@ -16,8 +16,8 @@ use glam::Mat4;
 
 use super::action::Action;
 use super::workspace::Workspace;
-use crate::scene::{AXIS_COLORS, DrawList};
 use crate::shape::Color;
+use crate::shot::{AXIS_COLORS, DrawList};
 
 const ACCENT: Color32 = Color32::from_rgb(0x2f, 0x6f, 0xd0);
 const KEY: Color32 = Color32::from_rgb(0xd9, 0x82, 0x0b);

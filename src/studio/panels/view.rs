@@ -4,8 +4,8 @@ use egui::{Color32, Frame, PointerButton, Pos2, Rect, Response, RichText, Sense,
 use glam::Vec2;
 
 use super::BAD;
-use crate::scene::DrawList;
-use crate::studio::handles::Drag;
+use crate::shot::DrawList;
+use crate::studio::drag::Drag;
 use crate::studio::workspace::{Notice, Workspace};
 
 const SCROLL_PER_DOUBLING: f32 = 300.0;

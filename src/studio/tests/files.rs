@@ -1,7 +1,7 @@
 use std::fs;
 
 use super::{Desk, LEG, open};
-use crate::studio::files::{Next, Prompt};
+use crate::studio::prompt::{Next, Prompt};
 use crate::studio::workspace::Notice;
 
 const TAKE: &str = "HIERARCHY\nROOT Left Arm\n{\nOFFSET 0 0 0\nCHANNELS 2 Zrotation Xrotation\nEnd Site\n{\nOFFSET 0 1 0\n}\n}

@@ -3,7 +3,6 @@
 mod files;
 mod keys;
 mod posing;
-mod splice;
 
 use std::path::PathBuf;
 

@@ -1,7 +1,7 @@
 use glam::{Vec2, Vec3, vec2};
 
 use super::{Desk, LEG, open};
-use crate::scene::Viewpoint;
+use crate::shot::Viewpoint;
 
 const SIZE: Vec2 = vec2(800.0, 720.0);
 

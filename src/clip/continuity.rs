@@ -1,0 +1,64 @@
+//! Rewrites captured angles so that their curves are continuous, for files that others interpolate.
+//!
+//! A capture's rows wrap at 180 degrees and flip near gimbal lock. No pose changes here: only
+//! which of the equivalent angles stand for it, so that 178, -178 is written as 178, 182.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::{Clip, Entry};
+use crate::figure::{EulerAngles, Pose, nearest_angle};
+
+/// Euler angles have flipped if their twin is within this many degrees of the previous frame's.
+const FLIP_DEGREES: f64 = 60.0;
+
+/// The angles of a clip that go the short way round between two rows.
+#[derive(Default)]
+pub(crate) struct Unwrapper {
+    /// Their indices in a pose's values.
+    angles: BTreeSet<usize>,
+    /// Those that are Euler angles, by the index of the first.
+    triples: BTreeMap<usize, EulerAngles>,
+}
+
+impl Unwrapper {
+    pub(crate) fn of(clip: &Clip) -> Self {
+        let (figure, mut found) = (&clip.figure, Self::default());
+        for entry in Clip::nested_entries([clip]) {
+            let Entry::Recording(recording) = entry else {
+                continue;
+            };
+            // A whole turn of a leader is not a whole turn of its follower.
+            let wrapping = recording
+                .channels()
+                .iter()
+                .filter(|&&id| recording.wraps(id, figure) && !figure.is_leader(id));
+            found.angles.extend(wrapping.map(|id| id.index()));
+            for (triple, _) in recording.rotations(figure) {
+                found.angles.extend(triple.channels().map(|id| id.index()));
+                found.triples.insert(triple.first, triple);
+            }
+        }
+        found
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.angles.is_empty()
+    }
+
+    /// Replaces the angles of `pose` by the equivalent ones that continue from `previous`.
+    pub(crate) fn continue_from(&self, previous: &Pose, pose: &mut Pose) {
+        let previous = previous.values();
+        pose.change(|_, values| {
+            for &index in &self.angles {
+                values[index] = nearest_angle(values[index], previous[index]);
+            }
+            for triple in self.triples.values() {
+                let (before, now) = (triple.read(previous), triple.read(values));
+                let twin = triple.axes.twin(now, before);
+                if twin.distance(before) < now.distance(before).min(FLIP_DEGREES) {
+                    triple.write(twin, values);
+                }
+            }
+        });
+    }
+}

@@ -1,0 +1,180 @@
+//! What a clip was built from. Other modules read a clip through its entries, never its layers.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use super::layer::Layer;
+use super::{Clip, ClipError, ClipKind, Keys, Recording, Sweep};
+use crate::figure::{ChannelId, Figure};
+
+/// One thing that a clip plays. Its ids are those of the clip's figure.
+#[derive(Clone, Debug)]
+pub(crate) enum Entry {
+    Keys(Keys),
+    Sweep(ChannelId, Sweep),
+    Recording(Recording),
+    /// One cycle of each clip in turn.
+    Sequence(Vec<Clip>),
+    /// A clip on its own cycle, from `start` seconds on.
+    Together {
+        clip: Clip,
+        start: f64,
+    },
+}
+
+impl Entry {
+    /// The clips directly inside it.
+    pub(crate) fn members(&self) -> &[Clip] {
+        match self {
+            Self::Sequence(steps) => steps,
+            Self::Together { clip, .. } => std::slice::from_ref(clip),
+            Self::Keys(_) | Self::Sweep(..) | Self::Recording(_) => &[],
+        }
+    }
+
+    /// Whether it, or a clip inside it, moves `channel`.
+    pub(crate) fn moves(&self, channel: ChannelId) -> bool {
+        let moves_it_directly = |entry: &Self| match entry {
+            Self::Keys(keys) => keys.channel == channel,
+            Self::Sweep(swept, _) => *swept == channel,
+            Self::Recording(recording) => recording.channels().contains(&channel),
+            Self::Sequence(_) | Self::Together { .. } => false,
+        };
+        moves_it_directly(self)
+            || Clip::nested_entries(self.members()).any(|inner| moves_it_directly(&inner))
+    }
+}
+
+/// Equal for two clips that move the same channels in the same way because one is a copy of the other.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct ClipIdentity {
+    address: usize,
+    shift: usize,
+}
+
+impl Clip {
+    /// The clip's own keys, one list for each channel, in the order in which they apply. Slots are
+    /// among them; the keys of clips that it plays in sequence or together are not.
+    pub fn keys(&self) -> impl Iterator<Item = Keys> {
+        self.entries().filter_map(|entry| match entry {
+            Entry::Keys(keys) => Some(keys),
+            _ => None,
+        })
+    }
+
+    /// The same motion for a copy of the clip's figure that was
+    /// [grafted](crate::FigureBuilder::graft) into `figure` with `prefix`. Its name gets the prefix too.
+    ///
+    /// # Errors
+    /// If `figure` lacks a channel that the clip moves.
+    pub fn grafted(&self, figure: &Figure, prefix: &str) -> Result<Self, ClipError> {
+        let name = format!("{prefix}{}", self.name).into();
+        Ok(Self {
+            name,
+            ..self.rebuilt(figure, prefix)?
+        })
+    }
+
+    /// A quicker `grafted`, for a caller that knows where in `figure` the copy's channels start.
+    pub(crate) fn shifted(&self, figure: &Figure, prefix: &str, first_channel: usize) -> Self {
+        Self {
+            name: format!("{prefix}{}", self.name).into(),
+            figure: figure.clone(),
+            content: Arc::clone(&self.content),
+            shift: self.shift + first_channel,
+        }
+    }
+
+    /// The clip as it plays on `figure`. If it was built for another, channels are matched by name.
+    pub(crate) fn fitted_to(self, figure: &Figure) -> Result<Self, ClipError> {
+        if self.figure.is_same(figure) {
+            Ok(self)
+        } else {
+            self.rebuilt(figure, "")
+        }
+    }
+
+    fn rebuilt(&self, figure: &Figure, prefix: &str) -> Result<Self, ClipError> {
+        let namesake = |&id: &ChannelId| {
+            let (channel, joint) = (&self.figure[id], &self.figure[self.figure.joint_of(id)]);
+            let joint = figure.node_named(&format!("{prefix}{}", joint.name()));
+            let found = joint.and_then(|joint| figure.channel_on(joint, channel.name()));
+            found.filter(|&found| figure[found].motion() == channel.motion()).ok_or_else(|| {
+                ClipError::new(
+                    format!(
+                        "the clip \"{}\" moves {prefix}{}, which is not in this figure",
+                        self.name,
+                        self.figure.channel_name(id)
+                    ),
+                    "build the clip for this figure, or give both figures the same joints and channels",
+                )
+            })
+        };
+        let member = |clip: &Self| clip.rebuilt(figure, prefix);
+        let mut builder = Self::builder(&self.name)
+            .fps(self.fps())
+            .repeat(self.repeat())
+            .generated(self.kind() == ClipKind::Generated);
+        for entry in self.entries() {
+            builder = builder.entry(match entry {
+                Entry::Keys(keys) => Entry::Keys(keys.on(namesake(&keys.channel)?)),
+                Entry::Sweep(channel, sweep) => Entry::Sweep(namesake(&channel)?, sweep),
+                Entry::Recording(recording) => {
+                    let channels = recording.channels().iter().map(namesake);
+                    Entry::Recording(recording.on(channels.collect::<Result<_, _>>()?))
+                }
+                Entry::Sequence(steps) => {
+                    Entry::Sequence(steps.iter().map(member).collect::<Result<_, _>>()?)
+                }
+                Entry::Together { clip, start } => Entry::Together {
+                    clip: member(&clip)?,
+                    start,
+                },
+            });
+        }
+        builder.build(figure)
+    }
+
+    /// The clip's own entries, in the order in which they apply.
+    pub(crate) fn entries(&self) -> impl Iterator<Item = Entry> {
+        let channel = |id: &ChannelId| ChannelId::at(id.index() + self.shift);
+        let member = |clip: &Self| clip.shifted(&self.figure, "", self.shift);
+        self.content.layers.iter().map(move |layer| match layer {
+            Layer::Keys(keys) => Entry::Keys(keys.on(channel(&keys.channel))),
+            Layer::Sweep(swing) => Entry::Sweep(channel(&swing.channel), swing.sweep),
+            Layer::Recording(layer) => {
+                let channels = layer.recording.channels().iter().map(channel);
+                Entry::Recording(layer.recording.on(channels.collect()))
+            }
+            Layer::Sequence(steps) => Entry::Sequence(steps.iter().map(member).collect()),
+            Layer::Together { clip, start } => Entry::Together {
+                clip: member(clip),
+                start: *start,
+            },
+        })
+    }
+
+    /// The entries of `clips` and of all clips inside them. A clip that is played in several places
+    /// is gone through once.
+    pub(crate) fn nested_entries<'a>(
+        clips: impl IntoIterator<Item = &'a Self>,
+    ) -> impl Iterator<Item = Entry> {
+        let (mut waiting, mut seen): (Vec<Self>, _) =
+            (clips.into_iter().cloned().collect(), HashSet::new());
+        let next_clip = move || {
+            let clip =
+                std::iter::from_fn(|| waiting.pop()).find(|clip| seen.insert(clip.identity()))?;
+            let entries: Vec<Entry> = clip.entries().collect();
+            waiting.extend(entries.iter().flat_map(Entry::members).cloned());
+            Some(entries)
+        };
+        std::iter::from_fn(next_clip).flatten()
+    }
+
+    pub(crate) fn identity(&self) -> ClipIdentity {
+        ClipIdentity {
+            address: Arc::as_ptr(&self.content).addr(),
+            shift: self.shift,
+        }
+    }
+}

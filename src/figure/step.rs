@@ -1,0 +1,39 @@
+//! What the traversal reports after each call.
+
+use super::{Call, ChannelId, Node};
+use crate::stack::MatrixStack;
+
+/// A call that the traversal has just made.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Step<'a> {
+    /// The node that the call belongs to.
+    pub node: &'a Node,
+    /// The call.
+    pub call: Call,
+    /// The channel that made it, if one did.
+    pub channel: Option<ChannelId>,
+    /// The stack after the call.
+    pub stack: &'a MatrixStack,
+}
+
+impl<'a> Step<'a> {
+    pub(super) fn new(
+        node: &'a Node,
+        call: Call,
+        channel: Option<ChannelId>,
+        stack: &'a MatrixStack,
+    ) -> Self {
+        Self {
+            node,
+            call,
+            channel,
+            stack,
+        }
+    }
+
+    /// How many pushes are open around the call, which is how far a listing indents it.
+    pub fn indent(&self) -> usize {
+        self.stack.depth() - 1 - usize::from(self.call == Call::Push)
+    }
+}

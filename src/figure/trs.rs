@@ -1,0 +1,259 @@
+//! A node's local matrix as translation × rotation × scale (TRS), which is all that glTF and BVH
+//! can store.
+//!
+//! Most local matrices are one TRS. A rotation after a non-uniform scale makes a shear, so there
+//! the node's calls are split into segments, each of which is a TRS. A general matrix takes at
+//! most two, from its singular value decomposition: U·S, then Vᵀ.
+
+use glam::{DAffine3, DMat3, DQuat, DVec3, Mat4, Vec3};
+
+use super::{ChannelId, Figure, Motion, Node, Pose, Transform};
+
+/// Differences below this share are the rounding of `f32`.
+const ROUNDING: f64 = 1e-6;
+
+/// Translation × rotation × scale.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Trs {
+    pub(crate) translation: DVec3,
+    pub(crate) rotation: DQuat,
+    pub(crate) scale: DVec3,
+}
+
+impl Trs {
+    pub(crate) const IDENTITY: Self = Self {
+        translation: DVec3::ZERO,
+        rotation: DQuat::IDENTITY,
+        scale: DVec3::ONE,
+    };
+
+    pub(crate) fn matrix(self) -> DAffine3 {
+        DAffine3::from_scale_rotation_translation(self.scale, self.rotation, self.translation)
+    }
+
+    /// The product of `calls`, unless it shears.
+    pub(crate) fn of(calls: &[Transform]) -> Option<Self> {
+        let splitter = Splitter::of(calls);
+        splitter.done.is_empty().then_some(splitter.open.fixed)
+    }
+
+    fn translate(&mut self, offset: DVec3) {
+        self.translation += self.rotation * (self.scale * offset);
+    }
+}
+
+/// Fixed calls, and then channels, whose product is a [`Trs`] in every pose.
+#[derive(Clone, Debug)]
+pub(crate) struct Segment {
+    pub(crate) fixed: Trs,
+    pub(crate) channels: Vec<ChannelId>,
+    has_scale_channel: bool,
+}
+
+impl Segment {
+    fn new() -> Self {
+        Self {
+            fixed: Trs::IDENTITY,
+            channels: Vec::new(),
+            has_scale_channel: false,
+        }
+    }
+
+    /// The segments of `node`, outermost first. Their product is its local matrix.
+    pub(crate) fn all_of(node: &Node, figure: &Figure) -> Vec<Self> {
+        let mut splitter = Splitter::of(node.placement());
+        for id in node.channels() {
+            match figure[id].motion() {
+                Motion::Rotate => splitter.prepare_to_turn(),
+                Motion::Scale => splitter.open.has_scale_channel = true,
+                Motion::Translate => {}
+            }
+            splitter.open.channels.push(id);
+        }
+        splitter.done.push(splitter.open);
+        splitter.done
+    }
+
+    /// The segment's factor of the local matrix in `pose`.
+    pub(crate) fn in_pose(&self, pose: &Pose) -> Trs {
+        let product = |wanted: fn(Motion) -> bool| {
+            let channels = self
+                .channels
+                .iter()
+                .map(|&id| (&pose.figure()[id], pose.get(id)));
+            let channels = channels.filter(|(channel, _)| wanted(channel.motion()));
+            Transform::product(channels.map(|(channel, value)| channel.transform(value)))
+        };
+        let (mut trs, mut matrix) = (self.fixed, product(|_| true));
+        trs.translate(widen(matrix.w_axis.truncate()));
+        // A scale of 0 or below could not be told from the rotation, so it is multiplied apart.
+        if self.has_scale_channel {
+            trs.scale *= widen(
+                product(|motion| motion == Motion::Scale)
+                    .diagonal()
+                    .truncate(),
+            );
+            matrix = product(|motion| motion == Motion::Rotate);
+        }
+        trs.rotation *= DQuat::from_mat4(&matrix.as_dmat4()).normalize();
+        trs
+    }
+
+    fn can_turn(&self) -> bool {
+        let scale = self.fixed.scale;
+        !self.has_scale_channel
+            && scale.abs_diff_eq(DVec3::splat(scale.x), ROUNDING * scale.x.abs())
+    }
+}
+
+/// Takes calls one by one, and starts a new segment wherever the open one would shear.
+struct Splitter {
+    done: Vec<Segment>,
+    open: Segment,
+}
+
+impl Splitter {
+    fn of(calls: &[Transform]) -> Self {
+        let mut splitter = Self {
+            done: Vec::new(),
+            open: Segment::new(),
+        };
+        for call in calls {
+            match *call {
+                Transform::Translate(offset) => splitter.open.fixed.translate(widen(offset)),
+                Transform::Rotate(degrees, axis) => {
+                    splitter.rotate(turn(degrees.into(), widen(axis)))
+                }
+                Transform::Scale(factors) => splitter.open.fixed.scale *= widen(factors),
+                Transform::Multiply(matrix) => splitter.multiply(matrix),
+            }
+        }
+        splitter
+    }
+
+    fn prepare_to_turn(&mut self) {
+        if !self.open.can_turn() {
+            let full = std::mem::replace(&mut self.open, Segment::new());
+            self.done.push(full);
+        }
+    }
+
+    fn rotate(&mut self, rotation: DQuat) {
+        if !rotation.abs_diff_eq(DQuat::IDENTITY, f64::EPSILON) {
+            self.prepare_to_turn();
+            self.open.fixed.rotation *= rotation;
+        }
+    }
+
+    fn multiply(&mut self, matrix: Mat4) {
+        self.open.fixed.translate(widen(matrix.w_axis.truncate()));
+        let (outer, stretch, inner) = singular_values(DMat3::from_mat4(matrix.as_dmat4()));
+        self.rotate(outer);
+        self.open.fixed.scale *= stretch;
+        self.rotate(inner);
+    }
+}
+
+fn turn(degrees: f64, axis: DVec3) -> DQuat {
+    axis.try_normalize().map_or(DQuat::IDENTITY, |axis| {
+        DQuat::from_axis_angle(axis, (degrees % 360.0).to_radians())
+    })
+}
+
+/// The numbers as they were typed: 0.1 stays 0.1, and does not become 0.10000000149.
+fn widen(vector: Vec3) -> DVec3 {
+    let widen = |number: f32| {
+        zmij::Buffer::new()
+            .format(number)
+            .parse()
+            .unwrap_or(number.into())
+    };
+    DVec3::from_array(vector.to_array().map(widen))
+}
+
+/// `matrix` as rotation × scale × rotation, by Jacobi's method: turn pairs of columns until all
+/// stand at right angles. A mirror shows as a negative scale.
+fn singular_values(mut matrix: DMat3) -> (DQuat, DVec3, DQuat) {
+    const SWEEPS: usize = 20;
+    let mut turned_by = DQuat::IDENTITY;
+    for axis in (0..3).cycle().take(3 * SWEEPS) {
+        let (a, b) = (matrix.col((axis + 1) % 3), matrix.col((axis + 2) % 3));
+        if a.dot(b).abs() > ROUNDING * a.length() * b.length() {
+            let angle = (2.0 * a.dot(b) / (a.length_squared() - b.length_squared())).atan() / 2.0;
+            let step = DQuat::from_axis_angle(DVec3::AXES[axis], angle);
+            matrix *= DMat3::from_quat(step);
+            turned_by *= step;
+        }
+    }
+    let frame = frame_along(matrix);
+    let stretch = [0, 1, 2].map(|axis| match frame.col(axis).dot(matrix.col(axis)) {
+        factor if (factor.abs() - 1.0).abs() < ROUNDING => factor.signum(),
+        factor => factor,
+    });
+    (
+        DQuat::from_mat3(&frame).normalize(),
+        DVec3::from_array(stretch),
+        turned_by.inverse(),
+    )
+}
+
+/// A right-handed frame along `columns`, which stand at right angles but may be zero.
+fn frame_along(columns: DMat3) -> DMat3 {
+    let length = |axis: usize| columns.col(axis).length();
+    // Among equals X comes last, and so takes the sign of a mirror.
+    let mut order = [2, 1, 0];
+    order.sort_by(|&a, &b| length(b).total_cmp(&length(a)));
+    let [long, middle, short] = order;
+
+    let mut axes = DVec3::AXES;
+    axes[long] = columns.col(long).normalize_or(axes[long]);
+    axes[middle] = if length(middle) > length(long) * 1e-12 {
+        columns.col(middle).reject_from(axes[long]).normalize()
+    } else {
+        axes[long].any_orthonormal_vector()
+    };
+    axes[short] = axes[(short + 1) % 3].cross(axes[(short + 2) % 3]);
+    DMat3::from_cols(axes[0], axes[1], axes[2])
+}
+
+#[cfg(test)]
+mod tests {
+    use glam::vec3;
+
+    use super::*;
+    use crate::figure::Channel;
+
+    #[test]
+    fn segments_multiply_to_the_local_matrix() {
+        let matrices = [
+            [1.0, 0.0, 0.0, 0.7, 1.0, 0.0, 0.0, -0.4, 1.0],
+            [0.3, 2.0, -1.0, 0.5, 0.1, 4.0, -2.0, 1.0, 0.2],
+            [-1.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 1.0],
+            [0.0, 1.0, 0.0, 1.0, 0.0, 0.0, 0.0, 0.0, 1.0],
+            [1.0, 2.0, 3.0, 2.0, 4.0, 6.0, 0.0, 1.0, 0.0],
+            [1.0, 1.0, 1.0, 1.0, 1.0, 1.0, 1.0, 1.0, 1.0],
+            [0.0; 9],
+        ];
+        for numbers in matrices {
+            let matrix = Mat4::from_mat3(glam::Mat3::from_cols_array(&numbers));
+            let mut figure = Figure::builder();
+            let joint = Node::joint("joint").scale(vec3(1.0, 2.0, 3.0));
+            let id = figure.add(
+                (joint.multiply(matrix).at(Vec3::ONE))
+                    .channel(Channel::sx().with_rest(2.0))
+                    .channel(Channel::rz().with_rest(30.0))
+                    .channel(Channel::ty().with_rest(0.5)),
+            );
+            let figure = figure.build().unwrap();
+            let pose = figure.rest_pose();
+            let segments = Segment::all_of(&figure[id], &figure);
+            let got = segments
+                .iter()
+                .fold(DAffine3::IDENTITY, |product, segment| {
+                    product * segment.in_pose(&pose).matrix()
+                });
+            let (got, want) = (glam::DMat4::from(got), pose.local_matrix(id).as_dmat4());
+            assert!(got.abs_diff_eq(want, 1e-4), "{numbers:?}: {got} != {want}");
+        }
+    }
+}

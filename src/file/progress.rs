@@ -1,0 +1,37 @@
+//! Lets a caller watch long work, and stop it.
+
+use std::ops::ControlFlow;
+
+use super::WriteError;
+
+/// Counts frames for a caller, who is told how many are done out of how many, and may say stop.
+pub(crate) struct Progress<'a> {
+    watch: &'a mut dyn FnMut(u64, u64) -> ControlFlow<()>,
+    done: u64,
+    total: u64,
+}
+
+impl<'a> Progress<'a> {
+    pub(crate) fn new(watch: &'a mut dyn FnMut(u64, u64) -> ControlFlow<()>) -> Self {
+        Self {
+            watch,
+            done: 0,
+            total: 0,
+        }
+    }
+
+    pub(crate) fn expect(&mut self, frames: u64) {
+        self.total = self.total.saturating_add(frames);
+    }
+
+    pub(crate) fn step(&mut self) -> Result<(), WriteError> {
+        self.done += 1;
+        match (self.watch)(self.done, self.total) {
+            ControlFlow::Continue(()) => Ok(()),
+            ControlFlow::Break(()) => Err(WriteError::refused(
+                "the work was stopped, so it was not written",
+                "run it again",
+            )),
+        }
+    }
+}

@@ -1,0 +1,203 @@
+//! Where files are read from: the disk, or memory. Readers ask a [`Store`] for bytes by name and
+//! never open a path themselves, so each of them works for both.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::fs::File;
+use std::io::{self, Cursor, Read};
+use std::path::{Component, Path, PathBuf};
+use std::sync::Arc;
+
+use super::{Diagnostic, Source, decode};
+
+/// The size of the largest file that is read.
+pub(crate) const MAX_BYTES: u64 = 2 << 30;
+
+/// Files that are held in memory, for [`load_from_memory`](crate::format::load_from_memory).
+///
+/// Their names are paths in one imaginary folder, so a robot finds `../meshes/arm.stl` as it would
+/// on a disk. Clones share the bytes.
+#[derive(Clone, Default)]
+pub struct MemoryFiles(BTreeMap<PathBuf, Arc<[u8]>>);
+
+impl MemoryFiles {
+    /// No files yet.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Adds a file, or replaces the one that has this name.
+    pub fn insert(&mut self, name: impl AsRef<Path>, bytes: impl AsRef<[u8]>) {
+        self.0
+            .insert(normalized(name.as_ref()), bytes.as_ref().into());
+    }
+
+    /// The path of each file below `folder`, at any depth, from there on.
+    fn below(&self, folder: &Path) -> impl Iterator<Item = &Path> {
+        let folder = normalized(folder);
+        let inside = self
+            .0
+            .range(folder.clone()..)
+            .map_while(move |(path, _)| path.strip_prefix(&folder).ok());
+        inside.filter(|rest| !rest.as_os_str().is_empty())
+    }
+}
+
+impl fmt::Debug for MemoryFiles {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.debug_set().entries(self.0.keys()).finish()
+    }
+}
+
+/// `path` without a root, `.` or `..`.
+fn normalized(path: &Path) -> PathBuf {
+    let mut normal = PathBuf::new();
+    for part in path.components() {
+        match part {
+            Component::Normal(name) => normal.push(name),
+            Component::ParentDir => _ = normal.pop(),
+            Component::Prefix(_) | Component::RootDir | Component::CurDir => {}
+        }
+    }
+    normal
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) enum Store {
+    #[default]
+    Disk,
+    Memory(Arc<MemoryFiles>),
+}
+
+impl Store {
+    /// Opens an ordinary file that is within the size limit.
+    pub(crate) fn open(&self, path: &Path) -> Result<Box<dyn Read>, Diagnostic> {
+        let failed = |error| Diagnostic::io(path, "read", &error);
+        let refused = |cause, cure| Err(Diagnostic::new(path, cause, cure));
+        if self.is_dir(path) {
+            return refused("it is a folder", "name a file");
+        }
+        let (file, length): (Box<dyn Read>, u64) = match self {
+            Self::Disk => {
+                // Opening a pipe or a device could wait for ever, so look first.
+                let about = path.metadata().map_err(failed)?;
+                if !about.is_file() {
+                    return refused("it is not an ordinary file", "name a file");
+                }
+                (Box::new(File::open(path).map_err(failed)?), about.len())
+            }
+            Self::Memory(files) => {
+                let missing = || {
+                    io::Error::new(
+                        io::ErrorKind::NotFound,
+                        "it is not among the files in memory",
+                    )
+                };
+                let bytes = files
+                    .0
+                    .get(&normalized(path))
+                    .ok_or_else(|| failed(missing()))?;
+                (Box::new(Cursor::new(Arc::clone(bytes))), bytes.len() as u64)
+            }
+        };
+        if length > MAX_BYTES {
+            return refused(
+                "it passes the limit of 2 GiB for a file",
+                "split it into smaller files",
+            );
+        }
+        Ok(file)
+    }
+
+    pub(crate) fn bytes(&self, path: &Path) -> Result<Vec<u8>, Diagnostic> {
+        read_all(self.open(path)?, path)
+    }
+
+    /// The first `count` bytes of a file, or all of a shorter one.
+    pub(crate) fn first_bytes(&self, path: &Path, count: usize) -> Result<Vec<u8>, Diagnostic> {
+        read_all(self.open(path)?.take(count as u64), path)
+    }
+
+    pub(crate) fn text(&self, path: &Path) -> Result<Source, Diagnostic> {
+        Ok(Source::new(path, decode(self.bytes(path)?)))
+    }
+
+    pub(crate) fn is_file(&self, path: &Path) -> bool {
+        match self {
+            Self::Disk => path.is_file(),
+            Self::Memory(files) => files.0.contains_key(&normalized(path)),
+        }
+    }
+
+    pub(crate) fn is_dir(&self, path: &Path) -> bool {
+        match self {
+            Self::Disk => path.is_dir(),
+            Self::Memory(files) => files.below(path).next().is_some(),
+        }
+    }
+
+    /// What `folder` holds, sorted, without hidden files. `None` if it cannot be listed.
+    pub(crate) fn entries(&self, folder: &Path) -> Option<Vec<PathBuf>> {
+        let mut names: Vec<_> = match self {
+            Self::Disk => {
+                let listing = Path::new(".").join(folder).read_dir().ok()?;
+                listing.flatten().map(|entry| entry.file_name()).collect()
+            }
+            Self::Memory(files) => files
+                .below(folder)
+                .filter_map(|rest| Some(rest.iter().next()?.to_owned()))
+                .collect(),
+        };
+        names.retain(|name| !name.as_encoded_bytes().starts_with(b"."));
+        names.sort();
+        names.dedup();
+        Some(names.into_iter().map(|name| folder.join(name)).collect())
+    }
+
+    /// A path that is the same for every path to one file.
+    pub(crate) fn identity(&self, path: &Path) -> PathBuf {
+        match self {
+            Self::Disk => path.canonicalize().unwrap_or_else(|_| path.to_owned()),
+            Self::Memory(_) => normalized(path),
+        }
+    }
+
+    /// The folders above `file`, nearest first. There is at least one.
+    ///
+    /// On a disk, those above it as it is named come first, and then those above where a link
+    /// leads, because a ROS workspace is often made of links to packages that are kept elsewhere.
+    pub(crate) fn ancestors(&self, file: &Path) -> Vec<PathBuf> {
+        let folder = Path::new(".").join(file.parent().unwrap_or(file));
+        let spellings = match self {
+            Self::Disk => {
+                let goes_up =
+                    |path: &PathBuf| path.components().any(|part| part == Component::ParentDir);
+                [
+                    std::path::absolute(&folder)
+                        .ok()
+                        .filter(|path| !goes_up(path)),
+                    Some(self.identity(&folder)),
+                ]
+            }
+            Self::Memory(_) => [Some(Path::new(".").join(normalized(&folder))), None],
+        };
+        let mut ancestors = Vec::new();
+        for ancestor in spellings
+            .iter()
+            .flatten()
+            .flat_map(|folder| folder.ancestors())
+        {
+            if !ancestors.iter().any(|known| known == ancestor) {
+                ancestors.push(ancestor.to_owned());
+            }
+        }
+        ancestors
+    }
+}
+
+fn read_all(mut file: impl Read, path: &Path) -> Result<Vec<u8>, Diagnostic> {
+    let mut bytes = Vec::new();
+    file.read_to_end(&mut bytes)
+        .map_err(|error| Diagnostic::io(path, "read", &error))?;
+    Ok(bytes)
+}

@@ -1,0 +1,224 @@
+//! XML as robots are really written, which is a little looser than the standard.
+
+mod repair;
+
+use roxmltree::{Document, Error, Node, ParsingOptions};
+
+use super::Diagnostic;
+use super::source::Source;
+
+/// The deepest nesting of elements, which readers walk recursively.
+const MAX_DEPTH: usize = 1024;
+
+/// An element of a parsed file.
+#[derive(Clone, Copy)]
+pub(crate) struct Element<'a> {
+    node: Node<'a, 'a>,
+    source: &'a Source,
+}
+
+/// Parses `source` and gives its root element to `read`.
+pub(crate) fn parse<T>(
+    mut source: Source,
+    read: impl FnOnce(Element<'_>) -> Result<T, Diagnostic>,
+) -> Result<T, Diagnostic> {
+    const MOST_REPAIRS: usize = 32;
+    repair::trim(&mut source.text);
+    check_entities(&source)?;
+    let mut repairs = 0;
+    loop {
+        let options = ParsingOptions {
+            allow_dtd: true,
+            ..ParsingOptions::default()
+        };
+        let error = match Document::parse_with_options(&source.text, options) {
+            Ok(document) => {
+                let root = Element {
+                    node: document.root_element(),
+                    source: &source,
+                };
+                return check_depth(root).and_then(|()| read(root));
+            }
+            Err(error) => error,
+        };
+        let repaired = repair::repaired(&source.text, &error).filter(|_| repairs < MOST_REPAIRS);
+        source.text = repaired.ok_or_else(|| unparsed(&source, &error))?;
+        repairs += 1;
+    }
+}
+
+fn unparsed(source: &Source, error: &Error) -> Diagnostic {
+    let is_cut_short = matches!(
+        error,
+        Error::UnclosedRootNode | Error::UnexpectedEndOfStream
+    );
+    let at = if is_cut_short {
+        source.text.trim_ascii_end().len()
+    } else {
+        let (row, column) = (error.pos().row as usize, error.pos().col as usize);
+        let line: usize = source
+            .text
+            .split_inclusive('\n')
+            .take(row.saturating_sub(1))
+            .map(str::len)
+            .sum();
+        line + source.text[line..]
+            .chars()
+            .take(column.saturating_sub(1))
+            .map(char::len_utf8)
+            .sum::<usize>()
+    };
+    source.at(
+        at..at + 1,
+        format!("the XML does not parse: {error}"),
+        "check its tags and quotes, and that the file is whole",
+    )
+}
+
+/// Refuses entities that could unfold into far more text than the file holds.
+fn check_entities(source: &Source) -> Result<(), Diagnostic> {
+    const MOST_BYTES: usize = 32 << 20;
+    /// What the parser lets one reference lead to.
+    const MOST_NESTED: usize = 256;
+    let Some(first) = source.text.find("<!ENTITY") else {
+        return Ok(());
+    };
+    let Some(length) = source.text[first..].rfind(']') else {
+        return Ok(());
+    };
+    let nested = if source.text[first..first + length].contains('&') {
+        MOST_NESTED
+    } else {
+        1
+    };
+    if source
+        .text
+        .matches('&')
+        .count()
+        .saturating_mul(length * nested)
+        <= MOST_BYTES
+    {
+        return Ok(());
+    }
+    Err(source.at(
+        first..first + 8,
+        "the XML entities could pass the limit of 32 MiB of text",
+        "write them out",
+    ))
+}
+
+fn check_depth(root: Element<'_>) -> Result<(), Diagnostic> {
+    let mut open = Vec::new();
+    for node in root.node.descendants().filter(Node::is_element) {
+        while open.pop_if(|last| Some(*last) != node.parent()).is_some() {}
+        open.push(node);
+        if open.len() > MAX_DEPTH {
+            return Err(Element { node, ..root }.fault(
+                "the XML passes the depth limit of 1,024 elements",
+                "nest fewer of them",
+            ));
+        }
+    }
+    Ok(())
+}
+
+impl<'a> Element<'a> {
+    /// The name without its prefix.
+    pub(crate) fn local_name(self) -> &'a str {
+        self.node.tag_name().name()
+    }
+
+    /// The name as the file spells it, with any prefix.
+    pub(crate) fn spelling(self) -> &'a str {
+        let tag = self
+            .source
+            .text
+            .get(self.node.range().start + 1..)
+            .unwrap_or_default();
+        tag.split([' ', '\t', '\n', '/', '>'])
+            .next()
+            .unwrap_or_default()
+    }
+
+    pub(crate) fn children(self) -> impl Iterator<Item = Self> + Clone {
+        self.node
+            .children()
+            .filter(Node::is_element)
+            .map(move |node| Self { node, ..self })
+    }
+
+    /// The element itself, and all that it holds.
+    pub(crate) fn descendants(self) -> impl Iterator<Item = Self> {
+        self.node
+            .descendants()
+            .filter(Node::is_element)
+            .map(move |node| Self { node, ..self })
+    }
+
+    /// The children of this local name.
+    pub(crate) fn all(self, name: &str) -> impl Iterator<Item = Self> + Clone {
+        self.children()
+            .filter(move |child| child.local_name() == name)
+    }
+
+    /// The first child of this local name.
+    pub(crate) fn child(self, name: &str) -> Option<Self> {
+        self.all(name).next()
+    }
+
+    /// The first element of this local name, at any depth.
+    pub(crate) fn find(self, name: &str) -> Option<Self> {
+        self.descendants()
+            .find(|element| element.local_name() == name)
+    }
+
+    pub(crate) fn attribute(self, name: &str) -> Option<&'a str> {
+        self.node.attribute(name)
+    }
+
+    /// The text inside, split at white space and at comments.
+    pub(crate) fn words(self) -> impl Iterator<Item = &'a str> {
+        let texts = self
+            .node
+            .children()
+            .filter(Node::is_text)
+            .filter_map(|text| text.text());
+        texts.flat_map(str::split_ascii_whitespace)
+    }
+
+    pub(crate) fn text(self) -> &'a str {
+        self.node.text().unwrap_or_default().trim_ascii()
+    }
+
+    /// A diagnostic that points at the element's tag.
+    pub(crate) fn fault(self, cause: impl Into<String>, cure: impl Into<String>) -> Diagnostic {
+        self.source.about(self.spelling(), cause, cure)
+    }
+
+    /// A diagnostic that points at one of the element's attributes.
+    pub(crate) fn fault_in(
+        self,
+        attribute: &str,
+        cause: impl Into<String>,
+        cure: impl Into<String>,
+    ) -> Diagnostic {
+        match self.node.attribute_node(attribute) {
+            Some(attribute) => self.source.at(attribute.range(), cause, cure),
+            None => self.fault(cause, cure),
+        }
+    }
+}
+
+impl PartialEq for Element<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        self.node.id() == other.node.id()
+    }
+}
+
+impl Eq for Element<'_> {}
+
+impl std::hash::Hash for Element<'_> {
+    fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
+        self.node.id().hash(state);
+    }
+}

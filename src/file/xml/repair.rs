@@ -1,0 +1,83 @@
+//! Rewrites what ROS reads and the XML standard forbids. No repair moves a line.
+
+use std::ops::Range;
+
+use roxmltree::Error;
+
+/// Removes padding at the end, and the declaration: the text is decoded already, and the
+/// declaration often stands after a blank line or a comment.
+pub(super) fn trim(text: &mut String) {
+    text.truncate(text.trim_end_matches(['\0', '\x1a']).len());
+    if let Some(declaration) = between(&text[..root_start(text)], 0, "<?xml", "?>") {
+        *text = blanked(text, [declaration]);
+    }
+}
+
+/// `text` without the flaw that the parser found, if that is one that can be repaired.
+pub(super) fn repaired(text: &str, error: &Error) -> Option<String> {
+    match error {
+        Error::UnknownNamespace(prefix, _) => {
+            let root = root_start(text);
+            let name_end = root + text[root..].find([' ', '\t', '\n', '/', '>'])?;
+            let (before, after) = text.split_at(name_end);
+            Some(format!("{before} xmlns:{prefix}=\"urn:{prefix}\"{after}"))
+        }
+        // The standard forbids `--` in a comment, but ROS reads it, so people rule lines with it.
+        Error::InvalidComment(_) => {
+            let comment = |from| between(text, from, "<!--", "-->");
+            let repaired = blanked(
+                text,
+                std::iter::successors(comment(0), |last| comment(last.end)),
+            );
+            (repaired != text).then_some(repaired)
+        }
+        _ => None,
+    }
+}
+
+/// The first stretch of `text` past `from` that starts with `open` and ends with `close`.
+fn between(text: &str, from: usize, open: &str, close: &str) -> Option<Range<usize>> {
+    let start = from + text[from..].find(open)?;
+    let inside = start + open.len();
+    Some(start..inside + text[inside..].find(close)? + close.len())
+}
+
+/// `text` with nothing left of each stretch but its line ends.
+fn blanked(text: &str, stretches: impl IntoIterator<Item = Range<usize>>) -> String {
+    let (mut kept, mut from) = (String::with_capacity(text.len()), 0);
+    for stretch in stretches {
+        kept.push_str(&text[from..stretch.start]);
+        from = stretch.end;
+        kept.extend(text[stretch].matches('\n'));
+    }
+    kept + &text[from..]
+}
+
+/// Where the root element starts: at the first `<` that is in no comment, instruction or
+/// declaration, and opens none of them.
+fn root_start(text: &str) -> usize {
+    let mut from = 0;
+    while let Some(start) = text[from..].find('<').map(|at| from + at) {
+        let end = match &text.as_bytes()[start + 1..] {
+            [b'!', b'-', b'-', ..] => between(text, start, "<!--", "-->").map(|found| found.end),
+            [b'?', ..] => between(text, start, "<?", "?>").map(|found| found.end),
+            [b'!', ..] => declaration_length(&text[start..]).map(|length| start + length),
+            _ => return start,
+        };
+        from = end.unwrap_or(text.len());
+    }
+    text.len()
+}
+
+/// How far it is to the `>` that ends a declaration, or to the `[` that opens those in a DOCTYPE.
+fn declaration_length(text: &str) -> Option<usize> {
+    let mut quote = None;
+    text.bytes().position(|byte| {
+        match quote {
+            None if matches!(byte, b'"' | b'\'') => quote = Some(byte),
+            Some(open) if open == byte => quote = None,
+            _ => {}
+        }
+        quote.is_none() && matches!(byte, b'>' | b'[')
+    })
+}

@@ -1,0 +1,81 @@
+//! A COLLADA material: the diffuse colour or texture of its effect, and its opacity.
+
+use std::sync::Arc;
+
+use glam::Vec4;
+
+use super::{Library, floats};
+use crate::file::xml::Element;
+use crate::format::material::diffuse;
+use crate::format::mesh::MeshFile;
+use crate::shape::Material;
+
+pub(super) fn material<'a>(
+    material: Element<'a>,
+    library: &Library<'a>,
+    file: &mut MeshFile<'_>,
+) -> Option<Arc<Material>> {
+    let effect = library.target("effect", material.child("instance_effect")?, "url")?;
+    let paint = effect
+        .find("diffuse")
+        .or_else(|| effect.find("constant")?.child("emission"))?;
+    let image = paint
+        .child("texture")
+        .and_then(|texture| image_name(texture, effect, library));
+    let (color, texture) = (rgba(paint), image.and_then(|name| file.texture(name)));
+    let opacity = opacity(effect)
+        .or(color.map(|color| color.w))
+        .unwrap_or(1.0);
+    diffuse(color.map(Vec4::truncate), texture, opacity)
+}
+
+fn rgba(paint: Element<'_>) -> Option<Vec4> {
+    match floats(paint.child("color")?).ok()?[..] {
+        [red, green, blue] => Some(Vec4::new(red, green, blue, 1.0)),
+        [red, green, blue, alpha] => Some(Vec4::new(red, green, blue, alpha)),
+        _ => None,
+    }
+}
+
+fn opacity(effect: Element<'_>) -> Option<f32> {
+    let amount = effect
+        .find("transparency")
+        .and_then(|amount| floats(amount.child("float")?).ok()?.pop());
+    let Some(transparent) = effect.find("transparent") else {
+        return amount.filter(|&amount| amount < 1.0);
+    };
+    let (color, amount) = (rgba(transparent)?, amount.unwrap_or(1.0));
+    let brightness = color.truncate().element_sum() / 3.0;
+    Some(match transparent.attribute("opaque") {
+        Some("RGB_ZERO") => 1.0 - brightness * amount,
+        Some("RGB_ONE") => brightness * amount,
+        Some("A_ZERO") => 1.0 - color.w * amount,
+        _ => color.w * amount,
+    })
+}
+
+/// The way leads from a texture through a sampler and a surface to an image; exporters skip steps.
+fn image_name<'a>(
+    texture: Element<'a>,
+    effect: Element<'a>,
+    library: &Library<'a>,
+) -> Option<&'a str> {
+    let mut name = texture.attribute("texture")?;
+    for step in ["sampler2D", "surface"] {
+        let mut parameters = effect
+            .descendants()
+            .filter(|parameter| parameter.attribute("sid") == Some(name));
+        let next = parameters.find_map(|parameter| {
+            let mut pointers = parameter.child(step)?.children();
+            pointers.find(|pointer| {
+                matches!(
+                    pointer.local_name(),
+                    "source" | "init_from" | "instance_image"
+                )
+            })
+        });
+        name = next.map_or(name, |next| next.attribute("url").unwrap_or(next.text()));
+    }
+    let file = library.get("image", name)?.child("init_from")?;
+    Some(file.child("ref").unwrap_or(file).text())
+}

@@ -1,0 +1,198 @@
+//! The triangles of one COLLADA `mesh`.
+
+use std::collections::HashMap;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use glam::{Vec2, Vec3};
+
+use super::{Library, floats, list};
+use crate::file::Diagnostic;
+use crate::file::xml::Element;
+use crate::format::mesh::MeshFile;
+use crate::shape::{Corners, Face, Mesh};
+
+/// Triangles that share a material.
+pub(super) struct Group<'a> {
+    /// The name by which an instance binds that material.
+    pub(super) symbol: Option<&'a str>,
+    pub(super) mesh: Arc<Mesh>,
+}
+
+pub(super) fn groups<'a>(
+    mesh: Element<'a>,
+    file: &MeshFile<'_>,
+) -> Result<Vec<Group<'a>>, Diagnostic> {
+    // Ids are looked up inside this mesh alone, since other meshes often use the same ones.
+    let mut sources = Sources {
+        library: Library::of(mesh),
+        read: HashMap::new(),
+    };
+    let mut groups = Vec::new();
+    for group in mesh.children() {
+        let face = match group.local_name() {
+            "triangles" => Face::Triangles,
+            "polylist" | "polygons" | "trifans" => Face::Fan,
+            "tristrips" => Face::Strip,
+            _ => continue,
+        };
+        let corners = corners(group, face, &mut sources)?;
+        if !corners.positions.is_empty() {
+            groups.push(Group {
+                symbol: group.attribute("material"),
+                mesh: file.mesh(corners)?,
+            });
+        }
+    }
+    Ok(groups)
+}
+
+fn corners<'a>(
+    group: Element<'a>,
+    face: Face,
+    sources: &mut Sources<'a>,
+) -> Result<Corners, Diagnostic> {
+    let broken = |cause: &str| {
+        group.fault(
+            format!("this <{}> {cause}", group.local_name()),
+            "export the mesh again",
+        )
+    };
+    let mut corners = Corners::default();
+    let outlines = group
+        .all("p")
+        .chain(group.all("ph").filter_map(|holed| holed.child("p")));
+    if outlines
+        .clone()
+        .all(|outline| outline.words().next().is_none())
+    {
+        return Ok(corners);
+    }
+    let positions = sources
+        .input(group, "POSITION")?
+        .ok_or_else(|| broken("has no positions"))?;
+    let uvs = sources.input(group, "TEXCOORD").ok().flatten();
+    let width = group
+        .all("input")
+        .map(|input| whole(input, "offset").unwrap_or(0))
+        .max()
+        .unwrap_or(0)
+        + 1;
+    let indices = |element| {
+        list(element, |word| {
+            word.parse::<i64>().ok().map(|index| index as u32)
+        })
+    };
+    let mut counts = group
+        .child("vcount")
+        .map(indices)
+        .transpose()?
+        .map(Vec::into_iter);
+    for outline in outlines {
+        let indices = indices(outline)?;
+        let mut rest = &indices[..];
+        while rest.len() >= width {
+            let count = counts.as_mut().map_or(rest.len() / width, |counts| {
+                counts.next().unwrap_or(3) as usize
+            });
+            let (own, later) = rest
+                .split_at_checked(count.saturating_mul(width))
+                .ok_or_else(|| broken("has too few indices"))?;
+            for corner in face
+                .corners(count)
+                .map(|corner| &own[corner * width..][..width])
+            {
+                let position = positions
+                    .get(corner)
+                    .ok_or_else(|| broken("names a vertex that does not exist"))?;
+                corners.positions.push(Vec3::from(position));
+                corners.uvs.extend(uvs.as_ref().map(|uvs| {
+                    uvs.get(corner)
+                        .map_or(Vec2::ZERO, |[u, v]| Vec2::new(u, 1.0 - v))
+                }));
+            }
+            rest = later;
+        }
+    }
+    Ok(corners)
+}
+
+fn whole(element: Element<'_>, attribute: &str) -> Option<usize> {
+    Some(
+        element
+            .attribute(attribute)?
+            .trim_ascii()
+            .parse::<u16>()
+            .ok()?
+            .into(),
+    )
+}
+
+/// One attribute of the corners, such as their positions.
+struct Input {
+    numbers: Rc<[f32]>,
+    /// Where the first item starts in `numbers`, and how far apart the items are.
+    start: usize,
+    stride: Option<usize>,
+    /// Which of a corner's indices picks the item.
+    offset: usize,
+}
+
+impl Input {
+    fn get<const N: usize>(&self, corner: &[u32]) -> Option<[f32; N]> {
+        let at = self.start
+            + (*corner.get(self.offset)? as usize).checked_mul(self.stride.unwrap_or(N))?;
+        self.numbers.get(at..)?.first_chunk().copied()
+    }
+}
+
+struct Sources<'a> {
+    library: Library<'a>,
+    read: HashMap<Element<'a>, Rc<[f32]>>,
+}
+
+impl<'a> Sources<'a> {
+    /// The group's first input of this meaning: its own, or one that comes with its vertices.
+    fn input(&mut self, group: Element<'a>, semantic: &str) -> Result<Option<Input>, Diagnostic> {
+        let input_of = |owner: Element<'a>, semantic| {
+            owner
+                .all("input")
+                .find(|input| input.attribute("semantic") == Some(semantic))
+        };
+        let by_vertex = || {
+            let vertex = input_of(group, "VERTEX")?;
+            Some((
+                vertex,
+                input_of(self.library.target("vertices", vertex, "source")?, semantic)?,
+            ))
+        };
+        let found = input_of(group, semantic)
+            .map(|own| (own, own))
+            .or_else(by_vertex)
+            .and_then(|(indexed, input)| {
+                let source = self.library.target("source", input, "source")?;
+                Some((
+                    indexed,
+                    source.child("float_array")?,
+                    source.find("accessor"),
+                ))
+            });
+        let Some((indexed, array, accessor)) = found else {
+            return Ok(None);
+        };
+        let numbers = self
+            .read
+            .get(&array)
+            .cloned()
+            .map_or_else(|| floats(array).map(Rc::from), Ok)?;
+        self.read.insert(array, Rc::clone(&numbers));
+        Ok(Some(Input {
+            numbers,
+            start: accessor
+                .and_then(|accessor| whole(accessor, "offset"))
+                .unwrap_or(0),
+            stride: accessor.and_then(|accessor| whole(accessor, "stride")),
+            offset: whole(indexed, "offset").unwrap_or(0),
+        }))
+    }
+}

@@ -1,0 +1,192 @@
+//! Writing a scene in another format: a rig file, binary glTF, BVH or a table of motion.
+//!
+//! A file is written whole or not at all. Motion keeps its speed however it is trimmed or
+//! resampled, and recorded angles are made continuous, so that nothing spins between two frames.
+
+use std::io::{BufWriter, Write};
+use std::ops::ControlFlow;
+use std::path::Path;
+
+pub use super::rig::copy_rig;
+use super::writing::Export;
+pub use super::writing::ExportOptions;
+use super::{FORMATS, Writer};
+use crate::file::{self, Diagnostic, Progress, WriteError, number, write_atomically};
+use crate::scene::{Frames, Sampler, Scene};
+
+/// The extensions that [`save`] knows, in any letter case.
+pub const EXTENSIONS: &[&str] = {
+    // Iterators cannot run in a constant.
+    const FOUND: ([&str; FORMATS.len()], usize) = {
+        let (mut extensions, mut count, mut row) = ([""; FORMATS.len()], 0, 0);
+        while row < FORMATS.len() {
+            if let Some(writer) = &FORMATS[row].writer {
+                extensions[count] = writer.extension;
+                count += 1;
+            }
+            row += 1;
+        }
+        (extensions, count)
+    };
+    FOUND.0.split_at(FOUND.1).0
+};
+
+/// Writes `scene` to `path`, in the format that its extension names, and returns warnings about
+/// what that format cannot say. glb and toml hold every clip; BVH and CSV, the one that plays.
+///
+/// `watch` hears how many frames are done out of how many, and can stop the work.
+///
+/// ```
+/// use std::ops::ControlFlow;
+/// use manikin::format::{self, LoadOptions, export::{self, ExportOptions}};
+/// # let folder = tempfile::tempdir()?;
+/// # let folder = folder.path();
+///
+/// let scene = format::load(&["demo:arm"], &LoadOptions::default())?.scene;
+/// let mut options = ExportOptions::default();
+/// options.fps = Some(60.0);
+/// let go_on = |_, _| ControlFlow::Continue(());
+/// let warnings = export::save(&scene, folder.join("arm.bvh"), &options, go_on)?;
+/// assert!(warnings[0].cause().contains("shapes"));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+///
+/// # Errors
+/// If the extension or an option makes no sense, the file cannot be written, or `watch` says stop.
+/// What was at `path` is then left as it was.
+pub fn save(
+    scene: &Scene,
+    path: impl AsRef<Path>,
+    options: &ExportOptions,
+    mut watch: impl FnMut(u64, u64) -> ControlFlow<()>,
+) -> Result<Vec<Diagnostic>, Diagnostic> {
+    let (path, mut warnings) = (path.as_ref(), Vec::new());
+    write_atomically(path, |out| {
+        warnings = export(scene, out, path, options, &mut Progress::new(&mut watch))?;
+        Ok(())
+    })?;
+    Ok(warnings)
+}
+
+/// As [`save`], to any writer. No file is made: `name` picks the format by its extension, and is
+/// the place that errors give. A rig refers to its mesh files as if it were saved under that name.
+///
+/// # Errors
+/// As [`save`]. `out` may then have been given part of the file.
+pub fn write(
+    scene: &Scene,
+    out: impl Write,
+    name: impl AsRef<Path>,
+    options: &ExportOptions,
+    mut watch: impl FnMut(u64, u64) -> ControlFlow<()>,
+) -> Result<Vec<Diagnostic>, Diagnostic> {
+    let (path, mut out) = (name.as_ref(), BufWriter::new(out));
+    export(
+        scene,
+        &mut out,
+        path,
+        options,
+        &mut Progress::new(&mut watch),
+    )
+    .map_err(|error| error.about(path))
+}
+
+fn export(
+    scene: &Scene,
+    out: &mut dyn Write,
+    path: &Path,
+    options: &ExportOptions,
+    progress: &mut Progress,
+) -> Result<Vec<Diagnostic>, WriteError> {
+    let extension = file::extension(path);
+    let mut writers = FORMATS.iter().filter_map(|format| format.writer.as_ref());
+    let writer = writers
+        .find(|writer| writer.extension == extension)
+        .ok_or_else(|| {
+            WriteError::refused(
+                "its extension names no format that is exported",
+                format!("end the name in one of {}", EXTENSIONS.join(", ")),
+            )
+        })?;
+    check(options, writer)?;
+
+    let others = if writer.holds_every_clip {
+        playing_the_other_clips(scene)
+    } else {
+        Vec::new()
+    };
+    let mut clips = vec![sampler(scene, options.frames, options.fps)?];
+    for other in &others {
+        clips.push(sampler(other, None, options.fps)?);
+    }
+    let losses = (writer.write)(
+        out,
+        &Export {
+            clips,
+            path,
+            options,
+        },
+        progress,
+    )?;
+    out.flush()?;
+
+    let warning = (!losses.is_empty()).then(|| {
+        let cause = format!(
+            "{} cannot store {}",
+            extension.to_uppercase(),
+            losses.join(", nor ")
+        );
+        Diagnostic::new(
+            path,
+            cause,
+            "that is left out, and every node keeps its place",
+        )
+    });
+    Ok(Vec::from_iter(warning))
+}
+
+fn check(options: &ExportOptions, writer: &Writer) -> Result<(), WriteError> {
+    let (cause, cure) = if options.fps.is_some_and(|fps| !number::is_rate(fps)) {
+        (
+            "that rate cannot be played",
+            "use one above 0, up to 1,000,000",
+        )
+    } else if options
+        .scale
+        .is_some_and(|scale| !(1e-9..=1e9).contains(&scale))
+    {
+        ("that scale is out of range", "use one from 1e-9 to 1e9")
+    } else if options.scale.is_some() && !writer.can_scale {
+        ("this format cannot be scaled", "leave the scale out")
+    } else {
+        return Ok(());
+    };
+    Err(WriteError::refused(cause, cure))
+}
+
+fn sampler(
+    scene: &Scene,
+    frames: Option<Frames>,
+    fps: Option<f64>,
+) -> Result<Sampler<'_>, WriteError> {
+    let range = scene
+        .select(frames.unwrap_or(Frames::ALL))
+        .map_err(|error| WriteError::refused(error.cause(), error.cure()))?;
+    Sampler::new(scene, range, fps).ok_or_else(|| {
+        WriteError::refused(
+            "the motion passes the limit of 2^31 frames",
+            "choose fewer frames, or fewer a second",
+        )
+    })
+}
+
+/// A copy of `scene` for each clip that does not play in it.
+fn playing_the_other_clips(scene: &Scene) -> Vec<Scene> {
+    let others = scene.clips().filter(|&(id, _)| Some(id) != scene.playing());
+    let playing = |(id, _)| {
+        let mut copy = scene.clone();
+        copy.play(id);
+        copy
+    };
+    others.map(playing).collect()
+}

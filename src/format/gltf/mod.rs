@@ -1,0 +1,43 @@
+//! glTF 2.0. It is read, as text or as GLB, into one still mesh, and written as an animated GLB.
+
+mod data;
+mod read;
+mod write;
+
+use super::detect::{Confidence, Head};
+use super::mesh::MeshFile;
+use super::{Format, Reader, Writer};
+use crate::file::Diagnostic;
+use crate::shape::Surface;
+
+/// How a GLB starts: its magic number and its version.
+const GLB: &[u8] = b"glTF\x02";
+
+pub(super) static GLTF: Format = Format {
+    name: "glTF",
+    extensions: &["gltf", "glb"],
+    recognise: |head| Confidence::Certain.when(head.line(0).starts_with("gltf\x02")),
+    reader: Reader::Mesh { recognise, read },
+    writer: Some(Writer {
+        extension: "glb",
+        holds_every_clip: true,
+        can_scale: true,
+        write: write::write,
+    }),
+};
+
+fn recognise(head: &Head, bytes: &[u8]) -> Confidence {
+    if bytes.starts_with(GLB) {
+        Confidence::Certain
+    } else {
+        Confidence::Likely.when(head.text.trim_ascii_start().starts_with('{'))
+    }
+}
+
+fn read(bytes: Vec<u8>, file: &mut MeshFile<'_>) -> Result<Vec<Surface>, Diagnostic> {
+    if bytes.starts_with(GLB) {
+        read::surfaces(&bytes, file)
+    } else {
+        read::surfaces(file.text(bytes).text.as_bytes(), file)
+    }
+}

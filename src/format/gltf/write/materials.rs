@@ -1,0 +1,100 @@
+//! Materials as glTF's metallic-roughness ones, with their textures inside the file as PNG.
+
+use std::collections::HashMap;
+use std::io;
+use std::sync::Arc;
+
+use image::codecs::png::PngEncoder;
+use image::{ExtendedColorType, ImageEncoder};
+use serde_json::json;
+
+use super::document::{Document, Purpose};
+use crate::file::WriteError;
+use crate::shape::{Color, Material, Texture};
+
+/// Which faces of a mesh a primitive draws.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Side {
+    Both,
+    Front,
+    Back,
+}
+
+impl Side {
+    /// glTF has no back colour, so a mesh that has one is drawn twice, once inside out.
+    pub(super) fn all_of(material: &Material) -> &'static [Self] {
+        match material.back_color {
+            Some(_) => &[Self::Front, Self::Back],
+            None => &[Self::Both],
+        }
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Materials {
+    /// The index of each material, by its text.
+    known: HashMap<String, usize>,
+    /// The index of each texture, and whether any of it is see-through.
+    textures: HashMap<*const Texture, (usize, bool)>,
+}
+
+impl Materials {
+    pub(super) fn add(
+        &mut self,
+        document: &mut Document,
+        material: &Material,
+        side: Side,
+        is_textured: bool,
+    ) -> Result<usize, WriteError> {
+        let light = |color: Color| color.to_linear().saturate();
+        let color = material.back_color.filter(|_| side == Side::Back);
+        let color = light(color.unwrap_or(material.color));
+        let mut surface = json!({
+            "baseColorFactor": color.extend(material.opacity.clamp(0.0, 1.0)).to_array(),
+            "metallicFactor": 0,
+            // The roughness whose highlight is as wide as Blinn and Phong's of that exponent.
+            "roughnessFactor": (2.0 / (material.shininess.max(0.0) + 2.0)).powf(0.25),
+        });
+        let mut is_translucent = material.opacity < 1.0;
+        if let Some(texture) = material.texture.as_ref().filter(|_| is_textured) {
+            let (index, has_alpha) = self.texture(document, texture)?;
+            surface["baseColorTexture"] = json!({ "index": index });
+            is_translucent |= has_alpha;
+        }
+        let material = json!({
+            "pbrMetallicRoughness": surface,
+            "emissiveFactor": light(material.emission).to_array(),
+            "alphaMode": if is_translucent { "BLEND" } else { "OPAQUE" },
+            "doubleSided": side == Side::Both,
+        });
+        let known = self.known.entry(material.to_string());
+        Ok(*known.or_insert_with(|| document.add("materials", material)))
+    }
+
+    fn texture(
+        &mut self,
+        document: &mut Document,
+        texture: &Arc<Texture>,
+    ) -> Result<(usize, bool), WriteError> {
+        if let Some(&known) = self.textures.get(&Arc::as_ptr(texture)) {
+            return Ok(known);
+        }
+        let Texture {
+            width,
+            height,
+            rgba,
+        } = &**texture;
+        let mut png = Vec::new();
+        PngEncoder::new(&mut png)
+            .write_image(rgba, *width, *height, ExtendedColorType::Rgba8)
+            .map_err(io::Error::other)?;
+        let view = document.view(&png, Purpose::Other)?;
+        let image = json!({ "bufferView": view, "mimeType": "image/png" });
+        let image = document.add("images", image);
+        let index = document.add("textures", json!({ "source": image }));
+        let has_alpha = rgba.iter().skip(3).step_by(4).any(|&alpha| alpha < u8::MAX);
+        self.textures
+            .insert(Arc::as_ptr(texture), (index, has_alpha));
+        Ok((index, has_alpha))
+    }
+}

@@ -1,0 +1,303 @@
+//! From file names to a scene: picks the reader, and keeps what all readers share.
+
+use std::collections::{HashMap, HashSet};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::detect::{demo_name, stem};
+use super::gather::{self, Group};
+use super::mesh_cache::MeshCache;
+use super::{Format, Input, Reader};
+use crate::figure::{AngleUnit, Direction, Figure, FigureKind, Node};
+use crate::file::{Diagnostic, MemoryFiles, Source, Store};
+use crate::scene::{Scene, overflow};
+use crate::shape::{Shape, Texture};
+
+/// How deep files may include one another. Each level takes a good deal of the call stack.
+const MAX_NESTING: usize = 32;
+const MAX_WARNINGS: usize = 500;
+
+/// What files fail to say, or say wrongly.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct LoadOptions {
+    /// Which way is up, in place of the file's word or a guess.
+    pub up: Option<Direction>,
+    /// The frames a second of recorded motion, in place of the file's.
+    pub source_fps: Option<f64>,
+    /// The unit of the angles in a table, in place of the figure's own.
+    pub angles: Option<AngleUnit>,
+    /// The folder of each `package://` name, in place of searching for it.
+    pub packages: Vec<(String, PathBuf)>,
+    /// Whether several figures stand in one place, and not side by side.
+    pub overlaid: bool,
+}
+
+/// What reading gave.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Loaded {
+    /// The figure, its clips and its surroundings.
+    pub scene: Scene,
+    /// The flaws that were mended or passed over.
+    pub warnings: Vec<Diagnostic>,
+    /// Every file that was read: those that were named, and those that they led to.
+    pub files: Vec<PathBuf>,
+}
+
+/// Reads a figure and its motions, or several figures to compare.
+///
+/// A motion (AMC, or a CSV table) becomes a clip of the figure named before it, and the first
+/// one plays. Given half of an ASF/AMC pair, it looks for the other half in the same folder.
+///
+/// ```
+/// use manikin::format::{self, LoadOptions};
+///
+/// let loaded = format::load(&["demo:arm"], &LoadOptions::default())?;
+/// for warning in &loaded.warnings {
+///     eprintln!("{}", warning.report("warning"));
+/// }
+/// assert!(loaded.scene.figure().find_node("elbow").is_ok());
+///
+/// let error = format::load(&["demo:leg"], &LoadOptions::default()).unwrap_err();
+/// assert_eq!(error.cause(), "there is no demo \"leg\"");
+/// # Ok::<(), format::Diagnostic>(())
+/// ```
+///
+/// # Errors
+/// If a file cannot be read, or has a flaw that cannot be mended.
+pub fn load(files: &[impl AsRef<Path>], options: &LoadOptions) -> Result<Loaded, Diagnostic> {
+    load_from(Store::Disk, files, options)
+}
+
+/// As [`load`], with no disk: `files`, and all that they refer to, are looked for in `memory`.
+///
+/// ```
+/// use manikin::format::{self, LoadOptions, MemoryFiles};
+///
+/// let mut memory = MemoryFiles::new();
+/// memory.insert("lid.toml", "[joint.lid]\nrx = [0, 110]");
+/// let loaded = format::load_from_memory(&memory, &["lid.toml"], &LoadOptions::default())?;
+/// assert!(loaded.scene.figure().find_channel("lid.rx").is_ok());
+/// # Ok::<(), format::Diagnostic>(())
+/// ```
+///
+/// # Errors
+/// As [`load`].
+pub fn load_from_memory(
+    memory: &MemoryFiles,
+    files: &[impl AsRef<Path>],
+    options: &LoadOptions,
+) -> Result<Loaded, Diagnostic> {
+    load_from(Store::Memory(Arc::new(memory.clone())), files, options)
+}
+
+fn load_from(
+    store: Store,
+    files: &[impl AsRef<Path>],
+    options: &LoadOptions,
+) -> Result<Loaded, Diagnostic> {
+    let files: Vec<&Path> = files.iter().map(AsRef::as_ref).collect();
+    let mut loader = Loader {
+        store,
+        ..Loader::new(options.clone())
+    };
+    let mut scene = loader.load(&files)?;
+    if let Some(up) = options.up {
+        scene.set_up(up);
+    }
+    Ok(Loaded {
+        scene,
+        warnings: loader.warnings,
+        files: loader.files,
+    })
+}
+
+/// The state of one load, which a rig file shares with the files that it refers to.
+/// Each file is read once, however often it is asked for.
+#[derive(Debug, Default)]
+pub(crate) struct Loader {
+    pub(crate) options: LoadOptions,
+    pub(crate) warnings: Vec<Diagnostic>,
+    /// Every file that was read, so that the window can watch them.
+    pub(crate) files: Vec<PathBuf>,
+    pub(super) store: Store,
+    meshes: MeshCache,
+    noted: HashSet<PathBuf>,
+    scenes: HashMap<Vec<PathBuf>, Scene>,
+    /// The figures that are being read, each included by the one before.
+    reading: Vec<PathBuf>,
+}
+
+impl Loader {
+    pub(crate) fn new(options: LoadOptions) -> Self {
+        Self {
+            options,
+            ..Self::default()
+        }
+    }
+
+    /// Reads a figure with its motions, or several figures to compare.
+    pub(crate) fn load(&mut self, files: &[&Path]) -> Result<Scene, Diagnostic> {
+        let mut known = Vec::new();
+        for &file in files {
+            self.note(file);
+            known.push(Input {
+                path: file.to_owned(),
+                format: Format::of(file, &self.store)?,
+            });
+        }
+        let mut scenes = Vec::new();
+        for group in gather::group(known, &self.store) {
+            scenes.push((stem(&group[0].path), self.read_once(&group)?));
+        }
+        match scenes.len() {
+            0 => Err(Diagnostic::new(
+                "manikin",
+                "there is no file to read",
+                "name one",
+            )),
+            1 => Ok(scenes.remove(0).1),
+            _ => {
+                let named: Vec<_> = scenes
+                    .iter()
+                    .map(|(name, scene)| (name.as_str(), scene))
+                    .collect();
+                Scene::compare(&named, self.options.overlaid)
+                    .map_err(|error| Diagnostic::new(files[0], error.cause, error.cure))
+            }
+        }
+    }
+
+    fn read_once(&mut self, group: &Group) -> Result<Scene, Diagnostic> {
+        let key: Vec<PathBuf> = group
+            .iter()
+            .map(|input| self.store.identity(&input.path))
+            .collect();
+        if let Some(scene) = self.scenes.get(&key) {
+            return Ok(scene.clone());
+        }
+        let path = &group[0].path;
+        if self.reading.contains(&key[0]) {
+            return Err(Diagnostic::new(
+                path,
+                "the file includes itself, in a cycle",
+                "remove one of the references",
+            ));
+        }
+        if self.reading.len() == MAX_NESTING {
+            let cause = format!("files include one another past the limit of {MAX_NESTING} deep");
+            return Err(Diagnostic::new(path, cause, "nest fewer files"));
+        }
+        self.reading.push(key[0].clone());
+        let scene = self.read(group);
+        self.reading.pop();
+        Ok(self.scenes.entry(key).or_insert(scene?).clone())
+    }
+
+    fn read(&mut self, group: &Group) -> Result<Scene, Diagnostic> {
+        let (path, motions) = (&group[0].path, &group[1..]);
+        self.note(path);
+        let mut scene = self.figure(&group[0], motions)?;
+        for (index, motion) in motions.iter().enumerate() {
+            if let Reader::Motion(read) = motion.format.reader {
+                let clip = scene.add_clip(read(&motion.path, scene.figure(), self)?);
+                if index == 0 {
+                    scene.play(clip);
+                }
+            }
+        }
+        overflow::check(&scene).map_err(|error| Diagnostic::new(path, error.cause, error.cure))?;
+        Ok(scene)
+    }
+
+    fn figure(&mut self, file: &Input, motions: &[Input]) -> Result<Scene, Diagnostic> {
+        let (path, extension) = (&file.path, file.format.extensions[0]);
+        let (cause, cure) = match file.format.reader {
+            Reader::Figure(read) => return read(path, motions, self),
+            Reader::Mesh { .. } => return self.lone_mesh(path),
+            Reader::Companion { of, .. } => (
+                format!(
+                    "this motion needs its {} skeleton, and none beside it matches",
+                    of.name
+                ),
+                format!(
+                    "name both: manikin skeleton.{} motion.{extension}",
+                    of.extensions[0]
+                ),
+            ),
+            Reader::Motion(_) => (
+                "a table of motion needs a figure".to_owned(),
+                format!("name that first: manikin robot.urdf moves.{extension}"),
+            ),
+        };
+        Err(Diagnostic::new(path, cause, cure))
+    }
+
+    /// A figure of one part, Z-up as a robot's parts are.
+    fn lone_mesh(&mut self, path: &Path) -> Result<Scene, Diagnostic> {
+        let mut figure = Figure::builder();
+        figure.add(Node::part(&stem(path)).shape(self.mesh(path)?));
+        let figure = figure
+            .build()
+            .map_err(|error| Diagnostic::new(path, error.cause, error.cure))?;
+        Ok(Scene::new(
+            figure.with_up(Direction::Z).with_kind(FigureKind::Drawing),
+        ))
+    }
+
+    /// The text of a file.
+    pub(super) fn text(&mut self, path: &Path) -> Result<Source, Diagnostic> {
+        self.note(path);
+        self.store.text(path)
+    }
+
+    /// The shape in a mesh file.
+    pub(super) fn mesh(&mut self, path: &Path) -> Result<Shape, Diagnostic> {
+        self.meshes(&[path]).remove(0)
+    }
+
+    /// The shape in each of many mesh files, which are read on all cores.
+    pub(super) fn meshes(&mut self, paths: &[&Path]) -> Vec<Result<Shape, Diagnostic>> {
+        let (shapes, notes) = self.meshes.read(paths, &self.store);
+        notes.files.iter().for_each(|file| self.note(file));
+        notes
+            .warnings
+            .into_iter()
+            .for_each(|warning| self.warn(|| warning));
+        shapes
+    }
+
+    /// The picture in a file. One that cannot be read is a warning.
+    pub(super) fn texture(&mut self, path: &Path) -> Option<Arc<Texture>> {
+        self.note(path);
+        let texture = self.meshes.textures.read(path, &self.store);
+        texture.map_err(|error| self.warn(|| error)).ok()
+    }
+
+    /// Records that `file` is read.
+    fn note(&mut self, file: &Path) {
+        if demo_name(file).is_none() && self.noted.insert(file.to_owned()) {
+            self.files.push(file.to_owned());
+        }
+    }
+
+    /// Adds a warning, unless it was given before. Finding a warning's line takes a pass over the
+    /// file, so past a number that no one would read, they are not even made.
+    pub(crate) fn warn(&mut self, warning: impl FnOnce() -> Diagnostic) {
+        if self.warnings.len() > MAX_WARNINGS {
+            return;
+        }
+        let mut warning = warning();
+        if self.warnings.len() == MAX_WARNINGS {
+            warning = Diagnostic::new(
+                warning.path(),
+                "there are more warnings",
+                "mend those above to see them",
+            );
+        }
+        if !self.warnings.contains(&warning) {
+            self.warnings.push(warning);
+        }
+    }
+}

@@ -1,0 +1,166 @@
+//! What the readers of mesh files share. A file becomes one shape, in its own unit of length.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::detect::{self, Confidence, Head};
+use super::texture::Textures;
+use super::{Format, Reader};
+use crate::file::{self, Diagnostic, Source, Store};
+use crate::shape::{Corners, Mesh, Shape, Surface, Texture};
+
+/// What reading a mesh has to tell the loader, which is on another thread.
+#[derive(Default)]
+pub(super) struct Notes {
+    pub(super) files: Vec<PathBuf>,
+    pub(super) warnings: Vec<Diagnostic>,
+}
+
+/// A mesh file that is being read.
+pub(super) struct MeshFile<'a> {
+    pub(super) path: &'a Path,
+    pub(super) store: &'a Store,
+    textures: &'a Textures,
+    notes: Notes,
+}
+
+pub(super) fn read(
+    path: &Path,
+    store: &Store,
+    textures: &Textures,
+) -> (Result<Shape, Diagnostic>, Notes) {
+    let notes = Notes {
+        files: vec![path.to_owned()],
+        warnings: Vec::new(),
+    };
+    let mut file = MeshFile {
+        path,
+        store,
+        textures,
+        notes,
+    };
+    let shape = file.surfaces().and_then(|mut surfaces| {
+        surfaces.retain(|surface| !surface.mesh.triangles.is_empty());
+        if surfaces.is_empty() {
+            return Err(file.broken("it has no triangles"));
+        }
+        Ok(Shape::from_file(path.to_owned(), surfaces.into()))
+    });
+    (shape, file.notes)
+}
+
+impl MeshFile<'_> {
+    fn surfaces(&mut self) -> Result<Vec<Surface>, Diagnostic> {
+        let bytes = self.store.bytes(self.path)?;
+        let head = Head::new(&bytes, self.path);
+        if head.line(0).starts_with("version https://git-lfs") {
+            return Err(Diagnostic::new(
+                self.path,
+                "it is a Git LFS pointer, and not the mesh itself",
+                "fetch it with: git lfs pull",
+            ));
+        }
+        let confidence = |format: &Format| match format.reader {
+            Reader::Mesh { recognise, .. } => recognise(&head, &bytes),
+            _ => Confidence::No,
+        };
+        if let Some(Reader::Mesh { read, .. }) =
+            detect::surest(confidence).map(|(format, _)| &format.reader)
+        {
+            return read(bytes, self);
+        }
+        let known = detect::names(|format| matches!(format.reader, Reader::Mesh { .. }));
+        Err(Diagnostic::new(
+            self.path,
+            "it is no kind of mesh that manikin reads",
+            format!("convert it to one of these: {known}"),
+        ))
+    }
+
+    /// The file's `bytes` as text.
+    pub(super) fn text(&self, bytes: Vec<u8>) -> Source {
+        Source::new(self.path, file::decode(bytes))
+    }
+
+    pub(super) fn mesh(&self, corners: Corners) -> Result<Arc<Mesh>, Diagnostic> {
+        corners
+            .into_mesh()
+            .map(Arc::new)
+            .map_err(|error| self.broken(error.to_string()))
+    }
+
+    pub(super) fn broken(&self, cause: impl Into<String>) -> Diagnostic {
+        Diagnostic::new(
+            self.path,
+            cause,
+            "check that the file is whole, or export it again",
+        )
+    }
+
+    pub(super) fn warn(&mut self, cause: &str, cure: &str) {
+        self.notes
+            .warnings
+            .push(Diagnostic::new(self.path, cause, cure));
+    }
+
+    /// Finds a file that the mesh names. Exporters often write a path on their own machine, so it
+    /// is also looked for by its last part, where textures are usually kept.
+    pub(super) fn find(&mut self, name: &str) -> Result<PathBuf, Diagnostic> {
+        const USUAL: [&str; 5] = [
+            "",
+            "textures",
+            "../textures",
+            "materials/textures",
+            "../materials/textures",
+        ];
+        let folder = self.path.parent().unwrap_or(Path::new(""));
+        let written = name
+            .strip_prefix("file://")
+            .unwrap_or(name)
+            .replace('\\', "/");
+        let spellings = [percent_decoded(&written), written];
+        let whole = spellings.iter().map(|name| folder.join(name));
+        let last_parts = spellings.iter().filter_map(|name| name.rsplit('/').next());
+        let moved = last_parts.flat_map(|name| USUAL.map(|usual| folder.join(usual).join(name)));
+        let found = whole.chain(moved).find(|path| self.store.is_file(path));
+        self.notes.files.extend(found.clone());
+        found.ok_or_else(|| {
+            Diagnostic::new(
+                self.path,
+                format!("the file \"{name}\" that it names is missing"),
+                "put that beside the mesh",
+            )
+        })
+    }
+
+    pub(super) fn texture(&mut self, name: &str) -> Option<Arc<Texture>> {
+        let texture = self
+            .find(name)
+            .and_then(|path| self.textures.read(&path, self.store));
+        self.optional(texture)
+    }
+
+    /// A missing texture or material file costs only the colour.
+    pub(super) fn optional<T>(&mut self, result: Result<T, Diagnostic>) -> Option<T> {
+        result
+            .map_err(|error| {
+                self.notes
+                    .warnings
+                    .push(error.with_cure("the mesh is drawn without it"))
+            })
+            .ok()
+    }
+}
+
+fn percent_decoded(text: &str) -> String {
+    let mut parts = text.split('%');
+    let mut bytes = parts.next().unwrap_or_default().as_bytes().to_vec();
+    for part in parts {
+        let byte = part
+            .get(..2)
+            .and_then(|digits| u8::from_str_radix(digits, 16).ok());
+        bytes.push(byte.unwrap_or(b'%'));
+        bytes.extend(&part.as_bytes()[if byte.is_some() { 2 } else { 0 }..]);
+    }
+    file::decode(bytes)
+}

@@ -1,0 +1,60 @@
+//! Reads each mesh file once, and a robot's many meshes in parallel.
+
+use std::collections::{HashMap, HashSet};
+use std::path::{Path, PathBuf};
+
+use rayon::prelude::*;
+
+use super::mesh::{self, Notes};
+use super::texture::Textures;
+use crate::file::{Diagnostic, Store};
+use crate::shape::Shape;
+
+/// The meshes and textures that have been read, or tried.
+#[derive(Debug, Default)]
+pub(super) struct MeshCache {
+    shapes: HashMap<PathBuf, Result<Shape, Diagnostic>>,
+    pub(super) textures: Textures,
+}
+
+impl MeshCache {
+    /// What each of `paths` holds. Those that are new are read, on all cores.
+    pub(super) fn read(
+        &mut self,
+        paths: &[&Path],
+        store: &Store,
+    ) -> (Vec<Result<Shape, Diagnostic>>, Notes) {
+        let keys: Vec<PathBuf> = paths.iter().map(|path| store.identity(path)).collect();
+        let mut seen = HashSet::new();
+        let mut fresh: Vec<_> = keys.iter().zip(paths.iter().copied()).collect();
+        fresh.retain(|&(key, _)| !self.shapes.contains_key(key) && seen.insert(key));
+        let read = |(key, path)| (key, mesh::read(path, store, &self.textures));
+        let results: Vec<_> = fresh.into_par_iter().with_max_len(1).map(read).collect();
+        let mut all = Notes::default();
+        for (key, (shape, notes)) in results {
+            all.files.extend(notes.files);
+            all.warnings.extend(notes.warnings);
+            self.shapes.insert(key.clone(), shape);
+        }
+        shorten(&mut all.warnings);
+        (
+            keys.iter().map(|key| self.shapes[key].clone()).collect(),
+            all,
+        )
+    }
+}
+
+/// Counts most of `warnings` in one: a robot that was shipped without its MTL files lacks dozens.
+fn shorten(warnings: &mut Vec<Diagnostic>) {
+    const LISTED: usize = 4;
+    warnings.dedup();
+    if let Some([first, _, ..]) = warnings.get(LISTED..) {
+        let cause = format!(
+            "{} more textures or material files are missing or unreadable, starting with this one's",
+            warnings.len() - LISTED
+        );
+        warnings[LISTED] =
+            Diagnostic::new(first.path(), cause, "the meshes are drawn without them");
+        warnings.truncate(LISTED + 1);
+    }
+}

@@ -1,0 +1,77 @@
+//! What all recorded motion shares, whether it comes from BVH, AMC or a table.
+
+use std::path::Path;
+
+use super::Loader;
+use super::detect::stem;
+use crate::clip::{Clip, Recording};
+use crate::figure::{ChannelId, Figure};
+use crate::file::Diagnostic;
+
+/// The cure that goes with a value that is not finite.
+pub(super) const HELD: &str = "the channel holds its previous value, or its rest value";
+
+/// Makes room for `count` more values. A short file can stand for very many of them.
+pub(super) fn reserve(values: &mut Vec<f64>, count: usize, path: &Path) -> Result<(), Diagnostic> {
+    const MAX_VALUES: usize = 1 << 30;
+    if values.len() + count <= MAX_VALUES && values.try_reserve(count).is_ok() {
+        return Ok(());
+    }
+    Err(Diagnostic::new(
+        path,
+        "the motion passes the limit of 2^30 values, or of the memory",
+        "split it into shorter files",
+    ))
+}
+
+/// Gives each NaN the value in the row before it, or in the first row its channel's rest value.
+pub(super) fn fill_gaps(values: &mut [f64], columns: &[ChannelId], figure: &Figure) {
+    for at in 0..values.len() {
+        if values[at].is_nan() {
+            values[at] = match at.checked_sub(columns.len()) {
+                Some(above) => values[above],
+                None => figure[columns[at]].rest(),
+            };
+        }
+    }
+}
+
+/// The clip that plays `recording`, named after its file.
+pub(super) fn clip(
+    path: &Path,
+    recording: Recording,
+    fps: f64,
+    figure: &Figure,
+) -> Result<Clip, Diagnostic> {
+    let clip = Clip::builder(&stem(path)).fps(fps).recording(recording);
+    clip.build(figure)
+        .map_err(|error| Diagnostic::new(path, error.cause, error.cure))
+}
+
+/// The lines among the rows that are not rows. They are passed over only if no row follows them.
+#[derive(Default)]
+pub(super) struct Strays {
+    first: Option<Diagnostic>,
+    count: usize,
+}
+
+impl Strays {
+    pub(super) fn note(&mut self, fault: impl FnOnce() -> Diagnostic) {
+        self.first.get_or_insert_with(fault);
+        self.count += 1;
+    }
+
+    pub(super) fn count(&self) -> usize {
+        self.count
+    }
+
+    pub(super) fn refuse_any(&self) -> Result<(), Diagnostic> {
+        self.first.clone().map_or(Ok(()), Err)
+    }
+
+    pub(super) fn pass_over(self, loader: &mut Loader) {
+        if let Some(first) = self.first {
+            loader.warn(|| first.with_cure("it is ignored, with all that follows it"));
+        }
+    }
+}

@@ -1,0 +1,75 @@
+//! A rig file's own text, comments and all, in another place.
+
+use std::io::Write;
+use std::ops::Range;
+use std::path::Path;
+
+use toml_edit::visit::{self, Visit};
+use toml_edit::{Document, Item, Value};
+
+use super::paths::{folder_of, reference};
+use super::text_if_rig;
+use crate::file::{Diagnostic, Store, encode_like, write_atomically};
+use crate::format::demo_name;
+
+/// Copies the rig file or `demo:NAME` at `rig` to `path`, as it is written. Only the names of the
+/// files that it refers to change, and only if they must in order to work from the new folder.
+///
+/// Returns `false`, and writes nothing, if `rig` is not a rig that can be read.
+///
+/// # Errors
+/// If `path` cannot be written.
+pub fn copy_rig(rig: impl AsRef<Path>, path: impl AsRef<Path>) -> Result<bool, Diagnostic> {
+    let (rig, path) = (rig.as_ref(), path.as_ref());
+    let Some(source) = text_if_rig(rig) else {
+        return Ok(false);
+    };
+    let bytes = if demo_name(rig).is_some() {
+        source.text.into_bytes()
+    } else {
+        // The source's text has lost any byte order mark and CRs, which the file's own bytes keep.
+        let (written, text) = (Store::Disk.bytes(rig)?, relocated(&source.text, rig, path));
+        if text == source.text {
+            written
+        } else {
+            encode_like(&written, &text)
+        }
+    };
+    write_atomically(path, |out| Ok(out.write_all(&bytes)?))?;
+    Ok(true)
+}
+
+/// `rig_text`, written for the file `rig`, with its relative file names respelt for the file `copy`.
+pub(crate) fn relocated(rig_text: &str, rig: &Path, copy: &Path) -> String {
+    let (from, to) = (folder_of(rig), folder_of(copy));
+    let mut names = FileNames(Vec::new());
+    if let (true, Ok(document)) = (from != to, Document::parse(rig_text)) {
+        names.visit_table(document.as_table());
+    }
+    names.0.retain(|(_, name)| {
+        let path = Path::new(name);
+        path.is_relative() && demo_name(path).is_none() && !name.contains("://")
+    });
+    names.0.sort_by_key(|(place, _)| place.start);
+    let mut moved = rig_text.to_owned();
+    for (place, name) in names.0.into_iter().rev() {
+        let file = from.join(name.replace('\\', "/"));
+        moved.replace_range(place, &Value::from(reference(&file, &to)).to_string());
+    }
+    moved
+}
+
+struct FileNames(Vec<(Range<usize>, String)>);
+
+impl<'doc> Visit<'doc> for FileNames {
+    fn visit_table_like_kv(&mut self, key: &'doc str, item: &'doc Item) {
+        if matches!(key, "mesh" | "file") {
+            let listed = item.as_array().into_iter().flatten();
+            for value in listed.chain(item.as_value()) {
+                self.0
+                    .extend(value.span().zip(value.as_str().map(str::to_owned)));
+            }
+        }
+        visit::visit_table_like_kv(self, key, item);
+    }
+}

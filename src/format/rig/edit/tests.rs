@@ -1,0 +1,83 @@
+use super::{Track, add_clip};
+
+const TRACK: Track<'_> = Track {
+    clip: "c",
+    relative: false,
+    joint: "a b",
+    channel: "rx",
+    fps: 30.0,
+};
+
+#[test]
+fn a_key_goes_into_any_spelling_of_a_clip_and_comes_out_again() {
+    // The text before, with a mark where the key goes, and what is put there.
+    let cases = [
+        (
+            "[clip.c]\nkeys.'a b'.rx = [[0,1], @[2,3]] # x\n",
+            "[1, 5], ",
+        ),
+        ("[clip.c]\nkeys.'a b'.rx = [[0,1]@]\n", ", [1, 5]"),
+        (
+            "[clip.c.keys]\n'a b'.rx = [\n  [0, 1], # start@\n]\n",
+            "\n  [1, 5],",
+        ),
+        (
+            "[clip.c.keys]\n'a b'.rx = [\n  @[2, 1],\n]\n",
+            "[1, 5],\n  ",
+        ),
+        (
+            "[clip.c] # mine@\n\n# next\n[clip.d]\n",
+            "\nkeys.\"a b\".rx = [[1, 5]]",
+        ),
+        (
+            "[clip.c]\n keys.z.rx = [[0, 0]]\n sweep.y.rx = 1 # x@\n",
+            "\n keys.\"a b\".rx = [[1, 5]]",
+        ),
+        ("[clip.c.keys.'a b']\nry = [[0, 0]]@\n", "\nrx = [[1, 5]]"),
+        (
+            "[clip]\nc = { keys = { z.rx = [[0, 0]]@ } }\n",
+            ", \"a b\".rx = [[1, 5]]",
+        ),
+        (
+            "clip.c.repeat = 'loop'@\n[joint.z]\n",
+            "\nclip.c.keys.\"a b\".rx = [[1, 5]]",
+        ),
+    ];
+    for (marked, addition) in cases {
+        let (before, after) = (marked.replace('@', ""), marked.replace('@', addition));
+        assert_eq!(TRACK.set_key(&before, 1.0, 5.0).as_deref(), Some(&*after));
+        assert_eq!(TRACK.remove_key(&after, 30), Some((before, "5".to_owned())));
+    }
+}
+
+#[test]
+fn a_clip_that_only_deeper_headers_name_gets_a_header() {
+    let text = "[clip.c.sweep]\nz.rx = 1";
+    let want = "[clip.c.sweep]\nz.rx = 1\n\n[clip.c]\nkeys.\"a b\".rx = [[0.03333333, 5]]\n";
+    assert_eq!(TRACK.set_key(text, 1.0 / 30.0, 5.0).unwrap(), want);
+}
+
+#[test]
+fn a_moved_key_keeps_its_spelling_and_the_order_of_time() {
+    let text = "[clip.c]\nkeys.'a b'.rx = [[0, 1e1], [2, 3]]";
+    for (to, want) in [
+        (30, "[[1, 1e1], [2, 3]]"),
+        (90, "[[2, 3], [3, 1e1]]"),
+        (60, "[[2, 1e1]]"),
+    ] {
+        assert_eq!(
+            TRACK.move_key(text, 0, to).unwrap(),
+            format!("[clip.c]\nkeys.'a b'.rx = {want}")
+        );
+    }
+}
+
+#[test]
+fn names_stay_text() {
+    let text = add_clip("", "a\"] = 1", Some("é\n"), 60.0).unwrap();
+    let document: toml_edit::DocumentMut = text.parse().unwrap();
+    assert_eq!(
+        document["clip"]["a\"] = 1"]["together"][0].as_str(),
+        Some("é\n")
+    );
+}

@@ -1,0 +1,15 @@
+//! A figure with its clips, as a `use` copies it.
+
+use glam::Vec3;
+
+use crate::clip::Clip;
+use crate::figure::Figure;
+
+/// A section that has been built, or a file that has been read: what a `use` copies.
+#[derive(Clone, Debug)]
+pub(super) struct Assembly {
+    pub(super) figure: Figure,
+    pub(super) clips: Vec<Clip>,
+    /// The spot of each node, if anything in it is measured in the containing box.
+    pub(super) spots: Option<Vec<Vec3>>,
+}

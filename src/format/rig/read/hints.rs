@@ -1,0 +1,87 @@
+//! Cures for the slips that people really make in their first rigs.
+
+use crate::file::{Diagnostic, Source};
+
+/// What other tools call things, with the word for it here.
+const SYNONYMS: [(&str, &str); 12] = [
+    ("position", "at"),
+    ("translation", "at"),
+    ("offset", "at"),
+    ("rotation", "rotate"),
+    ("look_at", "target"),
+    ("loop", "repeat"),
+    ("delay", "start"),
+    ("cube", "box"),
+    ("cuboid", "box"),
+    ("ball", "sphere"),
+    ("ellipsoid", "sphere"),
+    ("circle", "ellipse"),
+];
+
+/// The keys that stand alone at the top of a file, and mean nothing in a table.
+const SETTINGS: [&str; 10] = [
+    "format",
+    "play",
+    "up",
+    "front",
+    "angles",
+    "kind",
+    "meters_per_unit",
+    "view",
+    "ambient",
+    "background",
+];
+
+/// The cure for an unknown key or choice, if it is a usual one. `known` are those that would do.
+pub(super) fn word<'a>(written: &str, known: impl IntoIterator<Item = &'a str>) -> Option<String> {
+    let synonym = SYNONYMS.iter().find(|(other, _)| *other == written);
+    known.into_iter().find_map(|known| match (written, known) {
+        ("speed", "repeat") => {
+            Some("change the times of its keys, or the step of its sweeps".to_owned())
+        }
+        ("phase", "start") => Some(
+            "start only delays a clip; for a phase, shift its keys or give a sweep a from"
+                .to_owned(),
+        ),
+        _ if synonym?.1 == known => Some(format!("did you mean \"{known}\"?")),
+        _ => None,
+    })
+}
+
+/// The cure for a line that is not TOML.
+pub(super) fn syntax(line: &str) -> &'static str {
+    let is_bare_point = |bytes: &[u8]| {
+        b" ,[=-".contains(&bytes[0]) && bytes[1] == b'.' && bytes[2].is_ascii_digit()
+    };
+    if line.as_bytes().windows(3).any(is_bare_point) {
+        "put a digit before the point, as in 0.25"
+    } else {
+        "write key = value, with quotes around text and commas in lists"
+    }
+}
+
+/// `error` with a better cure, if it is about a setting that was typed below a table's header.
+pub(super) fn misplaced_setting(source: &Source, error: Diagnostic) -> Diagnostic {
+    let Some(number) = error.line().filter(|_| error.path() == source.path) else {
+        return error;
+    };
+    let mut lines = source.text.lines().map(str::trim_ascii);
+    let headers = lines
+        .by_ref()
+        .take(number - 1)
+        .filter(|line| line.starts_with('['));
+    let is_in_table = headers.count() > 0;
+    // An inline table is a node or a use that happens to have such a name.
+    let is_setting =
+        |(key, value): (&str, &str)| SETTINGS.contains(&key.trim_ascii()) && !value.contains('{');
+    if is_in_table
+        && lines
+            .next()
+            .and_then(|line| line.split_once('='))
+            .is_some_and(is_setting)
+    {
+        error.with_cure("it is a setting of the whole rig: move it above the first [table]")
+    } else {
+        error
+    }
+}

@@ -1,0 +1,151 @@
+//! What moves channels in a clip: keys, relative keys, sweeps, slots and recordings.
+
+use glam::DVec3;
+
+use super::context::Context;
+use super::field::Field;
+use super::target::{self, Target};
+use super::vocabulary::{MOVE, SLOT, SWEEP};
+use super::{Result, recording};
+use crate::clip::{ClipBuilder, Entry, KeyMode, Keys, Slot, Sweep};
+use crate::figure::Figure;
+
+/// One entry of a clip that moves something.
+pub(super) struct Movement<'a> {
+    pub(super) field: Field<'a>,
+    kind: Kind<'a>,
+}
+
+#[derive(Clone, Copy)]
+enum Kind<'a> {
+    Keys(Target<'a>, KeyMode),
+    Sweep(Target<'a>),
+    Slot,
+    Recording,
+}
+
+/// The movements under one key of a clip, in file order.
+pub(super) fn list(under: Field<'_>) -> Result<Vec<Movement<'_>>> {
+    if under.key == "recording" {
+        return Ok(vec![Movement {
+            field: under,
+            kind: Kind::Recording,
+        }]);
+    }
+    let mut movements = Vec::new();
+    for field in under.table()?.entries() {
+        if under.key == "slot" {
+            movements.push(Movement {
+                field,
+                kind: Kind::Slot,
+            });
+            continue;
+        }
+        movements.extend(Target::all_in(field).into_iter().map(|target| Movement {
+            field: target.field(),
+            kind: match under.key {
+                "keys" => Kind::Keys(target, KeyMode::Absolute),
+                "relative" => Kind::Keys(target, KeyMode::Relative),
+                _ => Kind::Sweep(target),
+            },
+        }));
+    }
+    movements.sort_by_cached_key(|movement| movement.field.position());
+    Ok(movements)
+}
+
+impl Movement<'_> {
+    /// Returns the clip, and how many additions were made to it.
+    pub(super) fn add_to(
+        &self,
+        mut clip: ClipBuilder,
+        figure: &Figure,
+        context: &mut Context,
+    ) -> Result<(ClipBuilder, usize)> {
+        let (field, mut added) = (self.field, 0);
+        match self.kind {
+            Kind::Keys(target, mode) => {
+                let (points, mode) = points(field, mode)?;
+                for channel in target.channels(figure, points.len(), &mut context.copies)? {
+                    clip = clip.entry(Entry::Keys(Keys::new(
+                        channel,
+                        points.iter().copied(),
+                        mode,
+                    )));
+                    added += 1;
+                }
+            }
+            Kind::Sweep(target) => {
+                let sweep = sweep(field)?;
+                for channel in target.channels(figure, 1, &mut context.copies)? {
+                    clip = clip.sweep(channel, sweep);
+                    added += 1;
+                }
+            }
+            Kind::Slot => return Ok((clip.slot(slot(field, figure)?), 1)),
+            Kind::Recording => {
+                let recording = recording::read(field, figure, context)?;
+                return Ok((clip.recording(recording), 1));
+            }
+        }
+        Ok((clip, added))
+    }
+}
+
+/// `[[seconds, value], ...]`, where the first value of plain keys may be `"current"`.
+fn points(list: Field, mut mode: KeyMode) -> Result<(Vec<(f64, f64)>, KeyMode)> {
+    let mut points = Vec::new();
+    let malformed = || list.expected("a list of keys", "[[0, -30], [0.4, 45]]");
+    for key in list.as_list().ok_or_else(malformed)? {
+        let [seconds, value] = key.items("[[seconds, value], ...]")?;
+        if points.is_empty() && mode == KeyMode::Absolute && value.as_text() == Some("current") {
+            mode = KeyMode::FromCurrent;
+            points.push((seconds.number()?, 0.0));
+        } else {
+            points.push((seconds.number()?, value.number()?));
+        }
+    }
+    Ok((points, mode))
+}
+
+fn sweep(field: Field) -> Result<Sweep> {
+    if field.as_table().is_none() {
+        return field.number().map(Sweep::new);
+    }
+    let table = field.table_of(&[SWEEP])?;
+    let whole = Sweep::new(table.require("step")?.number()?);
+    Ok(Sweep {
+        min: table.read("min", Field::number)?.unwrap_or(whole.min),
+        max: table.read("max", Field::number)?.unwrap_or(whole.max),
+        from: table.read("from", Field::number)?,
+        ..whole
+    })
+}
+
+fn slot(field: Field, figure: &Figure) -> Result<Slot> {
+    let table = field.table_of(&[SLOT])?;
+    let mut slot = Slot::new(
+        target::joint(figure, field.key, field)?,
+        table.require("seconds")?.not_negative()?,
+    );
+    for (moved, key) in slot.moves.iter_mut().zip(["position", "rotation", "scale"]) {
+        *moved = table.read(key, ends)?;
+    }
+    if slot.moves == [None; 3] {
+        return Err(field.fault("moves nothing", "add a position, a rotation or a scale"));
+    }
+    Ok(slot)
+}
+
+/// The end of a slot's move alone, or `{ from, to }`. One number will do for a scale.
+fn ends(field: Field) -> Result<(Option<DVec3>, DVec3)> {
+    let vector = |value: Field| match field.key {
+        "scale" => value.spread("[x, y, z]", Field::number).map(DVec3::from),
+        _ => value.exact_vector(),
+    };
+    if field.as_table().is_none() {
+        return Ok((None, vector(field)?));
+    }
+    let table = field.table_of(&[MOVE])?;
+    Ok((table.read("from", vector)?, vector(table.require("to")?)?))
+}

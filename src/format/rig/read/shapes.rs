@@ -1,0 +1,155 @@
+//! What is drawn at a node: its own `shape` or `mesh`, and then its list of `shapes`.
+
+use std::sync::Arc;
+
+use glam::{Mat3, Mat4, Vec3};
+
+use super::Result;
+use super::containing_box::ContainingBox;
+use super::context::Context;
+use super::field::{Field, Table};
+use super::forms::{KINDS, Recipe};
+use super::placement::Placement;
+use super::vocabulary::{FORM, Keys, LOOK, PLACEMENT, SHAPE};
+use crate::shape::{Material, Shape};
+
+/// For each `axis`, the turns that lay a round shape's Y along it, and a flat shape's Z.
+const AXES: [(&str, (Mat3, Mat3)); 3] = {
+    let (x, y, z) = (Vec3::X, Vec3::Y, Vec3::Z);
+    [
+        (
+            "x",
+            (
+                Mat3::from_cols(Vec3::NEG_Y, x, z),
+                Mat3::from_cols(Vec3::NEG_Z, y, x),
+            ),
+        ),
+        ("y", (Mat3::IDENTITY, Mat3::from_cols(x, Vec3::NEG_Z, y))),
+        ("z", (Mat3::from_cols(x, z, Vec3::NEG_Y), Mat3::IDENTITY)),
+    ]
+};
+
+type Shader = fn(Shape) -> Shape;
+const SHADERS: [(&str, Shader); 2] = [("flat", Shape::flat), ("smooth", Shape::smooth)];
+
+/// The shapes of `node`, which stands at `spot` in the containing box.
+pub(super) fn read<'a>(
+    node: Table<'a>,
+    spot: Vec3,
+    context: &mut Context<'a>,
+) -> Result<Vec<Shape>> {
+    let look = context.materials.look(node, None)?;
+    let mut shapes = Vec::new();
+    if node.any_of(SHAPE).or(node.any_of(FORM)).is_some() {
+        shapes.extend(shape(node, spot, look.clone(), context)?);
+    }
+    for item in node.read("shapes", Field::list)?.unwrap_or_default() {
+        let table = item.table_of(&[SHAPE, FORM, LOOK, PLACEMENT])?;
+        let placement = Placement::read(table, context.containing_box.as_ref(), spot)?;
+        let look = context.materials.look(table, look.clone())?;
+        let shape = shape(table, placement.spot.unwrap_or(spot), look, context)?;
+        shapes.extend(shape.map(|shape| shape.transformed(placement.matrix())));
+    }
+    Ok(shapes)
+}
+
+/// The shape that `table` describes, unless it is a mesh file that cannot be read.
+fn shape<'a>(
+    table: Table<'a>,
+    spot: Vec3,
+    look: Option<Arc<Material>>,
+    context: &mut Context<'a>,
+) -> Result<Option<Shape>> {
+    let frame = context.containing_box.as_ref();
+    let turn = turn(table)?;
+    let size = table
+        .read("size", |field| size(field, is_flat(table), turn, frame))?
+        .unwrap_or(Vec3::ONE);
+    let shader = table.read("shading", |field| field.choice(&SHADERS))?;
+
+    let mut shape = if let Some(file) = table
+        .one_of(&["shape", "mesh"])?
+        .filter(|key| key.key == "mesh")
+    {
+        check_suits(table, "mesh", &[])?;
+        let Some(shape) = mesh(file, context)? else {
+            return Ok(None);
+        };
+        shape
+    } else {
+        let kind = table.require("shape")?;
+        let (keys, make) = kind.choice(&KINDS)?;
+        check_suits(table, kind.text()?, keys)?;
+        make(&Recipe {
+            table,
+            size,
+            frame,
+            spot,
+        })?
+    };
+    shape.size = size;
+    if let Some(shade) = shader {
+        shape = shade(shape);
+    }
+    if shader.is_some() || table.get("shape").is_some() {
+        context.geometry.count(&shape, table.field)?;
+    }
+    shape.material = look.unwrap_or(shape.material);
+    Ok(Some(shape.transformed(Mat4::from_mat3(turn))))
+}
+
+fn check_suits(table: Table, kind: &str, suitable: Keys) -> Result<()> {
+    let mut unsuitable = FORM.iter().filter(|key| !suitable.contains(key));
+    match unsuitable.find_map(|key| table.get(key)) {
+        None => Ok(()),
+        Some(field) => {
+            let choices = [&["size"], suitable].concat().join(", ");
+            Err(field.fault(
+                &format!("is not a key of a {kind}"),
+                format!("it takes {choices}"),
+            ))
+        }
+    }
+}
+
+fn turn(table: Table) -> Result<Mat3> {
+    let (round, flat) = table
+        .read("axis", |field| field.choice(&AXES))?
+        .unwrap_or_default();
+    Ok(if is_flat(table) { flat } else { round })
+}
+
+fn is_flat(table: Table) -> bool {
+    matches!(
+        table.get("shape").and_then(Field::as_text),
+        Some("ellipse" | "polygon")
+    )
+}
+
+/// The size along the shape's own axes, before `turn`. The file gives it along the node's, unless
+/// it gives just the width and height of a flat shape.
+fn size(field: Field, is_flat: bool, turn: Mat3, frame: Option<&ContainingBox>) -> Result<Vec3> {
+    let along_node = match field.as_list().as_deref() {
+        Some([width, height]) if is_flat => {
+            return Ok(Vec3::new(width.float()?, height.float()?, 1.0));
+        }
+        None if field.as_table().is_some() => {
+            ContainingBox::needed_by(frame, field)?.size(field)?
+        }
+        _ => field.factors()?,
+    };
+    Ok(turn.transpose().abs() * along_node)
+}
+
+/// A file that cannot be read gives one warning, and nothing to draw.
+fn mesh(field: Field, context: &mut Context) -> Result<Option<Shape>> {
+    let (name, path) = (field.text()?, field.path()?);
+    let read = context.loader.mesh(&path);
+    if let Err(problem) = &read
+        && context.geometry.unreadable.insert(path)
+    {
+        let cause = format!("the mesh \"{name}\" is left out: {}", problem.cause());
+        context.loader.warn(|| field.error(cause, problem.cure()));
+    }
+    Ok(read.ok())
+}

@@ -1,0 +1,116 @@
+//! The channels that an entry of a clip moves, by name or by a pattern with `*`.
+
+use super::Result;
+use super::expansion::Copies;
+use super::field::Field;
+use crate::figure::{Channel, ChannelId, Figure, NodeId, NodeKind, UnknownName};
+
+/// A joint, or a pattern of joints, and a channel unless the joint has just one.
+#[derive(Clone, Copy)]
+pub(super) struct Target<'a> {
+    joint: Field<'a>,
+    channel: Option<Field<'a>>,
+}
+
+impl<'a> Target<'a> {
+    /// Each target under `joint`, an entry of `keys`, `relative` or `sweep`.
+    pub(super) fn all_in(joint: Field<'a>) -> Vec<Self> {
+        match joint.as_table() {
+            Some(table) => table
+                .entries()
+                .map(|channel| Self {
+                    joint,
+                    channel: Some(channel),
+                })
+                .collect(),
+            None => vec![Self {
+                joint,
+                channel: None,
+            }],
+        }
+    }
+
+    /// The field that holds what is said about it.
+    pub(super) fn field(self) -> Field<'a> {
+        self.channel.unwrap_or(self.joint)
+    }
+
+    /// A pattern is charged for the names that it tries, and `cost` for each that fits.
+    pub(super) fn channels(
+        self,
+        figure: &Figure,
+        cost: usize,
+        copies: &mut Copies,
+    ) -> Result<Vec<ChannelId>> {
+        let Self {
+            joint: field,
+            channel,
+        } = self;
+        if !field.key.contains('*') || figure.node_named(field.key).is_some() {
+            return Ok(vec![self.only_channel(figure)?]);
+        }
+        let wanted = channel.map(|channel| channel.key);
+        let is_wanted = |channel: &Channel| {
+            channel.leader.is_none() && wanted.is_none_or(|name| channel.name() == name)
+        };
+        let joints = figure.nodes_fitting(field.key).into_iter();
+        let mut channels: Vec<_> = joints.flat_map(|joint| figure[joint].channels()).collect();
+        let tried = figure.nodes().len() + channels.len();
+        channels.retain(|&id| is_wanted(&figure[id]));
+        copies.charge(tried + channels.len() * cost, field)?;
+        if channels.is_empty() {
+            let cause = format!(
+                "no channel fits \"{}.{}\"",
+                field.key,
+                wanted.unwrap_or("*")
+            );
+            return Err(field.error(cause, "check the names; * stands for any letters"));
+        }
+        Ok(channels)
+    }
+
+    fn only_channel(self, figure: &Figure) -> Result<ChannelId> {
+        let Some(channel) = self.channel else {
+            let found = figure.find_channel(self.joint.key);
+            return found.map_err(|unknown| self.joint.unknown(unknown));
+        };
+        let joint = joint(figure, self.joint.key, self.joint)?;
+        channel_on(figure, joint, channel.key, channel)
+    }
+}
+
+/// The joint `name`, which `field` asks for.
+pub(super) fn joint(figure: &Figure, name: &str, field: Field) -> Result<NodeId> {
+    figure.node_named(name).ok_or_else(|| {
+        let joints = figure
+            .nodes()
+            .iter()
+            .filter(|node| node.kind() == NodeKind::Joint);
+        field.unknown(UnknownName::among(
+            "joint",
+            name,
+            joints.map(|node| node.name()),
+        ))
+    })
+}
+
+/// The channel `name` of `joint`, which `field` asks for.
+pub(super) fn channel_on(
+    figure: &Figure,
+    joint: NodeId,
+    name: &str,
+    field: Field,
+) -> Result<ChannelId> {
+    figure.channel_on(joint, name).ok_or_else(|| {
+        let node = &figure[joint];
+        let known: Vec<String> = node.channels().map(|id| figure.channel_name(id)).collect();
+        let mut unknown = UnknownName::among("channel", &format!("{}.{name}", node.name()), &known);
+        if known.is_empty() {
+            unknown.cure = format!(
+                "only a joint with channels moves, and \"{}\" has none",
+                node.name()
+            );
+        }
+        field.unknown(unknown)
+    })
+}

@@ -1,0 +1,275 @@
+//! Clips, by their own keys, sweeps and members.
+//!
+//! One that is trimmed, resampled or overridden is written as a recording of its frames, and so
+//! is one that a rig cannot spell, such as with two lists of keys on one channel.
+
+use std::collections::HashMap;
+use std::io::Write;
+
+use super::syntax::{Table, column, key, list, number, text};
+use crate::clip::{Blend, Clip, ClipIdentity, Entry, Keys, Recording, Repeat, Sweep};
+use crate::figure::{ChannelId, Figure, Pose, UniqueNames};
+use crate::file::{Progress, WriteError};
+use crate::format::writing::{ExportOptions, each_pose, tidy};
+use crate::scene::Sampler;
+
+/// How deep clips are written inside one another. TOML readers limit their nesting.
+const DEEPEST: usize = 12;
+
+pub(super) struct Clips<'a> {
+    figure: &'a Figure,
+    /// The rate at the top of the file.
+    fps: f64,
+    /// In the scene's order.
+    listed: Vec<Listed<'a>>,
+    default: Option<usize>,
+    /// The name of each listed clip that is unchanged.
+    names: HashMap<ClipIdentity, String>,
+}
+
+struct Listed<'a> {
+    name: String,
+    clip: &'a Clip,
+    sampler: &'a Sampler<'a>,
+    is_changed: bool,
+}
+
+impl<'a> Clips<'a> {
+    pub(super) fn new(samplers: &'a [Sampler<'a>], options: &ExportOptions) -> Self {
+        let scene = samplers[0].scene;
+        let all_change =
+            options.fps.is_some() || !scene.settings.is_empty() || !scene.goals.is_empty();
+        let mut in_order: Vec<&Sampler> = samplers.iter().collect();
+        in_order.sort_by_key(|sampler| sampler.scene.playing());
+        let mut unique = UniqueNames::reserving(scene.clips().map(|(_, clip)| clip.name()));
+        let (mut listed, mut names) = (Vec::new(), HashMap::new());
+        for (sampler, (id, clip)) in in_order.into_iter().zip(scene.clips()) {
+            let is_trimmed = options.frames.is_some() && Some(id) == scene.playing();
+            let (name, is_changed) = (unique.written(clip.name()), all_change || is_trimmed);
+            if !is_changed {
+                names.insert(clip.identity(), name.clone());
+            }
+            listed.push(Listed {
+                name,
+                clip,
+                sampler,
+                is_changed,
+            });
+        }
+        Self {
+            figure: scene.figure(),
+            fps: samplers[0].fps,
+            listed,
+            default: scene.playing().map(|id| id.0),
+            names,
+        }
+    }
+
+    pub(super) fn fps(&self) -> f64 {
+        self.fps
+    }
+
+    /// The clip that plays, unless it goes without saying.
+    pub(super) fn default_name(&self) -> Option<&str> {
+        let default = self.default.filter(|_| self.listed.len() > 1)?;
+        Some(&self.listed[default].name)
+    }
+
+    pub(super) fn write(
+        &self,
+        out: &mut dyn Write,
+        progress: &mut Progress,
+    ) -> Result<(), WriteError> {
+        for Listed {
+            name,
+            clip,
+            sampler,
+            is_changed,
+        } in &self.listed
+        {
+            let mut table = Table::default();
+            table.add_if(sampler.fps != self.fps, "fps", number(sampler.fps));
+            writeln!(out, "\n[clip.{}]", key(name))?;
+            table.write_lines(out)?;
+            let mut layers = Table::default();
+            if !is_changed && self.add_layers(&mut layers, clip, 0).is_some() {
+                layers.write_lines(out)?;
+            } else {
+                self.write_frames(out, sampler, progress)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Gives `None` if the clip cannot be spelt.
+    fn add_layers(&self, table: &mut Table, clip: &Clip, depth: usize) -> Option<()> {
+        let (layers, repeat): (Vec<Entry>, _) = (clip.entries().collect(), clip.repeat());
+        if depth > DEEPEST || !keeps_its_order(&layers) {
+            return None;
+        }
+        table.add_if(repeat == Repeat::Loop, "repeat", text("loop"));
+        table.add_if(repeat == Repeat::Bounce, "repeat", text("bounce"));
+        let member = |clip: &Clip, start| self.member(clip, start, depth + 1);
+        let path = |kind: &str, id| format!("{kind}.{}", self.channel(id).map(key).join("."));
+        let mut together = Vec::new();
+        for (index, layer) in layers.iter().enumerate() {
+            match layer {
+                Entry::Keys(keys) => {
+                    let kind = if keys.is_relative() {
+                        "relative"
+                    } else {
+                        "keys"
+                    };
+                    table.add(&path(kind, keys.channel()), points(keys));
+                }
+                Entry::Sweep(channel, range) => table.add(&path("sweep", *channel), sweep(*range)),
+                Entry::Recording(recording) => self.add_recording(table, recording),
+                Entry::Sequence(steps) => {
+                    let steps = steps.iter().map(|step| member(step, 0.0));
+                    table.add("sequence", column(steps.collect::<Option<Vec<_>>>()?));
+                }
+                Entry::Together { clip, start } => {
+                    together.push(member(clip, *start)?);
+                    if !matches!(layers.get(index + 1), Some(Entry::Together { .. })) {
+                        table.add("together", column(together.drain(..)));
+                    }
+                }
+            }
+        }
+        (!table.repeats_a_key()).then_some(())
+    }
+
+    /// A clip inside another: by its name if it is listed, and else written in place.
+    fn member(&self, clip: &Clip, start: f64, depth: usize) -> Option<String> {
+        let mut entries = Table::default();
+        match self.names.get(&clip.identity()) {
+            Some(name) if start == 0.0 => return Some(text(name)),
+            Some(name) => entries.add("clip", text(name)),
+            None => {
+                entries.add("name", text(clip.name()));
+                entries.add("fps", number(clip.fps()));
+                self.add_layers(&mut entries, clip, depth)?;
+            }
+        }
+        entries.add_if(start != 0.0, "start", number(start));
+        Some(entries.inline())
+    }
+
+    /// The names of a channel's joint and of the channel.
+    fn channel(&self, id: ChannelId) -> [&str; 2] {
+        let figure = self.figure;
+        [figure[figure.joint_of(id)].name(), figure[id].name()]
+    }
+
+    fn header(&self, columns: &[ChannelId]) -> String {
+        column(columns.iter().map(|&id| match self.channel(id) {
+            names if names.concat().contains('.') => list(names.map(text)),
+            names => text(&names.join(".")),
+        }))
+    }
+
+    fn add_recording(&self, table: &mut Table, recording: &Recording) {
+        let spelt = |values: &[f64]| list(values.iter().copied().map(number));
+        table.add("recording.channels", self.header(recording.channels()));
+        table.add_some("recording.times", recording.times().map(spelt));
+        let unusual_blend = match (recording.blend(), recording.times()) {
+            (Blend::Slerp, Some(_)) => Some("slerp"),
+            (Blend::Linear, None) => Some("linear"),
+            _ => None,
+        };
+        table.add_some("recording.blend", unusual_blend.map(text));
+        let rows = recording.rows().map(spelt);
+        table.add("recording.rows", column(rows));
+    }
+
+    /// Writes the samples as a recording of the channels that ever leave their rest.
+    fn write_frames(
+        &self,
+        out: &mut dyn Write,
+        sampler: &Sampler,
+        progress: &mut Progress,
+    ) -> Result<(), WriteError> {
+        progress.expect(2 * sampler.count);
+        let (mut columns, mut still) = (
+            Vec::new(),
+            self.figure.independent_channels().collect::<Vec<_>>(),
+        );
+        each_pose(sampler, progress, |_, pose| {
+            columns.extend(still.extract_if(.., |id| pose.get(*id) != self.figure[*id].rest()));
+            Ok(())
+        })?;
+        columns.sort();
+
+        if sampler.is_cycle {
+            writeln!(out, "repeat = \"loop\"")?;
+        }
+        writeln!(out, "recording.channels = {}", self.header(&columns))?;
+        writeln!(out, "recording.rows = [")?;
+        let row = |pose: &Pose| list(columns.iter().map(|&id| number(tidy(pose.get(id)))));
+        each_pose(sampler, progress, |_, pose| {
+            Ok(writeln!(out, "  {},", row(pose))?)
+        })?;
+        if sampler.is_cycle {
+            // A loop starts again on its last row.
+            writeln!(out, "  {},", row(&sampler.pose_at(sampler.seconds)))?;
+        }
+        Ok(writeln!(out, "]")?)
+    }
+}
+
+/// Whether `layers` do the same in a rig, where each kind of layer has its fixed turn.
+fn keeps_its_order(layers: &[Entry]) -> bool {
+    // The latest turn so far of any layer, of those that may move any channel, and on each channel.
+    let (mut latest, mut latest_broad, mut on_channel) = (0, 0, HashMap::new());
+    layers.iter().all(|layer| {
+        let (turn, channel) = match layer {
+            Entry::Keys(keys) if keys.is_relative() => (5, Some(keys.channel())),
+            Entry::Keys(keys) => (0, Some(keys.channel())),
+            Entry::Sweep(channel, _) => (1, Some(*channel)),
+            Entry::Recording(_) => (2, None),
+            Entry::Sequence(_) => (3, None),
+            Entry::Together { .. } => (4, None),
+        };
+        let before = match channel {
+            Some(channel) => on_channel
+                .insert(channel, turn)
+                .unwrap_or(0)
+                .max(latest_broad),
+            None => {
+                latest_broad = turn;
+                latest
+            }
+        };
+        latest = latest.max(turn);
+        before <= turn
+    })
+}
+
+fn points(keys: &Keys) -> String {
+    list(
+        keys.points()
+            .iter()
+            .enumerate()
+            .map(|(index, &(seconds, value))| {
+                let is_current = index == 0 && keys.starts_from_current();
+                let value = if is_current {
+                    text("current")
+                } else {
+                    number(value)
+                };
+                list([number(seconds), value])
+            }),
+    )
+}
+
+fn sweep(sweep: Sweep) -> String {
+    if sweep == Sweep::new(sweep.step) {
+        return number(sweep.step);
+    }
+    let mut entries = Table::default();
+    entries.add("step", number(sweep.step));
+    entries.add_if(sweep.min.is_finite(), "min", number(sweep.min));
+    entries.add_if(sweep.max.is_finite(), "max", number(sweep.max));
+    entries.add_some("from", sweep.from.map(number));
+    entries.inline()
+}

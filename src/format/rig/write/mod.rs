@@ -1,0 +1,78 @@
+//! An editable rig file for any scene. It says all that the model holds, and nothing that is the
+//! default. Mesh files are referred to, from the rig's own folder.
+
+mod clips;
+
+mod nodes;
+
+mod shapes;
+mod stage;
+mod syntax;
+
+use std::io::Write;
+
+use shapes::Shapes;
+use syntax::{Table, number, text};
+
+use super::kind::unstated_kind;
+use super::paths::folder_of;
+use crate::clip::DEFAULT_FPS;
+use crate::figure::{AngleUnit, Direction, Figure, FigureKind};
+use crate::file::{Progress, WriteError};
+use crate::format::Losses;
+use crate::format::writing::Export;
+use crate::scene::Scene;
+
+pub(super) fn write(
+    out: &mut dyn Write,
+    export: &Export,
+    progress: &mut Progress,
+) -> Result<Losses, WriteError> {
+    let scene = export.clips[0].scene;
+    let clips = clips::Clips::new(&export.clips, export.options);
+    let mut top = opening(scene, clips.fps());
+    top.add_some("play", clips.default_name().map(text));
+    stage::add_settings(&mut top, &scene.stage);
+    top.write_lines(out)?;
+
+    // With no clip to hold them, channels that were set by hand rest there.
+    let rest = match scene.clip() {
+        Some(_) => scene.figure().rest_pose(),
+        None => scene.pose(0),
+    };
+    let mut shapes = Shapes::new(folder_of(export.path));
+    for node in scene.figure().nodes() {
+        nodes::write(out, node, scene, &rest, &mut shapes)?;
+    }
+    shapes.write_materials(out)?;
+    stage::write_tables(out, &scene.stage)?;
+    clips.write(out, progress)?;
+    let mut losses = shapes.losses();
+    if scene.figure().channels().len() > 0 && scene.figure().common_kind().is_none() {
+        losses.push("that its joints belong to figures of several kinds".to_owned());
+    }
+    Ok(losses)
+}
+
+fn opening(scene: &Scene, fps: f64) -> Table {
+    let (figure, mut top) = (scene.figure(), Table::default());
+    top.add("format", 1);
+    top.add_if(fps != DEFAULT_FPS, "fps", number(fps));
+    let (up, front) = (figure.up(), figure.front());
+    top.add_if(up != Direction::Y, "up", text(&up.to_string()));
+    top.add_if(front != up.usual_front(), "front", text(&front.to_string()));
+    let in_radians = figure.angle_unit() == AngleUnit::Radians;
+    top.add_if(in_radians, "angles", text("radians"));
+    top.add_some(
+        "kind",
+        stated_kind(figure).map(|kind| text(&kind.to_string())),
+    );
+    top.add_some("meters_per_unit", figure.meters_per_unit().map(number));
+    top
+}
+
+/// The kind of the figure's joints, unless it is the default one or they have no one kind.
+fn stated_kind(figure: &Figure) -> Option<FigureKind> {
+    let is_default = |kind| kind == FigureKind::Drawing && unstated_kind(figure) == kind;
+    figure.common_kind().filter(|&kind| !is_default(kind))
+}

@@ -1,0 +1,99 @@
+//! STL, binary and text. The normals that it stores are often wrong, so they are not read.
+
+use glam::Vec3;
+
+use crate::file::{Diagnostic, Source, extension, number};
+use crate::format::detect::{Confidence, Head};
+use crate::format::mesh::MeshFile;
+use crate::format::{Format, Reader};
+use crate::shape::{Corners, Face, Surface};
+
+const HEADER: usize = 80;
+/// A normal, three corners and two spare bytes.
+const FACET: usize = 50;
+
+pub(super) static STL: Format = Format {
+    name: "STL",
+    extensions: &["stl"],
+    recognise: |head| {
+        Confidence::Certain
+            .when(head.line(0).starts_with("solid") && head.line(1).starts_with("facet"))
+    },
+    reader: Reader::Mesh { recognise, read },
+    writer: None,
+};
+
+fn recognise(head: &Head, bytes: &[u8]) -> Confidence {
+    if binary_facets(bytes, &head.extension).is_some() {
+        Confidence::Certain
+    } else {
+        Confidence::Possible.when(head.line(0).starts_with("solid") || head.extension == "stl")
+    }
+}
+
+fn read(bytes: Vec<u8>, file: &mut MeshFile<'_>) -> Result<Vec<Surface>, Diagnostic> {
+    let corners = match binary_facets(&bytes, &extension(file.path)) {
+        Some(facets) => binary(facets),
+        None => text(&file.text(bytes))?,
+    };
+    Ok(vec![Surface::new(file.mesh(corners)?, None)])
+}
+
+/// The facets, if the file is binary: it is long enough for the count that it states.
+/// Its first word proves nothing, since many binary files start with `solid` too.
+/// Any binary file may pass by chance, so only one that is named `.stl` may have facets to spare.
+fn binary_facets<'a>(bytes: &'a [u8], extension: &str) -> Option<&'a [[u8; FACET]]> {
+    let (count, rest) = bytes.get(HEADER..)?.split_first_chunk()?;
+    let count = u32::from_le_bytes(*count) as usize;
+    let (facets, spare) = rest.as_chunks().0.split_at_checked(count)?;
+    (count > 0 && (extension == "stl" || spare.is_empty())).then_some(facets)
+}
+
+fn binary(facets: &[[u8; FACET]]) -> Corners {
+    let corner = |bytes: &[u8; 12]| {
+        Vec3::from([0, 1, 2].map(|axis| f32::from_le_bytes(bytes.as_chunks().0[axis])))
+    };
+    let positions = facets
+        .iter()
+        .flat_map(|facet| facet[12..48].as_chunks().0.iter().map(corner));
+    Corners {
+        positions: positions.collect(),
+        uvs: Vec::new(),
+    }
+}
+
+fn text(source: &Source) -> Result<Corners, Diagnostic> {
+    let (mut corners, mut facet) = (Corners::default(), None);
+    let mut words = source.text.split_ascii_whitespace();
+    while let Some(word) = words.next() {
+        if word.eq_ignore_ascii_case("facet") {
+            facet = Some(Vec::new());
+        } else if word.eq_ignore_ascii_case("vertex")
+            && let Some(facet) = &mut facet
+        {
+            let mut coordinate = || {
+                let value = words
+                    .next()
+                    .and_then(number::recorded)
+                    .map(|value| value as f32);
+                value.ok_or_else(|| {
+                    source.about(
+                        word,
+                        "this vertex lacks its three numbers",
+                        "check that the file is whole",
+                    )
+                })
+            };
+            facet.push(Vec3::new(coordinate()?, coordinate()?, coordinate()?));
+        } else if ["endloop", "endfacet"]
+            .iter()
+            .any(|end| word.eq_ignore_ascii_case(end))
+            && let Some(facet) = facet.take()
+        {
+            corners
+                .positions
+                .extend(Face::Fan.corners(facet.len()).map(|corner| facet[corner]));
+        }
+    }
+    Ok(corners)
+}

@@ -1,0 +1,65 @@
+//! Decodes the pictures that meshes wear, each of them once.
+
+use std::collections::HashMap;
+use std::io::Cursor;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+use image::{ImageError, ImageFormat, ImageReader, Limits};
+
+use crate::file::{Diagnostic, Store};
+use crate::shape::Texture;
+
+const MAX_SIDE: u32 = 16_384;
+/// Larger pictures are shrunk, since a robot may have dozens and few drivers take more.
+const KEPT_SIDE: u32 = 4096;
+
+type Decoded = Result<Arc<Texture>, Diagnostic>;
+
+#[derive(Debug, Default)]
+pub(super) struct Textures(Mutex<HashMap<PathBuf, Arc<OnceLock<Decoded>>>>);
+
+impl Textures {
+    pub(super) fn read(&self, path: &Path, store: &Store) -> Decoded {
+        let mut known = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let slot = Arc::clone(known.entry(store.identity(path)).or_default());
+        drop(known); // Other threads decode other pictures meanwhile.
+        slot.get_or_init(|| decode(&store.bytes(path)?, path))
+            .clone()
+    }
+}
+
+/// `path` is the file that holds the `bytes`.
+pub(super) fn decode(bytes: &[u8], path: &Path) -> Decoded {
+    // TGA is the one format that has no signature.
+    let format = image::guess_format(bytes).unwrap_or(ImageFormat::Tga);
+    let mut reader = ImageReader::with_format(Cursor::new(bytes), format);
+    let mut limits = Limits::default();
+    (limits.max_image_width, limits.max_image_height) = (Some(MAX_SIDE), Some(MAX_SIDE));
+    reader.limits(limits);
+    let mut picture = reader.decode().map_err(|error| {
+        let cause = match error {
+            ImageError::Limits(_) => {
+                "the texture passes the limit of 16,384 pixels a side, or of 512 MiB".to_owned()
+            }
+            error => format!("the texture cannot be read: {error}"),
+        };
+        Diagnostic::new(path, cause, "save it again as PNG or JPEG")
+    })?;
+    if picture.width().min(picture.height()) == 0 {
+        return Err(Diagnostic::new(
+            path,
+            "the texture has no pixels",
+            "save it again",
+        ));
+    }
+    if picture.width().max(picture.height()) > KEPT_SIDE {
+        picture = picture.thumbnail(KEPT_SIDE, KEPT_SIDE);
+    }
+    let picture = picture.into_rgba8();
+    Ok(Arc::new(Texture {
+        width: picture.width(),
+        height: picture.height(),
+        rgba: picture.into_raw(),
+    }))
+}

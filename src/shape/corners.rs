@@ -1,0 +1,62 @@
+//! From the faces that a file lists to a mesh of triangles.
+
+use glam::{Vec2, Vec3};
+
+use super::{Mesh, ShapeError};
+
+/// Triangles as a file lists them: three corners each, none of them shared.
+#[derive(Default)]
+pub(crate) struct Corners {
+    pub(crate) positions: Vec<Vec3>,
+    /// One for each position, or none at all.
+    pub(crate) uvs: Vec<Vec2>,
+}
+
+impl Corners {
+    /// Leaves out triangles that are not finite, as some exporters write for a degenerate face.
+    pub(crate) fn into_mesh(mut self) -> Result<Mesh, ShapeError> {
+        let sound = self
+            .positions
+            .as_chunks::<3>()
+            .0
+            .iter()
+            .zip(0u32..)
+            .filter(|(corners, _)| corners.iter().all(|corner| corner.is_finite()));
+        let triangles = sound
+            .map(|(_, index)| [0, 1, 2].map(|corner| 3 * index + corner))
+            .collect();
+        self.positions
+            .iter_mut()
+            .filter(|position| !position.is_finite())
+            .for_each(|position| *position = Vec3::ZERO);
+        self.uvs
+            .iter_mut()
+            .filter(|uv| !uv.is_finite())
+            .for_each(|uv| *uv = Vec2::ZERO);
+        Mesh::from_triangles(self.positions, self.uvs, triangles)
+    }
+}
+
+/// How the corners of a face make triangles.
+#[derive(Clone, Copy)]
+pub(crate) enum Face {
+    Triangles,
+    Fan,
+    Strip,
+}
+
+impl Face {
+    /// The corners of the triangles, three by three, for a face of `count` corners.
+    pub(crate) fn corners(self, count: usize) -> impl Iterator<Item = usize> {
+        let triangles = if matches!(self, Self::Triangles) {
+            count / 3
+        } else {
+            count.saturating_sub(2)
+        };
+        (0..triangles).flat_map(move |n| match self {
+            Self::Triangles => [3 * n, 3 * n + 1, 3 * n + 2],
+            Self::Fan => [0, n + 1, n + 2],
+            Self::Strip => [n + n % 2, n + 1 - n % 2, n + 2],
+        })
+    }
+}

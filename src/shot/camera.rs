@@ -1,0 +1,172 @@
+//! A camera that circles a target, and the matrices that it gives.
+//!
+//! It is placed in upright coordinates, where +Y is up and the figure faces +Z.
+
+use glam::{Mat3, Mat4, Vec2, Vec3, Vec4, Vec4Swizzles, vec2};
+
+use crate::scene::{Camera, Lens};
+
+use crate::stack::MatrixStack;
+
+/// The automatic camera's vertical field: narrow, so that limbs keep their proportions.
+const FIELD_DEGREES: f32 = 30.0;
+/// How much larger than the figure a fitted view is.
+const MARGIN: f32 = 1.08;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct OrbitCamera {
+    pub(crate) target: Vec3,
+    /// Degrees around the target from +Z towards +X, and degrees up from level.
+    pub(crate) angles: Vec2,
+    pub(crate) distance: f32,
+    lens: Lens,
+}
+
+impl OrbitCamera {
+    pub(super) fn named(camera: &Camera, world_to_upright: Mat4) -> Self {
+        let back = world_to_upright.transform_vector3(camera.eye - camera.target);
+        let angles =
+            vec2(back.x.atan2(back.z), back.y.atan2(back.x.hypot(back.z))).map(f32::to_degrees);
+        Self {
+            target: world_to_upright.transform_point3(camera.target),
+            angles,
+            distance: back.length().max(1e-6),
+            lens: camera.lens,
+        }
+    }
+
+    /// Looks at `target` from just far enough to show all of `points`.
+    pub(super) fn fitted(
+        target: Vec3,
+        points: impl Iterator<Item = Vec3>,
+        angles: Vec2,
+        aspect: f32,
+        orthographic: bool,
+    ) -> Self {
+        let mut camera = Self {
+            target,
+            angles,
+            distance: 0.0,
+            lens: Lens::Vertical(FIELD_DEGREES),
+        };
+        let (to_eye, slope) = (
+            camera.axes().transpose(),
+            (FIELD_DEGREES / 2.0).to_radians().tan(),
+        );
+        let mut half_height = 0f32;
+        for point in points.map(|point| to_eye * (point - target)) {
+            let needed = MARGIN * point.y.abs().max(point.x.abs() / aspect);
+            half_height = half_height.max(needed);
+            camera.distance = camera.distance.max(point.z + needed / slope);
+        }
+        if !(camera.distance > 0.0 && half_height > 0.0) {
+            (camera.distance, half_height) = (camera.distance.max(1.0), 1.0);
+        }
+        if orthographic {
+            camera.lens = Lens::Orthographic(2.0 * half_height);
+        }
+        camera
+    }
+
+    /// The directions right, up and back towards the eye.
+    pub(crate) fn axes(&self) -> Mat3 {
+        Mat3::from_rotation_y(self.angles.x.to_radians())
+            * Mat3::from_rotation_x(-self.angles.y.to_radians())
+    }
+
+    pub(crate) fn zoomed(mut self, factor: f32) -> Self {
+        match &mut self.lens {
+            Lens::Orthographic(height) => *height /= factor,
+            Lens::Vertical(_) | Lens::Horizontal(_) => self.distance /= factor,
+        }
+        self
+    }
+
+    /// How much is seen from top to bottom, at the target.
+    pub(crate) fn visible_height(&self, aspect: f32) -> f32 {
+        let spanned = |degrees: f32| 2.0 * self.distance * (degrees / 2.0).to_radians().tan();
+        match self.lens {
+            Lens::Vertical(degrees) => spanned(degrees),
+            Lens::Horizontal(degrees) => spanned(degrees) / aspect,
+            Lens::Orthographic(height) => height,
+        }
+    }
+
+    /// The matrices for a picture of `size`, deep enough for all within `reach` of the target.
+    pub(super) fn eye(&self, world_to_upright: Mat4, size: Vec2, reach: f32) -> Eye {
+        let mut stack = MatrixStack::new();
+        stack.translate(Vec3::NEG_Z * self.distance);
+        stack.rotate(self.angles.y, Vec3::X);
+        stack.rotate(-self.angles.x, Vec3::Y);
+        stack.translate(-self.target);
+        stack.multiply(world_to_upright);
+        let world_to_eye = stack.top();
+
+        let half = size / size.y * self.visible_height(size.x / size.y) / 2.0;
+        let far = self.distance + reach;
+        stack.load_identity();
+        let projected = if let Lens::Orthographic(_) = self.lens {
+            stack.ortho(-half.x, half.x, -half.y, half.y, self.distance - reach, far)
+        } else {
+            let near = self.distance / 25.0;
+            let half = half * (near / self.distance);
+            stack.frustum(-half.x, half.x, -half.y, half.y, near, far)
+        };
+        // Only sizes at the very ends of `f32` are refused, and then there is nothing to see.
+        let eye_to_clip = projected.map_or(Mat4::ZERO, |()| stack.top());
+        Eye {
+            world_to_eye,
+            eye_to_clip,
+            world_to_clip: eye_to_clip * world_to_eye,
+            size,
+        }
+    }
+}
+
+/// How the world maps to a picture. Pixels count from the top left corner.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Eye {
+    pub(crate) world_to_eye: Mat4,
+    pub(super) eye_to_clip: Mat4,
+    pub(crate) world_to_clip: Mat4,
+    pub(crate) size: Vec2,
+}
+
+impl Eye {
+    /// The eye as a point of the world, or for a parallel projection as a direction.
+    pub(crate) fn place(&self) -> Vec4 {
+        let is_parallel = self.eye_to_clip.z_axis.w == 0.0;
+        self.world_to_eye.inverse() * if is_parallel { Vec4::Z } else { Vec4::W }
+    }
+
+    /// Where `point` appears, unless it is behind the camera.
+    pub(crate) fn pixel(&self, point: Vec3) -> Option<Vec2> {
+        let clip = self.world_to_clip * point.extend(1.0);
+        (clip.z >= -clip.w && clip.w > 0.0)
+            .then(|| (clip.xy() / clip.w * vec2(0.5, -0.5) + 0.5) * self.size)
+    }
+
+    /// How many pixels a unit of length covers at `point`.
+    pub(crate) fn pixels_per_unit(&self, point: Vec3) -> f32 {
+        self.eye_to_clip.y_axis.y * self.size.y
+            / 2.0
+            / self.world_to_clip.row(3).dot(point.extend(1.0)).abs()
+    }
+
+    /// The start and the unit direction of the line of sight through `pixel`.
+    pub(crate) fn ray(&self, pixel: Vec2) -> (Vec3, Vec3) {
+        let (clip, clip_to_eye) = (
+            (pixel / self.size - 0.5) * vec2(2.0, -2.0),
+            self.eye_to_clip.inverse(),
+        );
+        let [near, further] =
+            [-1.0, 0.5].map(|depth| clip_to_eye.project_point3(clip.extend(depth)));
+        let eye_to_world = self.world_to_eye.inverse();
+        (
+            eye_to_world.transform_point3(near),
+            eye_to_world
+                .transform_vector3(further - near)
+                .normalize_or_zero(),
+        )
+    }
+}

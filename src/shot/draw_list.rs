@@ -1,0 +1,180 @@
+//! Everything that one picture shows, as plain data. The renderer knows nothing else.
+
+use std::sync::Arc;
+
+use glam::{Mat4, Vec2, Vec3, Vec4};
+
+use super::Eye;
+use crate::figure::NodeId;
+use crate::shape::{Bounds, Color, Material, Mesh};
+
+/// One picture, ready to draw: meshes with their matrices, the camera, lights, floor and overlays.
+#[derive(Clone, Debug, PartialEq)]
+pub struct DrawList {
+    pub(crate) eye: Eye,
+    pub(crate) items: Vec<DrawItem>,
+    pub(crate) lighting: Lighting,
+    /// `None` leaves the picture transparent.
+    pub(crate) background: Option<Color>,
+    pub(crate) floor: Option<FloorPlan>,
+    pub(crate) strokes: Vec<Stroke>,
+    pub(crate) labels: Vec<Label>,
+}
+
+impl DrawList {
+    /// The picture's width and height in pixels.
+    pub fn size(&self) -> [u32; 2] {
+        self.eye.size.as_uvec2().to_array()
+    }
+
+    /// The meshes to draw: the figure's in the order of the traversal, and any of the scenery.
+    pub fn items(&self) -> &[DrawItem] {
+        &self.items
+    }
+
+    /// The view matrix.
+    pub fn world_to_eye(&self) -> Mat4 {
+        self.eye.world_to_eye
+    }
+
+    /// The projection matrix. Clip space is OpenGL's.
+    pub fn eye_to_clip(&self) -> Mat4 {
+        self.eye.eye_to_clip
+    }
+
+    /// Where a point of the world appears, in pixels from the top left corner, unless it is behind
+    /// the camera.
+    pub fn pixel(&self, point: Vec3) -> Option<Vec2> {
+        self.eye.pixel(point)
+    }
+}
+
+/// A mesh, its material, and the top of the stack when it was drawn.
+#[derive(Clone, Debug)]
+pub struct DrawItem {
+    pub(crate) mesh: Arc<Mesh>,
+    pub(crate) material: Arc<Material>,
+    pub(crate) mesh_to_world: Mat4,
+    /// `None` for scenery and ghosts, which cannot be picked.
+    pub(crate) node: Option<NodeId>,
+    pub(crate) look: Look,
+}
+
+impl PartialEq for DrawItem {
+    /// Meshes and materials are told apart by identity, which is quick and errs towards unequal.
+    fn eq(&self, other: &Self) -> bool {
+        let shared =
+            Arc::ptr_eq(&self.mesh, &other.mesh) && Arc::ptr_eq(&self.material, &other.material);
+        shared
+            && (self.mesh_to_world, self.node, self.look)
+                == (other.mesh_to_world, other.node, other.look)
+    }
+}
+
+impl DrawItem {
+    /// The triangles.
+    pub fn mesh(&self) -> &Mesh {
+        &self.mesh
+    }
+
+    /// How they look.
+    pub fn material(&self) -> &Material {
+        &self.material
+    }
+
+    /// The model matrix.
+    pub fn mesh_to_world(&self) -> Mat4 {
+        self.mesh_to_world
+    }
+
+    /// The node that carries the mesh. Scenery, onion skins and a strobe's earlier poses have none.
+    pub fn node(&self) -> Option<NodeId> {
+        self.node
+    }
+
+    pub(crate) fn opacity(&self) -> f32 {
+        self.material.opacity * self.look.opacity
+    }
+
+    /// A box in the world that holds the mesh, though not tightly.
+    pub(crate) fn loose_bounds(&self) -> Option<Bounds> {
+        self.mesh
+            .bounds
+            .map(|bounds| bounds.under(self.mesh_to_world))
+    }
+}
+
+/// How an item differs from its material: to mark it, to fade it, or to make a ghost of it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Look {
+    /// Linear colour, and how much of the surface's colour it replaces.
+    pub(crate) tint: Vec4,
+    /// How far the lit colour is washed out towards the background.
+    pub(crate) fade: f32,
+    pub(crate) opacity: f32,
+    pub(crate) casts_shadow: bool,
+}
+
+impl Look {
+    pub(crate) const PLAIN: Self = Self {
+        tint: Vec4::ZERO,
+        fade: 0.0,
+        opacity: 1.0,
+        casts_shadow: true,
+    };
+
+    pub(crate) fn tinted(color: Color, amount: f32) -> Self {
+        Self {
+            tint: color.to_linear().extend(amount),
+            ..Self::PLAIN
+        }
+    }
+}
+
+/// Light in the world's coordinates and in linear colour.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Lighting {
+    pub(crate) up: Vec3,
+    pub(crate) ambient: Vec3,
+    /// Each light's place, a direction if its w is 0, and its colour.
+    pub(crate) lights: Vec<(Vec4, Vec3)>,
+    /// The first light's view of all that casts a shadow, if it casts any.
+    pub(crate) world_to_shadow: Option<Mat4>,
+}
+
+/// The top of the floor: the square from -1 to 1 in X and Z, under `square_to_world`.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct FloorPlan {
+    pub(crate) square_to_world: Mat4,
+    /// Linear colour and opacity. A floor with no opacity still shows shadows.
+    pub(crate) color: Vec4,
+    /// Whether the scene's lights shade it. Otherwise it has just its colour.
+    pub(crate) lit: bool,
+    /// Whether it fades away towards its edge.
+    pub(crate) fades: bool,
+    /// Grid cells from the centre to the edge, or 0 for no grid.
+    pub(crate) cells: f32,
+    /// Where the centre is in the grid, in cells.
+    pub(crate) center_cell: Vec2,
+}
+
+/// A line with round ends over the picture, in pixels. With equal ends it is a dot.
+#[derive(Clone, Copy, Debug, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
+pub(crate) struct Stroke {
+    pub(crate) ends: [Vec2; 2],
+    /// Linear colour and opacity.
+    pub(crate) color: [f32; 4],
+    pub(crate) width: f32,
+}
+
+/// Text over the picture, in pixels.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Label {
+    pub(crate) text: String,
+    /// The point that it stands beside.
+    pub(crate) anchor: Vec2,
+    /// Whether it is to the left of that point, and not to the right.
+    pub(crate) leftwards: bool,
+    pub(crate) height: f32,
+}

@@ -1,0 +1,95 @@
+//! Where a channel acts in the world: what limit arcs and the window's rings are drawn from.
+
+use glam::{Mat4, Quat, Vec3};
+
+use crate::figure::{Call, ChannelId, Figure, Node, NodeId, Pose};
+use crate::shape::Color;
+use crate::stack::MatrixStack;
+
+/// X, Y and Z.
+pub(crate) const AXIS_COLORS: [Color; 3] = [
+    Color::hex(0xe5533d),
+    Color::hex(0x3fa94d),
+    Color::hex(0x3b7ddd),
+];
+
+/// The colour of the coordinate axis that `axis` is nearest to.
+pub(crate) fn axis_color(axis: Vec3) -> Color {
+    AXIS_COLORS[axis.abs().max_position()]
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Gizmo {
+    pub(crate) channel: ChannelId,
+    pub(crate) center: Vec3,
+    /// The unit direction that a rising value turns about, counter-clockwise.
+    pub(crate) axis: Vec3,
+    /// How far a slide goes for each unit of its value.
+    pub(crate) slide: Vec3,
+    /// A unit direction across the axis that turns with the limb, and points along it if it can.
+    pub(crate) spoke: Vec3,
+    pub(crate) color: Color,
+}
+
+impl Gizmo {
+    /// The gizmo of each channel of the `wanted` joints.
+    pub(crate) fn of(pose: &Pose, wanted: impl Fn(NodeId) -> bool) -> Vec<Self> {
+        let (figure, mut frames, mut gizmos) = (pose.figure(), Vec::new(), Vec::new());
+        pose.trace(&mut MatrixStack::new(), |step| {
+            match (step.channel, step.call) {
+                (Some(channel), _) if wanted(step.node.id()) => {
+                    frames.push((channel, step.stack.top()))
+                }
+                (_, Call::Draw) if !frames.is_empty() => {
+                    let limb = step.stack.top().transform_vector3(limb(figure, step.node));
+                    gizmos.extend(frames.drain(..).filter_map(|(channel, frame)| {
+                        Self::new(channel, figure[channel].axis(), frame, limb)
+                    }));
+                }
+                _ => {}
+            }
+        });
+        gizmos
+    }
+
+    fn new(channel: ChannelId, own_axis: Vec3, frame: Mat4, limb: Vec3) -> Option<Self> {
+        let slide = frame.transform_vector3(own_axis);
+        let axis = (slide * frame.determinant().signum()).try_normalize()?;
+        let across = |direction: Vec3| {
+            Some(direction.normalize_or_zero().reject_from_normalized(axis))
+                .filter(|across| across.length() > 0.2)
+        };
+        let spoke = across(limb)
+            .or_else(|| across(frame.transform_vector3(own_axis.any_orthonormal_vector())))?
+            .normalize();
+        Some(Self {
+            channel,
+            center: frame.w_axis.truncate(),
+            axis,
+            slide,
+            spoke,
+            color: axis_color(own_axis),
+        })
+    }
+
+    /// Where the spoke's tip would be, `radius` from the centre, with the value `degrees` higher.
+    pub(crate) fn rim(&self, degrees: f32, radius: f32) -> Vec3 {
+        self.center + Quat::from_axis_angle(self.axis, degrees.to_radians()) * self.spoke * radius
+    }
+}
+
+/// Which way the limb runs from `joint`, in the joint's coordinates.
+fn limb(figure: &Figure, joint: &Node) -> Vec3 {
+    let shapes = |node: &Node| {
+        node.shapes()
+            .iter()
+            .map(|shape| shape.shape_to_node.w_axis.truncate())
+            .sum::<Vec3>()
+    };
+    let children = joint.children().iter().map(|&child| {
+        figure[child]
+            .placement_matrix()
+            .transform_point3(shapes(&figure[child]))
+    });
+    children.sum::<Vec3>() + shapes(joint)
+}

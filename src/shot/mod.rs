@@ -1,0 +1,264 @@
+//! A scene seen through a view: from a time to a draw list, with its camera, floor and overlays.
+//!
+//! Nothing here remembers earlier frames: the automatic camera, the floor and the shadows depend
+//! only on the scene and the time.
+
+mod camera;
+mod draw_list;
+mod gizmo;
+mod overlay;
+mod pen;
+mod scenery;
+mod strobe;
+mod view;
+
+use std::sync::Arc;
+
+use glam::{Mat4, Vec2, Vec3, vec2};
+
+pub(crate) use camera::{Eye, OrbitCamera};
+pub use draw_list::{DrawItem, DrawList};
+pub(crate) use draw_list::{FloorPlan, Label, Lighting, Look, Stroke};
+pub(crate) use gizmo::{AXIS_COLORS, Gizmo};
+use scenery::Scenery;
+use view::USUAL_ANGLES;
+pub use view::{Overlays, View, Viewpoint};
+#[cfg(feature = "studio")]
+pub(crate) use {gizmo::axis_color, pen::Pen, pen::SELECTED};
+
+use crate::figure::{NodeId, Pose, UnknownName};
+use crate::scene::{Scene, Survey};
+use crate::shape::Bounds;
+
+/// A scene with a camera fitted to it, which gives the [`DrawList`] for any time.
+///
+/// ```
+/// use manikin::{Shot, View, format};
+///
+/// let scene = format::load(&["demo:robot"], &Default::default())?.scene;
+/// let shot = Shot::new(scene, View::default(), [640, 480])?;
+/// assert_eq!(shot.draw_list(0.5).size(), [640, 480]);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Shot {
+    pub(crate) scene: Scene,
+    pub(crate) view: View,
+    pub(crate) size: Vec2,
+    pub(crate) survey: Survey,
+    /// The upright boxes that the automatic camera shows; around the anchor, if it follows.
+    room: Vec<Bounds>,
+    follows: bool,
+    pub(crate) orbit: Orbit,
+}
+
+/// How far the user or a turntable has orbited, panned and zoomed from where the view puts the camera.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Orbit {
+    pub(crate) degrees: Vec2,
+    pub(crate) pan: Vec3,
+    /// Doublings of the zoom.
+    pub(crate) zoom: f32,
+    /// Whether the camera stands back far enough to go all the way round.
+    circles: bool,
+}
+
+impl Shot {
+    /// Fits `view` to `scene`, for pictures of `size`: a width and a height in pixels.
+    ///
+    /// # Errors
+    /// If the view names a camera or a node that the scene does not have.
+    pub fn new(scene: Scene, mut view: View, size: [u32; 2]) -> Result<Self, UnknownName> {
+        if let Viewpoint::Camera(name) = &view.viewpoint
+            && !scene.cameras().any(|known| known == name)
+        {
+            return Err(UnknownName::among("camera", name, scene.cameras()));
+        }
+        for name in &view.overlays.trails {
+            scene.figure().find_node(name)?;
+        }
+        // A figure without shapes would be an empty picture.
+        view.overlays.skeleton |= scene
+            .figure()
+            .nodes()
+            .iter()
+            .all(|node| node.shapes().is_empty());
+        let survey = Survey::of(&scene);
+        let size = vec2(size[0].max(1) as f32, size[1].max(1) as f32);
+        let mut shot = Self {
+            scene,
+            view,
+            size,
+            room: Vec::new(),
+            survey,
+            follows: false,
+            orbit: Orbit::default(),
+        };
+        shot.fit(shot.survey.clone());
+        Ok(shot)
+    }
+
+    /// Fits the automatic camera and the floor to `survey`.
+    pub(crate) fn fit(&mut self, survey: Survey) {
+        self.follows = self.view.follow.unwrap_or_else(|| survey.travels());
+        self.room = if self.follows {
+            survey.boxes_around_anchor(&self.scene)
+        } else {
+            survey.boxes()
+        };
+        self.survey = survey;
+    }
+
+    /// The scene that is shown.
+    pub fn scene(&self) -> &Scene {
+        &self.scene
+    }
+
+    /// Carries the camera `degrees` around the figure, as on a turntable. From the first call on,
+    /// the automatic camera stands back far enough for every angle.
+    pub fn turn(&mut self, degrees: f32) {
+        (self.orbit.degrees.x, self.orbit.circles) = (degrees, true);
+    }
+
+    /// The picture at `seconds`, which is a frame's number over the frames a second.
+    pub fn draw_list(&self, seconds: f64) -> DrawList {
+        self.draw_pose(&self.scene.pose_at(seconds), seconds)
+    }
+
+    /// The picture of the scene's figure in a pose of your own. `seconds` places a camera that
+    /// follows the figure, and any trails and onion skins.
+    ///
+    /// # Panics
+    /// May panic if `pose` is of another figure.
+    pub fn draw_pose(&self, pose: &Pose, seconds: f64) -> DrawList {
+        let mut items = Vec::new();
+        self.add_items(&mut items, pose, Mat4::IDENTITY, Look::PLAIN);
+        let mut list = self.compose(items, &self.camera(seconds));
+        self.add_overlays(&mut list, pose, seconds);
+        list
+    }
+
+    /// Collects the visible meshes of `pose`, each moved by `shift`.
+    fn add_items(&self, items: &mut Vec<DrawItem>, pose: &Pose, shift: Mat4, look: Look) {
+        let pickable = |node: NodeId| (look == Look::PLAIN).then_some(node);
+        self.scene
+            .for_each_mesh(pose, shift, |node, mesh, material, mesh_to_world| {
+                items.push(DrawItem {
+                    mesh: Arc::clone(mesh),
+                    material: Arc::clone(material),
+                    mesh_to_world,
+                    node: pickable(node),
+                    look,
+                });
+            });
+    }
+
+    /// Puts the scenery around `items`.
+    fn compose(&self, mut items: Vec<DrawItem>, camera: &OrbitCamera) -> DrawList {
+        let (stage, world_to_upright) = (&self.scene.stage, self.scene.figure().to_upright());
+        let scenery = Scenery {
+            stage,
+            survey: &self.survey,
+            camera,
+            upright_to_world: world_to_upright.transpose(),
+            background: self.view.background,
+        };
+        let figure = items
+            .iter()
+            .filter_map(DrawItem::loose_bounds)
+            .reduce(Bounds::union);
+        let has_floor = stage.floor.visible && self.view.floor;
+        if has_floor && !self.view.transparent {
+            items.extend(scenery.slab());
+        }
+        let corners = figure
+            .into_iter()
+            .flat_map(|figure| figure.under(world_to_upright).corners());
+        let floor_center = if stage.floor.size.is_some() {
+            Vec3::ZERO
+        } else {
+            camera.target
+        };
+        let to_floor = floor_center
+            .with_y(scenery.floor_height())
+            .distance(camera.target)
+            + 1.5 * scenery.floor_reach();
+        let reach = corners
+            .map(|corner| 1.1 * corner.distance(camera.target))
+            .fold(to_floor, f32::max);
+        DrawList {
+            eye: camera.eye(world_to_upright, self.size, reach),
+            items,
+            lighting: scenery.lighting(figure.filter(|_| self.view.shadows)),
+            background: (!self.view.transparent).then(|| scenery.background()),
+            floor: has_floor.then(|| scenery.floor(self.view.transparent)),
+            strokes: Vec::new(),
+            labels: Vec::new(),
+        }
+    }
+
+    /// The index of the file's camera that the view looks through, unless it uses the automatic one.
+    pub(crate) fn named_camera(&self) -> Option<usize> {
+        match &self.view.viewpoint {
+            Viewpoint::Opening => self.scene.stage.opening_camera,
+            Viewpoint::Camera(name) => self.scene.cameras().position(|known| known == name),
+            Viewpoint::Angles(..) => None,
+        }
+    }
+
+    pub(crate) fn camera(&self, seconds: f64) -> OrbitCamera {
+        let follows = self.follows && self.named_camera().is_none();
+        let anchor = if follows {
+            self.survey.anchor(&self.scene, seconds)
+        } else {
+            Vec3::ZERO
+        };
+        let mut camera = self.camera_on(&self.room, USUAL_ANGLES);
+        camera.target += anchor;
+        camera
+    }
+
+    /// The view's camera. The automatic one shows `room`, from `usual_angles` unless told otherwise.
+    fn camera_on(&self, room: &[Bounds], usual_angles: Vec2) -> OrbitCamera {
+        let angles = if let Viewpoint::Angles(around, up) = self.view.viewpoint {
+            vec2(around, up)
+        } else {
+            usual_angles
+        };
+        let mut camera = match self.named_camera() {
+            Some(index) => OrbitCamera::named(
+                &self.scene.stage.cameras[index],
+                self.scene.figure().to_upright(),
+            ),
+            None => {
+                let center = room
+                    .iter()
+                    .copied()
+                    .reduce(Bounds::union)
+                    .unwrap_or(self.survey.whole)
+                    .center();
+                let points = outline(room, center, self.orbit.circles);
+                OrbitCamera::fitted(
+                    center,
+                    points,
+                    angles,
+                    self.size.x / self.size.y,
+                    self.view.orthographic,
+                )
+            }
+        };
+        camera.angles += self.orbit.degrees;
+        camera.target += self.orbit.pan;
+        camera.zoomed(self.view.zoom * self.orbit.zoom.exp2())
+    }
+}
+
+/// The corners of `room`, or if the camera `circles`, points all round the drum that they sweep.
+fn outline(room: &[Bounds], center: Vec3, circles: bool) -> impl Iterator<Item = Vec3> {
+    let turns = if circles { 24 } else { 1 };
+    (0..turns).flat_map(move |turn| {
+        let spin = Mat4::from_rotation_y(std::f32::consts::TAU * turn as f32 / turns as f32);
+        let corners = room.iter().flat_map(|bounds| bounds.corners());
+        corners.map(move |corner| center + spin.transform_vector3(corner - center))
+    })
+}

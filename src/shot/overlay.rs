@@ -1,0 +1,299 @@
+//! The aids that are drawn over a figure: axes, names, skeleton, limits, trails and onion skins.
+
+use std::collections::HashSet;
+
+use glam::{Mat4, Vec2, vec2};
+
+use super::pen::{Pen, nearest_joint};
+use super::{AXIS_COLORS, DrawList, Gizmo, Label, Look, Shot, Stroke};
+use crate::figure::{Figure, Motion, Node, NodeId, NodeKind, Pose};
+use crate::shape::Color;
+
+const BROKEN: Color = Color::hex(0xe01010);
+const INK: Color = Color::hex(0x1d2733);
+const TRAIL: Color = Color::hex(0x8e3fd1);
+const EARLIER: Color = Color::hex(0x3b7ddd);
+const LATER: Color = Color::hex(0x3fa94d);
+
+impl Shot {
+    pub(super) fn add_overlays(&self, list: &mut DrawList, pose: &Pose, seconds: f64) {
+        let (overlays, figure) = (&self.view.overlays, pose.figure());
+        self.add_onion_skins(list, seconds);
+        add_legend(list, &self.scene.legend);
+        for node in overlays
+            .trails
+            .iter()
+            .filter_map(|name| figure.node_named(name))
+        {
+            self.add_trail(list, node, seconds);
+        }
+        if !(overlays.skeleton || overlays.limits || overlays.axes || overlays.names) {
+            return;
+        }
+        let world = pose.world_matrices();
+        let joints: Vec<&Node> = figure
+            .nodes()
+            .iter()
+            .filter(|node| node.kind() == NodeKind::Joint)
+            .collect();
+        let room = room_at_joints(figure, &world, self.survey.size);
+        if overlays.skeleton {
+            add_skeleton(list, figure, &world);
+        }
+        if overlays.limits {
+            add_limits(list, pose, &room);
+        }
+        if overlays.axes {
+            joints.iter().for_each(|joint| {
+                list.axes(world[joint.id().index()], room[joint.id().index()], 2.2)
+            });
+        }
+        if overlays.names {
+            add_names(list, &joints, &world, &room);
+        }
+    }
+
+    /// `seconds` moved by `by`, unless that leaves the clip.
+    fn nearby(&self, seconds: f64, by: f64) -> Option<f64> {
+        let clip = self.scene.clip()?;
+        let (time, cycle) = (seconds + by, clip.frames() as f64 / clip.fps());
+        match clip.last_frame() {
+            Some(last) => (0.0..=last as f64 / clip.fps())
+                .contains(&time)
+                .then_some(time),
+            None if time < 0.0 => clip.closes().then(|| time.rem_euclid(cycle)),
+            None => Some(time),
+        }
+    }
+
+    fn add_onion_skins(&self, list: &mut DrawList, seconds: f64) {
+        let count = self.view.overlays.onion.min(10);
+        for (step, (way, color)) in
+            (1..=count).flat_map(|step| [(step, (-0.1, EARLIER)), (step, (0.1, LATER))])
+        {
+            let look = Look {
+                opacity: 0.22 * (1.0 - (step - 1) as f32 / (count + 1) as f32),
+                ..Look::tinted(color, 0.9)
+            };
+            if let Some(time) = self.nearby(seconds, way * f64::from(step)) {
+                self.add_items(
+                    &mut list.items,
+                    &self.scene.pose_at(time),
+                    Mat4::IDENTITY,
+                    look,
+                );
+            }
+        }
+    }
+
+    pub(crate) fn add_trail(&self, list: &mut DrawList, node: NodeId, seconds: f64) {
+        const SECONDS: f64 = 2.0;
+        const POINTS: u32 = 60;
+        for (way, pen) in [
+            (
+                SECONDS,
+                Pen {
+                    opacity: 0.35,
+                    ..Pen::new(TRAIL, 1.6)
+                },
+            ),
+            (-SECONDS, Pen::new(TRAIL, 2.6)),
+        ] {
+            let times = (0..=POINTS).map_while(|point| {
+                self.nearby(seconds, way * f64::from(point) / f64::from(POINTS))
+            });
+            list.path(
+                times.map(|time| {
+                    self.scene
+                        .pose_at(time)
+                        .world_matrix(node)
+                        .w_axis
+                        .truncate()
+                }),
+                pen,
+            );
+        }
+        list.dot(
+            self.scene
+                .pose_at(seconds)
+                .world_matrix(node)
+                .w_axis
+                .truncate(),
+            Pen::new(TRAIL, 7.0),
+        );
+    }
+}
+
+/// For each joint, a length for its marks that suits its bones: short in a finger, long in a leg.
+fn room_at_joints(figure: &Figure, world: &[Mat4], size: f32) -> Vec<f32> {
+    let mut longest = vec![0f32; world.len()];
+    for (upper, lower) in bones(figure) {
+        let length = world[upper.index()]
+            .w_axis
+            .distance(world[lower.index()].w_axis);
+        for end in [upper, lower] {
+            longest[end.index()] = longest[end.index()].max(length);
+        }
+    }
+    longest
+        .into_iter()
+        .map(|length| {
+            if length > 0.0 {
+                (0.45 * length).clamp(0.012 * size, 0.08 * size)
+            } else {
+                0.08 * size
+            }
+        })
+        .collect()
+}
+
+/// Pairs of a joint and a joint below it, or a bare tip that marks the end of a limb.
+fn bones(figure: &Figure) -> impl Iterator<Item = (NodeId, NodeId)> {
+    let is_end = |node: &&Node| {
+        node.kind() == NodeKind::Joint || (node.children().is_empty() && node.shapes().is_empty())
+    };
+    figure
+        .nodes()
+        .iter()
+        .filter(is_end)
+        .filter_map(|node| Some((nearest_joint(figure, node.parent()?)?, node.id())))
+}
+
+fn add_skeleton(list: &mut DrawList, figure: &Figure, world: &[Mat4]) {
+    let origin = |node: NodeId| world[node.index()].w_axis.truncate();
+    for pen in [Pen::new(Color::WHITE, 4.2), Pen::new(INK, 2.2)] {
+        bones(figure).for_each(|(upper, lower)| list.path([origin(upper), origin(lower)], pen));
+    }
+    for joint in figure
+        .nodes()
+        .iter()
+        .filter(|node| node.kind() == NodeKind::Joint)
+    {
+        list.dot(origin(joint.id()), Pen::new(INK, 5.5));
+    }
+}
+
+fn add_limits(list: &mut DrawList, pose: &Pose, room: &[f32]) {
+    let (figure, mut broken) = (pose.figure(), HashSet::new());
+    for gizmo in Gizmo::of(pose, |_| true) {
+        let (channel, value, joint) = (
+            &figure[gizmo.channel],
+            pose.get(gizmo.channel),
+            figure.joint_of(gizmo.channel),
+        );
+        let is_broken = channel.is_broken_by(value);
+        broken.extend(is_broken.then_some(joint));
+        if !channel.is_bounded() {
+            continue;
+        }
+        // Red is kept for a broken limit, so X's arcs are amber.
+        let color = if gizmo.color == AXIS_COLORS[0] {
+            Color::hex(0xe09a12)
+        } else {
+            gizmo.color
+        };
+        let pen = if is_broken {
+            Pen::new(BROKEN, 3.5)
+        } else {
+            Pen::new(color, 1.8)
+        };
+        let (low, high, radius) = (
+            (channel.min() - value) as f32,
+            (channel.max() - value) as f32,
+            1.3 * room[joint.index()],
+        );
+        let now = match channel.motion() {
+            Motion::Rotate => {
+                let arc = (0..=32).map(|step| {
+                    gizmo.rim(low + (high - low).min(360.0) * step as f32 / 32.0, radius)
+                });
+                list.path(arc, pen);
+                list.path(
+                    [
+                        gizmo.rim(low, radius),
+                        gizmo.center,
+                        gizmo.rim(high, radius),
+                    ],
+                    Pen {
+                        opacity: 0.35,
+                        ..pen
+                    },
+                );
+                gizmo.rim(0.0, radius)
+            }
+            Motion::Translate => {
+                list.path([low, high].map(|by| gizmo.center + gizmo.slide * by), pen);
+                gizmo.center
+            }
+            Motion::Scale => continue,
+        };
+        list.dot(
+            now,
+            Pen {
+                width: 2.6 * pen.width,
+                ..pen
+            },
+        );
+    }
+    list.tint_limbs(figure, &broken, Look::tinted(BROKEN, 0.85));
+}
+
+/// Names the joints, the larger first, and leaves out those that would cover another name.
+fn add_names(list: &mut DrawList, joints: &[&Node], world: &[Mat4], room: &[f32]) {
+    let height = 15.0 * list.pen_scale();
+    let mut joints = joints.to_vec();
+    joints.sort_by(|a, b| room[b.id().index()].total_cmp(&room[a.id().index()]));
+    let mut taken: Vec<(Vec2, Vec2)> = Vec::new();
+    for joint in joints {
+        let origin = world[joint.id().index()].w_axis.truncate();
+        let Some(pixel) = list
+            .eye
+            .pixel(origin)
+            .filter(|pixel| pixel.clamp(Vec2::ZERO, list.eye.size) == *pixel)
+        else {
+            continue;
+        };
+        let half = vec2(0.26 * (joint.name().chars().count() + 1) as f32, 0.5) * height;
+        let is_free = |center: &Vec2| {
+            let inside = center.x >= half.x && center.x + half.x <= list.eye.size.x;
+            inside
+                && taken
+                    .iter()
+                    .all(|(other, its_half)| (center - other).abs().cmpge(half + its_half).any())
+        };
+        if let Some(center) = [1.0, -1.0]
+            .map(|side| pixel + Vec2::X * side * (half.x + 0.3 * height))
+            .into_iter()
+            .find(is_free)
+        {
+            taken.push((center, half));
+            list.labels.push(Label {
+                text: joint.name().to_owned(),
+                anchor: pixel,
+                leftwards: center.x < pixel.x,
+                height,
+            });
+            list.dot(origin, Pen::new(INK, 4.0));
+        }
+    }
+}
+
+/// Says which colour is which figure, at the bottom left.
+fn add_legend(list: &mut DrawList, legend: &[(String, Color)]) {
+    const MOST_ENTRIES: usize = 7;
+    let height = 15.0 * list.pen_scale();
+    for (row, (name, color)) in legend.iter().take(MOST_ENTRIES).rev().enumerate() {
+        let dot = vec2(height, list.eye.size.y - height * (1.0 + 1.25 * row as f32));
+        list.strokes.push(Stroke {
+            ends: [dot; 2],
+            color: color.to_linear().extend(1.0).to_array(),
+            width: 0.85 * height,
+        });
+        list.labels.push(Label {
+            text: name.clone(),
+            anchor: dot + Vec2::X * 0.4 * height,
+            leftwards: false,
+            height,
+        });
+    }
+}

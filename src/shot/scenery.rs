@@ -1,0 +1,193 @@
+//! Turns a stage into the lights, shadow box and floor of one picture, filling in what it leaves
+//! unsaid to suit the figure.
+
+use std::sync::Arc;
+
+use glam::camera::rh::{proj::opengl, view};
+use glam::{Mat4, Vec2, Vec3, Vec3Swizzles, vec3};
+
+use super::{DrawItem, FloorPlan, Lighting, Look, OrbitCamera};
+use crate::scene::{LightSource, MAX_LIGHTS, Stage, Survey};
+use crate::shape::{Bounds, Color, Shape};
+
+const BACKGROUND: Color = Color::hex(0xe4e9f0);
+/// From above, in front and to the right of the figure, so that its shadow shows beside it.
+const KEY_LIGHT: Vec3 = vec3(-0.3, 0.85, 0.55);
+/// From the viewer's right, wherever the viewer is, so that no side is ever dark.
+const FILL_LIGHT: Vec3 = vec3(0.55, 0.15, 0.8);
+/// The automatic floor lets what has sunk into it show faintly.
+const FLOOR_OPACITY: f32 = 0.8;
+
+/// A stage, with what its defaults depend on.
+pub(super) struct Scenery<'a> {
+    pub(super) stage: &'a Stage,
+    pub(super) survey: &'a Survey,
+    pub(super) camera: &'a OrbitCamera,
+    pub(super) upright_to_world: Mat4,
+    pub(super) background: Option<Color>,
+}
+
+impl Scenery<'_> {
+    pub(super) fn background(&self) -> Color {
+        self.background
+            .or(self.stage.background)
+            .unwrap_or(BACKGROUND)
+    }
+
+    /// `casters` is the box of all that casts a shadow.
+    pub(super) fn lighting(&self, casters: Option<Bounds>) -> Lighting {
+        let direction = |upright: Vec3| self.upright_to_world * upright.normalize().extend(0.0);
+        let mut lights: Vec<_> = self
+            .stage
+            .lights
+            .iter()
+            .take(MAX_LIGHTS)
+            .map(|light| {
+                let place = match light.source {
+                    LightSource::From(direction) => direction.normalize_or_zero().extend(0.0),
+                    LightSource::At(point) => point.extend(1.0),
+                };
+                (place, light.color.to_linear() * light.intensity)
+            })
+            .collect();
+        if lights.is_empty() {
+            lights.push((direction(KEY_LIGHT), vec3(0.66, 0.63, 0.58)));
+            lights.push((
+                direction(self.camera.axes() * FILL_LIGHT),
+                vec3(0.25, 0.26, 0.29),
+            ));
+        }
+        // The directional lights come first, since the first of them casts the shadows.
+        lights.sort_by_key(|(place, _)| place.w != 0.0);
+        let sun = lights[0].0;
+        Lighting {
+            up: self.upright_to_world.y_axis.truncate(),
+            ambient: self
+                .stage
+                .ambient
+                .map_or(Vec3::splat(0.27), Color::to_linear),
+            world_to_shadow: casters
+                .filter(|_| sun.w == 0.0)
+                .and_then(|casters| shadow_view(sun.truncate(), casters)),
+            lights,
+        }
+    }
+
+    pub(super) fn floor_height(&self) -> f32 {
+        self.stage.floor.height.unwrap_or(self.survey.ground)
+    }
+
+    /// How far the floor reaches from its centre.
+    pub(super) fn floor_reach(&self) -> f32 {
+        self.stage
+            .floor
+            .size
+            .map_or(2.0 * self.camera.distance.max(self.survey.size), |side| {
+                side / 2.0
+            })
+    }
+
+    pub(super) fn floor(&self, transparent: bool) -> FloorPlan {
+        let (floor, reach) = (&self.stage.floor, self.floor_reach());
+        let center = if floor.size.is_some() {
+            Vec2::ZERO
+        } else {
+            self.camera.target.xz()
+        };
+        let spacing = floor
+            .grid
+            .unwrap_or_else(|| round_number(self.survey.size / 4.0));
+        let cells = |length: f32| {
+            if spacing > 0.0 && !transparent {
+                length / spacing
+            } else {
+                0.0
+            }
+        };
+        let opacity = match (transparent, floor.color.is_some() || floor.size.is_some()) {
+            (true, _) => 0.0,
+            (false, true) => 1.0,
+            (false, false) => FLOOR_OPACITY,
+        };
+        let place = Mat4::from_translation(vec3(center.x, self.floor_height(), center.y));
+        FloorPlan {
+            square_to_world: self.upright_to_world
+                * place
+                * Mat4::from_scale(vec3(reach, 1.0, reach)),
+            color: self.floor_color().to_linear().extend(opacity),
+            lit: !self.stage.lights.is_empty(),
+            fades: floor.size.is_none(),
+            cells: cells(reach),
+            center_cell: center.map(|place| cells(place).rem_euclid(1.0)),
+        }
+    }
+
+    /// A little darker than a light background, and a little lighter than a dark one.
+    fn floor_color(&self) -> Color {
+        let background = self.background().to_linear();
+        let is_light = background.element_sum() > 0.5;
+        self.stage
+            .floor
+            .color
+            .unwrap_or(Color::from_linear(if is_light {
+                background * 0.76
+            } else {
+                background * 1.5 + 0.03
+            }))
+    }
+
+    /// The body of a floor that has a size and a thickness. It stops just short of the top.
+    pub(super) fn slab(&self) -> Option<DrawItem> {
+        let (side, thickness) = (self.stage.floor.size?, self.stage.floor.thickness);
+        let center = Vec3::Y * (self.floor_height() - 0.51 * thickness);
+        let slab = Shape::cuboid(vec3(side, 0.98 * thickness, side))
+            .at(center)
+            .with_material(self.floor_color());
+        let (mesh, material, mesh_to_upright) =
+            slab.shared_meshes().next().filter(|_| thickness > 0.0)?;
+        let mesh_to_world = self.upright_to_world * mesh_to_upright;
+        Some(DrawItem {
+            mesh: Arc::clone(mesh),
+            material: Arc::clone(material),
+            mesh_to_world,
+            node: None,
+            look: Look {
+                casts_shadow: false,
+                ..Look::PLAIN
+            },
+        })
+    }
+}
+
+/// The largest of 1, 2 or 5 times a power of ten that is no more than `limit`.
+fn round_number(limit: f32) -> f32 {
+    let power = 10f32.powf(limit.log10().floor());
+    [5.0, 2.0]
+        .into_iter()
+        .find(|step| step * power <= limit)
+        .unwrap_or(1.0)
+        * power
+}
+
+/// A parallel view from the light, just wide enough for `casters`. Its width and its place change
+/// only in steps, so that the edges of shadows do not crawl as the figure moves.
+fn shadow_view(to_light: Vec3, casters: Bounds) -> Option<Mat4> {
+    const WIDTHS_PER_DOUBLING: f32 = 3.0;
+    const PLACES_PER_RADIUS: f32 = 64.0;
+    let world_to_light = view::look_to_mat4(
+        Vec3::ZERO,
+        -to_light,
+        to_light.try_normalize()?.any_orthonormal_vector(),
+    );
+    let seen = casters.under(world_to_light);
+    let needed = seen.size().xy().max_element() * 0.53;
+    let radius = ((needed.log2() * WIDTHS_PER_DOUBLING).ceil() / WIDTHS_PER_DOUBLING).exp2();
+    let step = radius / PLACES_PER_RADIUS;
+    let (center, depth) = (
+        (seen.center() / step).round() * step,
+        seen.size().z / 2.0 + radius,
+    );
+    let light_to_clip = opengl::orthographic(-radius, radius, -radius, radius, -depth, depth)
+        * Mat4::from_translation(-center);
+    Some(light_to_clip * world_to_light).filter(Mat4::is_finite)
+}

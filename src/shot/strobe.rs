@@ -1,0 +1,141 @@
+//! Several poses in one still, fading with time: the figure that papers on motion print.
+
+use glam::{Mat4, Vec2, Vec3, Vec3Swizzles, vec2};
+
+use super::{DrawList, Look, Shot, Viewpoint};
+use crate::figure::Pose;
+use crate::scene::{FrameRange, Lens};
+use crate::shape::Bounds;
+
+/// How washed out the earliest pose is.
+const MOST_FADED: f32 = 0.55;
+
+impl Shot {
+    /// One picture of `count` poses, evenly spaced over `frames`, the earliest faintest.
+    /// Where the figure does not travel far enough to keep them apart, they are spread out, unless
+    /// the view says not to [follow](crate::View::follow).
+    pub fn strobe(&self, frames: FrameRange, count: u32) -> DrawList {
+        self.with_room_for_a_row(count).draw_row(frames, count)
+    }
+
+    /// The camera and the floor that a file opens with were sized for one figure, so the
+    /// camera keeps only its direction, and a slab grows.
+    fn with_room_for_a_row(&self, count: u32) -> Self {
+        let mut shot = self.clone();
+        if let (Viewpoint::Opening, Some(index)) = (&self.view.viewpoint, self.named_camera()) {
+            let angles = self.camera(0.0).angles;
+            shot.view.viewpoint = Viewpoint::Angles(angles.x, angles.y);
+            shot.view.orthographic |=
+                matches!(self.scene.stage.cameras[index].lens, Lens::Orthographic(_));
+        }
+        if let Some(side) = &mut shot.scene.stage.floor.size
+            && !self.survey.travels()
+        {
+            *side *= 2.0 * count as f32;
+        }
+        shot
+    }
+
+    fn draw_row(&self, frames: FrameRange, count: u32) -> DrawList {
+        let count = u64::from(count).clamp(1, frames.count());
+        let t = |index: u64| {
+            if count == 1 {
+                1.0
+            } else {
+                index as f64 / (count - 1) as f64
+            }
+        };
+        let frame = |index: u64| {
+            frames.first() + (t(index) * (frames.count() - 1) as f64).round() as u64 * frames.step()
+        };
+        let poses: Vec<Pose> = (0..count)
+            .map(|index| self.scene.pose(frame(index)))
+            .collect();
+        let to_upright = self.scene.figure().to_upright();
+        let boxes: Vec<Bounds> = poses
+            .iter()
+            .map(|pose| {
+                self.scene
+                    .bounds_in(to_upright, pose)
+                    .unwrap_or(self.survey.whole)
+            })
+            .collect();
+
+        let angles = self.angles_beside(&boxes);
+        let right = self.camera_on(&boxes, angles).axes().x_axis;
+        let stays_put = self.view.follow == Some(false);
+        let shifts = if stays_put {
+            vec![Vec3::ZERO; boxes.len()]
+        } else {
+            spread(&boxes, right)
+        };
+        let mut items = Vec::new();
+        for (index, (pose, &shift)) in poses.iter().zip(&shifts).enumerate() {
+            let look = Look {
+                fade: MOST_FADED * (1.0 - t(index as u64) as f32),
+                ..Look::PLAIN
+            };
+            self.add_items(
+                &mut items,
+                pose,
+                Mat4::from_translation(to_upright.transpose().transform_vector3(shift)),
+                look,
+            );
+        }
+        let placed = boxes
+            .iter()
+            .zip(&shifts)
+            .map(|(bounds, &shift)| bounds.under(Mat4::from_translation(shift)));
+        let mut list = self.compose(items, &self.camera_on(&placed.collect::<Vec<_>>(), angles));
+        // A grid would pass the row off as distance covered.
+        if let Some(floor) = list
+            .floor
+            .as_mut()
+            .filter(|_| shifts.iter().any(|&shift| shift != Vec3::ZERO))
+        {
+            floor.cells = 0.0;
+        }
+        if let Some(last) = poses.last() {
+            self.add_overlays(&mut list, last, frame(count - 1) as f64 / self.scene.fps());
+        }
+        list
+    }
+
+    /// The angles from which the figure's way runs from left to right.
+    fn angles_beside(&self, boxes: &[Bounds]) -> Vec2 {
+        let way = (boxes[boxes.len() - 1].center() - boxes[0].center()).xz();
+        let around = if way.length() > 0.5 * self.survey.size {
+            (-way.y).atan2(way.x).to_degrees()
+        } else {
+            -50.0
+        };
+        vec2(around, 12.0)
+    }
+}
+
+/// How far to move each box along `right` for the boxes to stand apart. The last stays put.
+fn spread(boxes: &[Bounds], right: Vec3) -> Vec<Vec3> {
+    let widest = boxes
+        .iter()
+        .map(|bounds| bounds.size().dot(right.abs()))
+        .fold(0.0, f32::max);
+    let places: Vec<f32> = boxes
+        .iter()
+        .map(|bounds| bounds.center().dot(right))
+        .collect();
+    let gaps = (boxes.len() - 1).max(1) as f32;
+    let travelled = places.iter().copied().fold(f32::MIN, f32::max)
+        - places.iter().copied().fold(f32::MAX, f32::min);
+    let last = places.len() - 1;
+    let in_a_row =
+        |index: usize| places[last] - 0.95 * widest * (last - index) as f32 - places[index];
+    (0..=last)
+        .map(|index| {
+            if travelled / gaps >= 0.35 * widest {
+                Vec3::ZERO
+            } else {
+                right * in_a_row(index)
+            }
+        })
+        .collect()
+}

@@ -1,0 +1,84 @@
+//! How a scene is to be looked at.
+
+use glam::{Vec2, vec2};
+
+use crate::shape::Color;
+
+/// The three-quarter view: degrees around, and up.
+pub(super) const USUAL_ANGLES: Vec2 = vec2(32.0, 14.0);
+
+/// The camera and the extras of a picture. The default is what the file says, or fits the figure.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct View {
+    /// Where the camera stands.
+    pub viewpoint: Viewpoint,
+    /// Whether the automatic camera moves with the figure. By default it does if the figure travels.
+    pub follow: Option<bool>,
+    /// Whether the automatic camera has no perspective.
+    pub orthographic: bool,
+    /// How much larger than fitted the figure appears. The default is 1.
+    pub zoom: f32,
+    /// Whether to leave out the background and the floor, and keep only the shadow.
+    pub transparent: bool,
+    /// A background in place of the scene's.
+    pub background: Option<Color>,
+    /// Whether to draw the floor, if the scene has one.
+    pub floor: bool,
+    /// Whether the figure casts shadows.
+    pub shadows: bool,
+    /// What is drawn over the figure.
+    pub overlays: Overlays,
+}
+
+impl Default for View {
+    fn default() -> Self {
+        Self {
+            viewpoint: Viewpoint::Opening,
+            follow: None,
+            orthographic: false,
+            zoom: 1.0,
+            transparent: false,
+            background: None,
+            floor: true,
+            shadows: true,
+            overlays: Overlays::default(),
+        }
+    }
+}
+
+/// Where a camera stands.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Viewpoint {
+    /// The camera that the file opens with, or else the automatic one at a three-quarter view.
+    Opening,
+    /// One of the [cameras](crate::Scene::cameras) of the file.
+    Camera(String),
+    /// The automatic camera, at these degrees: first around the figure, from its front towards its
+    /// left, and then up from level.
+    Angles(f32, f32),
+}
+
+impl Viewpoint {
+    /// The automatic camera at its usual angles.
+    pub const THREE_QUARTER: Self = Self::Angles(USUAL_ANGLES.x, USUAL_ANGLES.y);
+}
+
+/// Aids that are drawn over a figure. All are off by default.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Overlays {
+    /// Each joint's axes: X red, Y green, Z blue.
+    pub axes: bool,
+    /// Each joint's name, where there is room for it.
+    pub names: bool,
+    /// Lines from joint to joint, seen through the body.
+    pub skeleton: bool,
+    /// The range of each limited channel. One beyond its limit is red, and so is its limb.
+    pub limits: bool,
+    /// The names of nodes whose path is shown, for two seconds before and after.
+    pub trails: Vec<String>,
+    /// How many nearby poses show faintly on each side, a tenth of a second apart. At most 10.
+    pub onion: u32,
+}

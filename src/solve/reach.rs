@@ -1,0 +1,208 @@
+//! Inverse kinematics: bends a chain of joints, within its limits, until a node is at a point.
+//!
+//! Damped least squares takes small steps along the directions in which the channels move the node.
+//! A search that gets stuck starts again from a fixed series of other poses, so the result is
+//! always the same.
+
+use glam::{DMat3, DVec3, Vec3};
+
+use super::chain::{Link, chains};
+use crate::figure::{ChannelId, Figure, Motion, NodeId, Pose};
+
+const STEPS: usize = 100;
+const RESTARTS: usize = 40;
+/// Near enough, as a share of the chain's length.
+const TOLERANCE: f64 = 1e-5;
+/// The most that any channel moves in a step: radians, or chain lengths.
+const LARGEST_STEP: f64 = 0.4;
+
+impl Pose {
+    /// Turns and slides the joints above `node`, within their limits, to bring it to `target` in
+    /// the world. Returns the distance that is left.
+    ///
+    /// The nearest limb moves first, and the body joins in only if that falls short.
+    /// Slides without limits stay put, as does a root that has one: they would carry the whole
+    /// figure there. They move only when nothing else can.
+    pub fn reach(&mut self, node: NodeId, target: Vec3) -> f32 {
+        self.reach_with_restarts(node, target, RESTARTS)
+    }
+
+    /// As `reach`. With no restarts the pose changes smoothly with the target, as a drag needs.
+    pub(crate) fn reach_with_restarts(
+        &mut self,
+        node: NodeId,
+        target: Vec3,
+        restarts: usize,
+    ) -> f32 {
+        let length = chain_length(self, node, target);
+        let mut best = (
+            f64::from(self.world_matrix(node).w_axis.truncate().distance(target)),
+            self.clone(),
+        );
+        let chains = chains(self, node);
+        let attempts =
+            (0..=restarts).flat_map(|restart| chains.iter().map(move |chain| (restart, chain)));
+        for (restart, chain) in attempts {
+            if best.0 <= TOLERANCE * length || !target.is_finite() {
+                break;
+            }
+            let search = Search {
+                chain,
+                node,
+                target: target.as_dvec3(),
+                length,
+            };
+            let mut pose = self.clone();
+            search.start(&mut pose, restart);
+            let distance = search.descend(&mut pose);
+            // A contorted pose must earn its place by getting clearly nearer.
+            let is_first = restart == 0 && best.1.values() == self.values();
+            let margin = if is_first || distance <= TOLERANCE * length {
+                0.0
+            } else {
+                0.02 * best.0
+            };
+            if distance < best.0 - margin {
+                best = (distance, pose);
+            }
+        }
+        *self = best.1;
+        best.0 as f32
+    }
+}
+
+/// The length of the bones above `node`, which makes turns and slides comparable.
+fn chain_length(pose: &Pose, node: NodeId, target: Vec3) -> f64 {
+    let world = pose.world_matrices();
+    let points: Vec<Vec3> = pose
+        .figure()
+        .path_to_root(node)
+        .map(|node| world[node.index()].w_axis.truncate())
+        .collect();
+    let bones: f32 = points
+        .windows(2)
+        .map(|bone| bone[0].distance(bone[1]))
+        .sum();
+    f64::from(if bones > 0.0 {
+        bones
+    } else {
+        points[0].distance(target)
+    })
+}
+
+struct Search<'a> {
+    chain: &'a [Link],
+    node: NodeId,
+    target: DVec3,
+    length: f64,
+}
+
+impl Search<'_> {
+    /// Steps towards the target for as long as that helps, and returns the distance left.
+    fn descend(&self, pose: &mut Pose) -> f64 {
+        let (mut error, mut jacobian) = self.measure(pose);
+        let mut damping = 0.01;
+        for _ in 0..STEPS {
+            if error.length() <= TOLERANCE || damping > 100.0 {
+                break;
+            }
+            let mut trial = pose.clone();
+            self.step(&mut trial, error, jacobian.clone(), damping);
+            let (new_error, new_jacobian) = self.measure(&trial);
+            let gain = error.length() - new_error.length();
+            if gain > 0.0 {
+                (*pose, error, jacobian, damping) = (trial, new_error, new_jacobian, damping / 3.0);
+                if gain < 1e-4 * error.length() {
+                    break;
+                }
+            } else {
+                damping *= 8.0;
+            }
+        }
+        error.length() * self.length
+    }
+
+    /// A channel's value per unit of the search: a radian, or the chain's length.
+    fn unit(&self, figure: &Figure, channel: ChannelId) -> f64 {
+        if figure[channel].motion() == Motion::Rotate {
+            1f64.to_degrees()
+        } else {
+            self.length
+        }
+    }
+
+    /// The error, from the node to the target, and the Jacobian: a column for each channel of the
+    /// chain, which is the node's velocity as that channel rises. Both are in chain lengths.
+    fn measure(&self, pose: &Pose) -> (DVec3, Vec<DVec3>) {
+        let figure = pose.figure();
+        let (frames, tip) = pose.channel_frames(self.node);
+        let mut jacobian = vec![DVec3::ZERO; self.chain.len()];
+        for (channel, frame) in frames {
+            let axis = figure[channel].axis().as_dvec3();
+            let local = match figure[channel].motion() {
+                Motion::Rotate => {
+                    axis.cross(frame.inverse().transform_point3(tip)) * 1f64.to_radians()
+                }
+                Motion::Translate => axis,
+                Motion::Scale => continue,
+            };
+            let (driver, rate) = figure.driver_of(channel);
+            if let Some(slot) = self
+                .chain
+                .iter()
+                .position(|link| link.channel == driver)
+                .filter(|_| local.is_finite())
+            {
+                jacobian[slot] +=
+                    frame.transform_vector3(local) * rate * self.unit(figure, driver) / self.length;
+            }
+        }
+        ((self.target - tip) / self.length, jacobian)
+    }
+
+    fn step(&self, pose: &mut Pose, error: DVec3, mut jacobian: Vec<DVec3>, damping: f64) {
+        // A channel that is pressed against a limit cannot help, so the others must do without it.
+        let moves = loop {
+            let outer = |column: &DVec3| {
+                DMat3::from_cols(column * column.x, column * column.y, column * column.z)
+            };
+            let pull = (jacobian.iter().map(outer).sum::<DMat3>() + DMat3::IDENTITY * damping)
+                .inverse()
+                * error;
+            let moves: Vec<f64> = jacobian.iter().map(|column| column.dot(pull)).collect();
+            let is_blocked = |(link, &by): (&Link, &f64)| {
+                let value = pose.get(link.channel);
+                (by < 0.0 && value <= link.min) || (by > 0.0 && value >= link.max)
+            };
+            match self.chain.iter().zip(&moves).position(is_blocked) {
+                Some(slot) => jacobian[slot] = DVec3::ZERO,
+                None => break moves,
+            }
+        };
+        let shrink = LARGEST_STEP
+            / moves
+                .iter()
+                .fold(LARGEST_STEP, |most, by| most.max(by.abs()));
+        for (link, by) in self.chain.iter().zip(moves) {
+            let value =
+                pose.get(link.channel) + by * shrink * self.unit(pose.figure(), link.channel);
+            pose.set(link.channel, value.clamp(link.min, link.max));
+        }
+    }
+
+    /// Brings the chain within its ranges, which a recording may have left. A restart also
+    /// spreads it over them, evenly from one restart to the next.
+    fn start(&self, pose: &mut Pose, restart: usize) {
+        for (slot, link) in self.chain.iter().enumerate() {
+            let t = (restart as f64 * (slot as f64 + 2.5).sqrt()).fract();
+            let around = if restart == 0 {
+                0.0
+            } else {
+                3.0 * self.unit(pose.figure(), link.channel)
+            };
+            let [low, high] =
+                [-around, around].map(|by| (pose.get(link.channel) + by).clamp(link.min, link.max));
+            pose.set(link.channel, low + t * (high - low));
+        }
+    }
+}
