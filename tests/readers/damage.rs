@@ -1,5 +1,7 @@
-//! Every truncation of a small file, and seeded changes of its bytes, give an error or a figure
-//! with finite matrices.
+//! Every truncation of a small file, and seeded changes of its bytes, give a figure with finite
+//! matrices, or an error that names the file, a line that it has, a cause and a cure.
+
+use std::path::Path;
 
 use super::*;
 
@@ -19,6 +21,25 @@ const WORDS: [&str; 12] = [
     "<",
     "}",
 ];
+
+/// `error` leads its reader to the damaged file, which is at `path` and holds `bytes`.
+fn assert_points_at(error: &Diagnostic, path: &Path, bytes: &[u8]) {
+    let report = error.report("error");
+    let case = format!("{report}\nfor:\n{}", String::from_utf8_lossy(bytes));
+    assert_eq!(error.path(), path, "{case}");
+    assert!(
+        !error.cause().is_empty() && !error.cure().is_empty(),
+        "{case}"
+    );
+
+    let lines = 1 + bytes.iter().filter(|byte| b"\r\n".contains(byte)).count();
+    let mut place = path.display().to_string();
+    if let Some(line) = error.line() {
+        assert!((1..=lines).contains(&line), "of {lines} lines: {case}");
+        place += &format!(":{line}");
+    }
+    assert!(report.starts_with(&format!("error: {place}: ")), "{case}");
+}
 
 /// Damages the file called `name`, and loads the files called `given`.
 fn survives(name: &str, whole: &[u8], given: &[&str]) {
@@ -49,7 +70,7 @@ fn survives(name: &str, whole: &[u8], given: &[&str]) {
     for bytes in truncations.chain((0..CHANGES).map(change)) {
         folder.write(name, &bytes);
         match folder.load(given) {
-            Err(error) => assert!(error.report("error").starts_with("error")),
+            Err(error) => assert_points_at(&error, &folder.path(name), &bytes),
             Ok(Loaded { scene, .. }) => {
                 let poses = [0, scene.frames().saturating_sub(1)].map(|frame| scene.pose(frame));
                 let is_finite = poses
