@@ -2,6 +2,7 @@
 //! standard, not from the renderer.
 #![cfg(feature = "cli")]
 
+mod overlays;
 #[path = "../support/mod.rs"]
 mod support;
 
@@ -188,31 +189,6 @@ part.b = {{ parent = 'a', shape = 'box', size = [{size}, {size}, {size}], materi
             );
         }
     }
-}
-
-#[test]
-fn each_overlay_draws_and_a_broken_limit_is_red() {
-    let rig = "joint.a.rz = [-10, 10]\npart.b = { parent = 'a', at = [0, 1, 0], shape = 'box' }\njoint.c = { parent = 'a', at = [0, 2, 0] }
-clip.r.recording = { channels = ['a.rz'], rows = [[0], [3], [6], [9], [12], [15], [18], [21]] }";
-    let plain = picture(rig, &["--frame", "3"]);
-    for flag in [
-        "--axes",
-        "--names",
-        "--skeleton",
-        "--limits",
-        "--trail=c",
-        "--onion=1",
-    ] {
-        assert!(picture(rig, &["--frame", "3", flag]) != plain, "{flag}");
-    }
-    let reddish = |frame| {
-        blob(
-            &picture(rig, &["--frame", frame, "--limits"]),
-            |[red, green, ..]| red / 2 > green,
-        )
-        .1
-    };
-    assert!(reddish("3") < 20 && reddish("7") > 1000);
 }
 
 #[test]
