@@ -1,9 +1,10 @@
-"""Checks every export of every demo and reference case against readers that are not ours.
+"""Checks every export of the demos, fixtures and cases against readers that are not ours.
 
 usage: python3 tests/interop/run.py BINARY NPM_FOLDER [CASE_FOLDER ...]
 
-NPM_FOLDER is one in which `npm install gltf-validator three` has been run. A case folder holds a
-`case.json` with the `files` to read, and perhaps `poses` with the matrices and bounds they give.
+run.sh calls this, with the NPM_FOLDER in which it has installed gltf-validator and three. Each
+`case.json` below a case folder has the `files` to read, and perhaps `poses` with the matrices and
+bounds they give. A folder that holds a file PENDING is left out, unless it is named itself.
 """
 
 import json
@@ -21,6 +22,20 @@ Json = Any
 World = dict[str, list[float]]
 
 DEMOS = ["robot", "android", "arm", "cube", "gymnast", "planets"]
+TESTS = Path(__file__).resolve().parent.parent
+# The files of each fixture, from TESTS.
+FIXTURES = [
+    ["fixtures/awkward.toml"],
+    ["fixtures/format-1/rig.toml"],
+    ["readers/files/rig.toml"],
+    ["readers/files/take.bvh"],
+    ["readers/files/skeleton.asf", "readers/files/motion.amc"],
+    ["readers/files/robot.urdf", "readers/files/moves.csv"],
+    ["readers/files/part.dae"],
+    ["readers/files/part.gltf"],
+    ["readers/files/part.obj"],
+    ["readers/files/part.stl"],
+]
 TOLERANCE = 2e-4
 # Where glTF's X, Y and Z come from, for each up axis: the shortest turn that makes Y up.
 TO_Y_UP = {
@@ -203,22 +218,29 @@ CHECKS: list[Callable[[Subject], Iterator[float]]] = [
 ]
 
 
+def cases_below(folder: Path) -> list[tuple[str, Path, Json]]:
+    """The name, folder and content of each case that gives a figure."""
+    pending = sorted(mark.parent for mark in folder.glob("*/**/PENDING"))
+    for waiting in pending:
+        print(f"{waiting.name}: not run: it holds a file PENDING", flush=True)
+    cases = []
+    for path in sorted(folder.rglob("case.json")):
+        if not any(path.is_relative_to(waiting) for waiting in pending):
+            case = json.loads(path.read_text(encoding="utf-8"))
+            if "error" not in case:
+                cases.append(("/".join(path.parts[-3:-1]), path.parent, case))
+    if not cases:
+        sys.exit(f"There is no case to export in {folder}.")
+    return cases
+
+
 def main() -> int:
+    if len(sys.argv) < 3:
+        sys.exit(__doc__)
     binary, npm, *folders = (Path(argument).resolve() for argument in sys.argv[1:])
-    cases: list[tuple[str, Path, Json]] = [
-        (name, npm, {"files": [f"demo:{name}"]}) for name in DEMOS
-    ]
-    for path in sorted(
-        path for folder in folders for path in folder.rglob("case.json")
-    ):
-        cases.append(
-            (
-                path.parent.name,
-                path.parent,
-                json.loads(path.read_text(encoding="utf-8")),
-            )
-        )
-    cases = [case for case in cases if "error" not in case[2]]
+    own = [[f"demo:{name}"] for name in DEMOS] + FIXTURES
+    cases = [(files[0], TESTS, {"files": files}) for files in own]
+    cases += [case for folder in folders for case in cases_below(folder)]
 
     passed: Counter[str] = Counter()
     failures = 0
