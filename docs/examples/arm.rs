@@ -1,4 +1,4 @@
-//! An arm built in code, as skeleton and as shape, and posed by a closure on every frame.
+//! Builds an arm's skeleton and geometry in code, and poses it with a closure on every frame.
 //! It is the figure of `demo:arm`. Run it with `cargo run --release --example arm`.
 
 use manikin::glam::{Mat4, Vec3, vec3};
@@ -9,21 +9,21 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let trunk = Shape::capsule(vec3(0.7, 3.3, 0.5)).at(vec3(0.0, 1.65, 0.0));
     let mut parent = arm.add(Node::part("body").shape(trunk.with_material(Color::hex(0x3a7ca5))));
 
-    // A placement may be any matrix. Here it is the step from each joint to the next.
+    // A node's fixed transform may be any matrix. Here it is the offset from the parent joint.
     let mut placement = Mat4::from_translation(vec3(0.5, 3.0, 0.0));
     for (name, length, thickness) in [
         ("shoulder", 1.2, 0.34),
         ("elbow", 1.0, 0.28),
         ("wrist", 0.4, 0.22),
     ] {
-        // The skeleton: move down the parent's bone, turn forwards, then turn outwards.
+        // The skeleton: translate along the parent's bone, rotate forwards, then outwards.
         let joint = Node::joint(name)
             .parent(parent)
             .multiply(placement)
             .channel(Channel::rx().with_limits(-120.0, 45.0))
             .channel(Channel::rz().with_limits(-20.0, 90.0));
 
-        // The shape: a globe that hangs from the joint. Its size stays with it.
+        // The geometry: an ellipsoid that hangs from the joint. Children do not inherit its size.
         let globe = Shape::globe(vec3(thickness, length, thickness), 16, 8);
         let limb = globe
             .at(Vec3::NEG_Y * length / 2.0)

@@ -1,4 +1,4 @@
-//! A chain of slots, and a program that reacts when each completes.
+//! Plays a sequence of slots (timed moves), and reacts when each one completes.
 //! Run it with `cargo run --release --example slots`.
 
 use manikin::glam::{Vec3, vec3};
@@ -32,7 +32,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     );
     let fall = scene.add_clip(fall);
 
-    // Each completion arrives once, even if the window had to skip the frame that it fell on.
+    // Each completion event arrives exactly once, even if the window skipped its frame.
     let studio = Studio::new(scene).on_complete(move |completion, scene| {
         println!(
             "{} completed at {} s",

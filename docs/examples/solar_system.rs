@@ -1,4 +1,4 @@
-//! A solar system with no tree: only push, rotate, translate, draw and pop.
+//! Draws a solar system with no scene graph, using only push, rotate, translate, draw and pop.
 //! Run it with `cargo run --release --example solar_system`.
 
 use manikin::glam::Vec3;
@@ -25,13 +25,13 @@ fn main() -> Result<(), StudioError> {
         canvas.translate(Vec3::X * 3.0);
         canvas.draw(&earth);
 
-        // The stack is at the earth now, so the moon knows nothing of the sun.
+        // The top of the stack is now the earth's matrix, so the moon is placed relative to it.
         canvas.rotate(360.0 * 4.0 * years, Vec3::Y);
         canvas.translate(Vec3::X * 0.8);
         canvas.draw(&moon);
         canvas.pop()?;
 
-        // Back at the sun. Take out the pop above, and Mars circles the moon.
+        // The pop restored the sun's matrix. Without it, Mars would circle the moon.
         canvas.push();
         canvas.rotate(360.0 * years / 2.0, Vec3::Y);
         canvas.translate(Vec3::X * 4.6);

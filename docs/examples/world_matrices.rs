@@ -1,4 +1,4 @@
-//! World matrices with no OpenGL at all.
+//! Computes world matrices without OpenGL.
 //! Run it with `cargo run --no-default-features --example world_matrices`.
 
 use manikin::glam::Vec3;
