@@ -64,3 +64,7 @@ pub use stack::{MatrixStack, StackError};
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]
 struct Readme;
+
+#[cfg(all(doctest, feature = "render"))]
+#[doc = include_str!("../docs/library.md")]
+struct LibraryGuide;

@@ -41,6 +41,7 @@ use crate::format::LoadOptions;
 use crate::render::RenderError;
 use crate::scene::Scene;
 use crate::shot::View;
+use crate::stack::StackError;
 
 /// Why the window could not open, or had to close.
 #[derive(Debug, thiserror::Error)]
@@ -198,7 +199,7 @@ impl std::fmt::Debug for Studio {
 /// # Errors
 /// As [`Studio::run`]. An error from `draw`, such as a pop too many, shows in the window.
 pub fn sketch(
-    draw: impl Fn(&mut Canvas, f64) -> Result<(), crate::StackError> + 'static,
+    draw: impl Fn(&mut Canvas, f64) -> Result<(), StackError> + 'static,
 ) -> Result<(), StudioError> {
     Studio {
         live: Some(Live::Sketch(Box::new(draw))),

@@ -1,6 +1,7 @@
 //! Runs every `sh` block of the README and the manual, and follows every link between the pages.
 #![cfg(all(feature = "cli", target_os = "linux"))]
 
+mod architecture;
 #[path = "../support/desktop.rs"]
 mod desktop;
 #[path = "../support/mod.rs"]

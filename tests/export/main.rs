@@ -9,3 +9,4 @@ mod motion;
 mod rigs;
 #[path = "../support/mod.rs"]
 mod support;
+mod time;

@@ -125,3 +125,24 @@ fn an_axis_has_any_length_and_a_zero_one_turns_nothing() {
         );
     }
 }
+
+#[test]
+fn quarter_turns_are_exact_about_an_axis_of_any_length() {
+    let (x, y, z) = (Vec3::X, Vec3::Y, Vec3::Z);
+    // The degrees, the axis, and where X, Y and Z land.
+    let cases = [
+        (90.0, z, [y, -x, z]),
+        (-270.0, x, [x, z, -y]),
+        (180.0, y, [-x, y, -z]),
+        (90.0, -y, [z, y, -x]),
+        (3600.0, x, [x, y, z]),
+    ];
+    for length in [1.0, 49.0, 0.1, 1e-40, 3e38] {
+        for (degrees, axis, [a, b, c]) in cases {
+            let mut stack = MatrixStack::new();
+            stack.rotate(degrees, axis * length);
+            let want = Mat4::from_mat3(manikin::glam::Mat3::from_cols(a, b, c));
+            assert_eq!(stack.top(), want, "{degrees} about {axis} times {length}");
+        }
+    }
+}

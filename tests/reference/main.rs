@@ -12,6 +12,18 @@ mod replay;
 mod support;
 
 use manikin::glam::{DMat4, Mat4};
+use manikin::{Call, MatrixStack, Pose};
+
+/// Each node's index and world matrix from the plain walk, and then again from the fast path.
+fn both_walks(pose: &Pose) -> Vec<(usize, Mat4)> {
+    let mut matrices = Vec::new();
+    pose.trace(&mut MatrixStack::new(), |step| {
+        matrices
+            .extend((step.call == Call::Draw).then(|| (step.node.id().index(), step.stack.top())));
+    });
+    matrices.extend(pose.world_matrices().into_iter().enumerate());
+    matrices
+}
 
 /// Each column must agree to within `tolerance` of its own size or the axes', whichever is larger,
 /// since that is how rounding errors add up.

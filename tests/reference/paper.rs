@@ -101,14 +101,19 @@ fn the_arm_has_the_matrices_worked_out_on_paper() {
     ];
     for (values, name, [a, b, c], origin) in cases {
         let pose = arm(values);
-        let got = pose.world_matrix(pose.figure().find_node(name).unwrap());
+        let node = pose.figure().find_node(name).unwrap().index();
         let want = Mat4::from_cols(
             a.extend(0.0),
             b.extend(0.0),
             c.extend(0.0),
             origin.extend(1.0),
         );
-        crate::assert_near(got, want.as_dmat4(), 1e-6, &format!("{name} at {values:?}"));
+        for (_, got) in crate::both_walks(&pose)
+            .into_iter()
+            .filter(|&(index, _)| index == node)
+        {
+            crate::assert_near(got, want.as_dmat4(), 1e-6, &format!("{name} at {values:?}"));
+        }
     }
 }
 

@@ -30,7 +30,7 @@ fn node_to_world(recipes: &[Recipe], node: usize) -> DMat4 {
 fn random_trees_match_the_product() {
     for seed in 0..500 {
         let (pose, recipes) = posed_tree(seed);
-        for (node, got) in pose.world_matrices().into_iter().enumerate() {
+        for (node, got) in crate::both_walks(&pose) {
             assert_near(
                 got,
                 node_to_world(&recipes, node),

@@ -131,7 +131,7 @@ fn random_figures_match_a_walk_on_opengl() {
         let mut world = vec![Mat4::NAN; recipes.len()];
         walk(&gl, &recipes, None, &mut world);
         assert_eq!(gl.error(), None);
-        for (node, got) in pose.world_matrices().into_iter().enumerate() {
+        for (node, got) in crate::both_walks(&pose) {
             assert_near(
                 got,
                 world[node].as_dmat4(),

@@ -1,7 +1,7 @@
 //! A rig with every key of format 1 keeps its meaning.
 
 use manikin::glam::Mat4;
-use manikin::{AngleUnit, Direction, Scene};
+use manikin::{AngleUnit, Direction, FigureKind, Scene};
 use serde_json::Value;
 
 use crate::{assert_near, in_repo, open, place, text_of, world};
@@ -63,4 +63,17 @@ fn it_agrees_with_places_worked_by_hand() {
         scene.cameras().collect::<Vec<_>>(),
         ["near", "wide", "plan"]
     );
+}
+
+#[test]
+fn the_optional_keys_keep_their_meaning() {
+    let scene = open(in_repo("tests/fixtures/format-1/optional-keys.toml"))
+        .unwrap()
+        .scene;
+    let figure = scene.figure();
+    assert_eq!(
+        (figure.kind(), figure.meters_per_unit()),
+        (FigureKind::Machine, Some(0.01))
+    );
+    assert_eq!(scene.pose_at(0.25).values(), [0.0, 0.0, 90.0]);
 }

@@ -1,39 +1,15 @@
 //! Each short cut that is taken for speed gives what the long way gives.
 #![cfg(feature = "cli")]
 
+mod fast_path;
 #[path = "../support/mod.rs"]
 mod support;
 
 use std::f64::consts::PI;
 
 use image::RgbaImage;
-use manikin::glam::vec3;
-use manikin::{Call, Channel, Figure, MatrixStack, Node, NodeBuilder, format};
+use manikin::format;
 use support::Scratch;
-
-#[test]
-fn three_turns_at_once_equal_three_calls_in_every_order() {
-    let turns = [Channel::rx(), Channel::ry(), Channel::rz()];
-    // A chain with a joint for each of the 27 orders, of which 6 are Euler angles.
-    let (mut figure, mut parent) = (Figure::builder(), None);
-    for order in 0..27 {
-        let channels = [order / 9, order / 3 % 3, order % 3]
-            .into_iter()
-            .enumerate();
-        let channels = channels.map(|(place, axis)| {
-            Channel::new(place.to_string(), turns[axis].motion(), turns[axis].axis())
-                .with_rest(37.0 * (3 * order + place) as f64)
-        });
-        let joint = Node::joint(&order.to_string()).at(vec3(1.0, 2.0, 3.0));
-        let joint = channels.fold(joint, NodeBuilder::channel);
-        parent = Some(figure.add(parent.into_iter().fold(joint, NodeBuilder::parent)));
-    }
-    let (pose, mut one_by_one) = (figure.build().unwrap().rest_pose(), Vec::new());
-    pose.trace(&mut MatrixStack::new(), |step| {
-        one_by_one.extend((step.call == Call::Draw).then(|| step.stack.top()));
-    });
-    assert_eq!(pose.world_matrices(), one_by_one);
-}
 
 #[test]
 fn rows_read_on_all_cores_keep_their_order_and_their_line_numbers() {

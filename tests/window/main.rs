@@ -193,3 +193,23 @@ fn without_a_display_it_says_what_to_do() {
         run.stderr
     );
 }
+
+#[test]
+fn a_time_between_two_rows_shows_the_slerped_pose() {
+    // The second row is (10, 100, 20), flipped over gimbal lock. So half-way is (10, 90, 20).
+    let view = |rows: &str, moment: &str| {
+        let scratch = Scratch::new();
+        scratch.write("rig.toml", format!(
+            "view = 'c'\ncamera.c.at = [3, 2, 4]\nfloor.hidden = true
+joint.ball = {{ channels = ['rz', 'rx', 'ry'], shape = 'box', size = [2, 1, 0.3], color = [1, 0, 1] }}
+clip.c.recording = {{ channels = ['ball.rz', 'ball.rx', 'ball.ry'], rows = {rows} }}\nclip.c.fps = 10"));
+        Desktop::open(scratch, &["rig.toml", moment], &[]).settled()
+    };
+    let (flip, half_way) = (
+        "[[10, 80, 20], [-170, 80, -160]]",
+        "[[10, 90, 20], [10, 90, 20]]",
+    );
+    let shown = view(flip, "--time=0.05");
+    assert!(shown.differences_in_view(&view(half_way, "--frame=0")) < 20);
+    assert!(shown.differences_in_view(&view(flip, "--frame=0")) > 1000);
+}

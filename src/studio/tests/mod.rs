@@ -1,5 +1,6 @@
 //! Drives the workspace as keys and drags would, with no window.
 
+mod clips;
 mod files;
 mod keys;
 mod posing;
