@@ -104,7 +104,7 @@ impl FigureBuilder {
     /// For a name used twice, an unknown parent or leader, a cycle, a channel on a part, limits
     /// the wrong way round, a number that is not finite, over 1,000,000 nodes, or a depth over 1,024.
     pub fn build(self) -> Result<Figure, BuildError> {
-        self.check_room_for(0, 0, 0)?;
+        self.check_limits(0, 0, 0)?;
         let Self {
             mut nodes,
             parents,
@@ -157,7 +157,7 @@ impl FigureBuilder {
     }
 
     /// Refuses to grow past a limit. Readers ask as they go, before the memory is spent.
-    pub(crate) fn check_room_for(
+    pub(crate) fn check_limits(
         &self,
         nodes: usize,
         channels: usize,

@@ -72,7 +72,7 @@ impl FigureBuilder {
             mirrored,
         } = graft;
         let rename = |name: &str| format!("{prefix}{name}");
-        self.check_room_for(
+        self.check_limits(
             figure.nodes().len(),
             figure.channels().len(),
             figure.nodes().iter().map(Node::mesh_count).sum(),

@@ -120,7 +120,7 @@ fn figure<'a>(
         ids[index] = builder.add(part);
         places.push(link.element);
         builder
-            .check_room_for(0, 0, 0)
+            .check_limits(0, 0, 0)
             .map_err(|error| link.element.fault(error.cause, error.cure))?;
     }
     builder

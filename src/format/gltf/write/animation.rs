@@ -68,7 +68,7 @@ pub(super) fn add(
         curves.push(seconds, pose);
         last = (seconds, pose.clone());
         let count = clip.count.max(curves.times.len() as u64);
-        document.check_room_for(count.saturating_mul(4 + 16 * curves.changing))
+        document.check_limits(count.saturating_mul(4 + 16 * curves.changing))
     };
     each_pose(clip, progress, &mut reach)?;
     if clip.is_cycle {

@@ -34,7 +34,7 @@ impl Document {
     }
 
     /// Refuses to grow past the limit, before the memory is spent.
-    pub(super) fn check_room_for(&self, bytes: u64) -> Result<(), WriteError> {
+    pub(super) fn check_limits(&self, bytes: u64) -> Result<(), WriteError> {
         if bytes.saturating_add(self.bytes.len() as u64) <= MAX_BYTES {
             return Ok(());
         }
@@ -46,7 +46,7 @@ impl Document {
 
     /// Adds a buffer view of `bytes`.
     pub(super) fn view(&mut self, bytes: &[u8], purpose: Purpose) -> Result<usize, WriteError> {
-        self.check_room_for(bytes.len() as u64)?;
+        self.check_limits(bytes.len() as u64)?;
         let mut view =
             json!({ "buffer": 0, "byteOffset": self.bytes.len(), "byteLength": bytes.len() });
         if purpose != Purpose::Other {
@@ -108,7 +108,7 @@ impl Document {
         }
         let mut text = root.to_string().into_bytes();
         text.resize(text.len().next_multiple_of(4), b' ');
-        self.check_room_for(text.len() as u64)?;
+        self.check_limits(text.len() as u64)?;
 
         let mut chunks = vec![(b"JSON", &text), (b"BIN\0", &self.bytes)];
         chunks.retain(|(_, content)| !content.is_empty());
