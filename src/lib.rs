@@ -2,17 +2,20 @@
 //!
 //! A [`Figure`] is a tree of named joints and parts. A [`Clip`] turns a frame number into a
 //! [`Pose`], and [`Pose::traverse`] walks the tree with a [`MatrixStack`] to give each node its
-//! matrix. A [`Scene`] holds a figure with its clips and surroundings, and [`format::load`] reads one.
+//! matrix. A [`Scene`] holds a figure with its clips and surroundings, and [`format::load`] reads
+//! one from a file.
 //!
 //! A [`Shot`] turns a scene and a time into a [`DrawList`].
 //!
 //! # Features
 //! | feature | adds |
 //! |---|---|
-//! | none | the stack, figures, clips, scenes, [`mod@format`] and [`check`], with no GL, window or command-line crate |
-//! | `render` | the modules `render` and `film`: pictures and films through OpenGL 3.3, with no display |
+//! | none | the stack, figures, clips, scenes, [`mod@format`] and [`check`] |
+//! | `render` | the modules `render` and `film`: pictures and films by offscreen OpenGL 3.3 |
 //! | `studio` | the module `studio`: the window |
 //! | `cli` (default) | the `manikin` command |
+//!
+//! With no features, the library depends on no OpenGL, window or command-line crate.
 //!
 //! # Conventions
 //! - Vectors are columns, matrices are column-major, and axes are right-handed.

@@ -1,8 +1,8 @@
 //! The matrix stack of OpenGL 1.x.
 //!
-//! Vectors are columns, and every call multiplies the top of the stack on the right, as its
-//! OpenGL or GLU namesake does. So the call made last is the first to act on a vertex.
-//! Angles are degrees, and turn counter-clockwise when their axis points at the viewer.
+//! Vectors are columns, and every call multiplies the top of the stack on the right, as the
+//! matching OpenGL or GLU function does. So the call made last is the first to act on a vertex.
+//! Angles are degrees, counter-clockwise when the axis points at the viewer.
 
 mod projection;
 
@@ -107,7 +107,7 @@ impl MatrixStack {
         self.multiply(Mat4::from_translation(offset));
     }
 
-    /// Stretches each of the current axes: `glScale`.
+    /// Scales each of the current axes: `glScale`.
     pub fn scale(&mut self, factors: Vec3) {
         self.multiply(Mat4::from_diagonal(factors.extend(1.0)));
     }
@@ -119,7 +119,7 @@ impl MatrixStack {
             return;
         }
         let (sin, cos) = sin_cos(degrees.into());
-        // Rodrigues' formula: the part of a vector along the axis stays, and the rest of it turns.
+        // Rodrigues' formula: a vector's component along the axis stays, and the rest rotates.
         let [x, y, z] = DVec3::AXES.map(|vector| {
             let along = axis * axis.dot(vector);
             along + (vector - along) * cos + axis.cross(vector) * sin

@@ -6,7 +6,7 @@ use glam::{Mat4, Vec3};
 use super::{MatrixStack, StackError};
 
 impl MatrixStack {
-    /// Multiplies by the perspective whose near face has these edges: `glFrustum`.
+    /// Multiplies by the perspective projection whose near plane has these edges: `glFrustum`.
     ///
     /// # Errors
     /// [`StackError::InvalidView`] if `near` or `far` is not positive, or the volume is flat.
@@ -42,7 +42,7 @@ impl MatrixStack {
     }
 
     /// Multiplies by a centred perspective, given its vertical field of view in degrees and its
-    /// width over its height: `gluPerspective`.
+    /// aspect ratio (width over height): `gluPerspective`.
     ///
     /// # Errors
     /// As [`frustum`](Self::frustum), and if the angle is not between 0 and 180.
