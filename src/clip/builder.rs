@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::recording::RecordingLayer;
-use super::sweep::Swing;
+use super::sweep::SweepLayer;
 use super::validation::{check_keys, check_recording, check_sweep, check_times};
 use super::{
     Clip, ClipError, ClipKind, Content, DEFAULT_FPS, Entry, KeyMode, Keys, Layer, MAX_FRAMES,
@@ -17,9 +17,10 @@ enum Addition {
     Slot(Slot),
 }
 
-/// A clip in the making. [`Clip::builder`] starts one.
+/// Builds a clip. [`Clip::builder`] starts one.
 ///
-/// Everything added starts at time 0 unless it says otherwise. On a shared channel the later wins.
+/// Everything added starts at time 0 unless it says otherwise. If two additions move the same
+/// channel, the later one wins.
 #[derive(Debug)]
 #[must_use = "build it"]
 pub struct ClipBuilder {
@@ -41,23 +42,24 @@ impl ClipBuilder {
         }
     }
 
-    /// Sets the frames a second.
+    /// Sets the frame rate, in frames a second.
     pub fn fps(self, fps: f64) -> Self {
         Self { fps, ..self }
     }
 
-    /// Sets what happens at the end. Sweeps go on regardless.
+    /// Sets what happens at the end. Sweeps continue regardless.
     pub fn repeat(self, repeat: Repeat) -> Self {
         Self { repeat, ..self }
     }
 
-    /// Adds linear keys of seconds and value. The first holds before, and the last after; two at
-    /// one time make a jump. The value stops at the channel's limits.
+    /// Adds linearly interpolated keys, as (seconds, value). The first value holds before the first
+    /// key, and the last value after the last. Two keys at one time make a jump. The value is
+    /// clamped to the channel's limits.
     pub fn keys(self, channel: ChannelId, keys: impl IntoIterator<Item = (f64, f64)>) -> Self {
         self.entry(Entry::Keys(Keys::new(channel, keys, KeyMode::Absolute)))
     }
 
-    /// Adds keys whose values count from where the previous step left the channel.
+    /// Adds keys whose values are added to the value that the previous step left on the channel.
     pub fn relative_keys(
         self,
         channel: ChannelId,
@@ -76,8 +78,8 @@ impl ClipBuilder {
         self.add(Addition::Slot(slot))
     }
 
-    /// Plays one cycle of each clip in turn. Finished steps hold their end values, and later ones
-    /// touch nothing yet.
+    /// Plays one cycle of each clip in turn. Finished steps hold their end values, and steps that
+    /// have not started have no effect.
     pub fn sequence(self, steps: impl IntoIterator<Item = Clip>) -> Self {
         self.entry(Entry::Sequence(steps.into_iter().collect()))
     }
@@ -92,7 +94,8 @@ impl ClipBuilder {
         self.entry(Entry::Recording(recording))
     }
 
-    /// Plays each clip from its start in seconds. The whole is generated if all of them are.
+    /// Plays each clip from its start time in seconds. The result is `Generated` if all of them
+    /// are.
     pub(crate) fn all_together(self, clips: Vec<(Clip, f64)>) -> Self {
         let all = self.generated(
             clips
@@ -124,7 +127,7 @@ impl ClipBuilder {
     /// Checks the clip against the figure that it moves.
     ///
     /// # Errors
-    /// For a number that is not finite, times that fall, a key on a follower, an id of another
+    /// For a number that is not finite, times that decrease, a key on a follower, an id of another
     /// figure, or a clip past a limit: 1,000,000 steps, a depth of 1,024, or 2^31 frames.
     pub fn build(self, figure: &Figure) -> Result<Clip, ClipError> {
         let Self {
@@ -171,11 +174,11 @@ impl ClipBuilder {
             repeat,
             fps,
         };
-        let passed = [
+        let exceeded = [
             (
                 content.size.steps > MAX_STEPS,
                 "1,000,000 steps",
-                "repeat it in place of writing it out",
+                "repeat it instead of writing it out",
             ),
             (
                 content.size.depth > MAX_DEPTH,
@@ -188,7 +191,7 @@ impl ClipBuilder {
                 "shorten it, or lower the frames a second",
             ),
         ];
-        if let Some(&(_, limit, cure)) = passed.iter().find(|(passed, ..)| *passed) {
+        if let Some(&(_, limit, cure)) = exceeded.iter().find(|(exceeded, ..)| *exceeded) {
             return Err(ClipError::new(
                 format!("the clip \"{name}\" passes the limit of {limit}"),
                 cure,
@@ -203,7 +206,7 @@ impl ClipBuilder {
     }
 }
 
-/// How much a clip holds, with the clips inside it written out.
+/// The size of a clip with its nested clips expanded.
 #[derive(Debug)]
 pub(super) struct Size {
     steps: u64,
@@ -249,7 +252,7 @@ fn checked_layer(entry: Entry, figure: &Figure, fps: f64) -> Result<Layer, ClipE
         }
         Entry::Sweep(channel, sweep) => {
             check_sweep(channel, sweep, figure)?;
-            Layer::Sweep(Swing::new(channel, sweep, &figure[channel], fps))
+            Layer::Sweep(SweepLayer::new(channel, sweep, &figure[channel], fps))
         }
         Entry::Recording(recording) => {
             check_recording(&recording, figure)?;

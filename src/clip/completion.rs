@@ -1,7 +1,7 @@
 //! Which clips and steps finish within a span of time.
 //!
-//! Spans leave out their start and include their end, so spans that follow each other report each
-//! completion once, however many frames they skip.
+//! A span excludes its start and includes its end, so consecutive spans report each completion
+//! once, however many frames they skip.
 
 use std::sync::Arc;
 
@@ -31,34 +31,34 @@ impl Clip {
     /// A step comes before the sequence that it ends.
     pub(super) fn completions(&self, after: f64, until: f64) -> Vec<Completion> {
         let mut found = Vec::new();
-        let slack = super::SAME_FRAME / self.fps();
+        let tolerance = super::SAME_FRAME / self.fps();
         self.find_completions(
             Span {
-                after: after + slack,
-                until: until + slack,
+                after: after + tolerance,
+                until: until + tolerance,
                 stop: f64::INFINITY,
-                slack,
+                tolerance,
             },
             0.0,
             false,
             &mut found,
         );
         found.sort_by(|a, b| {
-            (a.seconds / slack)
+            (a.seconds / tolerance)
                 .round()
-                .total_cmp(&(b.seconds / slack).round())
+                .total_cmp(&(b.seconds / tolerance).round())
         });
         found
     }
 
-    /// Looks in a clip that began at `start`. As a step it stops after one cycle.
+    /// Searches a clip that began at `start`. A step of a sequence stops after one cycle.
     fn find_completions(&self, span: Span, start: f64, is_step: bool, found: &mut Vec<Completion>) {
         let span = if is_step {
             span.ending_by(start + self.cycle())
         } else {
             span
         };
-        if span.until <= span.after.max(start - span.slack) {
+        if span.until <= span.after.max(start - span.tolerance) {
             return;
         }
         let length = self.content.timing.length;
@@ -67,7 +67,7 @@ impl Clip {
         } else {
             length
         };
-        if self.content.repeat == Repeat::Once || period <= span.slack {
+        if self.content.repeat == Repeat::Once || period <= span.tolerance {
             self.find_in_layers(span, start, found);
             if is_step || !self.is_endless() {
                 self.report(span, start + self.cycle(), found);
@@ -76,9 +76,9 @@ impl Clip {
         }
         let cycle_at = |seconds: f64| ((seconds - start) / period).max(0.0) as u64;
         for cycle in cycle_at(span.after)..=cycle_at(span.until) {
-            // Steps finish on the way there, not on a bounce's way back.
+            // Steps finish only on the forward pass of a bounce.
             let begin = start + cycle as f64 * period;
-            if begin + span.slack > span.stop {
+            if begin + span.tolerance > span.stop {
                 break;
             }
             self.find_in_layers(span.ending_by(begin + length), begin, found);
@@ -118,15 +118,15 @@ impl Clip {
 struct Span {
     after: f64,
     until: f64,
-    /// When the step or cycle around it is over, after which no new cycle begins.
+    /// When the enclosing step or cycle ends. No new cycle begins after that.
     stop: f64,
-    slack: f64,
+    tolerance: f64,
 }
 
 impl Span {
     fn ending_by(self, seconds: f64) -> Self {
         Self {
-            until: self.until.min(seconds + self.slack),
+            until: self.until.min(seconds + self.tolerance),
             stop: self.stop.min(seconds),
             ..self
         }

@@ -1,4 +1,4 @@
-//! Rewrites captured angles so that their curves are continuous, for files that others interpolate.
+//! Unwraps captured angles into continuous curves, for files that other programs interpolate.
 //!
 //! A capture's rows wrap at 180 degrees and flip near gimbal lock. No pose changes here: only
 //! which of the equivalent angles stand for it, so that 178, -178 is written as 178, 182.
@@ -8,15 +8,16 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::{Clip, Entry};
 use crate::figure::{EulerAngles, Pose, nearest_angle};
 
-/// Euler angles have flipped if their twin is within this many degrees of the previous frame's.
+/// Euler angles have flipped if the other triple for the same rotation is within this many degrees
+/// of the previous frame's.
 const FLIP_DEGREES: f64 = 60.0;
 
-/// The angles of a clip that go the short way round between two rows.
+/// Unwraps the angles of a clip that are interpolated along the shortest arc.
 #[derive(Default)]
 pub(crate) struct Unwrapper {
-    /// Their indices in a pose's values.
+    /// The indices of those angles in a pose's values.
     angles: BTreeSet<usize>,
-    /// Those that are Euler angles, by the index of the first.
+    /// Those that form Euler angles, keyed by the index of the first of the three.
     triples: BTreeMap<usize, EulerAngles>,
 }
 
@@ -27,7 +28,7 @@ impl Unwrapper {
             let Entry::Recording(recording) = entry else {
                 continue;
             };
-            // A whole turn of a leader is not a whole turn of its follower.
+            // Leaders are left alone: adding 360 degrees to one could move its follower.
             let wrapping = recording
                 .channels()
                 .iter()
@@ -54,9 +55,9 @@ impl Unwrapper {
             }
             for triple in self.triples.values() {
                 let (before, now) = (triple.read(previous), triple.read(values));
-                let twin = triple.axes.twin(now, before);
-                if twin.distance(before) < now.distance(before).min(FLIP_DEGREES) {
-                    triple.write(twin, values);
+                let alternate = triple.axes.alternate(now, before);
+                if alternate.distance(before) < now.distance(before).min(FLIP_DEGREES) {
+                    triple.write(alternate, values);
                 }
             }
         });

@@ -45,7 +45,7 @@ impl Entry {
     }
 }
 
-/// Equal for two clips that move the same channels in the same way because one is a copy of the other.
+/// Identifies a clip's motion. It is equal for a clip and its copies on the same channels.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct ClipIdentity {
     address: usize,
@@ -63,7 +63,8 @@ impl Clip {
     }
 
     /// The same motion for a copy of the clip's figure that was
-    /// [grafted](crate::FigureBuilder::graft) into `figure` with `prefix`. Its name gets the prefix too.
+    /// [grafted](crate::FigureBuilder::graft) into `figure` with `prefix`. The clip's name gets the
+    /// prefix too.
     ///
     /// # Errors
     /// If `figure` lacks a channel that the clip moves.
@@ -75,7 +76,7 @@ impl Clip {
         })
     }
 
-    /// A quicker `grafted`, for a caller that knows where in `figure` the copy's channels start.
+    /// A faster `grafted`, for a caller that knows where in `figure` the copy's channels start.
     pub(crate) fn shifted(&self, figure: &Figure, prefix: &str, first_channel: usize) -> Self {
         Self {
             name: format!("{prefix}{}", self.name).into(),
@@ -95,7 +96,7 @@ impl Clip {
     }
 
     fn rebuilt(&self, figure: &Figure, prefix: &str) -> Result<Self, ClipError> {
-        let namesake = |&id: &ChannelId| {
+        let same_name = |&id: &ChannelId| {
             let (channel, joint) = (&self.figure[id], &self.figure[self.figure.joint_of(id)]);
             let joint = figure.node_named(&format!("{prefix}{}", joint.name()));
             let found = joint.and_then(|joint| figure.channel_on(joint, channel.name()));
@@ -117,10 +118,10 @@ impl Clip {
             .generated(self.kind() == ClipKind::Generated);
         for entry in self.entries() {
             builder = builder.entry(match entry {
-                Entry::Keys(keys) => Entry::Keys(keys.on(namesake(&keys.channel)?)),
-                Entry::Sweep(channel, sweep) => Entry::Sweep(namesake(&channel)?, sweep),
+                Entry::Keys(keys) => Entry::Keys(keys.on(same_name(&keys.channel)?)),
+                Entry::Sweep(channel, sweep) => Entry::Sweep(same_name(&channel)?, sweep),
                 Entry::Recording(recording) => {
-                    let channels = recording.channels().iter().map(namesake);
+                    let channels = recording.channels().iter().map(same_name);
                     Entry::Recording(recording.on(channels.collect::<Result<_, _>>()?))
                 }
                 Entry::Sequence(steps) => {
@@ -141,7 +142,9 @@ impl Clip {
         let member = |clip: &Self| clip.shifted(&self.figure, "", self.shift);
         self.content.layers.iter().map(move |layer| match layer {
             Layer::Keys(keys) => Entry::Keys(keys.on(channel(&keys.channel))),
-            Layer::Sweep(swing) => Entry::Sweep(channel(&swing.channel), swing.sweep),
+            Layer::Sweep(sweep_layer) => {
+                Entry::Sweep(channel(&sweep_layer.channel), sweep_layer.sweep)
+            }
             Layer::Recording(layer) => {
                 let channels = layer.recording.channels().iter().map(channel);
                 Entry::Recording(layer.recording.on(channels.collect()))
@@ -155,7 +158,7 @@ impl Clip {
     }
 
     /// The entries of `clips` and of all clips inside them. A clip that is played in several places
-    /// is gone through once.
+    /// is visited once.
     pub(crate) fn nested_entries<'a>(
         clips: impl IntoIterator<Item = &'a Self>,
     ) -> impl Iterator<Item = Entry> {

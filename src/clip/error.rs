@@ -5,7 +5,8 @@ use std::fmt;
 /// Why a clip cannot be built.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ClipError {
-    /// Which addition to the builder is at fault, counted from 0, so that a reader can point at it.
+    /// Which addition to the builder is at fault, counted from 0, so that a file reader can report
+    /// its line.
     pub(crate) addition: Option<usize>,
     pub(crate) cause: String,
     pub(crate) cure: String,

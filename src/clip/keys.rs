@@ -41,7 +41,7 @@ impl Keys {
         self.channel
     }
 
-    /// The seconds and the value of each key, in order of time. There is at least one.
+    /// The time in seconds and the value of each key, in order of time. There is at least one.
     pub fn points(&self) -> &[(f64, f64)] {
         &self.points
     }
@@ -63,13 +63,18 @@ impl Keys {
         }
     }
 
-    pub(super) fn value(&self, seconds: f64, slack: f64, current: f64) -> f64 {
+    pub(super) fn value(&self, seconds: f64, tolerance: f64, current: f64) -> f64 {
         let value_of = |key: usize| match self.mode {
             KeyMode::FromCurrent if key == 0 => current,
             KeyMode::Relative => current + self.points[key].1,
             KeyMode::Absolute | KeyMode::FromCurrent => self.points[key].1,
         };
-        let (key, t) = locate(self.points.len(), |key| self.points[key].0, seconds, slack);
+        let (key, t) = locate(
+            self.points.len(),
+            |key| self.points[key].0,
+            seconds,
+            tolerance,
+        );
         if t == 0.0 {
             value_of(key)
         } else {
@@ -78,24 +83,24 @@ impl Keys {
     }
 }
 
-/// The last of `count` keys at or before `seconds`, and how far it is from there to the next.
-/// That `t` is exactly 0 on a key, before the first and after the last.
+/// The last of `count` keys at or before `seconds`, and the interpolation parameter `t` from there
+/// to the next. It is exactly 0 on a key, before the first and after the last.
 pub(super) fn locate(
     count: usize,
     time_of: impl Fn(usize) -> f64,
     seconds: f64,
-    slack: f64,
+    tolerance: f64,
 ) -> (usize, f64) {
     let (mut key, mut later) = (0, count);
     while later - key > 1 {
         let middle = key.midpoint(later);
-        if time_of(middle) <= seconds + slack {
+        if time_of(middle) <= seconds + tolerance {
             key = middle
         } else {
             later = middle
         }
     }
-    if later == count || seconds <= time_of(key) + slack {
+    if later == count || seconds <= time_of(key) + tolerance {
         return (key, 0.0);
     }
     (

@@ -1,16 +1,16 @@
-//! The things that a clip is made of, and the values that each writes at a moment.
+//! The layers of a clip, and the channel values that each one writes at a given time.
 
 use super::recording::RecordingLayer;
-use super::sweep::Swing;
+use super::sweep::SweepLayer;
 use super::{Clip, Keys, Moment};
 use crate::figure::Channel;
 
 #[derive(Debug)]
 pub(super) enum Layer {
     Keys(Keys),
-    Sweep(Swing),
+    Sweep(SweepLayer),
     Recording(RecordingLayer),
-    /// One cycle of each in turn.
+    /// One cycle of each clip in turn.
     Sequence(Vec<Clip>),
     /// A clip on its own cycle, from `start` seconds on.
     Together {
@@ -24,20 +24,22 @@ impl Layer {
         let Moment {
             elapsed,
             local,
-            slack,
+            tolerance,
             ..
         } = moment;
         match self {
             Self::Keys(keys) => {
                 let index = keys.channel.index();
-                values[index] = channels[index].clamp(keys.value(local, slack, values[index]));
+                values[index] = channels[index].clamp(keys.value(local, tolerance, values[index]));
             }
-            Self::Sweep(swing) => values[swing.channel.index()] = swing.value(elapsed),
-            Self::Recording(recording) => recording.write(local, slack, values),
+            Self::Sweep(sweep_layer) => {
+                values[sweep_layer.channel.index()] = sweep_layer.value(elapsed)
+            }
+            Self::Recording(recording) => recording.write(local, tolerance, values),
             Self::Sequence(steps) => {
                 let mut start = 0.0;
                 for step in steps {
-                    if local + slack < start + step.cycle() {
+                    if local + tolerance < start + step.cycle() {
                         return step.write(moment.for_member(local - start), channels, values);
                     }
                     let end = Moment {
@@ -49,7 +51,7 @@ impl Layer {
                 }
             }
             Self::Together { clip, start } => {
-                if local + slack >= *start {
+                if local + tolerance >= *start {
                     clip.write(moment.for_member(local - start), channels, values);
                 }
             }

@@ -37,11 +37,11 @@ use crate::figure::{Channel, Figure, Pose};
 
 /// Frames a second, unless a file or a builder says otherwise.
 pub(crate) const DEFAULT_FPS: f64 = 30.0;
-/// The most steps in a clip, with the clips inside it written out.
+/// The most steps in a clip, with its nested clips expanded.
 pub(crate) const MAX_STEPS: u64 = 1_000_000;
 /// The most frames in a clip, or in one cycle of it.
 pub(crate) const MAX_FRAMES: u64 = 1 << 31;
-/// Times closer than this share of a frame are equal.
+/// Times closer than this fraction of a frame are equal.
 pub(crate) const SAME_FRAME: f64 = 1e-6;
 
 /// What a clip does when it reaches its end.
@@ -57,15 +57,15 @@ pub enum Repeat {
     Bounce,
 }
 
-/// Where a clip's motion comes from. It shows as `keyed`, `recorded` or `generated`.
+/// Where a clip's motion comes from. It displays as `keyed`, `recorded` or `generated`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum ClipKind {
-    /// Someone wrote it, as keys, slots and sweeps.
+    /// It was authored as keys, slots and sweeps.
     Keyed,
     /// It holds a [`Recording`], itself or in a clip that it plays.
     Recorded,
-    /// manikin made it up, for a figure that came with no motion.
+    /// manikin generated it, for a figure that came with no motion.
     Generated,
 }
 
@@ -107,7 +107,7 @@ pub struct Clip {
 
 #[derive(Debug)]
 struct Content {
-    /// Applied in order, so that the later wins.
+    /// Applied in order, so that a later layer overrides an earlier one.
     layers: Vec<Layer>,
     repeat: Repeat,
     kind: ClipKind,
@@ -116,21 +116,21 @@ struct Content {
     size: builder::Size,
 }
 
-/// When, within a clip, its layers are asked for their values.
+/// The time within a clip at which its layers are evaluated.
 #[derive(Clone, Copy)]
 struct Moment {
     /// Seconds since the clip began.
     elapsed: f64,
-    /// Seconds into the current pass.
+    /// The time in seconds within the clip, after looping or bouncing.
     local: f64,
     /// Times closer than this are equal.
-    slack: f64,
+    tolerance: f64,
     /// Whether a step is holding its end values, so that a boundary starts no new cycle.
     ending: bool,
 }
 
 impl Moment {
-    /// The moment, for a member, that lies `elapsed` seconds after the member began.
+    /// The moment for a nested clip that began `elapsed` seconds ago.
     fn for_member(self, elapsed: f64) -> Self {
         let elapsed = elapsed.max(0.0);
         Self {
@@ -142,7 +142,11 @@ impl Moment {
 
     /// The seconds since the latest cycle began.
     fn within(self, cycle: f64) -> f64 {
-        let margin = if self.ending { -self.slack } else { self.slack };
+        let margin = if self.ending {
+            -self.tolerance
+        } else {
+            self.tolerance
+        };
         let finished = ((self.elapsed + margin) / cycle).floor().max(0.0);
         (self.elapsed - finished * cycle).clamp(0.0, cycle)
     }
@@ -174,8 +178,9 @@ impl Clip {
         self.content.repeat
     }
 
-    /// How many frames a timeline, a film or an export covers. For an endless clip it is the
-    /// fewest after which everything is back at its start; past a minute, the longest cycle.
+    /// How many frames a timeline, a film or an export covers. For an endless clip it is the fewest
+    /// after which every cycle is back at its start. If that would take over a minute, it covers
+    /// the longest cycle instead.
     pub fn frames(&self) -> u64 {
         self.content.timing.frames
     }
@@ -185,7 +190,8 @@ impl Clip {
         self.content.timing.endless
     }
 
-    /// Whether the clip is endless and its frame [`frames`](Self::frames) is its frame 0 again.
+    /// Whether the clip loops seamlessly: it is endless, and frame [`frames`](Self::frames) equals
+    /// frame 0.
     pub fn closes(&self) -> bool {
         self.content.timing.closes
     }
@@ -214,7 +220,7 @@ impl Clip {
         let moment = Moment {
             elapsed: seconds,
             local: seconds,
-            slack: SAME_FRAME / self.fps(),
+            tolerance: SAME_FRAME / self.fps(),
             ending: false,
         };
         pose.change_from_rest(|channels, values| self.write(moment, channels, values));

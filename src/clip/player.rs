@@ -1,5 +1,5 @@
-//! The current frame of a clip. Playing follows the clock and skips frames when it must;
-//! stepping never skips.
+//! Keeps track of the current frame of a clip. Playing follows the clock and skips frames when it
+//! must; stepping never skips.
 
 use super::{Clip, Completion, SAME_FRAME};
 
@@ -27,7 +27,7 @@ pub struct Player {
     progress: f64,
     playing: bool,
     looping: bool,
-    /// Whether frame 0 is still to be played, and with it whatever takes no time.
+    /// Whether frame 0 has yet to be played, so that steps of zero length there still complete.
     fresh: bool,
 }
 
@@ -59,7 +59,7 @@ impl Player {
         self.playing
     }
 
-    /// Plays on, or from the start if it stands at the last frame.
+    /// Resumes playing, or restarts if the player is at the last frame.
     pub fn play(&mut self) {
         if self.clip.last_frame() == Some(self.frame) {
             self.seek(0);
@@ -72,19 +72,19 @@ impl Player {
         (self.playing, self.progress) = (false, 0.0);
     }
 
-    /// Sets whether playing a clip that ends starts it again. It is off at first.
+    /// Sets whether playing a clip that ends starts it again. It is off by default.
     pub fn set_looping(&mut self, looping: bool) {
         self.looping = looping;
     }
 
-    /// Jumps to `frame`, or as near as the clip goes. Nothing completes on the way.
+    /// Jumps to `frame`, or as near as the clip goes. No completions are reported.
     pub fn seek(&mut self, frame: u64) {
         self.frame = frame.min(self.clip.last_frame().unwrap_or(u64::MAX));
         (self.progress, self.fresh) = (0.0, self.frame == 0);
     }
 
     /// Pauses and moves by `frames`. Back from frame 0, an endless clip wraps to the end of its
-    /// cycle and any other stays put. Returns what completed on the way forwards.
+    /// cycle and any other stays put. Returns what completed, if it moved forwards.
     pub fn step(&mut self, frames: i64) -> Vec<Completion> {
         self.pause();
         if frames >= 0 {
@@ -101,8 +101,8 @@ impl Player {
         Vec::new()
     }
 
-    /// Lets `seconds` pass, if playing, and returns what completed, each once and in order.
-    /// That list grows with the time, so cap `seconds` after a long stall.
+    /// Advances the clock by `seconds`, if playing, and returns what completed, each once and in
+    /// order. That list grows with the time, so cap `seconds` after a long stall.
     pub fn advance(&mut self, seconds: f64) -> Vec<Completion> {
         if !self.playing || !seconds.is_finite() || seconds < 0.0 {
             return Vec::new();

@@ -18,7 +18,7 @@ use crate::figure::{ChannelId, EulerAngles, Figure, Motion};
 pub enum Blend {
     /// For captured motion, whose angles wrap at 180 degrees and flip near gimbal lock. A joint's
     /// three Euler angles are blended as one rotation, along the shortest arc. Any other angle
-    /// goes the short way round if the rows have no times, and is linear if they have.
+    /// takes the shortest arc if the rows have no times, and is linear if they have.
     #[default]
     Slerp,
     /// Every value is linear, as between keys, so 0 to 360 is a whole turn.
@@ -31,16 +31,16 @@ pub struct Recording {
     channels: Vec<ChannelId>,
     /// Row after row, all finite.
     values: Arc<Vec<f64>>,
-    /// It is stored, because a figure without channels still has frames.
+    /// Stored, not derived, because a figure without channels still has frames.
     row_count: usize,
-    /// The seconds of each row. Without them, row N is frame N.
+    /// The time of each row in seconds. Without them, row N is frame N.
     times: Option<Arc<Vec<f64>>>,
     blend: Blend,
 }
 
 impl Recording {
-    /// A row for each frame. `values` holds the rows one after another, each with a value for every
-    /// one of `channels`. Angles are degrees.
+    /// A recording with one row for each frame. `values` holds the rows one after another, each
+    /// with a value for every one of `channels`. Angles are degrees.
     ///
     /// # Errors
     /// If the values do not make whole rows, one is not finite, or a channel is listed twice.
@@ -139,7 +139,7 @@ impl Recording {
         if self.blend != Blend::Slerp {
             return Vec::new();
         }
-        // Other angles for the same rotation would give a follower another value.
+        // Leaders are excluded: other angles for the same rotation would move their followers.
         let columns: HashMap<ChannelId, usize> = self
             .channels
             .iter()
@@ -165,7 +165,7 @@ impl Recording {
             .collect()
     }
 
-    /// Whether `channel`, taken on its own, goes the short way round from one row to the next.
+    /// Whether `channel`, taken on its own, takes the shortest arc from one row to the next.
     pub(super) fn wraps(&self, channel: ChannelId, figure: &Figure) -> bool {
         self.blend == Blend::Slerp
             && self.times.is_none()
@@ -173,14 +173,15 @@ impl Recording {
     }
 }
 
-/// A recording, prepared for its figure and its clip's rate.
+/// A recording, prepared for its figure and its clip's frame rate.
 #[derive(Debug)]
 pub(super) struct RecordingLayer {
     pub(super) recording: Recording,
     fps: f64,
-    /// Where a row starts in a pose, if its columns are neighbours there, as a capture's are.
+    /// The index of the first column in a pose's values, if the columns are contiguous there, as a
+    /// capture's are. A row is then copied in one piece.
     block: Option<usize>,
-    /// For each column, whether it goes the short way round.
+    /// For each column, whether it takes the shortest arc.
     wraps: Vec<bool>,
     rotations: Vec<(EulerAngles, [usize; 3])>,
 }
@@ -188,12 +189,12 @@ pub(super) struct RecordingLayer {
 impl RecordingLayer {
     pub(super) fn new(recording: Recording, figure: &Figure, fps: f64) -> Self {
         let channels = recording.channels();
-        let are_neighbours = channels.is_sorted_by(|a, b| a.index() + 1 == b.index());
+        let are_contiguous = channels.is_sorted_by(|a, b| a.index() + 1 == b.index());
         Self {
             fps,
             block: channels
                 .first()
-                .filter(|_| are_neighbours)
+                .filter(|_| are_contiguous)
                 .map(|first| first.index()),
             wraps: channels
                 .iter()
@@ -212,20 +213,20 @@ impl RecordingLayer {
             .map_or(last as f64 / self.fps, |times| times[last])
     }
 
-    /// The row at or before `seconds`, and how far it is from there to the next, from 0 to 1.
-    fn locate(&self, seconds: f64, slack: f64) -> (usize, f64) {
+    /// The row at or before `seconds`, and the interpolation parameter `t` from there to the next.
+    fn locate(&self, seconds: f64, tolerance: f64) -> (usize, f64) {
         let rows = self.recording.row_count;
         if let Some(times) = self.recording.times() {
-            return locate(rows, |row| times[row], seconds, slack);
+            return locate(rows, |row| times[row], seconds, tolerance);
         }
-        let row = (((seconds + slack) * self.fps) as usize).min(rows - 1);
+        let row = (((seconds + tolerance) * self.fps) as usize).min(rows - 1);
         let t = seconds * self.fps - row as f64;
-        let is_on_row = row + 1 == rows || t <= slack * self.fps;
+        let is_on_row = row + 1 == rows || t <= tolerance * self.fps;
         (row, if is_on_row { 0.0 } else { t })
     }
 
-    pub(super) fn write(&self, seconds: f64, slack: f64, values: &mut [f64]) {
-        let (index, t) = self.locate(seconds, slack);
+    pub(super) fn write(&self, seconds: f64, tolerance: f64, values: &mut [f64]) {
+        let (index, t) = self.locate(seconds, tolerance);
         let (channels, row) = (self.recording.channels(), self.recording.row(index));
         if t > 0.0 {
             self.interpolate(row, self.recording.row(index + 1), t, values);

@@ -1,4 +1,4 @@
-//! A timed move of a joint's position, rotation or scale. It is a short way to write keys.
+//! A timed move of a joint's position, rotation or scale. It is shorthand for keys.
 
 use glam::{DVec3, Vec3};
 

@@ -2,7 +2,7 @@
 
 use crate::figure::{Channel, ChannelId, Motion};
 
-/// Moves a channel by a fixed step each frame, and turns back at each limit.
+/// Moves a channel by a fixed step each frame, and reverses at each limit.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Sweep {
     pub(crate) step: f64,
@@ -28,7 +28,7 @@ impl Sweep {
         Self { min, max, ..self }
     }
 
-    /// Starts at `value` and not at rest.
+    /// Starts at `value` instead of the rest value.
     #[must_use]
     pub fn starting_at(self, value: f64) -> Self {
         Self {
@@ -38,23 +38,24 @@ impl Sweep {
     }
 }
 
-/// A sweep, fitted to its channel and to the clip's rate.
+/// A sweep, prepared for its channel's limits and its clip's frame rate.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Swing {
+pub(super) struct SweepLayer {
     pub(super) channel: ChannelId,
-    /// As it was asked for.
+    /// The sweep as given, before clamping to the channel's limits.
     pub(super) sweep: Sweep,
     min: f64,
     max: f64,
     from: f64,
     per_second: f64,
-    /// Seconds there and back; without both limits, one turn or one second. 0 if it stands still.
+    /// The period in seconds, or 0 if it does not move. Unless it has both limits, this is the time
+    /// of one revolution for a rotation, and one second otherwise.
     pub(super) cycle: f64,
     /// Whether it is back at its start after a cycle.
     pub(super) closes: bool,
 }
 
-impl Swing {
+impl SweepLayer {
     pub(super) fn new(id: ChannelId, sweep: Sweep, channel: &Channel, fps: f64) -> Self {
         let (min, max) = (channel.clamp(sweep.min), channel.clamp(sweep.max));
         let from = sweep.from.unwrap_or(channel.rest()).max(min).min(max);
@@ -78,17 +79,17 @@ impl Swing {
     }
 
     pub(super) fn value(&self, seconds: f64) -> f64 {
-        let (straight_on, range) = (self.from + self.per_second * seconds, self.max - self.min);
+        let (unreflected, range) = (self.from + self.per_second * seconds, self.max - self.min);
         if range == 0.0 {
             self.min
         } else if range.is_finite() {
-            self.max - ((straight_on - self.min).rem_euclid(2.0 * range) - range).abs()
-        } else if straight_on < self.min {
-            2.0 * self.min - straight_on
-        } else if straight_on > self.max {
-            2.0 * self.max - straight_on
+            self.max - ((unreflected - self.min).rem_euclid(2.0 * range) - range).abs()
+        } else if unreflected < self.min {
+            2.0 * self.min - unreflected
+        } else if unreflected > self.max {
+            2.0 * self.max - unreflected
         } else {
-            straight_on
+            unreflected
         }
     }
 }

@@ -2,23 +2,23 @@
 
 use super::{Layer, Repeat, SAME_FRAME};
 
-/// Cycles that take longer than this to meet are not waited for.
-const LONGEST_WAIT: f64 = 60.0;
+/// The longest common period, in seconds, that is searched for.
+const MAX_COMMON_PERIOD: f64 = 60.0;
 
 #[derive(Debug)]
 pub(super) struct Timing {
     /// Seconds of one pass through the layers.
     pub(super) length: f64,
-    /// Seconds as a step of a sequence.
+    /// Seconds that the clip takes as a step of a sequence.
     pub(super) cycle: f64,
     pub(super) frames: u64,
     pub(super) endless: bool,
     pub(super) closes: bool,
-    /// The seconds of each cycle that goes on for ever.
+    /// The period in seconds of each endless cycle.
     periods: Vec<f64>,
-    /// Seconds until all that happens only once is over.
+    /// Seconds until the motion that does not repeat has ended.
     lead_in: f64,
-    /// Whether something never comes back, such as a slide without limits.
+    /// Whether a channel never returns to its start, such as a translation swept without limits.
     drifts: bool,
 }
 
@@ -31,12 +31,12 @@ impl Timing {
                 Layer::Keys(keys) => keys.points.last().map_or(0.0, |&(seconds, _)| seconds),
                 Layer::Recording(recording) => recording.seconds(),
                 Layer::Sequence(steps) => steps.iter().map(|step| step.cycle()).sum(),
-                Layer::Sweep(swing) => {
-                    periods.push(swing.cycle);
-                    (endless, drifts) = (true, drifts || !swing.closes);
+                Layer::Sweep(sweep_layer) => {
+                    periods.push(sweep_layer.cycle);
+                    (endless, drifts) = (true, drifts || !sweep_layer.closes);
                     continue;
                 }
-                // A clip that repeats restarts its members, so only one that does not takes their cycles.
+                // A repeating clip restarts its members, so it does not inherit their periods.
                 Layer::Together { clip, start } if clip.is_endless() && repeat == Repeat::Once => {
                     let inner = &clip.content.timing;
                     periods.extend(&inner.periods);
@@ -68,9 +68,9 @@ impl Timing {
             drifts,
         };
         if let Some(&longest) = timing.periods.last() {
-            let on_a_frame = meeting(&timing.periods, Some(1.0 / fps), fps);
+            let on_a_frame = common_period(&timing.periods, Some(1.0 / fps), fps);
             let covering = |period: f64| period * (lead_in / period - SAME_FRAME).ceil().max(1.0);
-            timing.cycle = covering(meeting(&timing.periods, None, fps).unwrap_or(longest));
+            timing.cycle = covering(common_period(&timing.periods, None, fps).unwrap_or(longest));
             timing.frames = whole_frames(covering(on_a_frame.unwrap_or(longest))).max(1);
             timing.closes = on_a_frame.is_some() && lead_in == 0.0 && !drifts;
         } else {
@@ -80,15 +80,15 @@ impl Timing {
     }
 }
 
-/// The shortest time that is a whole number of each of the sorted `periods`, and of `tick`.
-fn meeting(periods: &[f64], tick: Option<f64>, fps: f64) -> Option<f64> {
-    const MOST_TRIES: u32 = 100_000;
+/// The least common multiple of the sorted `periods` and of `tick`, if there is a short one.
+fn common_period(periods: &[f64], tick: Option<f64>, fps: f64) -> Option<f64> {
+    const MAX_TRIES: u32 = 100_000;
     let longest = periods.last()?.max(tick.unwrap_or(0.0));
     let fits = |time: f64, period: f64| {
         (time - (time / period).round() * period).abs() * fps <= SAME_FRAME
     };
-    let times = (1..MOST_TRIES).map(|count| longest * f64::from(count));
+    let times = (1..MAX_TRIES).map(|count| longest * f64::from(count));
     let mut in_time =
-        times.take_while(|&time| time == longest || (time - LONGEST_WAIT) * fps <= SAME_FRAME);
+        times.take_while(|&time| time == longest || (time - MAX_COMMON_PERIOD) * fps <= SAME_FRAME);
     in_time.find(|&time| tick.iter().chain(periods).all(|&period| fits(time, period)))
 }

@@ -3,7 +3,7 @@
 use super::{ClipError, Keys, Recording, Sweep};
 use crate::figure::{ChannelId, Figure};
 
-/// Whether a value survives narrowing to the stack's `f32`.
+/// Whether a value is still finite as the stack's `f32`.
 fn is_usable(value: f64) -> bool {
     (value as f32).is_finite()
 }

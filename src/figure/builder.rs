@@ -12,11 +12,11 @@ use super::{
     MAX_NODES, Motion, Node, NodeBuilder, NodeId, NodeKind, Parent, Transform, Tree, UnknownName,
 };
 
-/// Why nodes do not make a figure.
+/// Why a figure cannot be built.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct BuildError {
     pub(crate) node: NodeId,
-    /// The channel at fault, or `parent`, so that a reader can point at the very key.
+    /// The channel at fault, or `parent`, so that a file reader can point at that key.
     pub(crate) key: Option<String>,
     pub(crate) cause: String,
     pub(crate) cure: String,
@@ -39,7 +39,7 @@ impl BuildError {
         }
     }
 
-    /// The node at fault, as adding it named it.
+    /// The node at fault, by the id that [`FigureBuilder::add`] returned.
     pub fn node(&self) -> NodeId {
         self.node
     }
@@ -63,7 +63,7 @@ impl fmt::Display for BuildError {
 
 impl std::error::Error for BuildError {}
 
-/// A figure in the making. [`Figure::builder`] starts one.
+/// Builds a figure. [`Figure::builder`] starts one.
 #[derive(Clone, Debug, Default)]
 pub struct FigureBuilder {
     pub(super) nodes: Vec<Node>,
@@ -101,8 +101,8 @@ impl FigureBuilder {
     /// Checks the nodes and makes the figure, with Y up and facing +Z.
     ///
     /// # Errors
-    /// For a name used twice, an unknown parent or leader, a cycle, a channel on a part, limits
-    /// the wrong way round, a number that is not finite, over 1,000,000 nodes, or a depth over 1,024.
+    /// For a name used twice, an unknown parent or leader, a cycle, a channel on a part, a min
+    /// above its max, a number that is not finite, over 1,000,000 nodes, or a depth over 1,024.
     pub fn build(self) -> Result<Figure, BuildError> {
         self.check_limits(0, 0, 0)?;
         let Self {
@@ -122,7 +122,7 @@ impl FigureBuilder {
                 ));
             }
         }
-        let roots = link(&mut nodes, parents, &by_name)?;
+        let roots = link_nodes(&mut nodes, parents, &by_name)?;
         check_tree(&nodes, &roots)?;
 
         let owners = nodes
@@ -156,7 +156,8 @@ impl FigureBuilder {
         Ok(figure)
     }
 
-    /// Refuses to grow past a limit. Readers ask as they go, before the memory is spent.
+    /// Fails if adding this much would exceed a size limit. File readers call it as they go, before
+    /// they allocate.
     pub(crate) fn check_limits(
         &self,
         nodes: usize,
@@ -265,7 +266,7 @@ fn channel_fault(channel: &Channel, kind: NodeKind, twice: bool) -> Option<(Stri
 }
 
 /// Gives every node its parent and its children, and returns the roots.
-fn link(
+fn link_nodes(
     nodes: &mut [Node],
     parents: Vec<Option<Parent>>,
     by_name: &HashMap<Arc<str>, NodeId>,
@@ -307,7 +308,8 @@ fn link(
     Ok(roots)
 }
 
-/// Goes down level by level, not recursively, since the depth is not yet known to be safe.
+/// Checks for cycles and excess depth. It goes breadth first, without recursion, since the depth is
+/// not yet known to be safe.
 fn check_tree(nodes: &[Node], roots: &[NodeId]) -> Result<(), BuildError> {
     let mut reached = vec![false; nodes.len()];
     let mut level = roots.to_vec();
@@ -326,11 +328,11 @@ fn check_tree(nodes: &[Node], roots: &[NodeId]) -> Result<(), BuildError> {
         );
         return Err(BuildError::new(deep, cause, "shorten the chain"));
     }
-    // What no root reaches hangs from a cycle.
-    let Some(lost) = reached.iter().position(|reached| !reached) else {
+    // A node that no root reaches is in a cycle, or below one.
+    let Some(unreached) = reached.iter().position(|reached| !reached) else {
         return Ok(());
     };
-    let cycle = cycle_from(NodeId::at(lost), |node| nodes[node.index()].parent);
+    let cycle = cycle_from(NodeId::at(unreached), |node| nodes[node.index()].parent);
     let cause = format!(
         "these nodes are each other's ancestors, in a cycle: {}",
         list(&cycle, |node| nodes[node.index()].name().to_owned())
@@ -341,7 +343,7 @@ fn check_tree(nodes: &[Node], roots: &[NodeId]) -> Result<(), BuildError> {
     )
 }
 
-/// Pairs each follower with its leader, in an order in which they can be worked out.
+/// Pairs each follower with its leader, in an order in which they can be evaluated.
 fn order_followers(figure: &Figure) -> Result<Vec<(ChannelId, ChannelId)>, BuildError> {
     let error = |channel: ChannelId, cause, cure: String| {
         BuildError::new(figure.joint_of(channel), cause, cure).about(figure[channel].name())

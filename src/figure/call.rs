@@ -58,7 +58,7 @@ impl Call {
         }
     }
 
-    /// The numbers that the call's OpenGL namesake takes, in its order.
+    /// The arguments of the matching OpenGL call, in OpenGL's order.
     pub fn arguments(self) -> Vec<f32> {
         let numbers = match self {
             Self::Transform(Transform::Translate(vector) | Transform::Scale(vector)) => {

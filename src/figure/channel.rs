@@ -6,7 +6,7 @@ use glam::Vec3;
 
 use super::Transform;
 
-/// Names a channel of one figure.
+/// Identifies a channel of one figure.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct ChannelId(u32);
 
@@ -16,7 +16,7 @@ impl ChannelId {
         Self(index as u32)
     }
 
-    /// The channel's place in [`Pose::values`](crate::Pose::values).
+    /// The channel's index in [`Pose::values`](crate::Pose::values).
     #[inline]
     pub fn index(self) -> usize {
         self.0 as usize
@@ -27,15 +27,15 @@ impl ChannelId {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Motion {
-    /// Turns about the axis, by degrees.
+    /// Rotates about the axis, in degrees.
     Rotate,
-    /// Slides along the axis, in the figure's unit of length.
+    /// Translates along the axis, in the figure's unit of length.
     Translate,
-    /// Stretches along the axis, by a factor.
+    /// Scales along the axis, by a factor.
     Scale,
 }
 
-/// How a table of motion states its angles.
+/// The unit of the angles in a motion table.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum AngleUnit {
@@ -60,7 +60,7 @@ pub(crate) struct Leader {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Channel {
     pub(super) motion: Motion,
-    /// A unit vector, or zero, which building the figure refuses.
+    /// A unit vector, or zero, which `FigureBuilder::build` rejects.
     pub(super) axis: Vec3,
     pub(super) min: f64,
     pub(super) max: f64,
@@ -110,15 +110,15 @@ impl Channel {
     }
 
     standard_channels! {
-        tx: Translate X, "A slide along X.";
-        ty: Translate Y, "A slide along Y.";
-        tz: Translate Z, "A slide along Z.";
-        rx: Rotate X, "A turn about X.";
-        ry: Rotate Y, "A turn about Y.";
-        rz: Rotate Z, "A turn about Z.";
-        sx: Scale X, "A stretch along X.";
-        sy: Scale Y, "A stretch along Y.";
-        sz: Scale Z, "A stretch along Z.";
+        tx: Translate X, "A translation along X.";
+        ty: Translate Y, "A translation along Y.";
+        tz: Translate Z, "A translation along Z.";
+        rx: Rotate X, "A rotation about X.";
+        ry: Rotate Y, "A rotation about Y.";
+        rz: Rotate Z, "A rotation about Z.";
+        sx: Scale X, "A scale along X.";
+        sy: Scale Y, "A scale along Y.";
+        sz: Scale Z, "A scale along Z.";
     }
 
     /// Sets the limits. Either may be infinite.
@@ -159,7 +159,7 @@ impl Channel {
         self.motion
     }
 
-    /// The unit axis, in the coordinates that the joint's earlier calls leave.
+    /// The unit axis, in the coordinate frame left by the joint's earlier calls.
     #[inline]
     pub fn axis(&self) -> Vec3 {
         self.axis
@@ -169,7 +169,7 @@ impl Channel {
     #[inline]
     pub(crate) fn transform(&self, value: f64) -> Transform {
         match self.motion {
-            // Whole turns are removed before the angle narrows to `f32`, which would round it.
+            // Reduce modulo 360 first: `f32` would lose the precision of a large angle.
             Motion::Rotate => Transform::Rotate((value % 360.0) as f32, self.axis),
             Motion::Translate => Transform::Translate(self.axis * value as f32),
             Motion::Scale => Transform::Scale(self.axis * value as f32 + (Vec3::ONE - self.axis)),
@@ -191,7 +191,7 @@ impl Channel {
         self.clamp(self.rest)
     }
 
-    /// `value`, stopped at the limits.
+    /// `value`, clamped to the limits.
     #[inline]
     pub fn clamp(&self, value: f64) -> f64 {
         value.max(self.min).min(self.max)
@@ -212,13 +212,13 @@ impl Channel {
         self.min.is_finite() || self.max.is_finite()
     }
 
-    /// Whether it is a translation that can go on for ever.
+    /// Whether it is a translation that lacks one limit or both.
     pub(crate) fn is_free_translation(&self) -> bool {
         self.motion == Motion::Translate && !self.is_bounded()
     }
 }
 
-/// `direction` at length 1, unless it is zero or not finite. Along X, Y or Z it is exact.
+/// `direction` normalized, unless it is zero or not finite. Along X, Y or Z it is exact.
 pub(super) fn unit_vector(direction: Vec3) -> Option<Vec3> {
     // Dividing first keeps the square of a tiny or huge length in range. Adding 0 turns -0 into 0.
     Some((direction / direction.abs().max_element()).try_normalize()? + 0.0)

@@ -43,7 +43,8 @@ impl Direction {
         ][self as usize]
     }
 
-    /// The front that the shortest turn from this up to +Y takes to +Z.
+    /// The default front for this up axis: the direction that ends up at +Z under the shortest
+    /// rotation from up to +Y.
     pub(crate) fn usual_front(self) -> Self {
         match self {
             Self::Z => Self::NegY,

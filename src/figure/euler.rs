@@ -1,28 +1,28 @@
-//! Euler angles: a rotation as three turns about fixed axes, multiplied in the order listed.
+//! Euler angles: a rotation as the product of three axis rotations, in the order listed.
 //!
-//! Every rotation has two triples of angles, and each angle may gain whole turns. Choosing the
-//! triple that is nearest to the previous one keeps a curve continuous. Angles are degrees.
+//! Every rotation has two triples of angles, and each angle may gain a multiple of 360. Choosing
+//! the triple that is nearest to the previous one keeps a curve continuous. Angles are degrees.
 
 use glam::{DMat3, DQuat, DVec3, dvec3};
 
 use super::{ChannelId, Figure, Motion, NodeId};
 
 /// This close to gimbal lock, rounding would decide how the outer two angles split their sum.
-const LOCKED: f64 = 1e-6;
+const GIMBAL_LOCK_TOLERANCE: f64 = 1e-6;
 /// Unit axes whose dot product is within this of 0, or of 1, are perpendicular, or parallel.
-const ALIGNED: f64 = 1e-5;
+const AXIS_TOLERANCE: f64 = 1e-5;
 
-/// Three channels in a row of one joint, whose turns make one rotation.
+/// Three consecutive channels of one joint that form a set of Euler angles.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct EulerAngles {
-    /// The index of the first in a pose's values.
+    /// The index of the first channel in a pose's values.
     pub(crate) first: usize,
     pub(crate) axes: EulerAxes,
 }
 
 impl EulerAngles {
     pub(crate) fn channels(self) -> [ChannelId; 3] {
-        [0, 1, 2].map(|turn| ChannelId::at(self.first + turn))
+        [0, 1, 2].map(|index| ChannelId::at(self.first + index))
     }
 
     pub(crate) fn read(self, values: &[f64]) -> DVec3 {
@@ -67,8 +67,8 @@ impl EulerAxes {
     fn new(axes: [DVec3; 3]) -> Option<Self> {
         let [first, second, third] = axes;
         let cosines = [first.dot(second), second.dot(third), first.dot(third)].map(f64::abs);
-        let are_euler = cosines[0].max(cosines[1]) < ALIGNED
-            && (cosines[2] < ALIGNED || first.cross(third).length() < ALIGNED);
+        let are_euler = cosines[0].max(cosines[1]) < AXIS_TOLERANCE
+            && (cosines[2] < AXIS_TOLERANCE || first.cross(third).length() < AXIS_TOLERANCE);
         are_euler.then(|| Self(axes.map(DVec3::normalize)))
     }
 
@@ -83,12 +83,12 @@ impl EulerAxes {
 
     pub(crate) fn rotation(self, degrees: DVec3) -> DQuat {
         (0..3)
-            .map(|turn| DQuat::from_axis_angle(self.0[turn], degrees[turn].to_radians()))
+            .map(|index| DQuat::from_axis_angle(self.0[index], degrees[index].to_radians()))
             .product()
     }
 
-    /// The angles of the rotation that lies `t` of the way along the shortest arc from `from` to
-    /// `to`. They continue from `from`.
+    /// The angles of the rotation at parameter `t` on the shortest arc from `from` to `to`. Of the
+    /// equivalent triples, it is the one nearest to `from`.
     pub(crate) fn slerp(self, from: DVec3, to: DVec3, t: f64) -> DVec3 {
         self.angles(self.rotation(from).slerp(self.rotation(to), t), from)
     }
@@ -100,15 +100,15 @@ impl EulerAxes {
 
     /// The angles of `rotation` that lie nearest to `near`.
     pub(crate) fn angles(self, rotation: DQuat, near: DVec3) -> DVec3 {
-        // In this basis the turns are about X, then Y, and then plus or minus Z or X.
+        // In this basis the rotations are about X, then Y, and then plus or minus Z or X.
         let [first, second, third] = self.0;
         let basis = DMat3::from_cols(first, second, first.cross(second));
         let rotation = basis.transpose() * DMat3::from_quat(rotation) * basis;
         let third = basis.transpose() * third;
 
-        // The last turn does not move its own axis, so where that axis ends up gives the first angle.
+        // The last rotation fixes its own axis, so where that axis ends up gives the first angle.
         let moved = rotation * third;
-        let first_angle = if moved.y.hypot(moved.z) < LOCKED {
+        let first_angle = if moved.y.hypot(moved.z) < GIMBAL_LOCK_TOLERANCE {
             near.x.to_radians()
         } else {
             (-moved.y).atan2(moved.z)
@@ -117,11 +117,11 @@ impl EulerAxes {
         let angle_about =
             |axis: DVec3, from: DVec3, to: DVec3| axis.dot(from.cross(to)).atan2(from.dot(to));
         let second_angle = angle_about(DVec3::Y, third, rest * third);
-        // The second turn does not move Y, so only the third moves it under the inverse.
+        // The second rotation does not move Y, so only the third moves it under the inverse.
         let third_angle = angle_about(third, rest.transpose().y_axis, DVec3::Y);
 
         let angles = dvec3(first_angle, second_angle, third_angle).map(f64::to_degrees);
-        let (one, other) = (nearest_angles(angles, near), self.twin(angles, near));
+        let (one, other) = (nearest_angles(angles, near), self.alternate(angles, near));
         if one.distance(near) <= other.distance(near) {
             one
         } else {
@@ -129,8 +129,8 @@ impl EulerAxes {
         }
     }
 
-    /// The other triple of the same rotation, with the whole turns that bring it nearest to `near`.
-    pub(crate) fn twin(self, degrees: DVec3, near: DVec3) -> DVec3 {
+    /// The other triple of the same rotation, shifted by multiples of 360 to lie nearest to `near`.
+    pub(crate) fn alternate(self, degrees: DVec3, near: DVec3) -> DVec3 {
         let middle = if self.repeats_an_axis() {
             -degrees.y
         } else {
@@ -140,13 +140,13 @@ impl EulerAxes {
     }
 }
 
-/// `degrees` plus the whole turns that bring it nearest to `near`.
+/// `degrees` plus the multiple of 360 that brings it nearest to `near`.
 pub(crate) fn nearest_angle(degrees: f64, near: f64) -> f64 {
     degrees - 360.0 * ((degrees - near) / 360.0).round_ties_even()
 }
 
 fn nearest_angles(degrees: DVec3, near: DVec3) -> DVec3 {
-    DVec3::from_array([0, 1, 2].map(|turn| nearest_angle(degrees[turn], near[turn])))
+    DVec3::from_array([0, 1, 2].map(|index| nearest_angle(degrees[index], near[index])))
 }
 
 #[cfg(test)]
@@ -154,7 +154,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn angles_come_back_for_any_axes_and_in_gimbal_lock() {
+    fn angles_round_trip_for_any_axes_and_in_gimbal_lock() {
         let (x, y, z) = (DVec3::X, DVec3::Y, DVec3::Z);
         for axes in [
             [x, y, z],

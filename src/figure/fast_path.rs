@@ -1,5 +1,6 @@
-//! The fast path. It gives the same matrices as the plain walk in `traversal.rs`, up to rounding,
-//! and `tests/shortcuts` compares the two. Read that file first: this one adds only speed.
+//! The optimised traversal. It gives the same matrices as the plain walk in `traversal.rs`, up to
+//! rounding, and `tests/shortcuts` compares the two. Read the plain one first: this adds only
+//! speed.
 //!
 //! - The tree is flattened into a list once, and a matrix is saved only where the tree branches.
 //! - A rotation about X, Y or Z mixes two columns of the matrix, with no full multiplication.
@@ -18,8 +19,7 @@ use crate::stack::MatrixStack;
 impl Pose {
     /// Gives `visit` each node with its `node_to_world` matrix, depth first.
     ///
-    /// The world is the top of `stack`, which ends as it began. A stack that is used again needs
-    /// no new memory.
+    /// The world is the top of `stack`, which ends as it began. Reusing a stack avoids allocation.
     ///
     /// ```
     /// # let pose = manikin::Figure::builder().build()?.rest_pose();
@@ -70,7 +70,7 @@ impl Pose {
 /// A figure's tree as a list, in the order in which the plain walk visits it.
 #[derive(Debug)]
 pub(super) struct FlatTree {
-    entries: Vec<Entry>,
+    entries: Vec<FlatNode>,
     /// The index of each node's entry.
     entry_of: Vec<u32>,
     operations: Vec<Operation>,
@@ -78,7 +78,7 @@ pub(super) struct FlatTree {
 
 /// One node's calls: `offset`, then `operations`, then `euler`. Most have only the first and last.
 #[derive(Debug)]
-struct Entry {
+struct FlatNode {
     node: NodeId,
     is_first_child: bool,
     is_last_child: bool,
@@ -155,7 +155,7 @@ impl FlatTree {
         }
 
         self.entry_of[node.id().index()] = self.entries.len() as u32;
-        self.entries.push(Entry {
+        self.entries.push(FlatNode {
             node: node.id(),
             is_first_child: siblings.first() == Some(&node.id()),
             is_last_child: siblings.last() == Some(&node.id()),
@@ -187,7 +187,7 @@ impl<'a> Walker<'a> {
 
     /// Multiplies `top` by the local matrix of the entry's node.
     #[inline(always)]
-    fn apply(&mut self, entry: &Entry, top: &mut Mat4) {
+    fn apply(&mut self, entry: &FlatNode, top: &mut Mat4) {
         if let Some(offset) = entry.offset {
             translate(top, offset);
         }
@@ -195,7 +195,7 @@ impl<'a> Walker<'a> {
             self.apply_operations(entry.operations.clone(), top);
         }
         if let Some((first, order)) = entry.euler {
-            order.mix(self.sines.get(first as usize), top);
+            order.rotate(self.sines.get(first as usize), top);
         }
     }
 
@@ -240,10 +240,10 @@ fn translate(top: &mut Mat4, offset: Vec3) {
 #[inline]
 fn rotate(top: &mut Mat4, angle: SinCos, axis: Axis) {
     match axis {
-        Axis::X => angle.mix(&mut top.y_axis, &mut top.z_axis),
-        Axis::Y => angle.mix(&mut top.z_axis, &mut top.x_axis),
-        Axis::Z => angle.mix(&mut top.x_axis, &mut top.y_axis),
-        Axis::Other(axis) => angle.mix_about(axis, top),
+        Axis::X => angle.rotate(&mut top.y_axis, &mut top.z_axis),
+        Axis::Y => angle.rotate(&mut top.z_axis, &mut top.x_axis),
+        Axis::Z => angle.rotate(&mut top.x_axis, &mut top.y_axis),
+        Axis::Other(axis) => angle.rotate_about(axis, top),
     }
 }
 
@@ -267,7 +267,7 @@ impl Axis {
     }
 }
 
-/// The order of three turns, one about each of X, Y and Z.
+/// The order of three rotations, one about each of X, Y and Z.
 #[derive(Clone, Copy, Debug, PartialEq)]
 struct EulerOrder {
     /// The matrix's column for each axis in turn.
@@ -292,16 +292,16 @@ impl EulerOrder {
         })
     }
 
-    /// Makes the three turns. The result is that of making them one by one, but in between, the
-    /// columns stay in the processor's registers.
+    /// Applies the three rotations. The result is the same as applying them one by one, but the
+    /// columns stay in registers in between.
     #[inline(always)]
-    fn mix(self, turns: [SinCos; 3], matrix: &mut Mat4) {
+    fn rotate(self, angles: [SinCos; 3], matrix: &mut Mat4) {
         let columns: &mut [Vec4; 4] = bytemuck::cast_mut(matrix);
         let [i, j, k] = self.columns.map(|at| usize::from(at % 4)); // The % saves a bounds check.
         let [mut a, mut b, mut c] = [columns[i], columns[j], columns[k]];
-        turns[0].signed(self.handedness).mix(&mut b, &mut c);
-        turns[1].signed(self.handedness).mix(&mut c, &mut a);
-        turns[2].signed(self.handedness).mix(&mut a, &mut b);
+        angles[0].signed(self.handedness).rotate(&mut b, &mut c);
+        angles[1].signed(self.handedness).rotate(&mut c, &mut a);
+        angles[2].signed(self.handedness).rotate(&mut a, &mut b);
         [columns[i], columns[j], columns[k]] = [a, b, c];
     }
 }
@@ -316,14 +316,14 @@ struct SinCos {
 impl SinCos {
     #[inline]
     fn of(degrees: f64) -> Self {
-        let (quarters, rest) = split(degrees);
-        Self::beyond(quarters, rest)
+        let (quarters, rest) = reduce_angle(degrees);
+        Self::from_quarters(quarters, rest)
     }
 
-    /// The turn that lies `rest` degrees beyond a number of quarter turns.
+    /// The angle of `90 * quarters + rest` degrees.
     #[inline]
-    fn beyond(quarters: u32, rest: f32) -> Self {
-        // Within 45 degrees these Taylor series are as exact as `f32`.
+    fn from_quarters(quarters: u32, rest: f32) -> Self {
+        // Within 45 degrees these Taylor series are accurate to `f32` precision.
         let x = rest.clamp(-45.0, 45.0).to_radians();
         let xx = x * x;
         let sin = x + x
@@ -346,7 +346,7 @@ impl SinCos {
         }
     }
 
-    /// The same turn if `sign` is 1, and the opposite one if it is -1.
+    /// The same angle if `sign` is 1, and its negation if it is -1.
     #[inline]
     fn signed(self, sign: f32) -> Self {
         Self {
@@ -355,15 +355,15 @@ impl SinCos {
         }
     }
 
-    /// SineCache two axes in their own plane, `a` towards `b`.
+    /// Rotates two axes in their own plane, `a` towards `b`.
     #[inline]
-    fn mix(self, a: &mut Vec4, b: &mut Vec4) {
+    fn rotate(self, a: &mut Vec4, b: &mut Vec4) {
         (*a, *b) = (*a * self.cos + *b * self.sin, *b * self.cos - *a * self.sin);
     }
 
-    /// SineCache all three axes about a unit `axis` that is given along them. By Rodrigues' formula,
-    /// each keeps its part along the axis, and the rest of it turns.
-    fn mix_about(self, axis: Vec3, matrix: &mut Mat4) {
+    /// Rotates all three axes about a unit `axis`, given in their coordinates. By Rodrigues'
+    /// formula, each keeps its component along `axis`, and the perpendicular component rotates.
+    fn rotate_about(self, axis: Vec3, matrix: &mut Mat4) {
         let (x, y, z) = (matrix.x_axis, matrix.y_axis, matrix.z_axis);
         let along = (x * axis.x + y * axis.y + z * axis.z) * (1.0 - self.cos);
         let across = axis * self.sin;
@@ -373,9 +373,9 @@ impl SinCos {
     }
 }
 
-/// The nearest whole number of quarter turns, and the degrees that are left over.
+/// Range reduction: the nearest whole number of quarter turns, and the degrees that are left over.
 #[inline]
-fn split(degrees: f64) -> (u32, f32) {
+fn reduce_angle(degrees: f64) -> (u32, f32) {
     // Adding 1.5 * 2^52 rounds to a whole number, and leaves it in the low bits.
     const ROUNDER: f64 = 6_755_399_441_055_744.0;
     let rounded = degrees * (1.0 / 90.0) + ROUNDER;
@@ -387,8 +387,8 @@ fn split(degrees: f64) -> (u32, f32) {
 
 const BLOCK: usize = 48;
 
-/// The turns of a list of angles. Asking for some computes a whole block from there on, which
-/// their neighbours then share. No memory is allocated.
+/// The sines and cosines of a list of angles. A miss computes a whole block from that index on, so
+/// the next requests hit. No memory is allocated.
 struct SineCache<'a> {
     degrees: &'a [f64],
     /// The index of the block's first angle.
@@ -408,7 +408,7 @@ impl<'a> SineCache<'a> {
         }
     }
 
-    /// The turns of the `N` angles from `index` on.
+    /// The sines and cosines of the `N` angles from `index` on.
     #[inline(always)]
     fn get<const N: usize>(&mut self, index: usize) -> [SinCos; N] {
         let mut first = index.wrapping_sub(self.start);
@@ -416,26 +416,26 @@ impl<'a> SineCache<'a> {
             self.compute(index);
             first = 0;
         }
-        let mut turns = [SinCos { sin: 0.0, cos: 1.0 }; N];
-        for (turn, at) in turns.iter_mut().zip(first..) {
-            (turn.sin, turn.cos) = (self.sin[at], self.cos[at]);
+        let mut angles = [SinCos { sin: 0.0, cos: 1.0 }; N];
+        for (angle, at) in angles.iter_mut().zip(first..) {
+            (angle.sin, angle.cos) = (self.sin[at], self.cos[at]);
         }
-        turns
+        angles
     }
 
-    /// Two loops, because a register holds twice as many `f32`s as `f64`s, and one loop would go
-    /// at the pace of the `f64`s throughout.
+    /// Fills the block from `start` on. It uses two loops because a SIMD register holds twice as
+    /// many `f32`s as `f64`s, and a single loop would run at the `f64` width throughout.
     #[cold]
     fn compute(&mut self, start: usize) {
         self.start = start;
         let (mut quarters, mut rests) = ([0; BLOCK], [0.0; BLOCK]);
         let parts = quarters.iter_mut().zip(&mut rests);
         for ((quarters, rest), &degrees) in parts.zip(&self.degrees[start..]) {
-            (*quarters, *rest) = split(degrees);
+            (*quarters, *rest) = reduce_angle(degrees);
         }
         for index in 0..BLOCK {
-            let turn = SinCos::beyond(quarters[index], rests[index]);
-            (self.sin[index], self.cos[index]) = (turn.sin, turn.cos);
+            let angle = SinCos::from_quarters(quarters[index], rests[index]);
+            (self.sin[index], self.cos[index]) = (angle.sin, angle.cos);
         }
     }
 }
@@ -445,17 +445,17 @@ mod tests {
     use super::*;
 
     #[test]
-    fn turns_agree_with_the_standard_library() {
+    fn sines_and_cosines_agree_with_the_standard_library() {
         let angles: Vec<f64> = (-4000..4000).map(|step| f64::from(step) * 0.37).collect();
-        let mut turns = SineCache::of(&angles);
+        let mut cache = SineCache::of(&angles);
         for (index, degrees) in angles.iter().enumerate() {
-            let ([turn], (sin, cos)) = (turns.get(index), degrees.to_radians().sin_cos());
+            let ([angle], (sin, cos)) = (cache.get(index), degrees.to_radians().sin_cos());
             assert!(
-                (f64::from(turn.sin) - sin).abs() < 2e-7,
+                (f64::from(angle.sin) - sin).abs() < 2e-7,
                 "sine of {degrees}"
             );
             assert!(
-                (f64::from(turn.cos) - cos).abs() < 2e-7,
+                (f64::from(angle.cos) - cos).abs() < 2e-7,
                 "cosine of {degrees}"
             );
         }
@@ -469,16 +469,16 @@ mod tests {
             (180.0, (0.0, -1.0)),
             (-90.0, (-1.0, 0.0)),
         ] {
-            let turn = SinCos::of(degrees + 360e6);
-            assert_eq!((turn.sin, turn.cos), want, "{degrees}");
+            let angle = SinCos::of(degrees + 360e6);
+            assert_eq!((angle.sin, angle.cos), want, "{degrees}");
         }
     }
 
     #[test]
-    fn absurd_angles_still_give_a_rotation() {
+    fn huge_angles_still_give_a_rotation() {
         for degrees in [1e17, -3e38, f64::MAX] {
-            let turn = SinCos::of(degrees);
-            assert!((turn.sin.hypot(turn.cos) - 1.0).abs() < 1e-6, "{degrees}");
+            let angle = SinCos::of(degrees);
+            assert!((angle.sin.hypot(angle.cos) - 1.0).abs() < 1e-6, "{degrees}");
         }
     }
 }

@@ -13,7 +13,7 @@ use crate::shape::Shape;
 
 const FLIP: Vec3 = vec3(-1.0, 1.0, 1.0);
 
-/// How a figure is to be copied into another. [`FigureBuilder::graft`] makes the copy.
+/// Describes how a figure is copied into another. [`FigureBuilder::graft`] makes the copy.
 #[derive(Clone, Debug)]
 #[must_use = "give it to a FigureBuilder"]
 pub struct Graft<'a> {
@@ -53,7 +53,7 @@ impl FigureBuilder {
     /// that figure's clips move the copy.
     ///
     /// # Errors
-    /// If the figure would pass a limit on its size.
+    /// If the figure would exceed a limit on its size.
     pub fn graft(&mut self, graft: Graft<'_>) -> Result<(), BuildError> {
         self.graft_restyled(graft, |shape| shape).map(drop)
     }
@@ -111,7 +111,7 @@ impl FigureBuilder {
     }
 }
 
-/// Adding 0 turns -0 into 0, which a trace would otherwise print.
+/// Negates X. Adding 0 turns -0 into 0, which a trace would otherwise print.
 fn flipped(vector: Vec3) -> Vec3 {
     vector * FLIP + 0.0
 }

@@ -1,20 +1,20 @@
-//! What a figure stands for. Its reader declares that, so later code never has to guess it.
+//! What a figure represents. The file reader declares it, so later code never has to guess it.
 
 use std::fmt;
 
 use super::{Figure, NodeId};
 
-/// What a figure stands for. It shows as `drawing`, `performer` or `machine`.
+/// What a figure represents. It displays as `drawing`, `performer` or `machine`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum FigureKind {
-    /// Something that was modelled, such as a typed rig.
+    /// Something that was modelled, such as a rig written by hand.
     #[default]
     Drawing,
     /// A person or an animal whose motion was captured. Its limits are approximate, and its feet
     /// should stay on the floor.
     Performer,
-    /// A robot. Its limits are exact, and its joints can do all that their limits allow.
+    /// A robot. Its limits are exact, and its joints can take any value within them.
     Machine,
 }
 
@@ -33,12 +33,12 @@ impl fmt::Display for FigureKind {
 }
 
 impl Figure {
-    /// What the figure stands for.
+    /// What the figure represents.
     pub fn kind(&self) -> FigureKind {
         self.kind.unwrap_or_default()
     }
 
-    /// What the figure that `node` came from stands for. A node that was
+    /// The kind of the figure that `node` came from. A node that was
     /// [grafted](crate::FigureBuilder::graft) keeps the kind that its own figure declared, so a
     /// robot is still a machine beside a performer, or on a moving base.
     pub fn kind_at(&self, node: NodeId) -> FigureKind {
@@ -62,7 +62,7 @@ impl Figure {
     }
 
     /// Whether `joint` carries its figure through the world: it translates without limits, and no
-    /// joint above it moves. Giving a root such a channel is how a reader declares it free.
+    /// joint above it moves. Giving a root such a channel is how a file reader declares it free.
     pub(crate) fn is_free_root(&self, joint: NodeId) -> bool {
         let mut above = self.path_to_root(joint).skip(1);
         self[joint]

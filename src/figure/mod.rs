@@ -39,9 +39,9 @@ pub use step::Step;
 pub(crate) use trs::{Segment, Trs};
 pub(crate) use unique_names::{RotationNames, UniqueNames};
 
-/// The most nodes in a figure. Shapes and channels have their own, larger budget.
+/// The most nodes in a figure. Meshes and channels have their own limits.
 pub(crate) const MAX_NODES: usize = 1_000_000;
-/// The most meshes that a figure places, each placement counted.
+/// The most mesh instances in a figure.
 pub(crate) const MAX_MESHES: usize = 1_000_000;
 /// The most channels in a figure: nine on every node.
 pub(crate) const MAX_CHANNELS: usize = 9 * MAX_NODES;
@@ -61,7 +61,7 @@ pub(crate) const MAX_DEPTH: usize = 1024;
 /// let arm = arm.build()?;
 ///
 /// let mut pose = arm.rest_pose();
-/// pose.set(arm.find_channel("elbow.rz")?, 120.0); // Stops at 90.
+/// pose.set(arm.find_channel("elbow.rz")?, 120.0); // Clamped to 90.
 /// assert_eq!(pose.world_matrix(hand).transform_point3(Vec3::ZERO), Vec3::Y);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
@@ -81,13 +81,13 @@ struct Tree {
     nodes: Vec<Node>,
     roots: Vec<NodeId>,
     by_name: HashMap<Arc<str>, NodeId>,
-    /// Each joint's channels lie together, in the order of their calls.
+    /// Each joint's channels are contiguous, in the order of their calls.
     channels: Vec<Channel>,
     /// The rest value of each channel, ready to copy.
     rest: Vec<f64>,
     /// The joint of each channel.
     owners: Vec<NodeId>,
-    /// Pairs of follower and leader. A leader that follows comes before its own followers.
+    /// Pairs of follower and leader. A channel that is both is evaluated before its own followers.
     followers: Vec<(ChannelId, ChannelId)>,
     /// The channels that others follow, sorted.
     leaders: Vec<ChannelId>,
@@ -170,17 +170,17 @@ impl Figure {
         Pose::at_rest(self.clone())
     }
 
-    /// Which way is up. Only cameras and the floor use it; matrices stay in the figure's own axes.
+    /// The up axis. Only cameras and the floor use it; matrices stay in the figure's own axes.
     pub fn up(&self) -> Direction {
         self.up
     }
 
-    /// Which way the figure faces, which is where the front view looks from.
+    /// The direction that the figure faces. The front view looks from there.
     pub fn front(&self) -> Direction {
         self.front
     }
 
-    /// The unit of the angles in this figure's tables. Poses always hold degrees.
+    /// The unit of the angles in this figure's motion tables. Poses always hold degrees.
     pub fn angle_unit(&self) -> AngleUnit {
         self.angle_unit
     }
@@ -213,7 +213,7 @@ impl Figure {
         }
     }
 
-    /// The same figure facing another way. A front along the up axis is ignored.
+    /// The same figure facing in another direction. A front along the up axis is ignored.
     #[must_use]
     pub fn with_front(self, front: Direction) -> Self {
         if front.vector().dot(self.up.vector()) == 0.0 {
@@ -223,7 +223,7 @@ impl Figure {
         }
     }
 
-    /// The same figure with another unit for the angles in its tables.
+    /// The same figure with another unit for the angles in its motion tables.
     #[must_use]
     pub fn with_angle_unit(self, angle_unit: AngleUnit) -> Self {
         Self { angle_unit, ..self }

@@ -1,10 +1,10 @@
-//! Finding nodes and channels by name, and helping with a name that is misspelt.
+//! Finds nodes and channels by name, and suggests a correction for a misspelt name.
 
 use std::fmt;
 
 use super::{ChannelId, Figure, NodeId};
 
-/// A name that nothing has. It shows with the nearest names that do exist.
+/// A name that was not found. Its message suggests names that do exist.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct UnknownName {
     pub(crate) cause: String,
@@ -22,7 +22,7 @@ impl UnknownName {
         &self.cure
     }
 
-    /// There is no `kind` called `name` among the `known` ones.
+    /// The error for when no `kind` is called `name` among the `known` ones.
     pub(crate) fn among<S: AsRef<str>>(
         kind: &str,
         name: &str,
@@ -53,12 +53,12 @@ impl fmt::Display for UnknownName {
 
 impl std::error::Error for UnknownName {}
 
-/// The known name that `name` is most likely a slip for.
+/// The known name that `name` is most likely a typo for.
 pub(crate) fn nearest_name<'a>(
     name: &str,
     known: impl IntoIterator<Item = &'a str>,
 ) -> Option<&'a str> {
-    // Comparing takes quadratic time, and no one misspells a name this long.
+    // Edit distance takes quadratic time, and no one misspells a name this long.
     const LONGEST: usize = 200;
     let (name, allowed) = (name.to_lowercase(), name.len().div_ceil(3));
     let plausible = known
@@ -67,14 +67,14 @@ pub(crate) fn nearest_name<'a>(
     let scored = plausible
         .take(100_000)
         .map(|other| (strsim::osa_distance(&name, &other.to_lowercase()), other));
-    let close = scored.filter(|&(slips, _)| slips <= allowed && slips < name.len());
+    let close = scored.filter(|&(edits, _)| edits <= allowed && edits < name.len());
     close
-        .min_by_key(|&(slips, _)| slips)
+        .min_by_key(|&(edits, _)| edits)
         .map(|(_, other)| other)
 }
 
-/// Whether `name` fits `pattern`, in which each `*` stands for any run of characters.
-fn fits(pattern: &str, name: &str) -> bool {
+/// Whether `name` matches `pattern`, in which each `*` stands for any run of characters.
+fn matches_pattern(pattern: &str, name: &str) -> bool {
     let Some((start, pattern)) = pattern.split_once('*') else {
         return pattern == name;
     };
@@ -92,11 +92,11 @@ fn fits(pattern: &str, name: &str) -> bool {
 }
 
 impl Figure {
-    /// The nodes whose names fit `pattern`, in which `*` stands for any run of characters.
-    /// If a node has exactly that name, it is the only one returned.
+    /// The nodes whose names match `pattern`, in which `*` stands for any run of characters. If a
+    /// node has exactly that name, it is the only one returned.
     ///
     /// # Errors
-    /// If no name fits.
+    /// If no name matches.
     pub fn find_nodes(&self, pattern: &str) -> Result<Vec<NodeId>, UnknownName> {
         match self.nodes_fitting(pattern) {
             none if none.is_empty() => self.find_node(pattern).map(|node| vec![node]),
@@ -104,16 +104,16 @@ impl Figure {
         }
     }
 
-    /// As `find_nodes`, without the cost of explaining a miss.
+    /// As `find_nodes`, without the cost of building an error message.
     pub(crate) fn nodes_fitting(&self, pattern: &str) -> Vec<NodeId> {
         if let Some(node) = self.node_named(pattern) {
             return vec![node];
         }
-        let fitting = self
+        let matching = self
             .nodes()
             .iter()
-            .filter(|node| fits(pattern, node.name()));
-        fitting.map(|node| node.id()).collect()
+            .filter(|node| matches_pattern(pattern, node.name()));
+        matching.map(|node| node.id()).collect()
     }
 
     /// The node called `name`.
@@ -126,8 +126,9 @@ impl Figure {
             .ok_or_else(|| UnknownName::among("node", name, names))
     }
 
-    /// The channel called `joint.channel`. A joint of one channel needs only its own name.
-    /// Names may hold dots: a whole joint name wins, and otherwise the last dot splits.
+    /// The channel called `joint.channel`. A joint of one channel needs only its own name. Names
+    /// may contain dots: the whole of `name` is tried as a joint first, and otherwise it is split
+    /// at the last dot.
     ///
     /// # Errors
     /// If there is no such joint or channel, or the joint has several and none is named.
@@ -173,12 +174,12 @@ impl Figure {
         )
     }
 
-    /// As `find_node`, without the cost of explaining a miss.
+    /// As `find_node`, without the cost of building an error message.
     pub(crate) fn node_named(&self, name: &str) -> Option<NodeId> {
         self.tree.by_name.get(name).copied()
     }
 
-    /// As `find_channel`, without the cost of explaining a miss.
+    /// As `find_channel`, without the cost of building an error message.
     pub(crate) fn channel_named(&self, name: &str) -> Option<ChannelId> {
         let whole = self.node_named(name).map(|node| self[node].channels());
         whole

@@ -8,7 +8,7 @@ use glam::{Mat4, Vec3};
 use super::{Channel, ChannelId, FigureKind, Transform};
 use crate::shape::Shape;
 
-/// Names a node of one figure.
+/// Identifies a node of one figure.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct NodeId(u32);
 
@@ -17,14 +17,14 @@ impl NodeId {
         Self(index as u32)
     }
 
-    /// The node's place in [`Figure::nodes`](crate::Figure::nodes), and in a list of matrices.
+    /// The node's index in [`Figure::nodes`](crate::Figure::nodes), and in a list of matrices.
     #[inline]
     pub fn index(self) -> usize {
         self.0 as usize
     }
 }
 
-/// Whether a node can move against its parent.
+/// Whether a node can move relative to its parent.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum NodeKind {
@@ -201,7 +201,7 @@ impl NodeBuilder {
     }
 
     pub(crate) fn place(mut self, transform: Transform) -> Self {
-        // Most nodes have one of each, and there may be a million nodes.
+        // Reserve no spare capacity: most nodes have one call, and there may be a million nodes.
         self.node.placement.reserve_exact(1);
         self.node.placement.push(transform);
         self

@@ -40,12 +40,12 @@ impl Pose {
         self.values[channel.index()]
     }
 
-    /// Sets a channel, stopping at its limits, and moves the channels that follow it.
-    /// A value that is not finite, as an `f32`, changes nothing, and neither does setting a follower.
+    /// Sets a channel, clamped to its limits, and updates the channels that follow it. A value that
+    /// is not finite, as an `f32`, changes nothing, and neither does setting a follower.
     pub fn set(&mut self, channel: ChannelId, value: f64) {
-        let stopped = self.figure[channel].clamp(value);
-        if value.is_finite() && (stopped as f32).is_finite() {
-            self.change(|_, values| values[channel.index()] = stopped);
+        let clamped = self.figure[channel].clamp(value);
+        if value.is_finite() && (clamped as f32).is_finite() {
+            self.change(|_, values| values[channel.index()] = clamped);
         }
     }
 
@@ -54,7 +54,7 @@ impl Pose {
         self.change_from_rest(|_, _| {});
     }
 
-    /// Lets `edit` write values, unchecked, and then brings the followers into line.
+    /// Lets `edit` write values, unchecked, and then updates the followers.
     pub(crate) fn change(&mut self, edit: impl FnOnce(&[Channel], &mut [f64])) {
         edit(self.figure.channel_list(), &mut self.values);
         for &(follower, leader) in &self.figure.tree.followers {

@@ -32,7 +32,7 @@ impl<'a> Step<'a> {
         }
     }
 
-    /// How many pushes are open around the call, which is how far a listing indents it.
+    /// How many pushes enclose the call, which is how far a listing indents it.
     pub fn indent(&self) -> usize {
         self.stack.depth() - 1 - usize::from(self.call == Call::Push)
     }

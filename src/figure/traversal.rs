@@ -6,7 +6,7 @@ use super::{Call, Node, Pose, Step, Transform};
 use crate::stack::MatrixStack;
 
 impl Pose {
-    /// Walks the figure on `stack`, and shows `watch` each call just after it is made.
+    /// Walks the figure on `stack`, and passes each call to `watch` just after it is made.
     ///
     /// [`traverse`](Self::traverse) is faster if only the matrices are wanted.
     pub fn trace(&self, stack: &mut MatrixStack, mut watch: impl FnMut(Step<'_>)) {

@@ -9,7 +9,7 @@ use glam::{DAffine3, DMat3, DQuat, DVec3, Mat4, Vec3};
 
 use super::{ChannelId, Figure, Motion, Node, Pose, Transform};
 
-/// Differences below this share are the rounding of `f32`.
+/// Relative differences below this are `f32` rounding error.
 const ROUNDING: f64 = 1e-6;
 
 /// Translation × rotation × scale.
@@ -34,7 +34,7 @@ impl Trs {
     /// The product of `calls`, unless it shears.
     pub(crate) fn of(calls: &[Transform]) -> Option<Self> {
         let splitter = Splitter::of(calls);
-        splitter.done.is_empty().then_some(splitter.open.fixed)
+        splitter.done.is_empty().then_some(splitter.current.fixed)
     }
 
     fn translate(&mut self, offset: DVec3) {
@@ -64,13 +64,13 @@ impl Segment {
         let mut splitter = Splitter::of(node.placement());
         for id in node.channels() {
             match figure[id].motion() {
-                Motion::Rotate => splitter.prepare_to_turn(),
-                Motion::Scale => splitter.open.has_scale_channel = true,
+                Motion::Rotate => splitter.prepare_to_rotate(),
+                Motion::Scale => splitter.current.has_scale_channel = true,
                 Motion::Translate => {}
             }
-            splitter.open.channels.push(id);
+            splitter.current.channels.push(id);
         }
-        splitter.done.push(splitter.open);
+        splitter.done.push(splitter.current);
         splitter.done
     }
 
@@ -86,7 +86,8 @@ impl Segment {
         };
         let (mut trs, mut matrix) = (self.fixed, product(|_| true));
         trs.translate(widen(matrix.w_axis.truncate()));
-        // A scale of 0 or below could not be told from the rotation, so it is multiplied apart.
+        // A scale of 0 or below cannot be recovered from the product, so scales and rotations are
+        // multiplied separately.
         if self.has_scale_channel {
             trs.scale *= widen(
                 product(|motion| motion == Motion::Scale)
@@ -99,68 +100,71 @@ impl Segment {
         trs
     }
 
-    fn can_turn(&self) -> bool {
+    fn can_rotate(&self) -> bool {
         let scale = self.fixed.scale;
         !self.has_scale_channel
             && scale.abs_diff_eq(DVec3::splat(scale.x), ROUNDING * scale.x.abs())
     }
 }
 
-/// Takes calls one by one, and starts a new segment wherever the open one would shear.
+/// Takes calls one by one, and starts a new segment wherever the current one would shear.
 struct Splitter {
     done: Vec<Segment>,
-    open: Segment,
+    current: Segment,
 }
 
 impl Splitter {
     fn of(calls: &[Transform]) -> Self {
         let mut splitter = Self {
             done: Vec::new(),
-            open: Segment::new(),
+            current: Segment::new(),
         };
         for call in calls {
             match *call {
-                Transform::Translate(offset) => splitter.open.fixed.translate(widen(offset)),
+                Transform::Translate(offset) => splitter.current.fixed.translate(widen(offset)),
                 Transform::Rotate(degrees, axis) => {
-                    splitter.rotate(turn(degrees.into(), widen(axis)))
+                    splitter.rotate(axis_angle(degrees.into(), widen(axis)))
                 }
-                Transform::Scale(factors) => splitter.open.fixed.scale *= widen(factors),
+                Transform::Scale(factors) => splitter.current.fixed.scale *= widen(factors),
                 Transform::Multiply(matrix) => splitter.multiply(matrix),
             }
         }
         splitter
     }
 
-    fn prepare_to_turn(&mut self) {
-        if !self.open.can_turn() {
-            let full = std::mem::replace(&mut self.open, Segment::new());
+    fn prepare_to_rotate(&mut self) {
+        if !self.current.can_rotate() {
+            let full = std::mem::replace(&mut self.current, Segment::new());
             self.done.push(full);
         }
     }
 
     fn rotate(&mut self, rotation: DQuat) {
         if !rotation.abs_diff_eq(DQuat::IDENTITY, f64::EPSILON) {
-            self.prepare_to_turn();
-            self.open.fixed.rotation *= rotation;
+            self.prepare_to_rotate();
+            self.current.fixed.rotation *= rotation;
         }
     }
 
     fn multiply(&mut self, matrix: Mat4) {
-        self.open.fixed.translate(widen(matrix.w_axis.truncate()));
-        let (outer, stretch, inner) = singular_values(DMat3::from_mat4(matrix.as_dmat4()));
+        self.current
+            .fixed
+            .translate(widen(matrix.w_axis.truncate()));
+        let (outer, stretch, inner) = svd(DMat3::from_mat4(matrix.as_dmat4()));
         self.rotate(outer);
-        self.open.fixed.scale *= stretch;
+        self.current.fixed.scale *= stretch;
         self.rotate(inner);
     }
 }
 
-fn turn(degrees: f64, axis: DVec3) -> DQuat {
+fn axis_angle(degrees: f64, axis: DVec3) -> DQuat {
     axis.try_normalize().map_or(DQuat::IDENTITY, |axis| {
         DQuat::from_axis_angle(axis, (degrees % 360.0).to_radians())
     })
 }
 
-/// The numbers as they were typed: 0.1 stays 0.1, and does not become 0.10000000149.
+/// Converts to `f64` through the shortest decimal: 0.1 stays 0.1, and does not become
+/// 0.10000000149.
 fn widen(vector: Vec3) -> DVec3 {
     let widen = |number: f32| {
         zmij::Buffer::new()
@@ -171,36 +175,37 @@ fn widen(vector: Vec3) -> DVec3 {
     DVec3::from_array(vector.to_array().map(widen))
 }
 
-/// `matrix` as rotation × scale × rotation, by Jacobi's method: turn pairs of columns until all
-/// stand at right angles. A mirror shows as a negative scale.
-fn singular_values(mut matrix: DMat3) -> (DQuat, DVec3, DQuat) {
+/// The singular value decomposition of `matrix`, as rotation × scale × rotation. The one-sided
+/// Jacobi method rotates pairs of columns until all are orthogonal. A reflection becomes a negative
+/// scale.
+fn svd(mut matrix: DMat3) -> (DQuat, DVec3, DQuat) {
     const SWEEPS: usize = 20;
-    let mut turned_by = DQuat::IDENTITY;
+    let mut rotated_by = DQuat::IDENTITY;
     for axis in (0..3).cycle().take(3 * SWEEPS) {
         let (a, b) = (matrix.col((axis + 1) % 3), matrix.col((axis + 2) % 3));
         if a.dot(b).abs() > ROUNDING * a.length() * b.length() {
             let angle = (2.0 * a.dot(b) / (a.length_squared() - b.length_squared())).atan() / 2.0;
             let step = DQuat::from_axis_angle(DVec3::AXES[axis], angle);
             matrix *= DMat3::from_quat(step);
-            turned_by *= step;
+            rotated_by *= step;
         }
     }
-    let frame = frame_along(matrix);
-    let stretch = [0, 1, 2].map(|axis| match frame.col(axis).dot(matrix.col(axis)) {
+    let basis = basis_along(matrix);
+    let stretch = [0, 1, 2].map(|axis| match basis.col(axis).dot(matrix.col(axis)) {
         factor if (factor.abs() - 1.0).abs() < ROUNDING => factor.signum(),
         factor => factor,
     });
     (
-        DQuat::from_mat3(&frame).normalize(),
+        DQuat::from_mat3(&basis).normalize(),
         DVec3::from_array(stretch),
-        turned_by.inverse(),
+        rotated_by.inverse(),
     )
 }
 
-/// A right-handed frame along `columns`, which stand at right angles but may be zero.
-fn frame_along(columns: DMat3) -> DMat3 {
+/// A right-handed orthonormal basis along `columns`, which are orthogonal but may be zero.
+fn basis_along(columns: DMat3) -> DMat3 {
     let length = |axis: usize| columns.col(axis).length();
-    // Among equals X comes last, and so takes the sign of a mirror.
+    // Among equal lengths X comes last, and so takes the negative scale of a reflection.
     let mut order = [2, 1, 0];
     order.sort_by(|&a, &b| length(b).total_cmp(&length(a)));
     let [long, middle, short] = order;

@@ -5,12 +5,13 @@ use std::collections::{HashMap, HashSet};
 
 use super::Channel;
 
-/// Hands out names. A taken one gets `_2`, `_3`..., and the file's own outrank made-up ones.
+/// Hands out unique names. A name that is taken gets the suffix `_2`, `_3` and so on. Names written
+/// in the file take priority over generated ones.
 pub(crate) struct UniqueNames<'a> {
     /// Each name in the file, and whether a node has it yet.
     written: HashMap<&'a str, bool>,
     made_up: HashSet<String>,
-    /// The last suffix that each name has used, so that many twins do not take quadratic time.
+    /// The last suffix that each name has used, so that many duplicates do not take quadratic time.
     suffixes: HashMap<String, usize>,
 }
 
@@ -34,7 +35,7 @@ impl<'a> UniqueNames<'a> {
         }
     }
 
-    /// `wanted`, or the nearest name to it that is free.
+    /// `wanted`, with a suffix if it is taken.
     pub(crate) fn made_up(&mut self, wanted: String) -> String {
         let mut name = wanted.clone();
         while self.written.contains_key(name.as_str()) || !self.made_up.insert(name.clone()) {
@@ -46,12 +47,12 @@ impl<'a> UniqueNames<'a> {
     }
 }
 
-/// Names the turns of one joint. Proper Euler angles, such as ZXZ, turn about one axis twice.
+/// Names the rotation channels of one joint. Proper Euler angles, such as ZXZ, use one axis twice.
 #[derive(Default)]
 pub(crate) struct RotationNames([usize; 3]);
 
 impl RotationNames {
-    /// `rz` for the first turn about the axis of index 2, then `rz_2`.
+    /// `rz` for the first rotation about the axis of index 2, then `rz_2`.
     pub(crate) fn next(&mut self, axis: usize) -> Cow<'static, str> {
         self.0[axis] += 1;
         match (Channel::STANDARD[3 + axis], self.0[axis]) {
