@@ -1,8 +1,8 @@
-//! Boxes along the coordinate axes.
+//! Axis-aligned bounding boxes.
 
 use glam::{Mat4, Vec3};
 
-/// A box along the coordinate axes.
+/// An axis-aligned bounding box.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Bounds {
     min: Vec3,
@@ -49,13 +49,13 @@ impl Bounds {
         }
     }
 
-    /// The box that holds this one once `matrix` has moved it.
+    /// The bounding box of this box after it is transformed by `matrix`.
     pub(crate) fn under(self, matrix: Mat4) -> Self {
         let (center, half) = (matrix.transform_point3(self.center()), self.size() / 2.0);
-        let reach = matrix.abs().transform_vector3(half);
+        let half_extent = matrix.abs().transform_vector3(half);
         Self {
-            min: center - reach,
-            max: center + reach,
+            min: center - half_extent,
+            max: center + half_extent,
         }
     }
 

@@ -1,10 +1,10 @@
-//! From the faces that a file lists to a mesh of triangles.
+//! Converts the faces that a file lists into a triangle mesh.
 
 use glam::{Vec2, Vec3};
 
 use super::{Mesh, ShapeError};
 
-/// Triangles as a file lists them: three corners each, none of them shared.
+/// A triangle soup: three corners for each triangle, none of them shared.
 #[derive(Default)]
 pub(crate) struct Corners {
     pub(crate) positions: Vec<Vec3>,
@@ -15,14 +15,14 @@ pub(crate) struct Corners {
 impl Corners {
     /// Leaves out triangles that are not finite, as some exporters write for a degenerate face.
     pub(crate) fn into_mesh(mut self) -> Result<Mesh, ShapeError> {
-        let sound = self
+        let finite = self
             .positions
             .as_chunks::<3>()
             .0
             .iter()
             .zip(0u32..)
             .filter(|(corners, _)| corners.iter().all(|corner| corner.is_finite()));
-        let triangles = sound
+        let triangles = finite
             .map(|(_, index)| [0, 1, 2].map(|corner| 3 * index + corner))
             .collect();
         self.positions

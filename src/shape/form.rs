@@ -1,4 +1,4 @@
-//! What a shape is, apart from its size and look, and the mesh that each form gives.
+//! A shape's form, which is its geometry apart from size and material, and the mesh for each form.
 
 use std::collections::HashMap;
 use std::path::PathBuf;
@@ -12,7 +12,7 @@ use super::{Mesh, Ring, Surface, lathe, loft, polygon, rounded};
 /// The most segments along any direction of a generated shape.
 pub(crate) const MAX_SEGMENTS: u32 = 512;
 
-/// The recipe of a shape, kept so that it can be written to a rig file again.
+/// The type and parameters of a shape, kept so that it can be written to a rig file again.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Form {
     Box {
@@ -53,7 +53,7 @@ pub(crate) enum Form {
         closed: [bool; 2],
     },
     File(PathBuf),
-    /// A mesh that a program made, for which there is no recipe.
+    /// A mesh that a program made, which has no parameters.
     Triangles,
 }
 
@@ -85,9 +85,9 @@ impl Form {
             LazyLock::new(Mutex::default);
 
         let rounding = self.rounding(size.abs());
-        let recipe = format!("{self:?} {rounding} {shading:?}");
+        let key = format!("{self:?} {rounding} {shading:?}");
         let mut in_use = IN_USE.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(shared) = in_use.get(&recipe).and_then(Weak::upgrade) {
+        if let Some(shared) = in_use.get(&key).and_then(Weak::upgrade) {
             return shared;
         }
         if in_use.len() == in_use.capacity() {
@@ -103,27 +103,29 @@ impl Form {
             ..shading.apply(self.mesh(rounding, u32::MAX))
         });
         let surfaces: Arc<[Surface]> = Arc::new([Surface::new(mesh, None)]);
-        in_use.insert(recipe, Arc::downgrade(&surfaces));
+        in_use.insert(key, Arc::downgrade(&surfaces));
         surfaces
     }
 
-    /// The radius of the form's round edges as a share of each side, so that they are circular
-    /// once the unit mesh is stretched to `size`. It comes in steps, so that few meshes serve all.
+    /// The radius of the form's round edges as a fraction of each side, so that they are circular
+    /// once the unit mesh is stretched to `size`. It is quantized, so that similar shapes share a
+    /// mesh.
     fn rounding(&self, size: Vec3) -> Vec3 {
-        let shares = match *self {
+        let fractions = match *self {
             Self::Box { radius } if radius > 0.0 => radius.min(size.min_element() / 2.0) / size,
             Self::Capsule { .. } => Vec3::splat(size.x.min(size.z) / size.y / 2.0),
             Self::Torus { .. } => Vec3::splat((size.y / size.x.min(size.z) / 2.0).min(0.25)),
             _ => return Vec3::ZERO,
         };
         const STEPS_PER_DOUBLING: f32 = 64.0;
-        let stepped =
-            |share: f32| ((share.log2() * STEPS_PER_DOUBLING).round() / STEPS_PER_DOUBLING).exp2();
-        shares.map(|share| {
-            if share.is_nan() {
+        let quantized = |fraction: f32| {
+            ((fraction.log2() * STEPS_PER_DOUBLING).round() / STEPS_PER_DOUBLING).exp2()
+        };
+        fractions.map(|fraction| {
+            if fraction.is_nan() {
                 0.5
             } else {
-                stepped(share.clamp(1e-4, 0.5))
+                quantized(fraction.clamp(1e-4, 0.5))
             }
         })
     }
@@ -141,21 +143,23 @@ impl Form {
         )
     }
 
-    /// The form's triangles, with no more than `most` segments to a whole circle.
-    pub(super) fn mesh(&self, rounding: Vec3, most: u32) -> Mesh {
-        let around = |sides: &u32| (*sides).min(most).clamp(3, MAX_SEGMENTS);
+    /// The form's triangles, with no more than `max_segments` segments to a whole circle.
+    pub(super) fn mesh(&self, rounding: Vec3, max_segments: u32) -> Mesh {
+        let around = |sides: &u32| (*sides).min(max_segments).clamp(3, MAX_SEGMENTS);
         match self {
             Self::Box { .. } if rounding == Vec3::ZERO => {
                 let face = |y| Ring::new(Vec3::Y * y, 1.0, 1.0);
                 loft::wedge(face(0.5), face(-0.5))
             }
-            Self::Box { .. } => rounded::cuboid(rounding, Self::BOX_SEGMENTS.min(most).div_ceil(8)),
+            Self::Box { .. } => {
+                rounded::cuboid(rounding, Self::BOX_SEGMENTS.min(max_segments).div_ceil(8))
+            }
             Self::Sphere { slices, stacks } => lathe::sphere(
                 around(slices),
-                (*stacks).min(most / 2).clamp(2, MAX_SEGMENTS),
+                (*stacks).min(max_segments / 2).clamp(2, MAX_SEGMENTS),
             ),
-            Self::Cylinder { sides } => lathe::frustum(around(sides), 0.5),
-            Self::Cone { sides } => lathe::frustum(around(sides), 0.0),
+            Self::Cylinder { sides } => lathe::truncated_cone(around(sides), 0.5),
+            Self::Cone { sides } => lathe::truncated_cone(around(sides), 0.0),
             Self::Capsule { sides } => lathe::capsule(around(sides), rounding.y),
             Self::Torus { sides, tube_sides } => {
                 lathe::torus(around(sides), around(tube_sides), rounding.x)

@@ -10,7 +10,8 @@ use super::{Form, Mesh};
 /// The most segments in a whole circle of each coarser mesh.
 const LEVELS: [u32; 8] = [4, 6, 8, 12, 16, 24, 32, 64];
 
-/// What it takes to make a mesh again with fewer segments. Each level is made when first needed.
+/// The parameters for regenerating a mesh with fewer segments. Each level is made when first
+/// needed.
 #[derive(Debug)]
 pub(crate) struct LevelsOfDetail {
     form: Form,
@@ -19,21 +20,22 @@ pub(crate) struct LevelsOfDetail {
     levels: [OnceLock<Arc<Mesh>>; LEVELS.len()],
 }
 
-/// Where a form is round.
+/// Describes the curved parts of a form.
 #[derive(Debug)]
 struct Curves {
     /// The segments in a whole circle of the full mesh.
     segments: u32,
     /// The largest radius along each axis.
     radii: Vec3,
-    /// 1 for each axis along which a coarser mesh swells, to make up for the corners that it cuts.
-    swells: Vec3,
+    /// 1 for each axis along which a coarser mesh is enlarged, to make up for the area that it
+    /// loses.
+    growth_axes: Vec3,
 }
 
 impl Curves {
     fn of(form: &Form, rounding: Vec3) -> Option<Self> {
         const ACROSS: Vec3 = vec3(1.0, 0.0, 1.0);
-        let (segments, radii, swells) = match *form {
+        let (segments, radii, growth_axes) = match *form {
             Form::Box { .. } if rounding != Vec3::ZERO => {
                 (Form::BOX_SEGMENTS, rounding, Vec3::ZERO)
             }
@@ -49,7 +51,7 @@ impl Curves {
         Some(Self {
             segments,
             radii,
-            swells,
+            growth_axes,
         })
     }
 }
@@ -64,14 +66,18 @@ impl LevelsOfDetail {
         })
     }
 
-    /// The form with at most `segments` to a circle, and the area of `full`. A convex shape covers
-    /// a quarter of its area, averaged over all views, so this one covers as many pixels.
+    /// The form with at most `segments` to a circle, and the area of `full`. On average, a convex
+    /// shape's silhouette has a quarter of its surface area (Cauchy's formula), so both meshes
+    /// cover as many pixels.
     fn coarser(&self, segments: u32, full: &Mesh) -> Mesh {
         let (mut mesh, wanted) = (self.form.mesh(self.rounding, segments), area(full));
-        // One round is enough for a sphere. What swells only across takes a few.
+        // One iteration is enough for a sphere. A form that grows only in X and Z takes a few.
         for _ in 0..4 {
-            let growth = Vec3::ONE + self.curves.swells * ((wanted / area(&mesh)).sqrt() - 1.0);
-            mesh.positions.iter_mut().for_each(|place| *place *= growth);
+            let growth =
+                Vec3::ONE + self.curves.growth_axes * ((wanted / area(&mesh)).sqrt() - 1.0);
+            mesh.positions
+                .iter_mut()
+                .for_each(|position| *position *= growth);
         }
         mesh.finished()
     }
@@ -86,8 +92,8 @@ fn area(mesh: &Mesh) -> f32 {
 }
 
 impl Mesh {
-    /// The coarsest mesh of the same shape whose curves, once `mesh_to_world` has placed them, are
-    /// cut into segments no longer than `longest`. If there is none, it is this mesh.
+    /// The coarsest mesh of the same shape whose curves, transformed by `mesh_to_world`, are cut
+    /// into segments no longer than `longest`. If there is none, it is this mesh.
     #[cfg_attr(not(feature = "render"), allow(dead_code))]
     pub(crate) fn level_of_detail(
         self: &Arc<Self>,
@@ -99,13 +105,16 @@ impl Mesh {
         };
         let stretch = Vec3::from([0, 1, 2].map(|axis| mesh_to_world.col(axis).length()));
         let needed = TAU * (levels_of_detail.curves.radii * stretch).max_element() / longest;
-        let serves = |&segments: &u32| {
+        let is_fine_enough = |&segments: &u32| {
             segments as f32 >= needed && segments < levels_of_detail.curves.segments
         };
-        LEVELS.iter().position(serves).map_or(self, |level| {
-            levels_of_detail.levels[level]
-                .get_or_init(|| Arc::new(levels_of_detail.coarser(LEVELS[level], self)))
-        })
+        LEVELS
+            .iter()
+            .position(is_fine_enough)
+            .map_or(self, |level| {
+                levels_of_detail.levels[level]
+                    .get_or_init(|| Arc::new(levels_of_detail.coarser(LEVELS[level], self)))
+            })
     }
 }
 
@@ -127,7 +136,7 @@ mod tests {
     }
 
     #[test]
-    fn facets_that_were_asked_for_stay() {
+    fn a_flat_shaded_shape_keeps_its_facets() {
         let globe = Shape::sphere(Vec3::ONE).flat();
         let full = &globe.surfaces[0].mesh;
         assert!(Arc::ptr_eq(

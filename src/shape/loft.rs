@@ -1,11 +1,11 @@
-//! Shapes stretched between level cross-sections: the wedge and the tube.
+//! Shapes lofted between horizontal cross-sections: the wedge and the tube.
 
 use glam::{Vec2, Vec3, vec2, vec3};
 
 use super::Mesh;
 use super::lathe::circle;
 
-/// A level cross-section: a rectangle of a wedge, or the ellipse inside it for a tube.
+/// A horizontal cross-section: a rectangle of a wedge, or the ellipse inside it for a tube.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Ring {
     pub(crate) center: Vec3,
@@ -71,7 +71,7 @@ pub(super) fn tube(rings: &[Ring], sides: u32, mut closed: [bool; 2]) -> Mesh {
         let direction =
             |from: Ring, to: Ring| (to.point(unit) - from.point(unit)).normalize_or_zero();
         let tangent = |ring: Ring| ring.point(unit.perp()) - ring.center;
-        // A ring that has shrunk to a tip has no tangent, so its neighbours lend theirs.
+        // A ring that has shrunk to a tip has no tangent, so it uses those of its neighbours.
         let around = tangent(here).normalize_or(tangent(below) + tangent(above));
         (
             here.point(unit),
@@ -79,8 +79,8 @@ pub(super) fn tube(rings: &[Ring], sides: u32, mut closed: [bool; 2]) -> Mesh {
         )
     };
     let mut mesh = Mesh::default();
-    let places = (0..=last).flat_map(|row| (0..=sides).map(move |side| (row, side)));
-    mesh.add_grid(sides + 1, places.map(|(row, side)| vertex(row, side)));
+    let grid = (0..=last).flat_map(|row| (0..=sides).map(move |side| (row, side)));
+    mesh.add_grid(sides + 1, grid.map(|(row, side)| vertex(row, side)));
 
     let rim = |ring: Ring| (0..sides).map(move |side| ring.point(circle(side, sides)));
     if closed[0] {

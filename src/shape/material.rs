@@ -34,7 +34,7 @@ impl Color {
         self.0.to_array()
     }
 
-    /// From amounts of light, which is how glTF states colours.
+    /// From linear RGB, which is how glTF states colours.
     pub(crate) fn from_linear(light: Vec3) -> Self {
         Self(light.map(|c| {
             if c <= 0.003_130_8 {
@@ -56,8 +56,8 @@ impl Color {
     }
 }
 
-/// A picture on a surface: sRGB with straight alpha, its top row first, repeating.
-/// Texture coordinates are glTF's: (0, 0) is the top left corner.
+/// An image texture: sRGB with straight alpha, its top row first, repeating. Texture coordinates
+/// are glTF's: (0, 0) is the top left corner.
 #[derive(Debug, PartialEq)]
 pub(crate) struct Texture {
     pub(crate) width: u32,
@@ -65,7 +65,7 @@ pub(crate) struct Texture {
     pub(crate) rgba: Vec<u8>,
 }
 
-/// How a surface answers light. The default is a matt light grey.
+/// How a surface responds to light. The default is a matt light grey.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Material {
     pub(crate) color: Color,
@@ -116,7 +116,7 @@ impl Material {
         }
     }
 
-    /// Sets the highlight, as `GL_SHININESS` does: from 0 for none to 128 for polished.
+    /// Sets the specular highlight, as `GL_SHININESS` does: from 0 for none to 128 for polished.
     #[must_use]
     pub fn with_shininess(self, shininess: f32) -> Self {
         Self {

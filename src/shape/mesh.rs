@@ -15,7 +15,7 @@ pub struct Mesh {
     /// One per vertex, or none at all.
     pub(crate) uvs: Vec<Vec2>,
     pub(crate) triangles: Vec<[u32; 3]>,
-    /// The box of the vertices; `finished` sets it.
+    /// The bounding box of the vertices; `finished` sets it.
     pub(crate) bounds: Option<Bounds>,
     /// Whether it is known that its back faces cannot be seen from outside.
     #[cfg_attr(not(feature = "render"), allow(dead_code))]
@@ -29,7 +29,7 @@ const CREASE_DEGREES: f32 = 35.0;
 
 impl Mesh {
     /// A mesh from vertices, and triangles that wind counter-clockwise from outside. Normals are
-    /// computed: smooth, but for edges sharper than 35 degrees, where vertices are duplicated.
+    /// computed: smooth, except at edges sharper than 35 degrees, where vertices are duplicated.
     ///
     /// # Errors
     /// If a triangle names a vertex that does not exist, or a position is not finite.
@@ -104,7 +104,7 @@ impl Mesh {
         }
     }
 
-    /// Adds a sheet of vertices, `columns` to a row. From outside, columns run right and rows up.
+    /// Adds a grid of vertices, `columns` to a row. From outside, columns run right and rows up.
     pub(super) fn add_grid(
         &mut self,
         columns: u32,
@@ -125,10 +125,10 @@ impl Mesh {
 
     /// Adds a flat convex face, whose corners run counter-clockwise from outside.
     pub(super) fn add_face(&mut self, corners: &[Vec3]) {
-        let spokes = corners
+        let fan_normals = corners
             .windows(2)
             .map(|edge| (edge[0] - corners[0]).cross(edge[1] - corners[0]));
-        let normal = spokes.sum();
+        let normal = fan_normals.sum();
         let first = self.positions.len() as u32;
         for &corner in corners {
             let last = self.add_vertex(corner, normal);

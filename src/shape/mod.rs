@@ -50,7 +50,7 @@ pub enum ShapeError {
 #[derive(Clone, Debug)]
 pub(crate) struct Surface {
     pub(crate) mesh: Arc<Mesh>,
-    /// The file's own material, which wins over the shape's.
+    /// The file's own material, which overrides the shape's.
     pub(crate) material: Option<Arc<Material>>,
     pub(crate) mesh_to_shape: Mat4,
 }
@@ -81,12 +81,12 @@ pub struct Shape {
     pub(crate) shading: Shading,
     pub(crate) surfaces: Arc<[Surface]>,
     pub(crate) material: Arc<Material>,
-    /// Stretches the form. Most forms fill a unit cube, so this is their extent.
+    /// Scales the form. Most forms fill a unit cube, so this is their extent.
     pub(crate) size: Vec3,
     pub(crate) shape_to_node: Mat4,
 }
 
-/// Sides of a round shape unless told otherwise.
+/// The default number of sides of a round shape.
 pub(crate) const SIDES: u32 = 32;
 
 impl Shape {
@@ -165,13 +165,13 @@ impl Shape {
         ))
     }
 
-    /// The solid between two level rectangles, each sized and shifted on its own.
+    /// The solid between two horizontal rectangles, each sized and shifted on its own.
     pub fn wedge(top: Ring, bottom: Ring) -> Self {
         Self::generated(Form::Wedge { top, bottom }, Vec3::ONE)
     }
 
-    /// A tube through level ellipses. `closed` says whether its first and last rings have lids.
-    /// Through the two faces of a wedge, it is the tube that fits that wedge.
+    /// A tube through horizontal ellipses. `closed` says whether its first and last rings are
+    /// capped. Given the two rings of a wedge, it makes the tube inscribed in that wedge.
     ///
     /// # Errors
     /// If there are fewer than two rings, or one is not finite.
@@ -233,7 +233,8 @@ impl Shape {
         self.transformed(Mat4::from_translation(offset))
     }
 
-    /// Applies `matrix` to the shape as it stands. A matrix that mirrors keeps the outside out.
+    /// Applies `matrix` after the shape's earlier transforms. A reflection does not turn it inside
+    /// out.
     #[must_use]
     pub fn transformed(mut self, matrix: Mat4) -> Self {
         self.shape_to_node = matrix * self.shape_to_node;
@@ -291,7 +292,7 @@ impl Shape {
         })
     }
 
-    /// The tight box of the shape in its node's coordinates, unless it has no triangles.
+    /// The tight bounding box of the shape in its node's coordinates, unless it has no triangles.
     pub fn bounds(&self) -> Option<Bounds> {
         self.bounds_under(Mat4::IDENTITY)
     }

@@ -1,4 +1,4 @@
-//! Normals worked out from triangles alone.
+//! Computes vertex normals from triangles, with a crease angle.
 
 use glam::Vec3;
 
@@ -19,7 +19,7 @@ impl Mesh {
             (b - a).cross(c - a).normalize_or_zero().as_vec3()
         };
         let faces: Vec<Vec3> = (0..self.triangles.len()).map(face_normal).collect();
-        // Weighing by angle makes the result the same however a face was cut into triangles.
+        // Weighting by angle makes the result independent of how a face was triangulated.
         let angle = |corner: usize| {
             let edge = |step: usize| {
                 (position(corner / 3 * 3 + (corner + step) % 3) - position(corner))
@@ -29,9 +29,9 @@ impl Mesh {
         };
 
         // Adding 0 turns -0 into 0, so that both sort together.
-        let place = |corner: usize| (position(corner) + 0.0).to_array().map(f32::to_bits);
+        let sort_key = |corner: usize| (position(corner) + 0.0).to_array().map(f32::to_bits);
         let mut corners: Vec<([u32; 3], u32)> = (0..vertices.len())
-            .map(|corner| (place(corner), corner as u32))
+            .map(|corner| (sort_key(corner), corner as u32))
             .collect();
         corners.sort_unstable();
 
@@ -40,14 +40,16 @@ impl Mesh {
             ..Self::default()
         };
         let mut blended = Vec::new();
-        for meeting in corners.chunk_by(|a, b| a.0 == b.0) {
-            let some = meeting.iter().step_by(meeting.len().div_ceil(MAX_BLENDED));
+        for coincident in corners.chunk_by(|a, b| a.0 == b.0) {
+            let some = coincident
+                .iter()
+                .step_by(coincident.len().div_ceil(MAX_BLENDED));
             blended.clear();
             blended.extend(
                 some.map(|&(_, corner)| (faces[corner as usize / 3], angle(corner as usize))),
             );
             let first_here = mesh.positions.len();
-            for corner in meeting.iter().map(|&(_, corner)| corner as usize) {
+            for corner in coincident.iter().map(|&(_, corner)| corner as usize) {
                 let own = faces[corner / 3];
                 let near = blended
                     .iter()
@@ -58,11 +60,11 @@ impl Mesh {
                 let same = |&vertex: &usize| {
                     mesh.normals[vertex].abs_diff_eq(normal, 1e-5) && mesh.uvs.get(vertex) == uv
                 };
-                let twin = (first_here..mesh.positions.len())
+                let existing = (first_here..mesh.positions.len())
                     .take(MAX_BLENDED)
                     .find(same);
                 mesh.triangles[corner / 3][corner % 3] =
-                    twin.map(|vertex| vertex as u32).unwrap_or_else(|| {
+                    existing.map(|vertex| vertex as u32).unwrap_or_else(|| {
                         mesh.uvs.extend(uv);
                         mesh.add_vertex(position(corner), normal)
                     });

@@ -7,14 +7,14 @@ use super::{Mesh, ShapeError};
 
 /// Twice the area inside `outline`, positive if it runs counter-clockwise.
 fn signed_area(outline: &[Vec2]) -> f64 {
-    let spoke = |point: Vec2| point.as_dvec2() - outline[0].as_dvec2();
+    let from_first = |point: Vec2| point.as_dvec2() - outline[0].as_dvec2();
     outline
         .windows(2)
-        .map(|edge| spoke(edge[0]).perp_dot(spoke(edge[1])))
+        .map(|edge| from_first(edge[0]).perp_dot(from_first(edge[1])))
         .sum()
 }
 
-/// Cuts `outline` into counter-clockwise triangles.
+/// Splits `outline` into counter-clockwise triangles, by ear clipping.
 pub(super) fn triangulate(outline: &[Vec2]) -> Result<Vec<[u32; 3]>, ShapeError> {
     if !outline.iter().all(|point| point.is_finite()) {
         return Err(ShapeError::NotFinite);
@@ -34,7 +34,7 @@ pub(super) fn triangulate(outline: &[Vec2]) -> Result<Vec<[u32; 3]>, ShapeError>
         covered += own.abs();
         triangles.push(if own < 0.0 { [a, c, b] } else { [a, b, c] }.map(|corner| corner as u32));
     }
-    // Where an outline crosses itself, a part of it counts against the rest.
+    // If the outline crosses itself, parts of its signed area cancel, and the two areas differ.
     if (covered - area).abs() > area * 1e-6 {
         return Err(ShapeError::BadOutline);
     }
@@ -51,7 +51,7 @@ pub(super) fn slab(outline: &[Vec2], triangles: &[[u32; 3]], thickness: f32) -> 
     if thickness == 0.0 {
         return mesh;
     }
-    // The rim follows the triangles and not the outline, whose points on a straight line they skip.
+    // The side wall follows the triangles' edges, not the outline: they skip collinear points.
     let edges_of = |&[a, b, c]: &[u32; 3]| [(a, b), (b, c), (c, a)];
     let edges: std::collections::BTreeSet<_> = triangles.iter().flat_map(edges_of).collect();
     for &(from, to) in edges
