@@ -1,4 +1,4 @@
-//! The trees of a figure as bodies: their size, their feet and where they branch.
+//! Treats each tree of a figure as a body, and finds its size, its feet and where it branches.
 
 use glam::{Mat4, Vec3};
 
@@ -8,7 +8,7 @@ use crate::figure::{Figure, NodeId};
 /// One of a figure's trees. A comparison or a crowd has several.
 pub(crate) struct Body {
     pub(crate) root: NodeId,
-    /// The longest side of the box around its joints at rest: about a person's height.
+    /// The longest side of the bounding box of its joints at rest: about a person's height.
     pub(crate) size: f32,
 }
 
@@ -25,7 +25,7 @@ impl Body {
 
 fn size(figure: &Figure, root: NodeId, world: &[Mat4]) -> f32 {
     let nodes: Vec<NodeId> = figure.subtree(root).collect();
-    // What lies above the first branch may only mark the origin, far from the body.
+    // Nodes above the first branch are skipped: they may only mark the origin, far from the body.
     let first_branch = nodes
         .iter()
         .position(|&node| figure[node].children().len() > 1);
@@ -41,14 +41,14 @@ fn size(figure: &Figure, root: NodeId, world: &[Mat4]) -> f32 {
 
 /// The ankle of each foot below `root`: the topmost node that is named as part of a foot.
 pub(crate) fn feet(figure: &Figure, root: NodeId) -> Vec<NodeId> {
-    let is_in_foot = |node: NodeId| BodyPart::Foot.names(&figure[node]);
+    let is_in_foot = |node: NodeId| BodyPart::Foot.matches(&figure[node]);
     let is_ankle =
         |&node: &NodeId| is_in_foot(node) && !figure.path_to_root(node).skip(1).any(is_in_foot);
     figure.subtree(root).filter(is_ankle).collect()
 }
 
-/// Whether `joint` carries its whole body: nothing branches off above it.
-pub(crate) fn is_carrier(figure: &Figure, joint: NodeId) -> bool {
+/// Whether `joint` moves its whole body: nothing branches off above it.
+pub(crate) fn moves_whole_body(figure: &Figure, joint: NodeId) -> bool {
     figure
         .path_to_root(joint)
         .skip(1)
@@ -74,5 +74,5 @@ pub(crate) fn is_fork(figure: &Figure, node: NodeId) -> bool {
 pub(crate) fn is_digit(figure: &Figure, joint: NodeId) -> bool {
     [BodyPart::Finger, BodyPart::Fingers, BodyPart::Toe]
         .into_iter()
-        .any(|part| part.names(&figure[joint]))
+        .any(|part| part.matches(&figure[joint]))
 }

@@ -1,14 +1,14 @@
 //! Gives a skeleton the body of a wooden manikin: a capsule on each bone and a ball at each joint.
 //!
-//! Sizes are shares of the figure's stature, so they suit any unit of length. The shapes go on the
-//! joints themselves, and no node is added.
+//! Sizes are fractions of the figure's stature (its standing height), so they suit any unit of
+//! length. The shapes go on the joints themselves, and no node is added.
 
 use std::sync::Arc;
 
 use glam::{Mat3, Mat4, Vec2, Vec3, vec2, vec3};
 
 use super::names::BodyPart;
-use super::proportions::{Proportions, place};
+use super::proportions::{Proportions, position};
 use crate::figure::{NodeBuilder, NodeId};
 use crate::shape::{Color, Form, Material, SIDES, Shape};
 
@@ -17,17 +17,18 @@ const DARK_WOOD: Color = Color::hex(0xa8703f);
 /// The width, height and depth of the head.
 const HEAD: Vec3 = vec3(0.098, 0.135, 0.112);
 const NECK_RADIUS: f32 = 0.022;
-/// Half the trunk's width at even steps from the hips to the neck. Its depth is a share of that.
+/// Half the trunk's width at even steps from the hips to the neck. `TRUNK_DEPTH` is the ratio of
+/// its depth to its width.
 const TRUNK: [f32; 5] = [0.074, 0.058, 0.07, 0.086, 0.078];
 const TRUNK_DEPTH: f32 = 0.72;
 /// A figure of more nodes than this gets coarse capsules and no balls.
-const MOST_DETAILED: usize = 2000;
+const MAX_DETAILED_NODES: usize = 2000;
 
-/// What a node's bones are part of.
+/// The region of the body that a node's bones belong to.
 #[derive(Clone, Copy, PartialEq)]
 enum Region {
     Limb,
-    /// The way from the hips to the head, with the share of it that lies below the node.
+    /// The path from the hips to the head. The number is how far along it the node is, from 0 to 1.
     Spine(f32),
     Face,
 }
@@ -42,7 +43,7 @@ struct Mannequin<'a> {
     ball: Shape,
 }
 
-pub(super) fn dress<'a>(
+pub(super) fn add_shapes<'a>(
     nodes: Vec<NodeBuilder>,
     proportions: &'a Proportions<'a>,
     samples: &'a [Vec<Mat4>],
@@ -52,17 +53,17 @@ pub(super) fn dress<'a>(
         samples,
         regions: regions(proportions),
         left: proportions.left(&samples[0]),
-        is_detailed: nodes.len() <= MOST_DETAILED,
+        is_detailed: nodes.len() <= MAX_DETAILED_NODES,
         wood: Material::from(WOOD).into(),
         ball: Shape::globe(Vec3::ONE, 24, 12).with_material(DARK_WOOD),
     };
-    let dressed = move |(index, node)| {
+    let with_shapes = move |(index, node)| {
         mannequin
             .shapes(NodeId::at(index))
             .into_iter()
             .fold(node, NodeBuilder::shape)
     };
-    nodes.into_iter().enumerate().map(dressed)
+    nodes.into_iter().enumerate().map(with_shapes)
 }
 
 fn regions(proportions: &Proportions<'_>) -> Vec<Region> {
@@ -89,7 +90,7 @@ impl Mannequin<'_> {
             figure,
             stature,
             head,
-            reaches,
+            limb_lengths,
             ..
         } = self.proportions;
         if *head == Some(node) {
@@ -110,9 +111,9 @@ impl Mannequin<'_> {
         if figure[node].parent().is_none()
             && figure
                 .subtree(node)
-                .all(|node| reaches[node.index()] == 0.0)
+                .all(|node| limb_lengths[node.index()] == 0.0)
         {
-            // A lone point would otherwise show nothing.
+            // A root with no bones would otherwise be invisible.
             ball = 0.05 * stature;
         }
         if ball > 0.0 && self.is_detailed {
@@ -125,31 +126,31 @@ impl Mannequin<'_> {
         shapes
     }
 
-    /// A ball marks where a limb bends. A collar bone's would only poke out of the chest.
+    /// A ball marks where a limb bends. A collar bone gets none, as it would poke out of the chest.
     fn has_ball(&self, base: NodeId, tip: NodeId) -> bool {
         let is_limb = |node: NodeId| self.regions[node.index()] == Region::Limb;
         let is_long = self.proportions.lengths[tip.index()] > 0.15 * self.proportions.stature;
         is_limb(base) && (is_long || self.proportions.figure[base].parent().is_none_or(is_limb))
     }
 
-    /// Whether the bone is part of the body, and keeps its length. One that leads to a prop does not.
+    /// Whether the bone is part of the body, and keeps its length. A bone to a prop stretches.
     fn is_rigid(&self, base: NodeId, tip: NodeId) -> bool {
         let (length, stature) = (
             self.proportions.lengths[tip.index()],
             self.proportions.stature,
         );
-        let strays = |world: &Vec<Mat4>| {
-            (place(world, base).distance(place(world, tip)) - length).abs() > stature / 2.0
+        let stretches = |world: &Vec<Mat4>| {
+            (position(world, base).distance(position(world, tip)) - length).abs() > stature / 2.0
         };
-        length > 1e-3 * stature.min(self.proportions.reaches[base.index()])
-            && !self.samples.iter().any(strays)
+        length > 1e-3 * stature.min(self.proportions.limb_lengths[base.index()])
+            && !self.samples.iter().any(stretches)
     }
 
     /// Half the width and depth of a bone's capsule, and how far it reaches past each end.
     fn girth(&self, base: NodeId, tip: NodeId) -> (Vec2, f32) {
         let Proportions {
             lengths,
-            reaches,
+            limb_lengths,
             stature,
             head,
             ..
@@ -162,7 +163,7 @@ impl Mannequin<'_> {
                 {
                     (Vec2::splat(NECK_RADIUS), NECK_RADIUS)
                 } else {
-                    // The neck takes the last fifth of the way.
+                    // The neck takes the last fifth of the spine.
                     let step = (from.midpoint(to) / 0.8 * TRUNK.len() as f32) as usize;
                     let width = TRUNK[step.min(TRUNK.len() - 1)];
                     let width = if self.left.is_some() {
@@ -187,15 +188,15 @@ impl Mannequin<'_> {
                 0.012f32.min(length / 2.0),
             ),
             _ => {
-                // A limb is stouter the more of it there is still to come.
-                let reach = length + reaches[tip.index()] / stature;
+                // A bone is thicker the further it is from the tip of its limb.
+                let limb_length = length + limb_lengths[tip.index()] / stature;
                 let is_digit = self.proportions.is_named(base, BodyPart::Finger);
-                let stoutest = if is_digit && reach < 0.12 {
+                let max_radius = if is_digit && limb_length < 0.12 {
                     0.007
                 } else {
-                    0.044 * reach.sqrt()
+                    0.044 * limb_length.sqrt()
                 };
-                (Vec2::splat(stoutest.min(0.33 * length)), 0.0)
+                (Vec2::splat(max_radius.min(0.33 * length)), 0.0)
             }
         };
         (girth * stature, overhang * stature)
@@ -203,7 +204,7 @@ impl Mannequin<'_> {
 
     fn capsule(&self, base: NodeId, tip: NodeId, girth: Vec2, overhang: f32) -> Option<Shape> {
         let world = &self.samples[0];
-        let (from, to) = (place(world, base), place(world, tip));
+        let (from, to) = (position(world, base), position(world, tip));
         let size = vec3(
             2.0 * girth.x,
             self.proportions.lengths[tip.index()] + 2.0 * overhang,
@@ -218,7 +219,7 @@ impl Mannequin<'_> {
         )
     }
 
-    /// An egg along the bone that best continues the neck, or straight on if none does.
+    /// An ellipsoid along the bone that best continues the neck, or along the neck if none does.
     fn head(&self, head: NodeId) -> Option<Shape> {
         let (
             Proportions {
@@ -226,14 +227,14 @@ impl Mannequin<'_> {
             },
             world,
         ) = (self.proportions, &self.samples[0]);
-        let base = place(world, head);
+        let base = position(world, head);
         let neck = figure
             .path_to_root(head)
-            .find_map(|node| (base - place(world, node)).try_normalize())?;
+            .find_map(|node| (base - position(world, node)).try_normalize())?;
         let bones = figure[head]
             .children()
             .iter()
-            .filter_map(|&tip| (place(world, tip) - base).try_normalize());
+            .filter_map(|&tip| (position(world, tip) - base).try_normalize());
         let is_only_bone = figure[head].children().len() == 1;
         let crown = bones.filter(|bone| bone.dot(neck) > if is_only_bone { 0.3 } else { 0.9 });
         let along = crown
@@ -247,8 +248,8 @@ impl Mannequin<'_> {
         )
     }
 
-    /// Puts `shape` on `node` so that in the first frame it is at `center`, with its Y `along` a
-    /// bone and its X to the figure's left.
+    /// Puts `shape` on `node` so that in the first frame it is at `center`, with its Y axis `along`
+    /// a bone and its X axis to the figure's left.
     fn fitted(&self, mut shape: Shape, node: NodeId, center: Vec3, along: Vec3) -> Option<Shape> {
         let y = along.try_normalize()?;
         let left = self

@@ -1,6 +1,6 @@
-//! What a figure's joints are: its hips, head, feet, fingers and sides, and which way is up.
+//! Identifies a figure's hips, head, feet, fingers and sides, and which way is up.
 //!
-//! It also gives a bare skeleton a body to draw. Names are read in `names.rs` and nowhere else.
+//! It also gives a bare skeleton a body to draw. Only `names.rs` lists the words for body parts.
 
 mod body;
 mod mannequin;
@@ -10,13 +10,14 @@ mod upright;
 
 use glam::Mat4;
 
-pub(crate) use body::{Body, feet, is_carrier, is_digit, is_fork};
+pub(crate) use body::{Body, feet, is_digit, is_fork, moves_whole_body};
 use proportions::Proportions;
 
 use crate::clip::Clip;
 use crate::figure::{BuildError, Figure, FigureBuilder, NodeBuilder};
 
-/// Builds `nodes` with the body of a wooden mannequin, and with the up and front that suit `motion`.
+/// Builds `nodes` with the body of a wooden mannequin, and with the up and front directions that
+/// suit `motion`.
 ///
 /// `skeleton` is the figure of those same nodes, in which parents come before their children.
 pub(crate) fn with_body(
@@ -27,17 +28,17 @@ pub(crate) fn with_body(
     let samples = samples(skeleton, motion);
     let proportions = Proportions::of(skeleton, &samples[0]);
     let (up, front) = upright::guess(&proportions, &samples);
-    let figure = FigureBuilder::of(mannequin::dress(nodes, &proportions, &samples)).build()?;
+    let figure = FigureBuilder::of(mannequin::add_shapes(nodes, &proportions, &samples)).build()?;
     Ok(figure.with_up(up).with_front(front))
 }
 
 /// The world matrices of frame 0, and of a few more frames spread over the motion.
 fn samples(skeleton: &Figure, motion: Option<&Clip>) -> Vec<Vec<Mat4>> {
-    const MOST_SAMPLES: u64 = 32;
-    const MOST_MATRICES: u64 = 100_000;
+    const MAX_SAMPLES: u64 = 32;
+    const MAX_MATRICES: u64 = 100_000;
     let (mut pose, frames) = (skeleton.rest_pose(), motion.map_or(0, Clip::frames));
-    let affordable = MOST_MATRICES / skeleton.nodes().len() as u64;
-    let count = frames.min(affordable).clamp(1, MOST_SAMPLES);
+    let affordable = MAX_MATRICES / skeleton.nodes().len() as u64;
+    let count = frames.min(affordable).clamp(1, MAX_SAMPLES);
     let sample = |index: u64| {
         if let Some(motion) = motion {
             motion.apply(index * frames / count, &mut pose);

@@ -2,7 +2,7 @@
 
 use crate::figure::Node;
 
-/// A part of a body that names can tell.
+/// A part of a body that can be recognised from a joint's name.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum BodyPart {
     /// A root that only marks the origin or the floor.
@@ -10,7 +10,7 @@ pub(super) enum BodyPart {
     Hips,
     Neck,
     Head,
-    /// Any joint from the ankle on.
+    /// The ankle, or any joint below it.
     Foot,
     Toe,
     /// A joint of one particular finger.
@@ -35,15 +35,15 @@ impl BodyPart {
         }
     }
 
-    /// Whether `node` has a name for this part.
-    pub(super) fn names(self, node: &Node) -> bool {
+    /// Whether the name of `node` contains a word for this part.
+    pub(super) fn matches(self, node: &Node) -> bool {
         let name = plain_name(node);
         // 3ds Max's "Footsteps" marks the floor, and is no part of the body.
         self.words().iter().any(|word| name.contains(word)) && !name.contains("footstep")
     }
 }
 
-/// In lower case, and without a namespace such as `mixamorig:`.
+/// The node's name in lower case, and without a namespace such as `mixamorig:`.
 pub(super) fn plain_name(node: &Node) -> String {
     node.name()
         .rsplit(':')

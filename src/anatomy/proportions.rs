@@ -1,6 +1,6 @@
 //! Measures a skeleton's bones, and finds its hips, head, feet and sides.
 //!
-//! A bone runs from a node's parent to the node, and goes by the node's id.
+//! A bone runs from a node's parent to the node, and is indexed by the node's id.
 
 use std::collections::HashMap;
 
@@ -10,51 +10,52 @@ use super::body::feet;
 use super::names::{BodyPart, plain_name};
 use crate::figure::{Figure, Node, NodeId};
 
-/// In a person, the way from the toes to the finger tips is this many times the height.
+/// In a person, the path along the bones from toe to fingertip is this many times the height.
 const SPAN_PER_STATURE: f32 = 1.35;
 
 pub(super) struct Proportions<'a> {
     pub(super) figure: &'a Figure,
     /// The length of each bone; 0 for one that is no part of the body.
     pub(super) lengths: Vec<f32>,
-    /// The longest way from each node down to a tip.
-    pub(super) reaches: Vec<f32>,
+    /// The length of the longest path from each node down to a leaf.
+    pub(super) limb_lengths: Vec<f32>,
     /// About how tall a person with these bones would be.
     pub(super) stature: f32,
     /// The topmost node of the body. Those above it only mark the origin.
     pub(super) hips: NodeId,
     pub(super) head: Option<NodeId>,
     pub(super) feet: Vec<NodeId>,
-    /// Nodes on the left, each with its twin on the right.
-    twins: Vec<[NodeId; 2]>,
+    /// Nodes on the left, each with its counterpart on the right.
+    mirror_pairs: Vec<[NodeId; 2]>,
 }
 
-/// Where `node` is among `world` matrices.
-pub(super) fn place(world: &[Mat4], node: NodeId) -> Vec3 {
+/// The position of `node`, given the `world` matrices of a pose.
+pub(super) fn position(world: &[Mat4], node: NodeId) -> Vec3 {
     world[node.index()].w_axis.truncate()
 }
 
 impl<'a> Proportions<'a> {
     pub(super) fn of(figure: &'a Figure, world: &[Mat4]) -> Self {
         let length = |node: &Node| {
-            let base = place(world, node.parent().unwrap_or(node.id()));
-            base.as_dvec3().distance(place(world, node.id()).as_dvec3()) as f32
+            let base = position(world, node.parent().unwrap_or(node.id()));
+            base.as_dvec3()
+                .distance(position(world, node.id()).as_dvec3()) as f32
         };
         let mut proportions = Self {
             figure,
 
             lengths: figure.nodes().iter().map(length).collect(),
-            reaches: Vec::new(),
+            limb_lengths: Vec::new(),
             stature: 0.0,
             hips: figure.roots()[0],
             head: None,
             feet: Vec::new(),
-            twins: Vec::new(),
+            mirror_pairs: Vec::new(),
         };
         proportions.measure();
         proportions.drop_reference_bones();
         proportions.measure();
-        let is_head = |node: &&Node| node.parent().is_some() && BodyPart::Head.names(node);
+        let is_head = |node: &&Node| node.parent().is_some() && BodyPart::Head.matches(node);
         let names: Vec<String> = figure.nodes().iter().map(plain_name).collect();
         Self {
             head: figure.nodes().iter().find(is_head).map(Node::id),
@@ -63,33 +64,38 @@ impl<'a> Proportions<'a> {
                 .iter()
                 .flat_map(|&root| feet(figure, root))
                 .collect(),
-            twins: twins(&names),
+            mirror_pairs: mirror_pairs(&names),
             ..proportions
         }
     }
 
     pub(super) fn is_named(&self, node: NodeId, part: BodyPart) -> bool {
-        part.names(&self.figure[node])
+        part.matches(&self.figure[node])
     }
 
-    /// The direction to the figure's left, if its names tell.
+    /// The direction to the figure's left, if its joints are named for their sides.
     pub(super) fn left(&self, world: &[Mat4]) -> Option<Vec3> {
-        // The twins nearest the trunk count most, since hands and feet go anywhere.
+        // Pairs near the trunk get the most weight, since hands and feet can cross sides.
         let across = |&[left, right]: &[NodeId; 2]| {
-            let weight = (self.reaches[left.index()] / self.stature).powi(4) + 1e-6;
-            (place(world, left) - place(world, right)).normalize_or_zero() * weight
+            let weight = (self.limb_lengths[left.index()] / self.stature).powi(4) + 1e-6;
+            (position(world, left) - position(world, right)).normalize_or_zero() * weight
         };
-        self.twins.iter().map(across).sum::<Vec3>().try_normalize()
+        self.mirror_pairs
+            .iter()
+            .map(across)
+            .sum::<Vec3>()
+            .try_normalize()
     }
 
     fn measure(&mut self) {
-        self.reaches = vec![0.0; self.lengths.len()];
+        self.limb_lengths = vec![0.0; self.lengths.len()];
         let mut span = 0f32;
         for node in self.figure.nodes().iter().rev() {
             if let Some(parent) = node.parent() {
-                let way = self.lengths[node.id().index()] + self.reaches[node.id().index()];
-                let reach = &mut self.reaches[parent.index()];
-                (span, *reach) = (span.max(*reach + way), reach.max(way));
+                let path_length =
+                    self.lengths[node.id().index()] + self.limb_lengths[node.id().index()];
+                let longest = &mut self.limb_lengths[parent.index()];
+                (span, *longest) = (span.max(*longest + path_length), longest.max(path_length));
             }
         }
         self.stature = if span > 0.0 {
@@ -99,13 +105,14 @@ impl<'a> Proportions<'a> {
         };
     }
 
-    /// Many files hang the hips from a root that stays on the floor, or at the origin.
+    /// Many files hang the hips from a root that stays on the floor, or at the origin. This finds
+    /// the hips, and leaves the bones above them out of the body.
     fn drop_reference_bones(&mut self) {
         let forks = |node: NodeId| self.figure[node].children().len() > 2;
         let mut hips = self.hips;
         while !forks(hips) && !self.is_named(hips, BodyPart::Hips) {
-            let way = |child: &&NodeId| self.reaches[child.index()].to_bits();
-            let Some(&child) = self.figure[hips].children().iter().max_by_key(way) else {
+            let path_length = |child: &&NodeId| self.limb_lengths[child.index()].to_bits();
+            let Some(&child) = self.figure[hips].children().iter().max_by_key(path_length) else {
                 return;
             };
             hips = child;
@@ -116,8 +123,8 @@ impl<'a> Proportions<'a> {
         let is_alone = above[1..]
             .iter()
             .all(|&node| self.figure[node].children().len() == 1);
-        let drop: f32 = above.iter().map(|node| self.lengths[node.index()]).sum();
-        let is_far = drop > self.reaches[hips.index()] / 3.0;
+        let length_above: f32 = above.iter().map(|node| self.lengths[node.index()]).sum();
+        let is_far = length_above > self.limb_lengths[hips.index()] / 3.0;
         if is_hips && (is_alone || is_far) || is_marker && is_alone && above.len() == 2 {
             above
                 .iter()
@@ -127,7 +134,7 @@ impl<'a> Proportions<'a> {
     }
 }
 
-fn twins(names: &[String]) -> Vec<[NodeId; 2]> {
+fn mirror_pairs(names: &[String]) -> Vec<[NodeId; 2]> {
     let nodes = || {
         names
             .iter()
@@ -135,7 +142,7 @@ fn twins(names: &[String]) -> Vec<[NodeId; 2]> {
             .map(|(index, name)| (name.as_str(), NodeId::at(index)))
     };
     let by_name: HashMap<&str, NodeId> = nodes().collect();
-    let twin = |(name, left): (&str, NodeId)| {
+    let mirror_pair = |(name, left): (&str, NodeId)| {
         let spelt_out = name.contains("left").then(|| name.replace("left", "right"));
         let by_letter = name.match_indices('l').take(4).filter_map(|(at, _)| {
             let (before, after) = (&name[..at], &name[at + 1..]);
@@ -147,5 +154,5 @@ fn twins(names: &[String]) -> Vec<[NodeId; 2]> {
             .find_map(|name| by_name.get(name.as_str()))?;
         Some([left, *right])
     };
-    nodes().filter_map(twin).collect()
+    nodes().filter_map(mirror_pair).collect()
 }

@@ -1,6 +1,6 @@
-//! Where the feet are on each frame, where the floor is, and when they are under it.
+//! Tracks the feet, estimates the height of the floor, and finds feet that sink below it.
 //!
-//! Lengths here are in body sizes, and places are upright: Y is the height.
+//! Lengths are fractions of the body's size. Positions are in upright coordinates: Y is the height.
 
 mod slides;
 
@@ -8,54 +8,54 @@ use std::ops::{Range, RangeInclusive};
 
 use glam::{Mat4, Vec3};
 
-use super::{Fault, Finding, Take, median, rounded, runs};
+use super::{Fault, Finding, Inspection, median, rounded, runs};
 use crate::anatomy::{Body, feet};
 use crate::figure::NodeId;
 use crate::stack::MatrixStack;
 
 /// How far below its standing height a foot may dip. Toes do, as they push off.
-const DEEPEST: f32 = 0.04;
+const MAX_DIP: f32 = 0.04;
 /// The heights at which a foot stands on the file's own floor, which is at 0.
-const ON_ZERO: Range<f32> = -0.03..0.08;
-/// The least share of the frames on which it must stand there, for that floor to be believed.
-const GROUNDED_SHARE: f32 = 0.1;
+const NEAR_ZERO: Range<f32> = -0.03..0.08;
+/// The floor is taken to be at 0 if a foot stands there for at least this fraction of the frames.
+const MIN_GROUNDED_FRACTION: f32 = 0.1;
 /// How high a foot's lowest joint can be and still touch the floor.
-const TOUCHING: f32 = 0.025;
+const CONTACT_HEIGHT: f32 = 0.025;
 
-/// Where one joint is on each frame.
-struct Path {
+/// The position of one joint on each frame.
+struct Trajectory {
     joint: NodeId,
     /// The ankle of its foot, which a finding names.
     foot: NodeId,
-    places: Vec<Vec3>,
+    positions: Vec<Vec3>,
 }
 
-/// The paths of one body's feet and hips.
+/// The trajectories of one body's feet and hips.
 struct Gait<'a> {
-    take: &'a Take<'a>,
+    inspection: &'a Inspection<'a>,
     size: f32,
-    hips: Path,
-    feet: Vec<Path>,
+    hips: Trajectory,
+    feet: Vec<Trajectory>,
 }
 
-pub(super) fn find(take: &Take<'_>, bodies: &[Body]) -> Vec<Finding> {
+pub(super) fn find(inspection: &Inspection<'_>, bodies: &[Body]) -> Vec<Finding> {
     let mut gaits: Vec<Gait<'_>> = bodies
         .iter()
-        .filter_map(|body| Gait::of(take, body))
+        .filter_map(|body| Gait::of(inspection, body))
         .collect();
     if gaits.is_empty() {
         return Vec::new();
     }
     let (mut stack, mut world) = (
         MatrixStack::new(),
-        vec![Mat4::IDENTITY; take.figure.nodes().len()],
+        vec![Mat4::IDENTITY; inspection.figure.nodes().len()],
     );
-    stack.load(take.figure.to_upright());
-    take.for_each_pose(|_, pose| {
+    stack.load(inspection.figure.to_upright());
+    inspection.for_each_pose(|_, pose| {
         pose.traverse(&mut stack, |node, matrix| world[node.id().index()] = matrix);
         for gait in &mut gaits {
             for path in gait.feet.iter_mut().chain([&mut gait.hips]) {
-                path.places
+                path.positions
                     .push(world[path.joint.index()].w_axis.truncate() / gait.size);
             }
         }
@@ -64,20 +64,20 @@ pub(super) fn find(take: &Take<'_>, bodies: &[Body]) -> Vec<Finding> {
 }
 
 impl<'a> Gait<'a> {
-    fn of(take: &'a Take<'a>, body: &Body) -> Option<Self> {
-        let figure = take.figure;
+    fn of(inspection: &'a Inspection<'a>, body: &Body) -> Option<Self> {
+        let figure = inspection.figure;
         let mut ankles = feet(figure, body.root);
-        ankles.retain(|&ankle| take.is_performer(ankle));
+        ankles.retain(|&ankle| inspection.is_performer(ankle));
         let &[first, .., last] = ankles.as_slice() else {
             return None;
         };
         let hips = figure
             .path_to_root(first)
             .find(|&node| figure.path_to_root(last).any(|other| other == node))?;
-        let path = |joint, foot| Path {
+        let path = |joint, foot| Trajectory {
             joint,
             foot,
-            places: Vec::new(),
+            positions: Vec::new(),
         };
         let paths = ankles
             .iter()
@@ -89,7 +89,7 @@ impl<'a> Gait<'a> {
                 .any(|id| figure[id].is_free_translation())
         });
         (can_walk && body.size > 0.0).then(|| Self {
-            take,
+            inspection,
             size: body.size,
             hips: path(hips, hips),
             feet: paths.collect(),
@@ -109,9 +109,9 @@ impl<'a> Gait<'a> {
         findings
     }
 
-    /// Counted from the first frame that is judged.
+    /// The frame indices, counted from the first frame that is checked.
     fn frames(&self) -> Range<u64> {
-        0..self.hips.places.len() as u64
+        0..self.hips.positions.len() as u64
     }
 
     /// The height of the lowest joint of the feet, and its foot.
@@ -119,27 +119,27 @@ impl<'a> Gait<'a> {
         lowest_of(
             self.feet
                 .iter()
-                .map(|path| (path.places[at as usize].y, path.foot)),
+                .map(|path| (path.positions[at as usize].y, path.foot)),
         )
     }
 
     /// The height at which the feet stand: near 0 if they are ever there for long, and otherwise
-    /// the one that they keep most of the time, since not every file has its floor at 0.
+    /// their median height if it is steady, since not every file has its floor at 0.
     fn standing_height(&self) -> Option<f32> {
         let mut all: Vec<f32> = self.frames().map(|at| self.lowest(at).0).collect();
         let mut grounded: Vec<f32> = all
             .iter()
             .copied()
-            .filter(|height| ON_ZERO.contains(height))
+            .filter(|height| NEAR_ZERO.contains(height))
             .collect();
         let usual = median(&mut all);
         let steady = all
             .iter()
-            .filter(|&height| (height - usual).abs() < TOUCHING)
+            .filter(|&height| (height - usual).abs() < CONTACT_HEIGHT)
             .count();
         let is_steady = 2 * steady > all.len();
-        let is_grounded = grounded.len() as f32 >= GROUNDED_SHARE * all.len() as f32;
-        if is_grounded && !(is_steady && ON_ZERO.contains(&usual)) {
+        let is_grounded = grounded.len() as f32 >= MIN_GROUNDED_FRACTION * all.len() as f32;
+        if is_grounded && !(is_steady && NEAR_ZERO.contains(&usual)) {
             Some(median(&mut grounded))
         } else {
             is_steady.then_some(usual)
@@ -147,11 +147,11 @@ impl<'a> Gait<'a> {
     }
 
     fn sinkings(&self, level: f32) -> Vec<RangeInclusive<u64>> {
-        // Coming down from a step onto the file's own floor is no fault.
-        let is_sunk = |height: f32| height < level - DEEPEST && !ON_ZERO.contains(&height);
+        // Coming down from a step onto the file's own floor is not a fault.
+        let is_sunk = |height: f32| height < level - MAX_DIP && !NEAR_ZERO.contains(&height);
         let sunk = self.frames().filter(|&at| is_sunk(self.lowest(at).0));
-        let mut runs = runs(sunk, self.take.frames_in(0.25));
-        runs.retain(|run| run.end() - run.start() >= self.take.frames_in(0.03).max(1));
+        let mut runs = runs(sunk, self.inspection.frames_in(0.25));
+        runs.retain(|run| run.end() - run.start() >= self.inspection.frames_in(0.03).max(1));
         runs
     }
 
@@ -173,7 +173,10 @@ impl<'a> Gait<'a> {
         run: &RangeInclusive<u64>,
         text: &str,
     ) -> Finding {
-        let (frame, last_frame) = (self.take.first + run.start(), self.take.first + run.end());
+        let (frame, last_frame) = (
+            self.inspection.first + run.start(),
+            self.inspection.first + run.end(),
+        );
         Finding {
             fault,
             node,

@@ -1,66 +1,75 @@
-//! Recorded values beyond a channel's limits.
+//! Finds recorded values beyond a channel's limits.
 //!
-//! A robot's limits are exact. A performer's come from a template, which clean takes overstep by
-//! some degrees all the time, and apply to the rotation, however its angles are written.
+//! A robot's limits are exact. A performer's come from a template, and even clean captures often
+//! exceed them by a few degrees. They apply to the rotation, whichever Euler angles express it.
 
-use super::{Fault, Finding, Take, rounded, runs};
+use super::{Fault, Finding, Inspection, rounded, runs};
 use crate::figure::{ChannelId, Motion, NodeId, Pose};
 
-/// The degrees that a performer may overstep a limit by.
-const LEEWAY: f64 = 10.0;
-/// The same for a joint that is out of its limits on this share of the frames: they do not fit it.
-const HABIT: (f64, f64) = (25.0, 0.5);
-/// Breaks less than this many seconds apart are one.
-const GAP: f64 = 0.5;
+/// How many degrees a performer may exceed a limit by.
+const TOLERANCE: f64 = 10.0;
+/// The tolerance for a joint whose limits fit the performer poorly.
+const POOR_FIT_TOLERANCE: f64 = 25.0;
+/// Limits fit poorly if the joint exceeds them on at least this fraction of the frames.
+const POOR_FIT_FRACTION: f64 = 0.5;
+/// Violations up to this many seconds apart make one finding.
+const MAX_GAP: f64 = 0.5;
 
 #[derive(Clone, Copy)]
-struct Break {
+struct Violation {
     frame: u64,
     channel: ChannelId,
-    /// Positive above the upper limit.
+    /// The distance past the limit: positive above the upper one, negative below the lower.
     by: f64,
 }
 
-pub(super) fn find(take: &Take<'_>) -> Vec<Finding> {
-    let figure = take.figure;
-    let is_judged = |&joint: &NodeId| {
-        figure[joint].channels().any(|id| figure[id].is_limited()) && !take.is_noisy(joint)
+pub(super) fn find(inspection: &Inspection<'_>) -> Vec<Finding> {
+    let figure = inspection.figure;
+    let is_checked = |&joint: &NodeId| {
+        figure[joint].channels().any(|id| figure[id].is_limited()) && !inspection.is_noisy(joint)
     };
-    let judged = figure.depth_first().filter(is_judged);
-    let mut joints: Vec<(NodeId, bool, Vec<Break>)> = judged
-        .map(|joint| (joint, take.is_performer(joint), Vec::new()))
+    let checked = figure.depth_first().filter(is_checked);
+    let mut joints: Vec<(NodeId, bool, Vec<Violation>)> = checked
+        .map(|joint| (joint, inspection.is_performer(joint), Vec::new()))
         .collect();
-    take.for_each_pose(|frame, pose| {
-        for (joint, is_performer, breaks) in &mut joints {
+    inspection.for_each_pose(|frame, pose| {
+        for (joint, is_performer, violations) in &mut joints {
             let worst = if *is_performer {
                 worst_of_rotation(pose, *joint)
             } else {
                 worst(pose, *joint, |id| pose.get(id))
             };
-            breaks.extend(worst.map(|(channel, by)| Break { frame, channel, by }));
+            violations.extend(worst.map(|(channel, by)| Violation { frame, channel, by }));
         }
     });
     let mut findings = Vec::new();
-    for (joint, is_performer, mut breaks) in joints {
+    for (joint, is_performer, mut violations) in joints {
         if is_performer {
-            let is_habit = breaks.len() as f64 >= HABIT.1 * take.end as f64;
-            let leeway = if is_habit { HABIT.0 } else { LEEWAY };
-            breaks.retain(|each| {
-                each.by.abs() > leeway || figure[each.channel].motion() != Motion::Rotate
+            let is_poor_fit = violations.len() as f64 >= POOR_FIT_FRACTION * inspection.end as f64;
+            let tolerance = if is_poor_fit {
+                POOR_FIT_TOLERANCE
+            } else {
+                TOLERANCE
+            };
+            violations.retain(|each| {
+                each.by.abs() > tolerance || figure[each.channel].motion() != Motion::Rotate
             });
         }
-        let mut rest = breaks.as_slice();
-        for run in runs(breaks.iter().map(|each| each.frame), take.frames_in(GAP)) {
+        let mut rest = violations.as_slice();
+        for run in runs(
+            violations.iter().map(|each| each.frame),
+            inspection.frames_in(MAX_GAP),
+        ) {
             let (own, later) = rest.split_at(rest.partition_point(|each| each.frame <= *run.end()));
-            findings.push(finding(take, joint, own));
+            findings.push(finding(inspection, joint, own));
             rest = later;
         }
     }
     findings
 }
 
-/// The channel of `joint` that lies furthest beyond a limit, and by how much. A follower is never
-/// held to its limits.
+/// The channel of `joint` that lies furthest beyond a limit, and by how much. Followers are exempt
+/// from their limits.
 fn worst(
     pose: &Pose,
     joint: NodeId,
@@ -74,8 +83,8 @@ fn worst(
         .max_by(|a, b| a.1.abs().total_cmp(&b.1.abs()))
 }
 
-/// As `worst`, for whichever angles give the same rotation and fit best. Whole turns change
-/// nothing, and Euler angles (a, b, c) turn as (a + 180, 180 - b, c + 180) do.
+/// As `worst`, for whichever angles give the same rotation and fit best. Adding 360 degrees changes
+/// nothing, and Euler angles (a, b, c) equal (a + 180, 180 - b, c + 180).
 fn worst_of_rotation(pose: &Pose, joint: NodeId) -> Option<(ChannelId, f64)> {
     let figure = pose.figure();
     let nearest = |id: ChannelId, value: f64| {
@@ -112,7 +121,7 @@ fn worst_of_rotation(pose: &Pose, joint: NodeId) -> Option<(ChannelId, f64)> {
     })
 }
 
-fn finding(take: &Take<'_>, joint: NodeId, run: &[Break]) -> Finding {
+fn finding(inspection: &Inspection<'_>, joint: NodeId, run: &[Violation]) -> Finding {
     let worst = run.iter().fold(run[0], |most, &each| {
         if each.by.abs() > most.by.abs() {
             each
@@ -120,7 +129,7 @@ fn finding(take: &Take<'_>, joint: NodeId, run: &[Break]) -> Finding {
             most
         }
     });
-    let channel = &take.figure[worst.channel];
+    let channel = &inspection.figure[worst.channel];
     let limit = if worst.by > 0.0 {
         channel.max()
     } else {

@@ -1,8 +1,8 @@
-//! Findings about a figure's motion: broken limits, jumps, feet under the floor and sliding feet.
+//! Finds faults in a figure's motion: exceeded limits, jumps, and feet that sink or slide.
 //!
-//! A check that cries wolf is worthless, so each rule lets pass what real performers and real
+//! False alarms would make the check useless, so each rule tolerates what real performers and real
 //! capture systems do. Lengths are judged against the figure's own size, and times in seconds, so
-//! no rule depends on the file's unit, rate or up axis.
+//! no rule depends on the file's unit, frame rate or up axis.
 
 mod feet;
 mod jumps;
@@ -13,14 +13,14 @@ use std::ops::RangeInclusive;
 
 use glam::Vec3;
 
-use crate::anatomy::{Body, is_carrier, is_digit};
+use crate::anatomy::{Body, is_digit, moves_whole_body};
 use crate::clip::{Clip, ClipKind};
 use crate::figure::{Figure, FigureKind, NodeId, Pose};
 
 /// The most frames of a clip that [`inspect`] looks at.
 pub const MOST_FRAMES: u64 = 2_000_000;
 
-/// A kind of finding. It shows as `limit`, `jump`, `floor` or `slide`.
+/// A kind of finding. It displays as `limit`, `jump`, `floor` or `slide`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Fault {
@@ -30,7 +30,7 @@ pub enum Fault {
     Jump,
     /// A foot is under the floor.
     Floor,
-    /// The foot that carries the figure slides along the floor.
+    /// The foot that bears the figure's weight slides along the floor.
     Slide,
 }
 
@@ -53,18 +53,18 @@ pub struct Finding {
     pub fault: Fault,
     /// The joint or the foot.
     pub node: NodeId,
-    /// The first frame at fault. For a jump, the one that it lands on.
+    /// The first frame at fault. For a jump, the first frame after it.
     pub frame: u64,
-    /// The last frame at fault. For a spike, the one that it jumps back on.
+    /// The last frame at fault. For a spike (a jump and back), the frame on which it returns.
     pub last_frame: u64,
-    /// What happens, to follow the node's name: `jumps by 62 degrees`.
+    /// What happens, worded to follow the node's name: `jumps by 62 degrees`.
     pub description: String,
 }
 
 /// Lists the faults of `clip`, which must have been built for `figure`, in the order of frames.
 ///
-/// Any clip may jump. The other faults are looked for in recorded motion alone: keys stop at the
-/// limits, and where an animator puts the feet is a choice.
+/// Every clip is checked for jumps. Only recorded motion is checked for the other faults: keys are
+/// clamped to the limits, and where an animator puts the feet is a choice.
 ///
 /// ```
 /// use manikin::{Channel, Clip, Figure, Motion, Node, check, glam::Vec3};
@@ -81,33 +81,37 @@ pub struct Finding {
 /// ```
 pub fn inspect(figure: &Figure, clip: &Clip) -> Vec<Finding> {
     let bodies = Body::all_of(figure);
-    let mut take = Take {
+    let mut inspection = Inspection {
         figure,
         clip,
         first: 0,
         end: clip.frames().min(MOST_FRAMES),
     };
-    let (mut jumps, is_calibrated) = jumps::find(&take, &bodies);
-    take.first = is_calibrated.into();
+    let (mut jumps, has_calibration_pose) = jumps::find(&inspection, &bodies);
+    inspection.first = has_calibration_pose.into();
 
     let mut findings = Vec::new();
     if clip.kind() == ClipKind::Recorded {
-        findings.extend(limits::find(&take));
-        findings.extend(feet::find(&take, &bodies));
+        findings.extend(limits::find(&inspection));
+        findings.extend(feet::find(&inspection, &bodies));
     }
-    findings.retain_mut(|finding| settle(finding, &mut jumps, &take));
+    findings.retain_mut(|finding| merge_with_jumps(finding, &mut jumps, &inspection));
     findings.extend(jumps);
     findings.sort_by_key(|finding| (finding.frame, finding.node));
     findings
 }
 
-/// Makes one finding of a fault and the jumps into it and out of it. Returns whether `finding` is
-/// the one that stays.
-fn settle(finding: &mut Finding, jumps: &mut Vec<Finding>, take: &Take<'_>) -> bool {
-    let figure = take.figure;
+/// Merges the jumps at the start and end of a fault into its `finding`. Returns false if a jump
+/// already explains the fault, so that `finding` should be dropped.
+fn merge_with_jumps(
+    finding: &mut Finding,
+    jumps: &mut Vec<Finding>,
+    inspection: &Inspection<'_>,
+) -> bool {
+    let figure = inspection.figure;
     // A foot that is in the air at the jump comes down a little later.
     let delay = if finding.fault == Fault::Floor {
-        take.frames_in(0.3)
+        inspection.frames_in(0.3)
     } else {
         0
     };
@@ -122,14 +126,14 @@ fn settle(finding: &mut Finding, jumps: &mut Vec<Finding>, take: &Take<'_>) -> b
     let is_cause = |jump: &Finding| {
         moves_it(jump.node)
             && (jump.frame == finding.frame
-                || jump.last_frame == jump.frame && is_carrier(figure, jump.node))
+                || jump.last_frame == jump.frame && moves_whole_body(figure, jump.node))
     };
     let Some(into) = before.rev().find(|&at| is_cause(&jumps[at])) else {
         return true;
     };
     let cause = jumps[into].node;
-    // A leg that jumps takes its foot along, which is no news.
-    if finding.fault != Fault::Limit && !is_carrier(figure, cause) {
+    // A leg that jumps takes its foot along, so reporting the jump is enough.
+    if finding.fault != Fault::Limit && !moves_whole_body(figure, cause) {
         return false;
     }
     let mut after = first_from(finding.last_frame + 1)..first_from(finding.last_frame + 2 + delay);
@@ -142,15 +146,15 @@ fn settle(finding: &mut Finding, jumps: &mut Vec<Finding>, take: &Take<'_>) -> b
     true
 }
 
-/// The frames of a clip that are judged.
-struct Take<'a> {
+/// A figure, its clip, and the range of frames to check.
+struct Inspection<'a> {
     figure: &'a Figure,
     clip: &'a Clip,
     first: u64,
     end: u64,
 }
 
-impl Take<'_> {
+impl Inspection<'_> {
     fn for_each_pose(&self, mut visit: impl FnMut(u64, &Pose)) {
         let mut pose = self.figure.rest_pose();
         for frame in self.first..self.end {
@@ -173,7 +177,7 @@ impl Take<'_> {
     }
 }
 
-/// Joins rising `frames` into runs, across gaps of up to `gap` frames.
+/// Joins ascending `frames` into runs, across gaps of up to `gap` frames.
 fn runs(frames: impl IntoIterator<Item = u64>, gap: u64) -> Vec<RangeInclusive<u64>> {
     let mut runs: Vec<RangeInclusive<u64>> = Vec::new();
     for frame in frames {
@@ -185,7 +189,7 @@ fn runs(frames: impl IntoIterator<Item = u64>, gap: u64) -> Vec<RangeInclusive<u
     runs
 }
 
-/// The middle one of `values`, which this reorders. There must be at least one.
+/// The median of `values`, which this reorders. There must be at least one.
 fn median(values: &mut [f32]) -> f32 {
     *values
         .select_nth_unstable_by(values.len() / 2, f32::total_cmp)
@@ -204,7 +208,7 @@ fn median_vector(vectors: &[Vec3]) -> Vec3 {
     Vec3::new(along(0), along(1), along(2))
 }
 
-/// A positive amount, to three digits or so.
+/// Formats a positive amount with about three significant digits.
 fn rounded(amount: impl Into<f64>) -> String {
     let amount = amount.into();
     format!(
