@@ -1,8 +1,8 @@
-//! Chooses the channels that may move to bring a node somewhere, so that the result looks natural.
+//! Chooses which channels inverse kinematics may move, so that the result looks natural.
 //!
-//! The nearest limb tries first, and the body joins in only if the limb is too short. Limits say
+//! The nearest limb is tried first, and the body joins in only if the limb is too short. Limits say
 //! how a joint may bend. An elbow or a knee with none is treated as a hinge, except on a machine,
-//! whose ball joints really do turn every way.
+//! whose ball joints really do rotate in every direction.
 
 use glam::{DMat4, DVec3};
 
@@ -10,35 +10,35 @@ use crate::anatomy::is_fork;
 use crate::figure::{Call, ChannelId, Figure, FigureKind, Motion, NodeId, Pose};
 use crate::stack::MatrixStack;
 
-/// The most forks at which a chain stops for a try.
-const MOST_FORKS: usize = 3;
+/// Chains that end at a fork are tried for at most this many forks.
+const MAX_FORKS: usize = 3;
 /// How far an elbow or a knee without limits folds, in degrees.
-const DEEPEST_BEND: f64 = 160.0;
-/// It never quite straightens, since no small turn makes a straight limb shorter.
-const LEAST_BEND: f64 = 4.0;
-/// Below this bend, in degrees, a limb does not show which way it folds.
-const STRAIGHT: f64 = 10.0;
+const MAX_BEND: f64 = 160.0;
+/// The least bend, in degrees. A straight limb is singular: no small rotation makes it shorter.
+const MIN_BEND: f64 = 4.0;
+/// Below this bend, in degrees, a limb is too straight to show in which direction it folds.
+const NEARLY_STRAIGHT: f64 = 10.0;
 
-/// A channel of a chain, and the range that it may use.
+/// A degree of freedom of a chain: a channel, and the range that it may use.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) struct Link {
+pub(super) struct Dof {
     pub(super) channel: ChannelId,
     pub(super) min: f64,
     pub(super) max: f64,
 }
 
-impl Link {
-    fn whole(figure: &Figure, channel: ChannelId) -> Self {
+impl Dof {
+    fn full_range(figure: &Figure, channel: ChannelId) -> Self {
         let (min, max) = (figure[channel].min(), figure[channel].max());
         Self { channel, min, max }
     }
 }
 
-/// The chains to try for `node`, each freer than the last.
-pub(super) fn chains(pose: &Pose, node: NodeId) -> Vec<Vec<Link>> {
+/// The chains to try for `node`, each with more freedom than the last.
+pub(super) fn chains(pose: &Pose, node: NodeId) -> Vec<Vec<Dof>> {
     let figure = pose.figure();
     let mut path: Vec<NodeId> = figure.path_to_root(node).collect();
-    let everything = links(figure, &path, |_| true);
+    let everything = dofs(figure, &path, |_| true);
     let topmost = path
         .iter()
         .rposition(|&node| figure[node].channels().len() > 0);
@@ -47,16 +47,16 @@ pub(super) fn chains(pose: &Pose, node: NodeId) -> Vec<Vec<Link>> {
 
     let limb = Limb::find(pose, &path, free_root.is_some());
     let forks = (1..path.len()).filter(|&above| is_fork(figure, path[above]));
-    let mut ends: Vec<usize> = forks.take(MOST_FORKS).chain([path.len()]).collect();
+    let mut ends: Vec<usize> = forks.take(MAX_FORKS).chain([path.len()]).collect();
     ends.extend(limb.as_ref().map(|limb| limb.end));
     ends.sort_unstable();
 
-    let up_to = |end: usize| links(figure, &path[..end], |id| !figure[id].is_free_translation());
+    let up_to = |end: usize| dofs(figure, &path[..end], |id| !figure[id].is_free_translation());
     let natural = ends.into_iter().map(|end| match &limb {
         Some(limb) => limb.hinged(figure, up_to(end)),
         None => up_to(end),
     });
-    let mut chains: Vec<Vec<Link>> = natural.chain([up_to(path.len())]).collect();
+    let mut chains: Vec<Vec<Dof>> = natural.chain([up_to(path.len())]).collect();
     chains.retain(|chain| !chain.is_empty());
     chains.dedup();
     if chains.is_empty() {
@@ -66,8 +66,9 @@ pub(super) fn chains(pose: &Pose, node: NodeId) -> Vec<Vec<Link>> {
     }
 }
 
-/// The channels that turn or slide `joints`, each once, with leaders in place of their followers.
-fn links(figure: &Figure, joints: &[NodeId], may_move: impl Fn(ChannelId) -> bool) -> Vec<Link> {
+/// The channels that rotate or translate `joints`, each once, with leaders in place of their
+/// followers.
+fn dofs(figure: &Figure, joints: &[NodeId], may_move: impl Fn(ChannelId) -> bool) -> Vec<Dof> {
     let channels = joints.iter().flat_map(|&joint| figure[joint].channels());
     let mut drivers: Vec<ChannelId> = channels
         .filter(|&id| figure[id].motion() != Motion::Scale)
@@ -78,15 +79,15 @@ fn links(figure: &Figure, joints: &[NodeId], may_move: impl Fn(ChannelId) -> boo
     drivers.dedup();
     drivers
         .into_iter()
-        .map(|id| Link::whole(figure, id))
+        .map(|id| Dof::full_range(figure, id))
         .collect()
 }
 
 /// Two long bones with a ball joint between them that has no limits: a capture's arm or leg.
 struct Limb {
     middle: NodeId,
-    hinge: Link,
-    /// How much of the path to the root it takes up.
+    hinge: Dof,
+    /// How many nodes of the path to the root it covers.
     end: usize,
 }
 
@@ -95,13 +96,13 @@ impl Limb {
         let (figure, world) = (pose.figure(), pose.world_matrices());
         let matrix = |at: usize| world[path[at].index()].as_dmat4();
         let bone = |at: usize| (matrix(at - 1).w_axis - matrix(at).w_axis).truncate();
-        let is_free_turn = |id: &ChannelId| {
+        let is_free_rotation = |id: &ChannelId| {
             let channel = &figure[*id];
             channel.motion() == Motion::Rotate && !channel.is_bounded() && channel.leader.is_none()
         };
         let is_ball = |&at: &usize| {
             figure.kind_at(path[at]) != FigureKind::Machine
-                && figure[path[at]].channels().filter(is_free_turn).count() == 3
+                && figure[path[at]].channels().filter(is_free_rotation).count() == 3
         };
         let size = |at: usize| bone(at).length() * bone(at + 1).length();
         let middles = (1..path.len().saturating_sub(1))
@@ -120,13 +121,13 @@ impl Limb {
         let front = matrix(middle + 1).transform_vector3(figure.front().vector().into());
         let guess = if is_leg { -front } else { front };
         let fold = upper
-            .cross(if bend < STRAIGHT { guess } else { lower })
+            .cross(if bend < NEARLY_STRAIGHT { guess } else { lower })
             .try_normalize()?;
 
         let (frames, _) = pose.channel_frames(path[middle]);
         let own = frames
             .iter()
-            .filter(|(id, _)| figure.joint_of(*id) == path[middle] && is_free_turn(id));
+            .filter(|(id, _)| figure.joint_of(*id) == path[middle] && is_free_rotation(id));
         let (channel, along) = own
             .map(|(id, frame)| {
                 (
@@ -135,11 +136,11 @@ impl Limb {
                 )
             })
             .max_by(|a, b| a.1.abs().total_cmp(&b.1.abs()))?;
-        let [open, shut] = [LEAST_BEND - bend, (DEEPEST_BEND - bend).max(0.0)]
+        let [open, shut] = [MIN_BEND - bend, (MAX_BEND - bend).max(0.0)]
             .map(|by| figure[channel].clamp(pose.get(channel) + by * along.signum()));
         Some(Self {
             middle: path[middle],
-            hinge: Link {
+            hinge: Dof {
                 channel,
                 min: open.min(shut),
                 max: open.max(shut),
@@ -148,9 +149,9 @@ impl Limb {
         })
     }
 
-    fn hinged(&self, figure: &Figure, mut chain: Vec<Link>) -> Vec<Link> {
+    fn hinged(&self, figure: &Figure, mut chain: Vec<Dof>) -> Vec<Dof> {
         let count = chain.len();
-        chain.retain(|link| figure.joint_of(link.channel) != self.middle);
+        chain.retain(|dof| figure.joint_of(dof.channel) != self.middle);
         if chain.len() < count {
             chain.push(self.hinge);
         }
@@ -159,18 +160,19 @@ impl Limb {
 }
 
 impl Figure {
-    /// The channel that in the end decides `channel`, and how fast `channel` moves with it.
+    /// The independent channel that drives `channel`, and the derivative of `channel` with respect
+    /// to it.
     pub(super) fn driver_of(&self, mut channel: ChannelId) -> (ChannelId, f64) {
-        let mut rate = 1.0;
+        let mut multiplier = 1.0;
         while let (Some(leader), Some(rule)) = (self.leader_of(channel), &self[channel].leader) {
-            (channel, rate) = (leader, rate * rule.multiplier);
+            (channel, multiplier) = (leader, multiplier * rule.multiplier);
         }
-        (channel, rate)
+        (channel, multiplier)
     }
 }
 
 impl Pose {
-    /// The top of the stack after each channel on the way to `node`, and where `node` then is.
+    /// The top of the stack after each channel on the path to `node`, and the position of `node`.
     pub(super) fn channel_frames(&self, node: NodeId) -> (Vec<(ChannelId, DMat4)>, DVec3) {
         let mut path: Vec<NodeId> = self.figure().path_to_root(node).collect();
         let (mut frames, mut tip) = (Vec::new(), DVec3::ZERO);

@@ -1,4 +1,4 @@
-//! Motion that is computed, and not recorded or keyed: reaching for a point.
+//! Inverse kinematics: poses that are computed to bring a node to a point.
 
 mod chain;
 mod reach;

@@ -1,28 +1,28 @@
 //! Inverse kinematics: bends a chain of joints, within its limits, until a node is at a point.
 //!
-//! Damped least squares takes small steps along the directions in which the channels move the node.
-//! A search that gets stuck starts again from a fixed series of other poses, so the result is
-//! always the same.
+//! Damped least squares takes small steps computed from the Jacobian, which says how each channel
+//! moves the node. A search that gets stuck starts again from a fixed series of other poses, so the
+//! result is always the same.
 
 use glam::{DMat3, DVec3, Vec3};
 
-use super::chain::{Link, chains};
+use super::chain::{Dof, chains};
 use crate::figure::{ChannelId, Figure, Motion, NodeId, Pose};
 
 const STEPS: usize = 100;
 const RESTARTS: usize = 40;
-/// Near enough, as a share of the chain's length.
+/// The distance that counts as reaching the target, as a fraction of the chain's length.
 const TOLERANCE: f64 = 1e-5;
 /// The most that any channel moves in a step: radians, or chain lengths.
-const LARGEST_STEP: f64 = 0.4;
+const MAX_STEP: f64 = 0.4;
 
 impl Pose {
-    /// Turns and slides the joints above `node`, within their limits, to bring it to `target` in
-    /// the world. Returns the distance that is left.
+    /// Rotates and translates the joints above `node`, within their limits, to bring it to `target`
+    /// in the world. Returns the distance that is left.
     ///
-    /// The nearest limb moves first, and the body joins in only if that falls short.
-    /// Slides without limits stay put, as does a root that has one: they would carry the whole
-    /// figure there. They move only when nothing else can.
+    /// The nearest limb moves first, and the body joins in only if that falls short. Translations
+    /// without limits stay put, as does a root that has one: they would carry the whole figure
+    /// there. They move only when nothing else can.
     pub fn reach(&mut self, node: NodeId, target: Vec3) -> f32 {
         self.reach_with_restarts(node, target, RESTARTS)
     }
@@ -55,7 +55,7 @@ impl Pose {
             let mut pose = self.clone();
             search.start(&mut pose, restart);
             let distance = search.descend(&mut pose);
-            // A contorted pose must earn its place by getting clearly nearer.
+            // A later attempt may be contorted, so it wins only if it gets clearly nearer.
             let is_first = restart == 0 && best.1.values() == self.values();
             let margin = if is_first || distance <= TOLERANCE * length {
                 0.0
@@ -71,7 +71,7 @@ impl Pose {
     }
 }
 
-/// The length of the bones above `node`, which makes turns and slides comparable.
+/// The length of the bones above `node`, which makes rotations and translations comparable.
 fn chain_length(pose: &Pose, node: NodeId, target: Vec3) -> f64 {
     let world = pose.world_matrices();
     let points: Vec<Vec3> = pose
@@ -91,7 +91,7 @@ fn chain_length(pose: &Pose, node: NodeId, target: Vec3) -> f64 {
 }
 
 struct Search<'a> {
-    chain: &'a [Link],
+    chain: &'a [Dof],
     node: NodeId,
     target: DVec3,
     length: f64,
@@ -100,7 +100,7 @@ struct Search<'a> {
 impl Search<'_> {
     /// Steps towards the target for as long as that helps, and returns the distance left.
     fn descend(&self, pose: &mut Pose) -> f64 {
-        let (mut error, mut jacobian) = self.measure(pose);
+        let (mut error, mut jacobian) = self.error_and_jacobian(pose);
         let mut damping = 0.01;
         for _ in 0..STEPS {
             if error.length() <= TOLERANCE || damping > 100.0 {
@@ -108,7 +108,7 @@ impl Search<'_> {
             }
             let mut trial = pose.clone();
             self.step(&mut trial, error, jacobian.clone(), damping);
-            let (new_error, new_jacobian) = self.measure(&trial);
+            let (new_error, new_jacobian) = self.error_and_jacobian(&trial);
             let gain = error.length() - new_error.length();
             if gain > 0.0 {
                 (*pose, error, jacobian, damping) = (trial, new_error, new_jacobian, damping / 3.0);
@@ -132,8 +132,8 @@ impl Search<'_> {
     }
 
     /// The error, from the node to the target, and the Jacobian: a column for each channel of the
-    /// chain, which is the node's velocity as that channel rises. Both are in chain lengths.
-    fn measure(&self, pose: &Pose) -> (DVec3, Vec<DVec3>) {
+    /// chain, which is the node's velocity as that channel increases. Both are in chain lengths.
+    fn error_and_jacobian(&self, pose: &Pose) -> (DVec3, Vec<DVec3>) {
         let figure = pose.figure();
         let (frames, tip) = pose.channel_frames(self.node);
         let mut jacobian = vec![DVec3::ZERO; self.chain.len()];
@@ -146,63 +146,66 @@ impl Search<'_> {
                 Motion::Translate => axis,
                 Motion::Scale => continue,
             };
-            let (driver, rate) = figure.driver_of(channel);
-            if let Some(slot) = self
+            let (driver, multiplier) = figure.driver_of(channel);
+            if let Some(index) = self
                 .chain
                 .iter()
-                .position(|link| link.channel == driver)
+                .position(|dof| dof.channel == driver)
                 .filter(|_| local.is_finite())
             {
-                jacobian[slot] +=
-                    frame.transform_vector3(local) * rate * self.unit(figure, driver) / self.length;
+                jacobian[index] +=
+                    frame.transform_vector3(local) * multiplier * self.unit(figure, driver)
+                        / self.length;
             }
         }
         ((self.target - tip) / self.length, jacobian)
     }
 
+    /// One damped least squares step: the channels change by Jᵀ (J Jᵀ + damping I)⁻¹ error.
     fn step(&self, pose: &mut Pose, error: DVec3, mut jacobian: Vec<DVec3>, damping: f64) {
         // A channel that is pressed against a limit cannot help, so the others must do without it.
-        let moves = loop {
+        let deltas = loop {
             let outer = |column: &DVec3| {
                 DMat3::from_cols(column * column.x, column * column.y, column * column.z)
             };
-            let pull = (jacobian.iter().map(outer).sum::<DMat3>() + DMat3::IDENTITY * damping)
+            let solved = (jacobian.iter().map(outer).sum::<DMat3>() + DMat3::IDENTITY * damping)
                 .inverse()
                 * error;
-            let moves: Vec<f64> = jacobian.iter().map(|column| column.dot(pull)).collect();
-            let is_blocked = |(link, &by): (&Link, &f64)| {
-                let value = pose.get(link.channel);
-                (by < 0.0 && value <= link.min) || (by > 0.0 && value >= link.max)
+            let deltas: Vec<f64> = jacobian.iter().map(|column| column.dot(solved)).collect();
+            let is_blocked = |(dof, &delta): (&Dof, &f64)| {
+                let value = pose.get(dof.channel);
+                (delta < 0.0 && value <= dof.min) || (delta > 0.0 && value >= dof.max)
             };
-            match self.chain.iter().zip(&moves).position(is_blocked) {
-                Some(slot) => jacobian[slot] = DVec3::ZERO,
-                None => break moves,
+            match self.chain.iter().zip(&deltas).position(is_blocked) {
+                Some(index) => jacobian[index] = DVec3::ZERO,
+                None => break deltas,
             }
         };
-        let shrink = LARGEST_STEP
-            / moves
+        let shrink = MAX_STEP
+            / deltas
                 .iter()
-                .fold(LARGEST_STEP, |most, by| most.max(by.abs()));
-        for (link, by) in self.chain.iter().zip(moves) {
+                .fold(MAX_STEP, |most, delta| most.max(delta.abs()));
+        for (dof, delta) in self.chain.iter().zip(deltas) {
             let value =
-                pose.get(link.channel) + by * shrink * self.unit(pose.figure(), link.channel);
-            pose.set(link.channel, value.clamp(link.min, link.max));
+                pose.get(dof.channel) + delta * shrink * self.unit(pose.figure(), dof.channel);
+            pose.set(dof.channel, value.clamp(dof.min, dof.max));
         }
     }
 
-    /// Brings the chain within its ranges, which a recording may have left. A restart also
-    /// spreads it over them, evenly from one restart to the next.
+    /// Sets the starting pose. It clamps the chain to its ranges, which a recording may exceed. A
+    /// restart also offsets each channel, by a low-discrepancy sequence that covers the range
+    /// evenly.
     fn start(&self, pose: &mut Pose, restart: usize) {
-        for (slot, link) in self.chain.iter().enumerate() {
-            let t = (restart as f64 * (slot as f64 + 2.5).sqrt()).fract();
+        for (index, dof) in self.chain.iter().enumerate() {
+            let t = (restart as f64 * (index as f64 + 2.5).sqrt()).fract();
             let around = if restart == 0 {
                 0.0
             } else {
-                3.0 * self.unit(pose.figure(), link.channel)
+                3.0 * self.unit(pose.figure(), dof.channel)
             };
-            let [low, high] =
-                [-around, around].map(|by| (pose.get(link.channel) + by).clamp(link.min, link.max));
-            pose.set(link.channel, low + t * (high - low));
+            let [low, high] = [-around, around]
+                .map(|delta| (pose.get(dof.channel) + delta).clamp(dof.min, dof.max));
+            pose.set(dof.channel, low + t * (high - low));
         }
     }
 }
