@@ -1,4 +1,4 @@
-//! Several figures as one, each in its own colour, on one clock.
+//! Combines several figures into one, each in its own colour, playing at the same time.
 //!
 //! Each hangs from a part with its name, and its nodes become `name/node`. So everything that
 //! works on one figure works on a comparison too.
@@ -12,7 +12,7 @@ use crate::clip::Clip;
 use crate::figure::{BuildError, Figure, Graft, Node, NodeId, UniqueNames};
 use crate::shape::{Color, Material, Shape, Surface};
 
-/// Hues that colour-blind eyes tell apart too.
+/// Hues that colour-blind viewers can also tell apart.
 const COLORS: [u32; 7] = [
     0xe69f00, 0x3d8fd1, 0x009e73, 0xcc79a7, 0xd55e00, 0x56b4e9, 0xd9cc32,
 ];
@@ -20,11 +20,11 @@ const COLORS: [u32; 7] = [
 impl Scene {
     /// Joins named scenes into one, side by side or `overlaid`, in the axes and units of the first.
     ///
-    /// Each figure gets a colour of its own, and its nodes are called `name/node`. The one clip plays
-    /// what each scene plays. Nothing else of the scenes is kept.
+    /// Each figure gets a colour of its own, and its nodes are called `name/node`. A single clip
+    /// plays the active clips of all the scenes. Nothing else of the scenes is kept.
     ///
     /// # Errors
-    /// If together they pass a limit on the size of a figure or a clip.
+    /// If together they exceed a limit on the size of a figure or a clip.
     pub fn compare(scenes: &[(&str, &Self)], overlaid: bool) -> Result<Self, BuildError> {
         let mut builder = Figure::builder();
         let Some(&(_, first)) = scenes.first() else {
@@ -35,9 +35,9 @@ impl Scene {
         let (mut legend, mut motions) = (Vec::new(), Vec::new());
         for (index, (&(name, scene), survey)) in scenes.iter().zip(&surveys).enumerate() {
             let name = names.made_up(name.to_owned());
-            let place = place(survey, &surveys[0], (!overlaid).then_some(&mut row_end));
+            let placement = placement(survey, &surveys[0], (!overlaid).then_some(&mut row_end));
             let to_first =
-                first.figure.to_upright().transpose() * place * scene.figure.to_upright();
+                first.figure.to_upright().transpose() * placement * scene.figure.to_upright();
             let holder = builder.add(Node::part(&name).multiply(to_first));
 
             let (prefix, color) = (format!("{name}/"), Color::hex(COLORS[index % COLORS.len()]));
@@ -79,9 +79,10 @@ impl Scene {
     }
 }
 
-/// Where a figure goes, in upright coordinates. In a row it takes the place after `row_end`.
-fn place(own: &Survey, first: &Survey, row_end: Option<&mut f32>) -> Mat4 {
-    // Bodies differ in size by less than this; files in different units, by more.
+/// The matrix that places a figure, in upright coordinates. In a row, the figure goes after
+/// `row_end`, which then advances.
+fn placement(own: &Survey, first: &Survey, row_end: Option<&mut f32>) -> Mat4 {
+    // Bodies differ in size by less than a factor of 1.5, so a larger ratio means other units.
     let ratio = first.size / own.size;
     let scale = if (1.0 / 1.5..=1.5).contains(&ratio) {
         1.0
@@ -93,16 +94,16 @@ fn place(own: &Survey, first: &Survey, row_end: Option<&mut f32>) -> Mat4 {
         None if scale == 1.0 => Vec3::ZERO,
         None => lift,
         Some(row_end) => {
-            // A figure that wanders far gets a lane, not all the width that it covers.
-            let room = if own.whole.size().x > 2.0 * own.size {
+            // A figure that travels far gets only the width of its first frame.
+            let footprint = if own.whole.size().x > 2.0 * own.size {
                 own.start()
             } else {
                 own.whole
             };
-            let width = (room.size().x * scale + 0.25 * first.size).max(0.8 * first.size);
+            let width = (footprint.size().x * scale + 0.25 * first.size).max(0.8 * first.size);
             *row_end += width;
             lift + vec3(*row_end - width / 2.0, 0.0, 0.0)
-                - vec3(room.center().x, 0.0, own.start().center().z) * scale
+                - vec3(footprint.center().x, 0.0, own.start().center().z) * scale
         }
     };
     Mat4::from_translation(offset) * Mat4::from_scale(Vec3::splat(scale))

@@ -1,4 +1,4 @@
-//! A choice of frames, as render farms write it, and its check against a scene.
+//! Parses a selection of frames, written as for a render farm, and checks it against a scene.
 
 use std::ops::RangeInclusive;
 use std::str::FromStr;
@@ -7,12 +7,12 @@ use std::time::Duration;
 use super::Scene;
 use crate::clip::SAME_FRAME;
 
-/// Why frames cannot be chosen.
+/// Why a selection of frames is invalid.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{}; {}", self.cause(), self.cure())]
 #[non_exhaustive]
 pub enum FrameError {
-    /// The text is not a choice of frames.
+    /// The text cannot be parsed as a selection of frames.
     Unreadable,
     /// A frame lies past the end of a clip that ends.
     PastTheEnd {
@@ -78,13 +78,13 @@ impl Seconds {
     }
 }
 
-/// Frames as they are asked for: `7`, `10-99`, `10-`, `0-99x5` or `all`. Both ends count.
+/// A selection of frames: `7`, `10-99`, `10-`, `0-99x5` or `all`. Both ends are included.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Frames {
     first: u64,
     last: Option<u64>,
     step: u64,
-    /// One moment, in place of the frames.
+    /// A single time, which replaces the frames.
     time: Option<Seconds>,
 }
 
@@ -209,14 +209,14 @@ impl FrameRange {
         })
     }
 
-    /// The time that was asked for, unless frames were.
+    /// The requested time, if the range was selected by time.
     pub(crate) fn time(self) -> Option<f64> {
         self.time.map(Seconds::get)
     }
 }
 
 impl Scene {
-    /// The frames of the clip that plays that `frames` asks for. With no clip there is frame 0.
+    /// Resolves `frames` against the active clip. A scene without a clip has only frame 0.
     ///
     /// # Errors
     /// If they reach past the end of a clip that ends.

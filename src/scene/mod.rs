@@ -25,20 +25,20 @@ use crate::figure::{ChannelId, Direction, Figure, NodeId, NodeKind, Pose, Unknow
 use crate::shape::{Bounds, Color, Material, Mesh, Shape};
 use crate::stack::MatrixStack;
 
-/// Names a clip of one scene.
+/// Identifies a clip of one scene.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct ClipId(pub(crate) usize);
 
 /// A figure, its clips and its surroundings: all that a file describes.
 ///
-/// It also holds what is asked of them: which clip plays, which channels are set by hand, and
-/// which parts are hidden. Clones share the figure and the clips.
+/// It also holds the user's choices: which clip plays, which channels are set by hand, and which
+/// parts are hidden. Clones share the figure and the clips.
 #[derive(Clone, Debug)]
 pub struct Scene {
     figure: Figure,
     clips: Vec<Clip>,
     playing: Option<ClipId>,
-    /// The rate that is reported while there is no clip.
+    /// The frame rate that is reported while there is no clip.
     pub(crate) idle_fps: f64,
     pub(crate) stage: Stage,
     /// The name and the colour of each figure in a comparison.
@@ -76,8 +76,8 @@ impl Scene {
     /// Adds a clip. The first one plays.
     ///
     /// # Panics
-    /// If the clip was built for another figure, and moves a channel that this one lacks. For a clip
-    /// that may not fit, use [`try_add_clip`](Self::try_add_clip).
+    /// If the clip was built for another figure, and moves a channel that this one lacks. If the
+    /// clip may not fit, use [`try_add_clip`](Self::try_add_clip).
     #[track_caller]
     pub fn add_clip(&mut self, clip: Clip) -> ClipId {
         match self.try_add_clip(clip) {
@@ -117,7 +117,7 @@ impl Scene {
             .ok_or_else(|| UnknownName::among("clip", name, self.clips.iter().map(Clip::name)))
     }
 
-    /// Chooses the clip that plays.
+    /// Makes `clip` the active clip: the one that plays.
     pub fn play(&mut self, clip: ClipId) {
         self.playing = Some(clip);
     }
@@ -126,17 +126,17 @@ impl Scene {
         self.playing
     }
 
-    /// The clip that plays, unless the scene has none.
+    /// The active clip, unless the scene has none.
     pub fn clip(&self) -> Option<&Clip> {
         self.clips.get(self.playing?.0)
     }
 
-    /// The [frames](Clip::frames) of the clip that plays, or 0.
+    /// The [frames](Clip::frames) of the active clip, or 0.
     pub fn frames(&self) -> u64 {
         self.clip().map_or(0, Clip::frames)
     }
 
-    /// The frames a second of the clip that plays.
+    /// The frame rate of the active clip.
     pub fn fps(&self) -> f64 {
         self.clip().map_or(self.idle_fps, Clip::fps)
     }
@@ -163,7 +163,7 @@ impl Scene {
         self.stage.add_light(light)
     }
 
-    /// Holds `channel` at `value` on every frame, over the clip, as [`Pose::set`] would.
+    /// Holds `channel` at `value` on every frame, overriding the clip, as [`Pose::set`] would.
     pub fn set(&mut self, channel: ChannelId, value: f64) {
         self.unset(channel);
         self.settings.push((channel, value));
@@ -226,7 +226,7 @@ impl Scene {
         }
     }
 
-    /// As `apply_at`, without what is set or reached for.
+    /// As `apply_at`, without the effects of `set` and `reach`.
     pub(crate) fn apply_clip(&self, seconds: f64, pose: &mut Pose) {
         match self.clip() {
             Some(clip) => clip.apply_at(seconds, pose),
@@ -260,7 +260,7 @@ impl Scene {
         matrices
     }
 
-    /// The exact box, in the world, of all that is visible in `pose`, unless nothing is.
+    /// The tight world-space bounding box of the visible shapes in `pose`, if there are any.
     pub fn bounds(&self, pose: &Pose) -> Option<Bounds> {
         self.bounds_in(Mat4::IDENTITY, pose)
     }
@@ -268,7 +268,7 @@ impl Scene {
     pub(crate) fn bounds_in(&self, world_to_space: Mat4, pose: &Pose) -> Option<Bounds> {
         let mut bounds: Option<Bounds> = None;
         self.for_each_mesh(pose, world_to_space, |_, mesh, _, mesh_to_space| {
-            // Most meshes lie well inside what is known already, and their vertices can be skipped.
+            // Most meshes lie well inside the bounds so far, so their vertices can be skipped.
             let loose = mesh.bounds.map(|own| own.under(mesh_to_space));
             if bounds
                 .zip(loose)

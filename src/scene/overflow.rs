@@ -1,4 +1,4 @@
-//! Refuses a scene whose numbers, each of them finite, could multiply up to more than `f32` holds.
+//! Rejects a scene whose numbers are all finite, but whose matrix products could overflow `f32`.
 //!
 //! It bounds every pose of every clip at once, from the extremes of each channel.
 
@@ -8,17 +8,17 @@ use super::Scene;
 use crate::clip::{Clip, Entry};
 use crate::figure::{BuildError, ChannelId, Motion, Pose, Transform};
 
-/// Leaves room below `f32::MAX` for the sums within a matrix product.
+/// Leaves a margin below `f32::MAX` for the sums within a matrix product.
 const LARGEST: f64 = 1e37;
 
-/// How much a matrix can stretch a vector, and how far it can move the origin.
+/// Upper bounds on how much a matrix can stretch a vector, and how far it can move the origin.
 #[derive(Clone, Copy)]
-struct Bound {
+struct MatrixBound {
     stretch: f64,
     distance: f64,
 }
 
-impl Bound {
+impl MatrixBound {
     const IDENTITY: Self = Self::new(1.0, 0.0);
 
     const fn new(stretch: f64, distance: f64) -> Self {
@@ -57,40 +57,46 @@ impl Bound {
 
 pub(crate) fn check(scene: &Scene) -> Result<(), BuildError> {
     let (figure, [lows, highs]) = (scene.figure(), extremes(scene));
-    let mut bounds = vec![Bound::IDENTITY; figure.nodes().len()];
+    let mut bounds = vec![MatrixBound::IDENTITY; figure.nodes().len()];
     for id in figure.depth_first() {
         let node = &figure[id];
         let parent = node
             .parent()
-            .map_or(Bound::IDENTITY, |parent| bounds[parent.index()]);
+            .map_or(MatrixBound::IDENTITY, |parent| bounds[parent.index()]);
         // A joint's scale channels lie along different axes, so only the largest counts.
         let mut stretched = DVec3::ONE;
         let channels = node.channels().map(|channel| {
             let extent = lows.get(channel).abs().max(highs.get(channel).abs());
             match figure[channel].motion() {
-                _ if !extent.is_finite() => Bound::new(f64::INFINITY, 0.0),
-                Motion::Rotate => Bound::IDENTITY,
-                Motion::Translate => Bound::new(1.0, extent),
+                _ if !extent.is_finite() => MatrixBound::new(f64::INFINITY, 0.0),
+                Motion::Rotate => MatrixBound::IDENTITY,
+                Motion::Translate => MatrixBound::new(1.0, extent),
                 Motion::Scale => {
                     let before = stretched.max_element();
                     stretched *= 1.0 + figure[channel].axis().as_dvec3() * (extent.max(1.0) - 1.0);
-                    Bound::new(stretched.max_element() / before, 0.0)
+                    MatrixBound::new(stretched.max_element() / before, 0.0)
                 }
             }
         });
-        let mut calls = node.placement().iter().map(Bound::of_call).chain(channels);
-        let holds_shapes = |bound: &Bound| {
+        let mut calls = node
+            .placement()
+            .iter()
+            .map(MatrixBound::of_call)
+            .chain(channels);
+        let shapes_fit = |bound: &MatrixBound| {
             let mut meshes = node.shapes().iter().flat_map(|shape| shape.meshes());
             meshes.all(|(mesh, _, mesh_to_node)| {
                 let corner = mesh.bounds.map(|own| own.min().abs().max(own.max().abs()));
-                let corner = Bound::new(1.0, corner.unwrap_or_default().as_dvec3().length());
-                [Bound::of(mesh_to_node), corner]
+                let corner = MatrixBound::new(1.0, corner.unwrap_or_default().as_dvec3().length());
+                [MatrixBound::of(mesh_to_node), corner]
                     .into_iter()
-                    .try_fold(*bound, Bound::times)
+                    .try_fold(*bound, MatrixBound::times)
                     .is_some()
             })
         };
-        let bound = calls.try_fold(parent, Bound::times).filter(holds_shapes);
+        let bound = calls
+            .try_fold(parent, MatrixBound::times)
+            .filter(shapes_fit);
         bounds[id.index()] = bound.ok_or_else(|| {
             let cause = format!(
                 "the place or size of \"{}\" passes the limit of 1e37",

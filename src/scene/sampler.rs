@@ -4,12 +4,12 @@ use super::{FrameRange, Scene};
 use crate::clip::{MAX_FRAMES, SAME_FRAME, Unwrapper};
 use crate::figure::Pose;
 
-/// Evenly spaced poses of the clip that a scene plays. Its seconds count from the first of them.
+/// Evenly spaced poses of the clip that a scene plays. Times count from the first sample.
 pub(crate) struct Sampler<'a> {
     pub(crate) scene: &'a Scene,
     pub(crate) fps: f64,
     pub(crate) count: u64,
-    /// The seconds of the last sample or, for a cycle, of the return to the first.
+    /// The time of the last sample or, for a cycle, of the return to the first.
     pub(crate) seconds: f64,
     pub(crate) is_cycle: bool,
     start: f64,
@@ -26,12 +26,12 @@ impl<'a> Sampler<'a> {
         let seconds = frames / scene.fps();
         // Captures state their rate roughly: 0.0083333 seconds is meant as 120 frames a second.
         let intervals = seconds * fps;
-        let slack = (intervals * 1e-4).clamp(SAME_FRAME, 0.05);
+        let tolerance = (intervals * 1e-4).clamp(SAME_FRAME, 0.05);
         let count = if is_cycle {
             intervals.round().max(1.0)
         } else {
             // Rounded up, so that the last frame holds the end values.
-            (intervals - slack).ceil() + 1.0
+            (intervals - tolerance).ceil() + 1.0
         };
         (count <= MAX_FRAMES as f64).then(|| Self {
             scene,
@@ -44,7 +44,7 @@ impl<'a> Sampler<'a> {
         })
     }
 
-    /// Whether any captured angle goes the short way round from one row to the next.
+    /// Whether any captured angle takes the shortest arc from one row to the next.
     pub(crate) fn has_wrapping_angles(&self) -> bool {
         !self.unwrapper.is_empty()
     }
@@ -60,7 +60,7 @@ impl<'a> Sampler<'a> {
         self.scene.apply_at(seconds, pose);
     }
 
-    /// Gives `visit` the seconds and the pose of each sample in turn.
+    /// Gives `visit` the time and the pose of each sample in turn.
     pub(crate) fn each<E>(
         &self,
         mut visit: impl FnMut(f64, &Pose) -> Result<(), E>,

@@ -1,5 +1,5 @@
 //! What surrounds a figure: lights, cameras, floor and background, all in the figure's own axes.
-//! Whatever is left unsaid is fitted to the figure when it is drawn.
+//! Any setting that is left out is fitted to the figure when it is drawn.
 
 use std::ops::RangeInclusive;
 
@@ -7,7 +7,7 @@ use glam::Vec3;
 
 use crate::shape::Color;
 
-/// The most lights that the shader adds up.
+/// The most lights that the shader supports.
 pub(crate) const MAX_LIGHTS: usize = 8;
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -16,7 +16,7 @@ pub(crate) struct Stage {
     /// With none, a key light and a fill light are used. The first directional one casts shadows.
     pub(crate) lights: Vec<Light>,
     pub(crate) cameras: Vec<Camera>,
-    /// The camera to open with, or the automatic one.
+    /// The index of the initial camera, or `None` for the automatic one.
     pub(crate) opening_camera: Option<usize>,
     pub(crate) floor: Floor,
     pub(crate) background: Option<Color>,
@@ -24,12 +24,12 @@ pub(crate) struct Stage {
 
 impl Stage {
     pub(super) fn add_light(&mut self, light: Light) -> Result<(), StageError> {
-        let (LightSource::From(place) | LightSource::At(place)) = light.source;
+        let (LightSource::From(vector) | LightSource::At(vector)) = light.source;
         let (fault, cure) = if self.lights.iter().any(|other| other.name == light.name) {
             ("has the name of another", "rename one of the two")
         } else if self.lights.len() == MAX_LIGHTS {
             ("passes the limit of 8 lights", "remove a light")
-        } else if !place.is_finite() || light.source == LightSource::From(Vec3::ZERO) {
+        } else if !vector.is_finite() || light.source == LightSource::From(Vec3::ZERO) {
             (
                 "has no place or direction",
                 "use finite numbers, and a direction that is not zero",
@@ -104,7 +104,7 @@ pub struct Light {
 }
 
 impl Light {
-    /// A far light, like the sun, that lies in the direction `from`.
+    /// A light at infinity, like the sun, in the direction `from`.
     pub fn directional(name: &str, from: Vec3) -> Self {
         Self::new(name, LightSource::From(from))
     }
@@ -129,7 +129,7 @@ impl Light {
         Self { color, ..self }
     }
 
-    /// Sets the factor for the colour.
+    /// Sets the intensity, which multiplies the colour.
     #[must_use]
     pub fn with_intensity(self, intensity: f32) -> Self {
         Self { intensity, ..self }
@@ -186,13 +186,15 @@ impl Lens {
 pub(crate) struct Floor {
     pub(crate) visible: bool,
     pub(crate) color: Option<Color>,
-    /// Where its top is along the up axis, or under the figure's feet.
+    /// The height of its top along the up axis. `None` puts it under the figure's feet.
     pub(crate) height: Option<f32>,
-    /// The side of a square slab around the origin, or a floor that fades into the distance.
+    /// The side of a square slab around the origin. `None` makes a floor that fades into the
+    /// distance.
     pub(crate) size: Option<f32>,
     /// How thick that slab is.
     pub(crate) thickness: f32,
-    /// The distance between grid lines, 0 for no grid, or a round one that suits the figure.
+    /// The distance between grid lines, or 0 for no grid. `None` picks a round number that suits
+    /// the figure.
     pub(crate) grid: Option<f32>,
 }
 

@@ -1,7 +1,7 @@
 //! Measures a figure over its clip, so that the camera and the floor can fit any size and motion.
 //!
-//! It samples a bounded number of frames, chosen by the clip alone. Its boxes are in upright
-//! coordinates, where +Y is up and the figure faces +Z.
+//! It samples a bounded number of frames, chosen by the clip alone. Its bounding boxes are in
+//! upright coordinates, where +Y is up and the figure faces +Z.
 
 use glam::{Mat4, Vec3, vec3};
 
@@ -10,17 +10,17 @@ use crate::figure::Pose;
 use crate::shape::Bounds;
 use crate::stack::MatrixStack;
 
-const MOST_SAMPLES: usize = 48;
-/// Fewer frames are sampled of a figure whose vertices would add up to more than this.
+const MAX_SAMPLES: usize = 48;
+/// Fewer frames are sampled if the vertices of all the samples would exceed this number.
 const VERTEX_BUDGET: usize = 4_000_000;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Survey {
-    /// The seconds and the box of each sampled frame. There is at least one.
+    /// The time and the bounding box of each sampled frame. There is at least one.
     samples: Vec<(f64, Bounds)>,
     /// The figure's longest side in a typical frame. It is above 0.
     pub(crate) size: f32,
-    /// All the room that the figure takes.
+    /// The bounding box of all the sampled frames.
     pub(crate) whole: Bounds,
     /// The height at which the figure stands.
     pub(crate) ground: f32,
@@ -43,14 +43,14 @@ impl Survey {
         let samples: Vec<_> = sampled_frames(scene).filter_map(measure).collect();
         let mut survey = Self::from_samples(samples);
         // An arm that is bolted down at height 0 stands there, however low it swings.
-        let is_near = |height: f32, share: f32| height.abs() < share * survey.size;
+        let is_near = |height: f32, fraction: f32| height.abs() < fraction * survey.size;
         if is_near(base_height(scene, &pose), 0.005) && is_near(survey.start().min().y, 0.1) {
             survey.ground = survey.start().min().y;
         }
         survey
     }
 
-    /// From pairs of seconds and upright box.
+    /// Builds a survey from pairs of time and upright bounding box.
     pub(crate) fn from_samples(mut samples: Vec<(f64, Bounds)>) -> Self {
         if samples.is_empty() {
             samples.push((0.0, Bounds::point(Vec3::ZERO)));
@@ -76,7 +76,7 @@ impl Survey {
         self.samples[0].1
     }
 
-    /// Whether the figure goes so far that it would be small in a view of its whole way.
+    /// Whether the figure goes so far that it would be small in a view of its whole path.
     pub(crate) fn travels(&self) -> bool {
         let largest = self
             .samples
@@ -91,7 +91,7 @@ impl Survey {
         self.samples.iter().map(|&(_, bounds)| bounds).collect()
     }
 
-    /// The same boxes, each around its frame's [`anchor`](Self::anchor).
+    /// The same boxes, each relative to its frame's [`anchor`](Self::anchor).
     pub(crate) fn boxes_around_anchor(&self, scene: &Scene) -> Vec<Bounds> {
         let shifted = |&(seconds, bounds): &(f64, Bounds)| {
             bounds.under(Mat4::from_translation(-self.anchor(scene, seconds)))
@@ -104,18 +104,18 @@ impl Survey {
     pub(crate) fn anchor(&self, scene: &Scene, seconds: f64) -> Vec3 {
         const WEIGHTS: [f32; 7] = [1.0, 2.0, 3.0, 4.0, 3.0, 2.0, 1.0];
         let mut pose = scene.figure().rest_pose();
-        let places: [Vec3; 7] = std::array::from_fn(|tap| {
+        let centers: [Vec3; 7] = std::array::from_fn(|tap| {
             scene.apply_clip(seconds + (tap as f64 - 3.0) * 0.15, &mut pose);
             origins(&pose).map_or(Vec3::ZERO, Bounds::center)
         });
-        let smooth = places
+        let smooth = centers
             .iter()
             .zip(WEIGHTS)
-            .map(|(place, weight)| place * weight)
+            .map(|(center, weight)| center * weight)
             .sum::<Vec3>()
             / WEIGHTS.iter().sum::<f32>();
-        // Where the figure leaps elsewhere, as at the end of a loop, the camera must keep up.
-        let anchor = places[3] + (smooth - places[3]).clamp_length_max(0.2 * self.size);
+        // When the figure teleports, as at the end of a loop, the camera must keep up.
+        let anchor = centers[3] + (smooth - centers[3]).clamp_length_max(0.2 * self.size);
         let climbs = self.whole.size().y > 2.2 * self.size;
         if climbs { anchor } else { anchor.with_y(0.0) }
     }
@@ -137,7 +137,7 @@ fn sampled_frames(scene: &Scene) -> impl Iterator<Item = u64> + use<> {
         0
     };
     let last = scene.frames().saturating_sub(1);
-    let gaps = last.min(affordable.clamp(8, MOST_SAMPLES) as u64);
+    let gaps = last.min(affordable.clamp(8, MAX_SAMPLES) as u64);
     (0..=gaps).map(move |sample| last * sample / gaps.max(1))
 }
 
@@ -171,18 +171,18 @@ fn origins(pose: &Pose) -> Option<Bounds> {
     bounds.map(|bounds| bounds.under(pose.figure().to_upright()))
 }
 
-/// The lowest point of all, unless the figure dips only briefly below a level that it keeps to,
-/// as a capture does in a calibration pose.
+/// The height of the lowest point over all frames. A brief dip below an otherwise steady level, as
+/// in a capture's calibration pose, is ignored.
 fn ground(sorted_lows: &[f32], size: f32) -> f32 {
     let level = sorted_lows[sorted_lows.len() / 6];
-    let kept_to = sorted_lows
+    let is_steady = sorted_lows
         .iter()
         .filter(|&&low| (low - level).abs() <= 0.02 * size)
         .count()
         >= sorted_lows.len() / 3;
     let near_level = sorted_lows
         .iter()
-        .find(|&&low| !kept_to || low >= level - 0.005 * size);
+        .find(|&&low| !is_steady || low >= level - 0.005 * size);
     near_level.copied().unwrap_or(level)
 }
 
