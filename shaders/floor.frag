@@ -2,16 +2,17 @@
 
 in vec2 square;
 in vec3 world_position;
-in vec3 shadow_place;
+in vec3 shadow_coord;
 
-uniform vec4 color; // With no opacity, only the shadow is left.
+uniform vec4 color; // With an alpha of 0, only the shadow is drawn.
 uniform float fades; // 1 if the floor fades towards its edge, else 0.
-uniform float cells; // From the centre to the edge; 0 for no grid.
+uniform float cells; // Grid cells from the centre to the edge; 0 for no grid.
 uniform vec2 center_cell;
 
 out vec4 fragment;
 
-// How much of this pixel a grid line covers. Lines are a pixel wide, and vanish where they crowd.
+// The fraction of this pixel that grid lines cover. They are one pixel wide, and fade out where
+// they are too dense to resolve.
 float grid() {
     vec2 cell = square * cells + center_cell;
     vec2 per_pixel = fwidth(cell) + 1e-9;
@@ -21,21 +22,21 @@ float grid() {
 }
 
 void main() {
-    float sun = sunlight(shadow_place);
+    float visibility = light_visibility(shadow_coord);
     vec3 surface = color.rgb * (1.0 - 0.22 * grid());
 #if LIGHTS > 0
-    vec3 arriving = ambient_light(up);
+    vec3 irradiance = ambient_light(up);
     for (int light = 0; light < LIGHTS; light++) {
-        float share = max(dot(up, to_light(light, world_position)), 0.0);
-        arriving += light_colors[light] * share * (light == 0 ? sun : 1.0);
+        float lambert = max(dot(up, to_light(light, world_position)), 0.0);
+        irradiance += light_colors[light] * lambert * (light == 0 ? visibility : 1.0);
     }
-    surface *= arriving;
-    float shade = color.a > 0.0 ? 0.0 : 0.45 * (1.0 - sun);
+    surface *= irradiance;
+    float shadow_opacity = color.a > 0.0 ? 0.0 : 0.45 * (1.0 - visibility);
 #else
-    float shade = 0.45 * (1.0 - sun);
+    float shadow_opacity = 0.45 * (1.0 - visibility);
 #endif
-    float presence = 1.0 - fades * smoothstep(0.05, 1.0, dot(square, square));
-    float shown = color.a * (1.0 - shade); // The shade is a black layer over the surface.
-    float opacity = shown + shade;
-    fragment = to_fragment(surface * (shown / max(opacity, 1e-6)), opacity * presence);
+    float edge_fade = 1.0 - fades * smoothstep(0.05, 1.0, dot(square, square));
+    float surface_opacity = color.a * (1.0 - shadow_opacity); // Shadow is a black layer on top.
+    float opacity = surface_opacity + shadow_opacity;
+    fragment = to_fragment(surface * (surface_opacity / max(opacity, 1e-6)), opacity * edge_fade);
 }

@@ -1,10 +1,10 @@
-// The last step of every colour. Defined by the program: ENCODES, which is 1 if the target does
-// not turn linear colour into sRGB by itself.
+// Converts a shaded colour to the value that a fragment shader writes. `render/program.rs` defines
+// ENCODES_SRGB as 1 if the framebuffer does not convert linear colour to sRGB by itself.
 
-// What to write for a linear `color`: that colour, multiplied by its opacity.
+// The output for a linear `color`, with premultiplied alpha.
 vec4 to_fragment(vec3 color, float opacity) {
-#if ENCODES
-    // A fit to the sRGB curve that needs no pow().
+#if ENCODES_SRGB
+    // An approximation of the sRGB curve that needs no pow().
     color = 1.13005 * sqrt(max(color - 0.00228, 0.0)) - 0.13448 * min(color, 1.0) + 0.00572;
     color = min(color, 1.0);
 #endif

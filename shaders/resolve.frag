@@ -1,7 +1,8 @@
-// The mean of a pixel's samples, in linear colour. Defined by the program: SAMPLES.
+// Resolves multisampling: averages a pixel's samples in linear colour.
+// `render/program.rs` defines SAMPLES.
 //
-// A blit would do the same. But without a GPU, Mesa compiles the blit's shader afresh in each
-// run, whereas it keeps this one on disk.
+// A blit would do the same. But Mesa's software renderer recompiles the blit's shader on every run,
+// whereas it caches this one on disk.
 
 uniform sampler2DMS picture;
 

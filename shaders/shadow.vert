@@ -1,4 +1,4 @@
-// Places one instance of a mesh as the light sees it. Only its depth is kept.
+// Transforms one instance of a mesh into the light's clip space. Only its depth is stored.
 
 layout(location = 0) in vec3 position;
 layout(location = 3) in mat3x4 mesh_to_world_rows;

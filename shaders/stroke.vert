@@ -8,7 +8,7 @@ uniform vec2 picture_size;
 
 out vec2 offset; // Pixels along and across the line, from its middle.
 flat out vec2 half_size;
-flat out vec4 ink;
+flat out vec4 stroke_color;
 
 void main() {
     vec2 line = ends.zw - ends.xy;
@@ -18,5 +18,5 @@ void main() {
     offset = corner * (vec2(half_size.x, 0.0) + half_size.y + 1.0);
     vec2 pixel = ends.xy + line / 2.0 + along * offset.x + vec2(-along.y, along.x) * offset.y;
     gl_Position = vec4((pixel / picture_size - 0.5) * vec2(2.0, -2.0), 0.0, 1.0);
-    ink = color;
+    stroke_color = color;
 }

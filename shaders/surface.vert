@@ -1,4 +1,4 @@
-// Places one instance of a mesh. Its matrix is the top of the stack when the part was drawn.
+// Transforms one instance of a mesh. Its matrix is the top of the stack when the part was drawn.
 
 layout(location = 0) in vec3 position;
 layout(location = 1) in vec3 normal;
@@ -11,12 +11,12 @@ layout(location = 8) in vec4 emission_and_brightness;
 
 uniform mat4 world_to_clip;
 uniform mat4 world_to_shadow;
-uniform float shadow_texel; // In the world's unit.
+uniform float shadow_texel; // The width of a shadow map texel, in world units.
 
 out vec3 world_position;
 out vec3 world_normal;
-out vec3 shadow_place;
-out vec2 texture_place;
+out vec3 shadow_coord;
+out vec2 texture_coord;
 flat out vec4 front;
 flat out vec4 back;
 flat out vec4 glow;
@@ -25,22 +25,25 @@ void main() {
     world_position = vec4(position, 1.0) * mesh_to_world_rows;
     gl_Position = world_to_clip * vec4(world_position, 1.0);
 
-    // Normals need the inverse transpose. The cofactors give it, times the determinant, and still
-    // work when a scale flattens the mesh. A mirror's negative determinant must be undone.
+    // Normals need the inverse transpose. The cofactor matrix is that times the determinant, and
+    // exists even when a scale flattens the mesh. A reflection's negative determinant would flip
+    // the normal, so its sign is cancelled.
     mat3 axes = transpose(mat3(mesh_to_world_rows));
     axes /= length(axes[0]) + length(axes[1]) + length(axes[2]);
-    mat3 cofactors = mat3(cross(axes[1], axes[2]), cross(axes[2], axes[0]), cross(axes[0], axes[1]));
+    mat3 cofactors =
+        mat3(cross(axes[1], axes[2]), cross(axes[2], axes[0]), cross(axes[0], axes[1]));
     float handedness = dot(axes[0], cofactors[0]) < 0.0 ? -1.0 : 1.0;
     world_normal = normalize(cofactors * normal) * handedness;
 
 #if SHADOW_TAPS > 0
-    // Looking up the shadow a little off the surface, on its lit side, keeps it from shading itself.
+    // Normal offset: sampling a little off the surface, on its lit side, prevents shadow acne.
     vec3 offset = mat3(world_to_shadow) * world_normal * shadow_texel * 2.5;
-    shadow_place = (world_to_shadow * vec4(world_position, 1.0)).xyz + (offset.z < 0.0 ? offset : -offset);
+    shadow_coord = (world_to_shadow * vec4(world_position, 1.0)).xyz
+        + (offset.z < 0.0 ? offset : -offset);
 #else
-    shadow_place = vec3(0.0);
+    shadow_coord = vec3(0.0);
 #endif
-    texture_place = uv;
+    texture_coord = uv;
     front = color_and_opacity;
     back = back_color_and_shininess;
     glow = emission_and_brightness;

@@ -11,7 +11,7 @@ use super::frustum::Frustum;
 use crate::shape::{Mesh, Texture};
 use crate::shot::{DrawItem, DrawList};
 
-/// What the vertex shader is told about one item. Colours are linear.
+/// The per-instance vertex attributes of one item. Colours are linear.
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
 pub(super) struct Instance {
@@ -22,10 +22,10 @@ pub(super) struct Instance {
 }
 
 impl Instance {
-    /// The floats of each attribute.
+    /// The number of floats in each attribute.
     pub(super) const WIDTHS: [i32; 6] = [4; 6];
 
-    fn of(item: &DrawItem, haze: Vec3) -> Self {
+    fn of(item: &DrawItem, background: Vec3) -> Self {
         let (material, look) = (&item.material, item.look);
         let tinted = |color: Vec3| color.lerp(look.tint.truncate(), look.tint.w);
         let front = tinted(material.color.to_linear());
@@ -39,7 +39,7 @@ impl Instance {
             emission_and_brightness: material
                 .emission
                 .to_linear()
-                .lerp(haze, look.fade)
+                .lerp(background, look.fade)
                 .extend(1.0 - look.fade),
         }
     }
@@ -47,50 +47,51 @@ impl Instance {
 
 /// One instanced draw.
 pub(super) struct Batch<'a> {
-    pub(super) style: Style<'a>,
+    pub(super) state: DrawState<'a>,
     pub(super) instances: Range<usize>,
 }
 
 /// What the items of a batch have in common.
 #[derive(Clone, Copy)]
-pub(super) struct Style<'a> {
+pub(super) struct DrawState<'a> {
     pub(super) mesh: &'a Arc<Mesh>,
     pub(super) texture: Option<&'a Arc<Texture>>,
-    /// Whether the matrices mirror, so that the outside winds clockwise.
+    /// Whether the matrices include a reflection, so that front faces wind clockwise.
     pub(super) mirrored: bool,
-    pub(super) sides: Sides,
-    /// Otherwise only the shadow may be in the picture.
+    pub(super) faces: Faces,
+    /// If false, the items are outside the frustum, and are drawn only into the shadow map.
     pub(super) is_in_view: bool,
     pub(super) casts_shadow: bool,
 }
 
 /// Which faces of a mesh are drawn.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) enum Sides {
-    /// The front faces of a closed mesh hide all the others.
-    Outside,
+pub(super) enum Faces {
+    /// Back faces are culled, since a closed mesh hides them.
+    Front,
     Both,
-    /// The far side of a translucent part goes under its near side.
+    /// Two passes, so that the near side of a translucent part blends over its far side.
     BackThenFront,
 }
 
-impl<'a> Style<'a> {
+impl<'a> DrawState<'a> {
     fn of(item: &'a DrawItem, frustum: &Frustum, segment_pixels: f32) -> Option<Self> {
         let (bounds, texture) = (item.loose_bounds()?, item.material.texture.as_ref());
-        let longest = segment_pixels * frustum.pixel_at(bounds);
-        let sides = if item.opacity() < 1.0 {
-            Sides::BackThenFront
-        } else if item.mesh.is_closed && texture.is_none() && !frustum.may_cut_open(bounds) {
-            Sides::Outside
+        let longest = segment_pixels * frustum.pixel_size_at(bounds);
+        let faces = if item.opacity() < 1.0 {
+            Faces::BackThenFront
+        } else if item.mesh.is_closed && texture.is_none() && !frustum.may_cross_near_plane(bounds)
+        {
+            Faces::Front
         } else {
-            Sides::Both
+            Faces::Both
         };
         Some(Self {
             mesh: item.mesh.level_of_detail(item.mesh_to_world, longest),
             texture,
             mirrored: Mat3::from_mat4(item.mesh_to_world).as_dmat3().determinant() < 0.0,
-            sides,
-            is_in_view: frustum.may_see(bounds),
+            faces,
+            is_in_view: frustum.may_intersect(bounds),
             casts_shadow: item.look.casts_shadow && item.opacity() >= 0.5,
         })
     }
@@ -100,13 +101,13 @@ impl<'a> Style<'a> {
         (
             Arc::as_ptr(self.mesh),
             self.texture.map(Arc::as_ptr),
-            self.sides,
+            self.faces,
             flags,
         )
     }
 }
 
-type Styled<'a> = (&'a DrawItem, Style<'a>);
+type ItemWithState<'a> = (&'a DrawItem, DrawState<'a>);
 
 pub(super) struct Batches<'a> {
     pub(super) instances: Vec<Instance>,
@@ -117,17 +118,17 @@ pub(super) struct Batches<'a> {
 }
 
 impl<'a> Batches<'a> {
-    /// Curves may be cut into segments of up to `segment_pixels`.
+    /// The level of detail keeps each segment of a curve within `segment_pixels` on screen.
     pub(super) fn of(list: &'a DrawList, segment_pixels: f32) -> Self {
-        let haze = list.background.map_or(Vec3::ONE, |color| color.to_linear());
+        let background = list.background.map_or(Vec3::ONE, |color| color.to_linear());
         let frustum = Frustum::of(&list.eye);
-        let (opaque, mut translucent): (Vec<Styled<'_>>, Vec<Styled<'_>>) = list
+        let (opaque, mut translucent): (Vec<ItemWithState<'_>>, Vec<ItemWithState<'_>>) = list
             .items
             .iter()
             .filter(|item| item.opacity() > 0.0 && item.mesh_to_world.is_finite())
-            .filter_map(|item| Some((item, Style::of(item, &frustum, segment_pixels)?)))
+            .filter_map(|item| Some((item, DrawState::of(item, &frustum, segment_pixels)?)))
             .partition(|(item, _)| item.opacity() >= 1.0);
-        let depth = |(item, _): &Styled<'_>| {
+        let depth = |(item, _): &ItemWithState<'_>| {
             item.loose_bounds().map_or(0.0, |bounds| {
                 list.eye.world_to_eye.transform_point3(bounds.center()).z
             })
@@ -135,11 +136,11 @@ impl<'a> Batches<'a> {
         translucent.sort_by(|a, b| depth(a).total_cmp(&depth(b)));
 
         let mut instances = Vec::with_capacity(list.items.len());
-        let mut batch = |items: &[Styled<'a>]| {
+        let mut batch = |items: &[ItemWithState<'a>]| {
             let start = instances.len();
-            instances.extend(items.iter().map(|(item, _)| Instance::of(item, haze)));
+            instances.extend(items.iter().map(|(item, _)| Instance::of(item, background)));
             Batch {
-                style: items[0].1,
+                state: items[0].1,
                 instances: start..instances.len(),
             }
         };
@@ -155,12 +156,12 @@ impl<'a> Batches<'a> {
 
 /// Groups come in the order of their first items, not of their addresses, so that where surfaces
 /// coincide the same one wins in every run.
-fn grouped(items: Vec<Styled<'_>>) -> Vec<Vec<Styled<'_>>> {
-    let (mut groups, mut places) = (Vec::<Vec<_>>::new(), HashMap::new());
-    for (item, style) in items {
-        let place = *places.entry(style.key()).or_insert(groups.len());
-        groups.resize_with(groups.len().max(place + 1), Vec::new);
-        groups[place].push((item, style));
+fn grouped(items: Vec<ItemWithState<'_>>) -> Vec<Vec<ItemWithState<'_>>> {
+    let (mut groups, mut indices) = (Vec::<Vec<_>>::new(), HashMap::new());
+    for (item, state) in items {
+        let index = *indices.entry(state.key()).or_insert(groups.len());
+        groups.resize_with(groups.len().max(index + 1), Vec::new);
+        groups[index].push((item, state));
     }
     groups
 }

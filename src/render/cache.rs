@@ -6,7 +6,7 @@ use std::sync::{Arc, Weak};
 
 use super::RenderError;
 
-/// Keyed by the original's address, which the weak pointer keeps from being used again.
+/// Keyed by the original's address, which the weak pointer keeps from being reused.
 pub(super) struct Cache<Original, Copy>(HashMap<*const Original, (Weak<Original>, Copy)>);
 
 impl<Original, Copy> Cache<Original, Copy> {

@@ -79,7 +79,7 @@ impl Gpu {
         &self.gl
     }
 
-    /// Whether the processor does the drawing.
+    /// Whether the driver is a software renderer, which draws on the CPU.
     pub(crate) fn is_software(&self) -> bool {
         // SAFETY: the context is current, and every context has this string.
         let name = unsafe { self.gl().get_parameter_string(glow::RENDERER) }.to_lowercase();
@@ -99,7 +99,7 @@ impl Gpu {
         unsafe { self.gl().get_parameter_i32(name) }.max(0) as u32
     }
 
-    /// Reports the first call that the driver has refused since the last check.
+    /// Reports the first OpenGL error since the last check.
     pub(super) fn check(&self) -> Result<(), RenderError> {
         // SAFETY: the context is current.
         match unsafe { self.gl().get_error() } {

@@ -9,22 +9,22 @@ use glow::HasContext;
 use super::object::{Buffer, Program, Texture, VertexArray};
 use super::program::{Programs, Shader, Uniform, Variant};
 use super::{Gpu, RenderError, text};
-use crate::shot::{DrawList, FloorPlan, Label};
+use crate::shot::{DrawList, FloorQuad, Label};
 
-/// The floats of a stroke's ends, colour and width.
+/// The number of floats in a stroke's ends, colour and width.
 const STROKE_WIDTHS: [i32; 3] = [4, 4, 1];
 
-/// The picture of a label and its size, by its text and its height in pixels.
-type Lettering = HashMap<(String, u32), (Texture, Vec2)>;
+/// The texture and size of each label, keyed by its text and its height in pixels.
+type LabelTextures = HashMap<(String, u32), (Texture, Vec2)>;
 
 pub(super) struct Decor {
     gpu: Rc<Gpu>,
-    /// Core OpenGL wants an array bound even when a shader makes up its own corners.
+    /// Core OpenGL needs a vertex array bound even when the shader generates its own vertices.
     no_vertices: VertexArray,
     stroke_array: VertexArray,
     strokes: Buffer,
     /// The labels of the last picture, most of which the next will have too.
-    lettering: Lettering,
+    label_textures: LabelTextures,
 }
 
 impl Decor {
@@ -35,18 +35,18 @@ impl Decor {
             Buffer::new(gpu)?,
         );
         stroke_array.bind();
-        strokes.feed(0, &STROKE_WIDTHS, 0, 1);
+        strokes.bind_attributes(0, &STROKE_WIDTHS, 0, 1);
         Ok(Self {
             gpu: Rc::clone(gpu),
             no_vertices,
             stroke_array,
             strokes,
-            lettering: HashMap::new(),
+            label_textures: HashMap::new(),
         })
     }
 
-    /// From below the floor is not there, so that the figure can be seen from any side.
-    pub(super) fn draw_floor(&self, program: &Program, floor: &FloorPlan) {
+    /// The floor is culled when seen from below, so that the figure can be seen from any side.
+    pub(super) fn draw_floor(&self, program: &Program, floor: &FloorQuad) {
         program.set("square_to_world", Uniform::Mat4(floor.square_to_world));
         program.set("color", Uniform::Vec4(&[floor.color]));
         program.set("fades", Uniform::Float(f32::from(floor.fades)));
@@ -60,10 +60,10 @@ impl Decor {
         &mut self,
         programs: &mut Programs,
         list: &DrawList,
-        encodes: bool,
+        encodes_srgb: bool,
     ) -> Result<(), RenderError> {
         let variant = Variant {
-            encodes,
+            encodes_srgb,
             ..Variant::default()
         };
         self.gpu.cull(None, false);
@@ -71,15 +71,15 @@ impl Decor {
         unsafe { self.gpu.gl().disable(glow::DEPTH_TEST) };
         if !list.strokes.is_empty() {
             programs
-                .choose(Shader::Stroke, variant)?
+                .activate(Shader::Stroke, variant)?
                 .set("picture_size", Uniform::Vec2(list.eye.size));
             self.strokes
                 .fill(glow::ARRAY_BUFFER, &list.strokes, glow::STREAM_DRAW);
             self.draw_rectangles(&self.stroke_array, list.strokes.len());
         }
-        let mut earlier = std::mem::take(&mut self.lettering);
+        let mut earlier = std::mem::take(&mut self.label_textures);
         if !list.labels.is_empty() {
-            let program = programs.choose(Shader::Label, variant)?;
+            let program = programs.activate(Shader::Label, variant)?;
             program.set("picture_size", Uniform::Vec2(list.eye.size));
             list.labels
                 .iter()
@@ -92,7 +92,7 @@ impl Decor {
         &mut self,
         program: &Program,
         label: &Label,
-        earlier: &mut Lettering,
+        earlier: &mut LabelTextures,
     ) -> Result<(), RenderError> {
         let key = (label.text.clone(), label.height as u32);
         let (texture, size) = earlier.remove(&key).map_or_else(
@@ -117,11 +117,11 @@ impl Decor {
         );
         texture.bind(Texture::PICTURE_UNIT);
         self.draw_rectangle();
-        self.lettering.insert(key, (texture, size));
+        self.label_textures.insert(key, (texture, size));
         Ok(())
     }
 
-    /// Draws the one rectangle whose corners the program in use makes up.
+    /// Draws one rectangle, whose corners the current vertex shader generates.
     pub(super) fn draw_rectangle(&self) {
         self.draw_rectangles(&self.no_vertices, 1);
     }

@@ -1,4 +1,4 @@
-//! A context for macOS and Windows, which have no EGL: that of a window that is never shown.
+//! An offscreen context for macOS and Windows. They have no EGL, so it uses a hidden window.
 
 use winit::window::Window;
 

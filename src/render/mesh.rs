@@ -10,12 +10,12 @@ use super::object::{Buffer, VertexArray};
 use super::{Gpu, RenderError};
 use crate::shape::Mesh;
 
-/// The floats of a position, a normal and a texture coordinate.
+/// The number of floats in a position, a normal and a texture coordinate.
 const VERTEX_WIDTHS: [i32; 3] = [3, 3, 2];
 
 pub(super) struct GpuMesh {
     array: VertexArray,
-    corners: i32,
+    index_count: i32,
     _buffers: [Buffer; 2],
 }
 
@@ -39,7 +39,7 @@ impl GpuMesh {
             &(0..mesh.positions.len()).map(vertex).collect::<Vec<_>>(),
             glow::STATIC_DRAW,
         );
-        vertices.feed(0, &VERTEX_WIDTHS, 0, 0);
+        vertices.bind_attributes(0, &VERTEX_WIDTHS, 0, 0);
         triangles.fill(
             glow::ELEMENT_ARRAY_BUFFER,
             &mesh.triangles,
@@ -47,7 +47,7 @@ impl GpuMesh {
         );
         Ok(Self {
             array,
-            corners: 3 * mesh.triangles.len() as i32,
+            index_count: 3 * mesh.triangles.len() as i32,
             _buffers: [vertices, triangles],
         })
     }
@@ -55,18 +55,18 @@ impl GpuMesh {
     /// Draws the mesh once for each of the [`Instance`]s in `range` of `instances`.
     pub(super) fn draw(&self, instances: &Buffer, range: Range<usize>) {
         self.array.bind();
-        instances.feed(
+        instances.bind_attributes(
             VERTEX_WIDTHS.len() as u32,
             &Instance::WIDTHS,
             range.start,
             1,
         );
-        // SAFETY: the context is current, a mesh's triangles name only its own vertices, and the
+        // SAFETY: the context is current, a mesh's triangles index only its own vertices, and the
         // range comes from the batches that filled `instances`.
         unsafe {
             self.array.gpu.gl().draw_elements_instanced(
                 glow::TRIANGLES,
-                self.corners,
+                self.index_count,
                 glow::UNSIGNED_INT,
                 0,
                 range.len() as i32,

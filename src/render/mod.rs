@@ -1,8 +1,8 @@
-//! From a draw list to pixels, through OpenGL 3.3 core. No other room calls OpenGL.
+//! From a draw list to pixels, through OpenGL 3.3 core. No other module calls OpenGL.
 //!
 //! A picture is drawn in this order: the shadow map, opaque parts in instanced batches, the floor,
-//! translucent parts from back to front, and the overlays. Light is added up in linear colour and
-//! stored as sRGB. The window and [`Renderer`] draw through the same code.
+//! translucent parts from back to front, and the overlays. Lighting is computed in linear colour
+//! and stored as sRGB. The window and [`Renderer`] draw through the same code.
 #![expect(unsafe_code, reason = "every OpenGL call is unsafe")]
 
 mod batch;
@@ -39,7 +39,8 @@ use crate::shot::DrawList;
 
 /// The most pixels along a side of a picture.
 const MAX_SIDE: u32 = 16_384;
-/// A large picture is drawn in squares of this side, so that its samples fit any GPU's memory.
+/// A large picture is drawn in square tiles of this side, so that the multisample buffers fit any
+/// GPU's memory.
 const TILE: u32 = 2048;
 
 /// Why nothing could be drawn.
@@ -90,7 +91,7 @@ impl Picture {
         self.size
     }
 
-    /// Four bytes a pixel, the top row first: sRGB, and an alpha that is not multiplied in.
+    /// Four bytes a pixel, the top row first: sRGB, and straight (not premultiplied) alpha.
     pub fn rgba(&self) -> &[u8] {
         &self.rgba
     }
@@ -152,7 +153,7 @@ impl Renderer {
             }
         }
         if list.background.is_none() {
-            rgba.as_chunks_mut().0.iter_mut().for_each(divide_by_alpha);
+            rgba.as_chunks_mut().0.iter_mut().for_each(unpremultiply);
         }
         Ok(Picture {
             size: [width, height],
@@ -167,13 +168,13 @@ impl std::fmt::Debug for Renderer {
     }
 }
 
-/// Blending multiplied the light by alpha, and picture files want it plain.
-fn divide_by_alpha(pixel: &mut [u8; 4]) {
+/// Converts a pixel from premultiplied alpha, which blending leaves, to straight alpha.
+fn unpremultiply(pixel: &mut [u8; 4]) {
     let [red, green, blue, alpha] = *pixel;
     if (1..255).contains(&alpha) {
-        let light = Color::hex(u32::from_be_bytes([0, red, green, blue])).to_linear() * 255.0
+        let linear = Color::hex(u32::from_be_bytes([0, red, green, blue])).to_linear() * 255.0
             / f32::from(alpha);
-        let plain = Color::from_linear(light.min(Vec3::ONE)).to_array();
-        pixel[..3].copy_from_slice(&plain.map(|share| (share * 255.0).round() as u8));
+        let straight = Color::from_linear(linear.min(Vec3::ONE)).to_array();
+        pixel[..3].copy_from_slice(&straight.map(|component| (component * 255.0).round() as u8));
     }
 }

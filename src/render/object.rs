@@ -16,7 +16,8 @@ pub(super) struct Owned<Id: Copy> {
 
 impl<Id: Copy> Drop for Owned<Id> {
     fn drop(&mut self) {
-        // SAFETY: `gpu` made `id` and is current, `delete` is for its kind, and no one else deletes it.
+        // SAFETY: `gpu` made `id` and is current, `delete` is the function for its kind, and no one
+        // else deletes it.
         unsafe { (self.delete)(self.gpu.gl(), self.id) };
     }
 }
@@ -55,10 +56,10 @@ impl Buffer {
         }
     }
 
-    /// Feeds the bound vertex array's attributes, from `first` on, with records of floats that
-    /// start at record `skip`. `widths` has each attribute's floats. A record serves one vertex,
-    /// or with a `divisor` of 1, one instance.
-    pub(super) fn feed(&self, first: u32, widths: &[i32], skip: usize, divisor: u32) {
+    /// Points the bound vertex array's attributes, from location `first` on, at this buffer's
+    /// interleaved records, starting at record `skip`. `widths` is the number of floats in each
+    /// attribute. A record serves one vertex or, with a `divisor` of 1, one instance.
+    pub(super) fn bind_attributes(&self, first: u32, widths: &[i32], skip: usize, divisor: u32) {
         let (gl, stride) = (self.gpu.gl(), 4 * widths.iter().sum::<i32>());
         let mut offset = skip as i32 * stride;
         // SAFETY: the context is current, and the offsets are into this buffer, not client memory.
@@ -82,11 +83,11 @@ impl VertexArray {
 }
 
 impl Texture {
-    /// The unit that surfaces and labels read their picture from.
+    /// The texture unit that surfaces and labels sample from.
     pub(super) const PICTURE_UNIT: u32 = 0;
     pub(super) const SHADOW_UNIT: u32 = 1;
 
-    /// A repeating sRGB picture with mipmaps. One larger than the driver takes is thinned out.
+    /// A repeating sRGB texture with mipmaps. A picture over the driver's size limit is subsampled.
     pub(super) fn of(gpu: &Rc<Gpu>, picture: &shape::Texture) -> Result<Self, RenderError> {
         let step = picture
             .width

@@ -1,11 +1,11 @@
-//! The passes that make up one picture.
+//! The render passes that make up one picture.
 
 use std::rc::Rc;
 
 use glam::{Mat4, Vec3, Vec4};
 use glow::HasContext;
 
-use super::batch::{Batch, Batches, Sides};
+use super::batch::{Batch, Batches, Faces};
 use super::cache::Cache;
 use super::decor::Decor;
 use super::mesh::GpuMesh;
@@ -16,7 +16,7 @@ use super::{Gpu, Quality, RenderError};
 use crate::shape::{self, Mesh};
 use crate::shot::DrawList;
 
-/// Draws lists on one context, and keeps what can serve the next picture.
+/// Renders draw lists on one context, and caches GPU resources between pictures.
 pub(crate) struct Painter {
     gpu: Rc<Gpu>,
     programs: Programs,
@@ -60,7 +60,7 @@ impl Painter {
         let variant = Variant {
             lights: list.lighting.lights.len(),
             shadow_taps,
-            encodes: quality.encodes,
+            encodes_srgb: quality.encodes_srgb,
             ..Variant::default()
         };
 
@@ -75,25 +75,25 @@ impl Painter {
 
         self.begin_blending();
         if let Some(floor) = &list.floor {
-            let program = self.programs.choose(
+            let program = self.programs.activate(
                 Shader::Floor,
                 Variant {
                     lights: if floor.lit { variant.lights } else { 0 },
                     ..variant
                 },
             )?;
-            set_view(program, list, quality);
+            set_scene_uniforms(program, list, quality);
             self.decor.draw_floor(program, floor);
         }
         self.draw_surfaces(list, &batches.translucent, variant, quality)?;
         self.decor
-            .draw_overlays(&mut self.programs, list, quality.encodes)?;
+            .draw_overlays(&mut self.programs, list, quality.encodes_srgb)?;
         if let Some(samples) = target.begin_resolving() {
             let variant = Variant {
                 samples,
                 ..Variant::default()
             };
-            self.programs.choose(Shader::Resolve, variant)?;
+            self.programs.activate(Shader::Resolve, variant)?;
             self.decor.draw_rectangle();
         }
 
@@ -112,7 +112,7 @@ impl Painter {
             .for_each(|target| target.show(region, backdrop));
     }
 
-    /// Draws the shadow map, and returns the taps to read it with.
+    /// Draws the shadow map, and returns how many samples per pixel to filter it with.
     fn cast_shadows(
         &mut self,
         batches: &Batches<'_>,
@@ -132,21 +132,21 @@ impl Painter {
             gl.clear(glow::DEPTH_BUFFER_BIT);
         }
         self.programs
-            .choose(Shader::Shadow, Variant::default())?
+            .activate(Shader::Shadow, Variant::default())?
             .set("world_to_clip", Uniform::Mat4(world_to_shadow));
         for batch in batches
             .opaque
             .iter()
             .chain(&batches.translucent)
-            .filter(|batch| batch.style.casts_shadow)
+            .filter(|batch| batch.state.casts_shadow)
         {
-            let style = batch.style;
+            let state = batch.state;
             self.gpu.cull(
-                (style.sides == Sides::Outside).then_some(glow::BACK),
-                style.mirrored,
+                (state.faces == Faces::Front).then_some(glow::BACK),
+                state.mirrored,
             );
             self.meshes
-                .get(style.mesh, |mesh| GpuMesh::new(&self.gpu, mesh))?
+                .get(state.mesh, |mesh| GpuMesh::new(&self.gpu, mesh))?
                 .draw(&self.instances, batch.instances.clone());
         }
         self.shadow_map
@@ -163,32 +163,32 @@ impl Painter {
         variant: Variant,
         quality: Quality,
     ) -> Result<(), RenderError> {
-        for run in batches.chunk_by(|a, b| a.style.texture.is_some() == b.style.texture.is_some()) {
-            let program = self.programs.choose(
+        for run in batches.chunk_by(|a, b| a.state.texture.is_some() == b.state.texture.is_some()) {
+            let program = self.programs.activate(
                 Shader::Surface,
                 Variant {
-                    textured: run[0].style.texture.is_some(),
+                    textured: run[0].state.texture.is_some(),
                     ..variant
                 },
             )?;
-            set_view(program, list, quality);
-            for batch in run.iter().filter(|batch| batch.style.is_in_view) {
-                let style = batch.style;
-                if let Some(texture) = style.texture {
+            set_scene_uniforms(program, list, quality);
+            for batch in run.iter().filter(|batch| batch.state.is_in_view) {
+                let state = batch.state;
+                if let Some(texture) = state.texture {
                     self.textures
                         .get(texture, |picture| Texture::of(&self.gpu, picture))?
                         .bind(Texture::PICTURE_UNIT);
                 }
                 let mesh = self
                     .meshes
-                    .get(style.mesh, |mesh| GpuMesh::new(&self.gpu, mesh))?;
-                let culled: &[Option<u32>] = match style.sides {
-                    Sides::Outside => &[Some(glow::BACK)],
-                    Sides::Both => &[None],
-                    Sides::BackThenFront => &[Some(glow::FRONT), Some(glow::BACK)],
+                    .get(state.mesh, |mesh| GpuMesh::new(&self.gpu, mesh))?;
+                let culled: &[Option<u32>] = match state.faces {
+                    Faces::Front => &[Some(glow::BACK)],
+                    Faces::Both => &[None],
+                    Faces::BackThenFront => &[Some(glow::FRONT), Some(glow::BACK)],
                 };
                 for &side in culled {
-                    self.gpu.cull(side, style.mirrored);
+                    self.gpu.cull(side, state.mirrored);
                     mesh.draw(&self.instances, batch.instances.clone());
                 }
             }
@@ -196,7 +196,8 @@ impl Painter {
         Ok(())
     }
 
-    /// Sets all the state that the passes count on, since the panels change it between pictures.
+    /// Sets all the state that the passes rely on, since the window's panels change it between
+    /// pictures.
     fn reset_state(&self) {
         let gl = self.gpu.gl();
         // SAFETY: the context is current, and these calls take only constants.
@@ -216,7 +217,7 @@ impl Painter {
     fn clear(&self, list: &DrawList, region: Region, quality: Quality) {
         let (gl, [width, height]) = (self.gpu.gl(), list.size());
         let stored = |color: shape::Color| {
-            if quality.encodes {
+            if quality.encodes_srgb {
                 color.to_array().into()
             } else {
                 color.to_linear()
@@ -239,7 +240,7 @@ impl Painter {
         }
     }
 
-    /// From here on, premultiplied colours are laid over what is there, and hide nothing.
+    /// Turns on blending with premultiplied alpha, and turns off depth writes.
     fn begin_blending(&self) {
         let gl = self.gpu.gl();
         // SAFETY: the context is current, and these calls take only constants.
@@ -263,7 +264,7 @@ impl Painter {
 }
 
 impl Gpu {
-    /// Leaves out one side of every triangle, or neither. A mirror swaps the two.
+    /// Culls front faces, back faces or neither. A reflection reverses the winding order.
     pub(super) fn cull(&self, side: Option<u32>, mirrored: bool) {
         let gl = self.gl();
         // SAFETY: the context is current, and these calls take only constants.
@@ -280,15 +281,15 @@ impl Gpu {
     }
 }
 
-/// Tells `program` of the camera, the lights and the shadow map.
-fn set_view(program: &Program, list: &DrawList, quality: Quality) {
+/// Sets the uniforms for the camera, the lights and the shadow map.
+fn set_scene_uniforms(program: &Program, list: &DrawList, quality: Quality) {
     let lighting = &list.lighting;
-    let (places, colors): (Vec<Vec4>, Vec<Vec3>) = lighting.lights.iter().copied().unzip();
+    let (positions, colors): (Vec<Vec4>, Vec<Vec3>) = lighting.lights.iter().copied().unzip();
     program.set("world_to_clip", Uniform::Mat4(list.eye.world_to_clip));
-    program.set("eye", Uniform::Vec4(&[list.eye.place()]));
+    program.set("eye", Uniform::Vec4(&[list.eye.position()]));
     program.set("up", Uniform::Vec3(&[lighting.up]));
     program.set("ambient", Uniform::Vec3(&[lighting.ambient]));
-    program.set("light_places", Uniform::Vec4(&places));
+    program.set("light_positions", Uniform::Vec4(&positions));
     program.set("light_colors", Uniform::Vec3(&colors));
     if let Some(world_to_clip) = lighting.world_to_shadow {
         // Clip space runs from -1 to 1, and a texture from 0 to 1.

@@ -1,4 +1,4 @@
-//! The shaders in `shaders/`, each compiled when it is first needed in a variant.
+//! The shaders in `shaders/`, compiled on first use, once for each variant.
 
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
@@ -43,13 +43,13 @@ impl Shader {
     }
 }
 
-/// What is fixed when a shader is compiled, so that it pays for nothing that it does not use.
+/// The `#define`s that a shader is compiled with, so that unused features cost nothing.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub(super) struct Variant {
     pub(super) lights: usize,
     pub(super) shadow_taps: u32,
     pub(super) textured: bool,
-    pub(super) encodes: bool,
+    pub(super) encodes_srgb: bool,
     pub(super) samples: u32,
 }
 
@@ -66,8 +66,8 @@ impl Programs {
         }
     }
 
-    /// Makes this the program that draws, and returns it to have its uniforms set.
-    pub(super) fn choose(
+    /// Makes this the current program, and returns it so that its uniforms can be set.
+    pub(super) fn activate(
         &mut self,
         shader: Shader,
         variant: Variant,
@@ -89,14 +89,14 @@ fn compile(gpu: &Rc<Gpu>, shader: Shader, variant: Variant) -> Result<Program, R
         lights,
         shadow_taps,
         textured,
-        encodes,
+        encodes_srgb,
         samples,
     } = variant;
     let header = format!(
         "#version 330 core\n#define LIGHTS {lights}\n#define SHADOW_TAPS {shadow_taps}\n\
-         #define TEXTURED {}\n#define ENCODES {}\n#define SAMPLES {samples}\n",
+         #define TEXTURED {}\n#define ENCODES_SRGB {}\n#define SAMPLES {samples}\n",
         u8::from(textured),
-        u8::from(encodes)
+        u8::from(encodes_srgb)
     );
     let sources = shader.sources().map(|source| header.clone() + source);
     let (program, gl, mut log) = (Program::new(gpu)?, gpu.gl(), String::new());
@@ -119,12 +119,12 @@ fn compile(gpu: &Rc<Gpu>, shader: Shader, variant: Variant) -> Result<Program, R
                 log += &gl.get_shader_info_log(stage);
             }
             gl.attach_shader(program.id, stage);
-            gl.delete_shader(stage); // It lives on until the program goes.
+            gl.delete_shader(stage); // OpenGL keeps it until the program is deleted.
         }
         gl.link_program(program.id);
         if !gl.get_program_link_status(program.id) {
             return Err(RenderError::Driver(format!(
-                "a shader was refused:\n{log}{}",
+                "a shader failed to compile or link:\n{log}{}",
                 gl.get_program_info_log(program.id)
             )));
         }
@@ -142,7 +142,7 @@ pub(super) enum Uniform<'a> {
 }
 
 impl Program {
-    /// Sets a uniform of this program, which is the one in use. One that it lacks is passed over.
+    /// Sets a uniform of this program, which must be current. An unknown name is ignored.
     pub(super) fn set(&self, name: &str, value: Uniform<'_>) {
         let gl = self.gpu.gl();
         // SAFETY: the context is current, and each call copies from a live value.

@@ -1,15 +1,15 @@
-//! How much work a picture may take.
+//! Settings that trade picture quality for speed.
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Quality {
     pub(super) samples: u32,
-    /// Round shapes are drawn with fewer segments while these stay shorter than this.
+    /// The longest that a segment of a curve may be on screen. It selects the level of detail.
     pub(super) segment_pixels: f32,
     pub(super) shadow_side: u32,
     pub(super) shadow_taps: u32,
     /// Whether the shaders write sRGB themselves. Layers are then blended in sRGB, which is
-    /// slightly off, but without a GPU it makes the floor much cheaper.
-    pub(super) encodes: bool,
+    /// slightly wrong, but on a software renderer it makes the floor much cheaper.
+    pub(super) encodes_srgb: bool,
 }
 
 impl Quality {
@@ -18,7 +18,7 @@ impl Quality {
         segment_pixels: 3.5,
         shadow_side: 1024,
         shadow_taps: 9,
-        encodes: false,
+        encodes_srgb: false,
     };
     /// For a figure in motion, on a machine without a GPU.
     #[cfg(feature = "studio")]
@@ -27,6 +27,6 @@ impl Quality {
         segment_pixels: 8.0,
         shadow_side: 512,
         shadow_taps: 1,
-        encodes: true,
+        encodes_srgb: true,
     };
 }

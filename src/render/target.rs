@@ -15,18 +15,18 @@ pub(crate) struct Region {
     pub(crate) size: UVec2,
 }
 
-/// An sRGB picture with a depth buffer, multisampled if the driver can.
+/// An sRGB picture with a depth buffer, multisampled if the driver supports it.
 pub(crate) struct Target {
     pub(super) size: UVec2,
-    /// As asked for.
+    /// The quality that was requested. The driver may offer fewer samples.
     pub(super) quality: Quality,
     picture: Framebuffer,
-    /// What is drawn into in place of the picture, if there are several samples.
-    sampled: Option<Sampled>,
+    /// The framebuffer to draw into when multisampling. It is then resolved into `picture`.
+    multisampled: Option<Multisampled>,
     _storage: Vec<Renderbuffer>,
 }
 
-struct Sampled {
+struct Multisampled {
     samples: u32,
     framebuffer: Framebuffer,
     colors: Texture,
@@ -35,7 +35,7 @@ struct Sampled {
 
 const DEPTH: (u32, u32) = (glow::DEPTH_ATTACHMENT, glow::DEPTH_COMPONENT24);
 
-impl Sampled {
+impl Multisampled {
     fn new(gpu: &Rc<Gpu>, size: UVec2, format: u32, samples: u32) -> Result<Self, RenderError> {
         let (framebuffer, colors, gl) = (Framebuffer::new(gpu)?, Texture::new(gpu)?, gpu.gl());
         let (kind, [width, height]) = (glow::TEXTURE_2D_MULTISAMPLE, size.as_ivec2().to_array());
@@ -83,7 +83,7 @@ impl Renderbuffer {
 
 impl Target {
     pub(super) fn new(gpu: &Rc<Gpu>, size: UVec2, quality: Quality) -> Result<Self, RenderError> {
-        let format = if quality.encodes {
+        let format = if quality.encodes_srgb {
             glow::RGBA8
         } else {
             glow::SRGB8_ALPHA8
@@ -91,45 +91,45 @@ impl Target {
         let offered = quality
             .samples
             .min(gpu.limit(glow::MAX_COLOR_TEXTURE_SAMPLES));
-        let sampled = (offered > 1)
-            .then(|| Sampled::new(gpu, size, format, offered).ok())
+        let multisampled = (offered > 1)
+            .then(|| Multisampled::new(gpu, size, format, offered).ok())
             .flatten();
 
         let picture = Framebuffer::new(gpu)?;
         picture.bind(glow::FRAMEBUFFER);
         let storage = std::iter::once((glow::COLOR_ATTACHMENT0, format))
-            .chain(sampled.is_none().then_some(DEPTH))
+            .chain(multisampled.is_none().then_some(DEPTH))
             .map(|attachment| Renderbuffer::attached(gpu, attachment, size, 0))
             .collect::<Result<_, _>>()?;
         Ok(Self {
             size,
             quality,
             picture: picture.checked()?,
-            sampled,
+            multisampled,
             _storage: storage,
         })
     }
 
     pub(super) fn bind(&self) {
         let drawn = self
-            .sampled
+            .multisampled
             .as_ref()
-            .map_or(&self.picture, |sampled| &sampled.framebuffer);
+            .map_or(&self.picture, |multisampled| &multisampled.framebuffer);
         drawn.bind(glow::FRAMEBUFFER);
     }
 
-    /// If there are samples to average, says how many, and binds them to be drawn into the picture.
+    /// If the target is multisampled, binds it for the resolve pass and returns the sample count.
     pub(super) fn begin_resolving(&self) -> Option<u32> {
-        let (sampled, gl) = (self.sampled.as_ref()?, self.picture.gpu.gl());
+        let (multisampled, gl) = (self.multisampled.as_ref()?, self.picture.gpu.gl());
         self.picture.bind(glow::FRAMEBUFFER);
         // SAFETY: the context is current and owns the texture.
         unsafe {
             gl.viewport(0, 0, self.size.x as i32, self.size.y as i32);
             gl.disable(glow::BLEND);
             gl.active_texture(glow::TEXTURE0 + Texture::PICTURE_UNIT);
-            gl.bind_texture(glow::TEXTURE_2D_MULTISAMPLE, Some(sampled.colors.id));
+            gl.bind_texture(glow::TEXTURE_2D_MULTISAMPLE, Some(multisampled.colors.id));
         }
-        Some(sampled.samples)
+        Some(multisampled.samples)
     }
 
     #[cfg(feature = "studio")]
@@ -165,7 +165,7 @@ impl Target {
     pub(super) fn read(&self) -> Vec<u8> {
         let mut rgba = vec![0; self.size.x as usize * self.size.y as usize * 4];
         let [width, height] = self.size.as_ivec2().to_array();
-        // SAFETY: the context is current, and `rgba` has room for exactly these pixels.
+        // SAFETY: the context is current, and `rgba` is exactly the size of these pixels.
         unsafe {
             self.picture.gpu.gl().read_pixels(
                 0,
@@ -197,7 +197,7 @@ impl Target {
     }
 }
 
-/// The depth of whatever is nearest to the light.
+/// A depth texture of the scene as the light sees it.
 pub(super) struct ShadowMap {
     pub(super) side: u32,
     pub(super) framebuffer: Framebuffer,
@@ -258,7 +258,7 @@ impl Framebuffer {
         unsafe { self.gpu.gl().bind_framebuffer(target, Some(self.id)) };
     }
 
-    /// This framebuffer, which is bound, if it can be drawn into.
+    /// Returns this framebuffer, which must be bound, if it is complete.
     fn checked(self) -> Result<Self, RenderError> {
         self.gpu.check()?;
         // SAFETY: the context is current.

@@ -1,4 +1,4 @@
-//! The picture of a label: light letters on a dark plate, which reads on any background.
+//! Rasterizes a label: light letters on a dark rectangle, which is legible over anything.
 
 use std::sync::LazyLock;
 
@@ -6,24 +6,24 @@ use ab_glyph::{Font, FontRef, ScaleFont, point};
 
 use crate::shape::Texture;
 
-const PLATE: [u8; 4] = [0x1d, 0x27, 0x33, 0xe8];
-const MOST_LETTERS: usize = 80;
+const BACKGROUND: [u8; 4] = [0x1d, 0x27, 0x33, 0xe8];
+const MAX_LETTERS: usize = 80;
 
 static FONT: LazyLock<FontRef<'static>> = LazyLock::new(|| {
-    FontRef::try_from_slice(epaint_default_fonts::UBUNTU_LIGHT).expect("the built-in font is sound")
+    FontRef::try_from_slice(epaint_default_fonts::UBUNTU_LIGHT).expect("the built-in font is valid")
 });
 
 pub(super) fn picture(text: &str, height: f32) -> Texture {
     let (font, margin) = (FONT.as_scaled(height * 0.95), (height / 4.0).round());
     let (mut glyphs, mut pen) = (Vec::new(), margin);
-    for letter in text.chars().take(MOST_LETTERS) {
+    for letter in text.chars().take(MAX_LETTERS) {
         let mut glyph = font.scaled_glyph(letter);
         glyph.position = point(pen, font.ascent().round());
         pen += font.h_advance(glyph.id);
         glyphs.extend(font.outline_glyph(glyph));
     }
     let (width, height) = ((pen + margin).ceil() as u32, height as u32);
-    let mut pixels = vec![PLATE; (width * height) as usize];
+    let mut pixels = vec![BACKGROUND; (width * height) as usize];
     for glyph in glyphs {
         let corner = glyph.px_bounds().min;
         glyph.draw(|x, y, coverage| {

@@ -25,7 +25,7 @@ pub(crate) enum NoEventLoop {
     System(#[from] EventLoopError),
 }
 
-/// Lends the event loop, of which a process can only ever make one.
+/// Runs `body` with the event loop, which is kept because a process can create only one.
 pub(crate) fn with_event_loop<R>(
     body: impl FnOnce(&mut EventLoop<()>) -> R,
 ) -> Result<R, NoEventLoop> {
@@ -51,7 +51,7 @@ impl Gpu {
             .with_depth_size(0)
             .with_stencil_size(0);
         let (window, config) = builder
-            .build(events, template, plainest)
+            .build(events, template, simplest_config)
             .map_err(|error| missing(&error))?;
         let window = Arc::new(window.ok_or_else(|| missing(&"no window was made"))?);
         let handle = window
@@ -63,14 +63,15 @@ impl Gpu {
             .map_err(|error| missing(&error))?;
 
         let display = config.display();
-        // SAFETY: the handle is that of `window`, which the `Gpu` keeps for longer than the context.
+        // SAFETY: the handle is that of `window`, which the `Gpu` drops after the context.
         let context =
             unsafe { display.create_context(&config, &Self::attributes().build(Some(handle))) }?;
-        // SAFETY: as above, and for longer than the surface.
+        // SAFETY: as above, and the `Gpu` drops `window` after the surface too.
         let surface = unsafe { display.create_window_surface(&config, &surface) }?;
         let gpu = Self::new(&config, context, Some((surface, window.clone())))?;
 
-        // Waiting for a hidden Wayland window blocks for ever. There, frame callbacks set the pace.
+        // Waiting for vsync on a hidden Wayland window blocks for ever. There, frame callbacks set
+        // the pace.
         let interval = if matches!(handle, RawWindowHandle::Wayland(_)) {
             SwapInterval::DontWait
         } else {
@@ -100,8 +101,9 @@ impl Gpu {
     }
 }
 
-/// The painter has its own samples and depth, and alpha would make the window see-through.
-fn plainest(configs: Box<dyn Iterator<Item = Config> + '_>) -> Config {
+/// Picks the configuration with the fewest extras. The painter has its own multisample and depth
+/// buffers, and alpha would make the window translucent.
+fn simplest_config(configs: Box<dyn Iterator<Item = Config> + '_>) -> Config {
     let extras = |config: &Config| {
         (
             !config.hardware_accelerated(),

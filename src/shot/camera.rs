@@ -1,4 +1,4 @@
-//! A camera that circles a target, and the matrices that it gives.
+//! An orbit camera, and its view and projection matrices.
 //!
 //! It is placed in upright coordinates, where +Y is up and the figure faces +Z.
 
@@ -8,15 +8,16 @@ use crate::scene::{Camera, Lens};
 
 use crate::stack::MatrixStack;
 
-/// The automatic camera's vertical field: narrow, so that limbs keep their proportions.
-const FIELD_DEGREES: f32 = 30.0;
+/// The automatic camera's vertical field of view. It is narrow, so that limbs keep their
+/// proportions.
+const FIELD_OF_VIEW: f32 = 30.0;
 /// How much larger than the figure a fitted view is.
 const MARGIN: f32 = 1.08;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct OrbitCamera {
     pub(crate) target: Vec3,
-    /// Degrees around the target from +Z towards +X, and degrees up from level.
+    /// The azimuth, from +Z towards +X, and the elevation above the horizontal, in degrees.
     pub(crate) angles: Vec2,
     pub(crate) distance: f32,
     lens: Lens,
@@ -47,11 +48,11 @@ impl OrbitCamera {
             target,
             angles,
             distance: 0.0,
-            lens: Lens::Vertical(FIELD_DEGREES),
+            lens: Lens::Vertical(FIELD_OF_VIEW),
         };
         let (to_eye, slope) = (
             camera.axes().transpose(),
-            (FIELD_DEGREES / 2.0).to_radians().tan(),
+            (FIELD_OF_VIEW / 2.0).to_radians().tan(),
         );
         let mut half_height = 0f32;
         for point in points.map(|point| to_eye * (point - target)) {
@@ -82,7 +83,7 @@ impl OrbitCamera {
         self
     }
 
-    /// How much is seen from top to bottom, at the target.
+    /// The height of the view volume at the target, in world units.
     pub(crate) fn visible_height(&self, aspect: f32) -> f32 {
         let spanned = |degrees: f32| 2.0 * self.distance * (degrees / 2.0).to_radians().tan();
         match self.lens {
@@ -92,8 +93,9 @@ impl OrbitCamera {
         }
     }
 
-    /// The matrices for a picture of `size`, deep enough for all within `reach` of the target.
-    pub(super) fn eye(&self, world_to_upright: Mat4, size: Vec2, reach: f32) -> Eye {
+    /// The matrices for a picture of `size`, whose depth range covers all within `radius` of the
+    /// target.
+    pub(super) fn eye(&self, world_to_upright: Mat4, size: Vec2, radius: f32) -> Eye {
         let mut stack = MatrixStack::new();
         stack.translate(Vec3::NEG_Z * self.distance);
         stack.rotate(self.angles.y, Vec3::X);
@@ -103,16 +105,23 @@ impl OrbitCamera {
         let world_to_eye = stack.top();
 
         let half = size / size.y * self.visible_height(size.x / size.y) / 2.0;
-        let far = self.distance + reach;
+        let far = self.distance + radius;
         stack.load_identity();
         let projected = if let Lens::Orthographic(_) = self.lens {
-            stack.ortho(-half.x, half.x, -half.y, half.y, self.distance - reach, far)
+            stack.ortho(
+                -half.x,
+                half.x,
+                -half.y,
+                half.y,
+                self.distance - radius,
+                far,
+            )
         } else {
             let near = self.distance / 25.0;
             let half = half * (near / self.distance);
             stack.frustum(-half.x, half.x, -half.y, half.y, near, far)
         };
-        // Only sizes at the very ends of `f32` are refused, and then there is nothing to see.
+        // The projection fails only at the extremes of `f32`, and then there is nothing to see.
         let eye_to_clip = projected.map_or(Mat4::ZERO, |()| stack.top());
         Eye {
             world_to_eye,
@@ -133,8 +142,8 @@ pub(crate) struct Eye {
 }
 
 impl Eye {
-    /// The eye as a point of the world, or for a parallel projection as a direction.
-    pub(crate) fn place(&self) -> Vec4 {
+    /// The eye in homogeneous world coordinates: a point, or a direction if the view is parallel.
+    pub(crate) fn position(&self) -> Vec4 {
         let is_parallel = self.eye_to_clip.z_axis.w == 0.0;
         self.world_to_eye.inverse() * if is_parallel { Vec4::Z } else { Vec4::W }
     }
@@ -153,7 +162,7 @@ impl Eye {
             / self.world_to_clip.row(3).dot(point.extend(1.0)).abs()
     }
 
-    /// The start and the unit direction of the line of sight through `pixel`.
+    /// The origin and the unit direction of the picking ray through `pixel`.
     pub(crate) fn ray(&self, pixel: Vec2) -> (Vec3, Vec3) {
         let (clip, clip_to_eye) = (
             (pixel / self.size - 0.5) * vec2(2.0, -2.0),

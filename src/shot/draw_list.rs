@@ -16,7 +16,7 @@ pub struct DrawList {
     pub(crate) lighting: Lighting,
     /// `None` leaves the picture transparent.
     pub(crate) background: Option<Color>,
-    pub(crate) floor: Option<FloorPlan>,
+    pub(crate) floor: Option<FloorQuad>,
     pub(crate) strokes: Vec<Stroke>,
     pub(crate) labels: Vec<Label>,
 }
@@ -27,7 +27,7 @@ impl DrawList {
         self.eye.size.as_uvec2().to_array()
     }
 
-    /// The meshes to draw: the figure's in the order of the traversal, and any of the scenery.
+    /// The meshes to draw: the figure's in the order of the traversal, and any scenery.
     pub fn items(&self) -> &[DrawItem] {
         &self.items
     }
@@ -61,7 +61,8 @@ pub struct DrawItem {
 }
 
 impl PartialEq for DrawItem {
-    /// Meshes and materials are told apart by identity, which is quick and errs towards unequal.
+    /// Meshes and materials are compared by pointer. That is fast, but equal copies compare as
+    /// unequal.
     fn eq(&self, other: &Self) -> bool {
         let shared =
             Arc::ptr_eq(&self.mesh, &other.mesh) && Arc::ptr_eq(&self.material, &other.material);
@@ -96,7 +97,7 @@ impl DrawItem {
         self.material.opacity * self.look.opacity
     }
 
-    /// A box in the world that holds the mesh, though not tightly.
+    /// A conservative bounding box of the mesh in world space.
     pub(crate) fn loose_bounds(&self) -> Option<Bounds> {
         self.mesh
             .bounds
@@ -104,7 +105,7 @@ impl DrawItem {
     }
 }
 
-/// How an item differs from its material: to mark it, to fade it, or to make a ghost of it.
+/// Changes to an item's material: to highlight it, to fade it, or to make a ghost of it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Look {
     /// Linear colour, and how much of the surface's colour it replaces.
@@ -131,20 +132,20 @@ impl Look {
     }
 }
 
-/// Light in the world's coordinates and in linear colour.
+/// The lights, in world coordinates and linear colour.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Lighting {
     pub(crate) up: Vec3,
     pub(crate) ambient: Vec3,
-    /// Each light's place, a direction if its w is 0, and its colour.
+    /// Each light's homogeneous position (a direction if w is 0) and its colour.
     pub(crate) lights: Vec<(Vec4, Vec3)>,
-    /// The first light's view of all that casts a shadow, if it casts any.
+    /// The first light's view-projection matrix for the shadow map, if there are shadows.
     pub(crate) world_to_shadow: Option<Mat4>,
 }
 
-/// The top of the floor: the square from -1 to 1 in X and Z, under `square_to_world`.
+/// The top of the floor: the square from -1 to 1 in X and Z, transformed by `square_to_world`.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct FloorPlan {
+pub(crate) struct FloorQuad {
     pub(crate) square_to_world: Mat4,
     /// Linear colour and opacity. A floor with no opacity still shows shadows.
     pub(crate) color: Vec4,

@@ -1,4 +1,5 @@
-//! Where a channel acts in the world: what limit arcs and the window's rings are drawn from.
+//! A gizmo is a channel's pivot and axis in world space. Limit arcs and the window's rotation rings
+//! are drawn from it.
 
 use glam::{Mat4, Quat, Vec3};
 
@@ -22,11 +23,12 @@ pub(crate) fn axis_color(axis: Vec3) -> Color {
 pub(crate) struct Gizmo {
     pub(crate) channel: ChannelId,
     pub(crate) center: Vec3,
-    /// The unit direction that a rising value turns about, counter-clockwise.
+    /// The unit axis. An increasing value rotates counter-clockwise about it.
     pub(crate) axis: Vec3,
-    /// How far a slide goes for each unit of its value.
-    pub(crate) slide: Vec3,
-    /// A unit direction across the axis that turns with the limb, and points along it if it can.
+    /// The displacement in the world for each unit of a translation channel's value.
+    pub(crate) displacement: Vec3,
+    /// A unit direction perpendicular to the axis. It rotates with the limb, and points along the
+    /// limb if it can.
     pub(crate) spoke: Vec3,
     pub(crate) color: Color,
 }
@@ -53,8 +55,8 @@ impl Gizmo {
     }
 
     fn new(channel: ChannelId, own_axis: Vec3, frame: Mat4, limb: Vec3) -> Option<Self> {
-        let slide = frame.transform_vector3(own_axis);
-        let axis = (slide * frame.determinant().signum()).try_normalize()?;
+        let displacement = frame.transform_vector3(own_axis);
+        let axis = (displacement * frame.determinant().signum()).try_normalize()?;
         let across = |direction: Vec3| {
             Some(direction.normalize_or_zero().reject_from_normalized(axis))
                 .filter(|across| across.length() > 0.2)
@@ -66,7 +68,7 @@ impl Gizmo {
             channel,
             center: frame.w_axis.truncate(),
             axis,
-            slide,
+            displacement,
             spoke,
             color: axis_color(own_axis),
         })
@@ -78,7 +80,7 @@ impl Gizmo {
     }
 }
 
-/// Which way the limb runs from `joint`, in the joint's coordinates.
+/// The direction of the limb from `joint`, in the joint's coordinates.
 fn limb(figure: &Figure, joint: &Node) -> Vec3 {
     let shapes = |node: &Node| {
         node.shapes()

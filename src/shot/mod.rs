@@ -18,10 +18,10 @@ use glam::{Mat4, Vec2, Vec3, vec2};
 
 pub(crate) use camera::{Eye, OrbitCamera};
 pub use draw_list::{DrawItem, DrawList};
-pub(crate) use draw_list::{FloorPlan, Label, Lighting, Look, Stroke};
+pub(crate) use draw_list::{FloorQuad, Label, Lighting, Look, Stroke};
 pub(crate) use gizmo::{AXIS_COLORS, Gizmo};
 use scenery::Scenery;
-use view::USUAL_ANGLES;
+use view::DEFAULT_ANGLES;
 pub use view::{Overlays, View, Viewpoint};
 #[cfg(feature = "studio")]
 pub(crate) use {gizmo::axis_color, pen::Pen, pen::SELECTED};
@@ -46,21 +46,22 @@ pub struct Shot {
     pub(crate) view: View,
     pub(crate) size: Vec2,
     pub(crate) survey: Survey,
-    /// The upright boxes that the automatic camera shows; around the anchor, if it follows.
-    room: Vec<Bounds>,
+    /// The upright boxes that the automatic camera frames. If it follows the figure, they are
+    /// relative to the anchor.
+    framed: Vec<Bounds>,
     follows: bool,
     pub(crate) orbit: Orbit,
 }
 
-/// How far the user or a turntable has orbited, panned and zoomed from where the view puts the camera.
+/// How far the user or a turntable has orbited, panned and zoomed the view's camera.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Orbit {
     pub(crate) degrees: Vec2,
     pub(crate) pan: Vec3,
-    /// Doublings of the zoom.
+    /// The base-2 logarithm of the zoom factor.
     pub(crate) zoom: f32,
-    /// Whether the camera stands back far enough to go all the way round.
-    circles: bool,
+    /// Whether the camera stands back far enough to frame the figure from every side.
+    is_turntable: bool,
 }
 
 impl Shot {
@@ -89,7 +90,7 @@ impl Shot {
             scene,
             view,
             size,
-            room: Vec::new(),
+            framed: Vec::new(),
             survey,
             follows: false,
             orbit: Orbit::default(),
@@ -101,7 +102,7 @@ impl Shot {
     /// Fits the automatic camera and the floor to `survey`.
     pub(crate) fn fit(&mut self, survey: Survey) {
         self.follows = self.view.follow.unwrap_or_else(|| survey.travels());
-        self.room = if self.follows {
+        self.framed = if self.follows {
             survey.boxes_around_anchor(&self.scene)
         } else {
             survey.boxes()
@@ -114,13 +115,13 @@ impl Shot {
         &self.scene
     }
 
-    /// Carries the camera `degrees` around the figure, as on a turntable. From the first call on,
+    /// Orbits the camera `degrees` around the figure, as on a turntable. From the first call on,
     /// the automatic camera stands back far enough for every angle.
     pub fn turn(&mut self, degrees: f32) {
-        (self.orbit.degrees.x, self.orbit.circles) = (degrees, true);
+        (self.orbit.degrees.x, self.orbit.is_turntable) = (degrees, true);
     }
 
-    /// The picture at `seconds`, which is a frame's number over the frames a second.
+    /// The picture at `seconds`, which for a frame is its number divided by the frame rate.
     pub fn draw_list(&self, seconds: f64) -> DrawList {
         self.draw_pose(&self.scene.pose_at(seconds), seconds)
     }
@@ -182,12 +183,12 @@ impl Shot {
         let to_floor = floor_center
             .with_y(scenery.floor_height())
             .distance(camera.target)
-            + 1.5 * scenery.floor_reach();
-        let reach = corners
+            + 1.5 * scenery.floor_half_size();
+        let radius = corners
             .map(|corner| 1.1 * corner.distance(camera.target))
             .fold(to_floor, f32::max);
         DrawList {
-            eye: camera.eye(world_to_upright, self.size, reach),
+            eye: camera.eye(world_to_upright, self.size, radius),
             items,
             lighting: scenery.lighting(figure.filter(|_| self.view.shadows)),
             background: (!self.view.transparent).then(|| scenery.background()),
@@ -197,7 +198,7 @@ impl Shot {
         }
     }
 
-    /// The index of the file's camera that the view looks through, unless it uses the automatic one.
+    /// The index of the file's camera that the view uses, or `None` for the automatic one.
     pub(crate) fn named_camera(&self) -> Option<usize> {
         match &self.view.viewpoint {
             Viewpoint::Opening => self.scene.stage.opening_camera,
@@ -213,17 +214,18 @@ impl Shot {
         } else {
             Vec3::ZERO
         };
-        let mut camera = self.camera_on(&self.room, USUAL_ANGLES);
+        let mut camera = self.camera_on(&self.framed, DEFAULT_ANGLES);
         camera.target += anchor;
         camera
     }
 
-    /// The view's camera. The automatic one shows `room`, from `usual_angles` unless told otherwise.
-    fn camera_on(&self, room: &[Bounds], usual_angles: Vec2) -> OrbitCamera {
+    /// The view's camera. The automatic one shows the `framed` boxes, from `default_angles` unless
+    /// the view has its own.
+    fn camera_on(&self, framed: &[Bounds], default_angles: Vec2) -> OrbitCamera {
         let angles = if let Viewpoint::Angles(around, up) = self.view.viewpoint {
             vec2(around, up)
         } else {
-            usual_angles
+            default_angles
         };
         let mut camera = match self.named_camera() {
             Some(index) => OrbitCamera::named(
@@ -231,13 +233,13 @@ impl Shot {
                 self.scene.figure().to_upright(),
             ),
             None => {
-                let center = room
+                let center = framed
                     .iter()
                     .copied()
                     .reduce(Bounds::union)
                     .unwrap_or(self.survey.whole)
                     .center();
-                let points = outline(room, center, self.orbit.circles);
+                let points = points_to_frame(framed, center, self.orbit.is_turntable);
                 OrbitCamera::fitted(
                     center,
                     points,
@@ -253,12 +255,16 @@ impl Shot {
     }
 }
 
-/// The corners of `room`, or if the camera `circles`, points all round the drum that they sweep.
-fn outline(room: &[Bounds], center: Vec3, circles: bool) -> impl Iterator<Item = Vec3> {
-    let turns = if circles { 24 } else { 1 };
+/// The corners of the `framed` boxes or, for a turntable, points on the cylinder that they sweep.
+fn points_to_frame(
+    framed: &[Bounds],
+    center: Vec3,
+    is_turntable: bool,
+) -> impl Iterator<Item = Vec3> {
+    let turns = if is_turntable { 24 } else { 1 };
     (0..turns).flat_map(move |turn| {
         let spin = Mat4::from_rotation_y(std::f32::consts::TAU * turn as f32 / turns as f32);
-        let corners = room.iter().flat_map(|bounds| bounds.corners());
+        let corners = framed.iter().flat_map(|bounds| bounds.corners());
         corners.map(move |corner| center + spin.transform_vector3(corner - center))
     })
 }

@@ -36,25 +36,29 @@ impl Shot {
             .iter()
             .filter(|node| node.kind() == NodeKind::Joint)
             .collect();
-        let room = room_at_joints(figure, &world, self.survey.size);
+        let mark_sizes = mark_sizes(figure, &world, self.survey.size);
         if overlays.skeleton {
             add_skeleton(list, figure, &world);
         }
         if overlays.limits {
-            add_limits(list, pose, &room);
+            add_limits(list, pose, &mark_sizes);
         }
         if overlays.axes {
             joints.iter().for_each(|joint| {
-                list.axes(world[joint.id().index()], room[joint.id().index()], 2.2)
+                list.axes(
+                    world[joint.id().index()],
+                    mark_sizes[joint.id().index()],
+                    2.2,
+                )
             });
         }
         if overlays.names {
-            add_names(list, &joints, &world, &room);
+            add_names(list, &joints, &world, &mark_sizes);
         }
     }
 
     /// `seconds` moved by `by`, unless that leaves the clip.
-    fn nearby(&self, seconds: f64, by: f64) -> Option<f64> {
+    fn offset_time(&self, seconds: f64, by: f64) -> Option<f64> {
         let clip = self.scene.clip()?;
         let (time, cycle) = (seconds + by, clip.frames() as f64 / clip.fps());
         match clip.last_frame() {
@@ -68,14 +72,14 @@ impl Shot {
 
     fn add_onion_skins(&self, list: &mut DrawList, seconds: f64) {
         let count = self.view.overlays.onion.min(10);
-        for (step, (way, color)) in
+        for (step, (offset, color)) in
             (1..=count).flat_map(|step| [(step, (-0.1, EARLIER)), (step, (0.1, LATER))])
         {
             let look = Look {
                 opacity: 0.22 * (1.0 - (step - 1) as f32 / (count + 1) as f32),
                 ..Look::tinted(color, 0.9)
             };
-            if let Some(time) = self.nearby(seconds, way * f64::from(step)) {
+            if let Some(time) = self.offset_time(seconds, offset * f64::from(step)) {
                 self.add_items(
                     &mut list.items,
                     &self.scene.pose_at(time),
@@ -89,7 +93,7 @@ impl Shot {
     pub(crate) fn add_trail(&self, list: &mut DrawList, node: NodeId, seconds: f64) {
         const SECONDS: f64 = 2.0;
         const POINTS: u32 = 60;
-        for (way, pen) in [
+        for (offset, pen) in [
             (
                 SECONDS,
                 Pen {
@@ -100,7 +104,7 @@ impl Shot {
             (-SECONDS, Pen::new(TRAIL, 2.6)),
         ] {
             let times = (0..=POINTS).map_while(|point| {
-                self.nearby(seconds, way * f64::from(point) / f64::from(POINTS))
+                self.offset_time(seconds, offset * f64::from(point) / f64::from(POINTS))
             });
             list.path(
                 times.map(|time| {
@@ -125,7 +129,7 @@ impl Shot {
 }
 
 /// For each joint, a length for its marks that suits its bones: short in a finger, long in a leg.
-fn room_at_joints(figure: &Figure, world: &[Mat4], size: f32) -> Vec<f32> {
+fn mark_sizes(figure: &Figure, world: &[Mat4], size: f32) -> Vec<f32> {
     let mut longest = vec![0f32; world.len()];
     for (upper, lower) in bones(figure) {
         let length = world[upper.index()]
@@ -147,7 +151,8 @@ fn room_at_joints(figure: &Figure, world: &[Mat4], size: f32) -> Vec<f32> {
         .collect()
 }
 
-/// Pairs of a joint and a joint below it, or a bare tip that marks the end of a limb.
+/// Each bone, as a joint and the next joint below it, or an empty leaf that marks the end of a
+/// limb.
 fn bones(figure: &Figure) -> impl Iterator<Item = (NodeId, NodeId)> {
     let is_end = |node: &&Node| {
         node.kind() == NodeKind::Joint || (node.children().is_empty() && node.shapes().is_empty())
@@ -173,7 +178,7 @@ fn add_skeleton(list: &mut DrawList, figure: &Figure, world: &[Mat4]) {
     }
 }
 
-fn add_limits(list: &mut DrawList, pose: &Pose, room: &[f32]) {
+fn add_limits(list: &mut DrawList, pose: &Pose, mark_sizes: &[f32]) {
     let (figure, mut broken) = (pose.figure(), HashSet::new());
     for gizmo in Gizmo::of(pose, |_| true) {
         let (channel, value, joint) = (
@@ -186,7 +191,7 @@ fn add_limits(list: &mut DrawList, pose: &Pose, room: &[f32]) {
         if !channel.is_bounded() {
             continue;
         }
-        // Red is kept for a broken limit, so X's arcs are amber.
+        // Red is reserved for a broken limit, so X's arcs are amber.
         let color = if gizmo.color == AXIS_COLORS[0] {
             Color::hex(0xe09a12)
         } else {
@@ -200,7 +205,7 @@ fn add_limits(list: &mut DrawList, pose: &Pose, room: &[f32]) {
         let (low, high, radius) = (
             (channel.min() - value) as f32,
             (channel.max() - value) as f32,
-            1.3 * room[joint.index()],
+            1.3 * mark_sizes[joint.index()],
         );
         let now = match channel.motion() {
             Motion::Rotate => {
@@ -222,7 +227,10 @@ fn add_limits(list: &mut DrawList, pose: &Pose, room: &[f32]) {
                 gizmo.rim(0.0, radius)
             }
             Motion::Translate => {
-                list.path([low, high].map(|by| gizmo.center + gizmo.slide * by), pen);
+                list.path(
+                    [low, high].map(|by| gizmo.center + gizmo.displacement * by),
+                    pen,
+                );
                 gizmo.center
             }
             Motion::Scale => continue,
@@ -238,11 +246,11 @@ fn add_limits(list: &mut DrawList, pose: &Pose, room: &[f32]) {
     list.tint_limbs(figure, &broken, Look::tinted(BROKEN, 0.85));
 }
 
-/// Names the joints, the larger first, and leaves out those that would cover another name.
-fn add_names(list: &mut DrawList, joints: &[&Node], world: &[Mat4], room: &[f32]) {
+/// Labels the joints, largest first, and skips a label that would overlap another.
+fn add_names(list: &mut DrawList, joints: &[&Node], world: &[Mat4], mark_sizes: &[f32]) {
     let height = 15.0 * list.pen_scale();
     let mut joints = joints.to_vec();
-    joints.sort_by(|a, b| room[b.id().index()].total_cmp(&room[a.id().index()]));
+    joints.sort_by(|a, b| mark_sizes[b.id().index()].total_cmp(&mark_sizes[a.id().index()]));
     let mut taken: Vec<(Vec2, Vec2)> = Vec::new();
     for joint in joints {
         let origin = world[joint.id().index()].w_axis.truncate();
@@ -278,11 +286,11 @@ fn add_names(list: &mut DrawList, joints: &[&Node], world: &[Mat4], room: &[f32]
     }
 }
 
-/// Says which colour is which figure, at the bottom left.
+/// Draws the legend at the bottom left: each figure's colour and name.
 fn add_legend(list: &mut DrawList, legend: &[(String, Color)]) {
-    const MOST_ENTRIES: usize = 7;
+    const MAX_ENTRIES: usize = 7;
     let height = 15.0 * list.pen_scale();
-    for (row, (name, color)) in legend.iter().take(MOST_ENTRIES).rev().enumerate() {
+    for (row, (name, color)) in legend.iter().take(MAX_ENTRIES).rev().enumerate() {
         let dot = vec2(height, list.eye.size.y - height * (1.0 + 1.25 * row as f32));
         list.strokes.push(Stroke {
             ends: [dot; 2],

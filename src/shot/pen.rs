@@ -1,4 +1,4 @@
-//! Marks on a picture: lines, dots, axes and tints, given in the world's coordinates.
+//! Marks on a picture: lines, dots, axes and tints, given in world coordinates.
 
 use std::collections::HashSet;
 
@@ -79,7 +79,7 @@ impl DrawList {
         }
     }
 
-    /// Marks the limb of each of `nodes`: its own shapes and those of the parts that it carries.
+    /// Tints the limb of each of `nodes`: its own shapes and those of the parts that it carries.
     pub(crate) fn tint_limbs(&mut self, figure: &Figure, nodes: &HashSet<NodeId>, look: Look) {
         for item in self.items.iter_mut().filter(|_| !nodes.is_empty()) {
             if item.node.is_some_and(|node| {

@@ -1,12 +1,12 @@
-//! Turns a stage into the lights, shadow box and floor of one picture, filling in what it leaves
-//! unsaid to suit the figure.
+//! Turns a stage into the lights, shadow projection and floor of one picture. Settings that the
+//! stage leaves out get defaults that suit the figure.
 
 use std::sync::Arc;
 
 use glam::camera::rh::{proj::opengl, view};
 use glam::{Mat4, Vec2, Vec3, Vec3Swizzles, vec3};
 
-use super::{DrawItem, FloorPlan, Lighting, Look, OrbitCamera};
+use super::{DrawItem, FloorQuad, Lighting, Look, OrbitCamera};
 use crate::scene::{LightSource, MAX_LIGHTS, Stage, Survey};
 use crate::shape::{Bounds, Color, Shape};
 
@@ -15,7 +15,7 @@ const BACKGROUND: Color = Color::hex(0xe4e9f0);
 const KEY_LIGHT: Vec3 = vec3(-0.3, 0.85, 0.55);
 /// From the viewer's right, wherever the viewer is, so that no side is ever dark.
 const FILL_LIGHT: Vec3 = vec3(0.55, 0.15, 0.8);
-/// The automatic floor lets what has sunk into it show faintly.
+/// The automatic floor is translucent, so that a foot that sinks into it still shows.
 const FLOOR_OPACITY: f32 = 0.8;
 
 /// A stage, with what its defaults depend on.
@@ -34,7 +34,7 @@ impl Scenery<'_> {
             .unwrap_or(BACKGROUND)
     }
 
-    /// `casters` is the box of all that casts a shadow.
+    /// `casters` is the bounding box of all that casts a shadow.
     pub(super) fn lighting(&self, casters: Option<Bounds>) -> Lighting {
         let direction = |upright: Vec3| self.upright_to_world * upright.normalize().extend(0.0);
         let mut lights: Vec<_> = self
@@ -43,11 +43,11 @@ impl Scenery<'_> {
             .iter()
             .take(MAX_LIGHTS)
             .map(|light| {
-                let place = match light.source {
+                let position = match light.source {
                     LightSource::From(direction) => direction.normalize_or_zero().extend(0.0),
                     LightSource::At(point) => point.extend(1.0),
                 };
-                (place, light.color.to_linear() * light.intensity)
+                (position, light.color.to_linear() * light.intensity)
             })
             .collect();
         if lights.is_empty() {
@@ -58,7 +58,7 @@ impl Scenery<'_> {
             ));
         }
         // The directional lights come first, since the first of them casts the shadows.
-        lights.sort_by_key(|(place, _)| place.w != 0.0);
+        lights.sort_by_key(|(position, _)| position.w != 0.0);
         let sun = lights[0].0;
         Lighting {
             up: self.upright_to_world.y_axis.truncate(),
@@ -77,8 +77,8 @@ impl Scenery<'_> {
         self.stage.floor.height.unwrap_or(self.survey.ground)
     }
 
-    /// How far the floor reaches from its centre.
-    pub(super) fn floor_reach(&self) -> f32 {
+    /// The distance from the floor's centre to its edge.
+    pub(super) fn floor_half_size(&self) -> f32 {
         self.stage
             .floor
             .size
@@ -87,8 +87,8 @@ impl Scenery<'_> {
             })
     }
 
-    pub(super) fn floor(&self, transparent: bool) -> FloorPlan {
-        let (floor, reach) = (&self.stage.floor, self.floor_reach());
+    pub(super) fn floor(&self, transparent: bool) -> FloorQuad {
+        let (floor, half_size) = (&self.stage.floor, self.floor_half_size());
         let center = if floor.size.is_some() {
             Vec2::ZERO
         } else {
@@ -109,16 +109,16 @@ impl Scenery<'_> {
             (false, true) => 1.0,
             (false, false) => FLOOR_OPACITY,
         };
-        let place = Mat4::from_translation(vec3(center.x, self.floor_height(), center.y));
-        FloorPlan {
+        let translation = Mat4::from_translation(vec3(center.x, self.floor_height(), center.y));
+        FloorQuad {
             square_to_world: self.upright_to_world
-                * place
-                * Mat4::from_scale(vec3(reach, 1.0, reach)),
+                * translation
+                * Mat4::from_scale(vec3(half_size, 1.0, half_size)),
             color: self.floor_color().to_linear().extend(opacity),
             lit: !self.stage.lights.is_empty(),
             fades: floor.size.is_none(),
-            cells: cells(reach),
-            center_cell: center.map(|place| cells(place).rem_euclid(1.0)),
+            cells: cells(half_size),
+            center_cell: center.map(|offset| cells(offset).rem_euclid(1.0)),
         }
     }
 
@@ -136,7 +136,8 @@ impl Scenery<'_> {
             }))
     }
 
-    /// The body of a floor that has a size and a thickness. It stops just short of the top.
+    /// The body of a floor that has a size and a thickness. It ends just below the floor's surface,
+    /// to avoid z-fighting.
     pub(super) fn slab(&self) -> Option<DrawItem> {
         let (side, thickness) = (self.stage.floor.size?, self.stage.floor.thickness);
         let center = Vec3::Y * (self.floor_height() - 0.51 * thickness);
@@ -169,11 +170,11 @@ fn round_number(limit: f32) -> f32 {
         * power
 }
 
-/// A parallel view from the light, just wide enough for `casters`. Its width and its place change
-/// only in steps, so that the edges of shadows do not crawl as the figure moves.
+/// The light's orthographic view-projection matrix, just wide enough for `casters`. Its width and
+/// position snap to steps, so that shadow edges do not shimmer as the figure moves.
 fn shadow_view(to_light: Vec3, casters: Bounds) -> Option<Mat4> {
     const WIDTHS_PER_DOUBLING: f32 = 3.0;
-    const PLACES_PER_RADIUS: f32 = 64.0;
+    const STEPS_PER_RADIUS: f32 = 64.0;
     let world_to_light = view::look_to_mat4(
         Vec3::ZERO,
         -to_light,
@@ -182,7 +183,7 @@ fn shadow_view(to_light: Vec3, casters: Bounds) -> Option<Mat4> {
     let seen = casters.under(world_to_light);
     let needed = seen.size().xy().max_element() * 0.53;
     let radius = ((needed.log2() * WIDTHS_PER_DOUBLING).ceil() / WIDTHS_PER_DOUBLING).exp2();
-    let step = radius / PLACES_PER_RADIUS;
+    let step = radius / STEPS_PER_RADIUS;
     let (center, depth) = (
         (seen.center() / step).round() * step,
         seen.size().z / 2.0 + radius,

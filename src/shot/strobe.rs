@@ -1,4 +1,4 @@
-//! Several poses in one still, fading with time: the figure that papers on motion print.
+//! A strobe picture: several poses in one image, the earlier ones faded, as in papers on animation.
 
 use glam::{Mat4, Vec2, Vec3, Vec3Swizzles, vec2};
 
@@ -8,19 +8,19 @@ use crate::scene::{FrameRange, Lens};
 use crate::shape::Bounds;
 
 /// How washed out the earliest pose is.
-const MOST_FADED: f32 = 0.55;
+const MAX_FADE: f32 = 0.55;
 
 impl Shot {
     /// One picture of `count` poses, evenly spaced over `frames`, the earliest faintest.
     /// Where the figure does not travel far enough to keep them apart, they are spread out, unless
     /// the view says not to [follow](crate::View::follow).
     pub fn strobe(&self, frames: FrameRange, count: u32) -> DrawList {
-        self.with_room_for_a_row(count).draw_row(frames, count)
+        self.widened_for_row(count).draw_row(frames, count)
     }
 
-    /// The camera and the floor that a file opens with were sized for one figure, so the
-    /// camera keeps only its direction, and a slab grows.
-    fn with_room_for_a_row(&self, count: u32) -> Self {
+    /// A file's opening camera and floor are sized for one figure. For a row of poses, the camera
+    /// keeps only its direction, and a floor of fixed size is enlarged.
+    fn widened_for_row(&self, count: u32) -> Self {
         let mut shot = self.clone();
         if let (Viewpoint::Opening, Some(index)) = (&self.view.viewpoint, self.named_camera()) {
             let angles = self.camera(0.0).angles;
@@ -61,7 +61,7 @@ impl Shot {
             })
             .collect();
 
-        let angles = self.angles_beside(&boxes);
+        let angles = self.side_view_angles(&boxes);
         let right = self.camera_on(&boxes, angles).axes().x_axis;
         let stays_put = self.view.follow == Some(false);
         let shifts = if stays_put {
@@ -72,7 +72,7 @@ impl Shot {
         let mut items = Vec::new();
         for (index, (pose, &shift)) in poses.iter().zip(&shifts).enumerate() {
             let look = Look {
-                fade: MOST_FADED * (1.0 - t(index as u64) as f32),
+                fade: MAX_FADE * (1.0 - t(index as u64) as f32),
                 ..Look::PLAIN
             };
             self.add_items(
@@ -87,7 +87,7 @@ impl Shot {
             .zip(&shifts)
             .map(|(bounds, &shift)| bounds.under(Mat4::from_translation(shift)));
         let mut list = self.compose(items, &self.camera_on(&placed.collect::<Vec<_>>(), angles));
-        // A grid would pass the row off as distance covered.
+        // With the poses spread out, a grid would wrongly suggest that the figure travelled.
         if let Some(floor) = list
             .floor
             .as_mut()
@@ -101,11 +101,11 @@ impl Shot {
         list
     }
 
-    /// The angles from which the figure's way runs from left to right.
-    fn angles_beside(&self, boxes: &[Bounds]) -> Vec2 {
-        let way = (boxes[boxes.len() - 1].center() - boxes[0].center()).xz();
-        let around = if way.length() > 0.5 * self.survey.size {
-            (-way.y).atan2(way.x).to_degrees()
+    /// The camera angles from which the figure's path runs from left to right.
+    fn side_view_angles(&self, boxes: &[Bounds]) -> Vec2 {
+        let displacement = (boxes[boxes.len() - 1].center() - boxes[0].center()).xz();
+        let around = if displacement.length() > 0.5 * self.survey.size {
+            (-displacement.y).atan2(displacement.x).to_degrees()
         } else {
             -50.0
         };
@@ -119,16 +119,16 @@ fn spread(boxes: &[Bounds], right: Vec3) -> Vec<Vec3> {
         .iter()
         .map(|bounds| bounds.size().dot(right.abs()))
         .fold(0.0, f32::max);
-    let places: Vec<f32> = boxes
+    let positions: Vec<f32> = boxes
         .iter()
         .map(|bounds| bounds.center().dot(right))
         .collect();
     let gaps = (boxes.len() - 1).max(1) as f32;
-    let travelled = places.iter().copied().fold(f32::MIN, f32::max)
-        - places.iter().copied().fold(f32::MAX, f32::min);
-    let last = places.len() - 1;
+    let travelled = positions.iter().copied().fold(f32::MIN, f32::max)
+        - positions.iter().copied().fold(f32::MAX, f32::min);
+    let last = positions.len() - 1;
     let in_a_row =
-        |index: usize| places[last] - 0.95 * widest * (last - index) as f32 - places[index];
+        |index: usize| positions[last] - 0.95 * widest * (last - index) as f32 - positions[index];
     (0..=last)
         .map(|index| {
             if travelled / gaps >= 0.35 * widest {

@@ -1,21 +1,23 @@
-//! How a scene is to be looked at.
+//! The options for viewing a scene: the camera, the background and the overlays.
 
 use glam::{Vec2, vec2};
 
 use crate::shape::Color;
 
-/// The three-quarter view: degrees around, and up.
-pub(super) const USUAL_ANGLES: Vec2 = vec2(32.0, 14.0);
+/// The three-quarter view: azimuth and elevation, in degrees.
+pub(super) const DEFAULT_ANGLES: Vec2 = vec2(32.0, 14.0);
 
-/// The camera and the extras of a picture. The default is what the file says, or fits the figure.
+/// The camera and the drawing options of a picture. The default uses the file's settings, and fits
+/// the rest to the figure.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct View {
     /// Where the camera stands.
     pub viewpoint: Viewpoint,
-    /// Whether the automatic camera moves with the figure. By default it does if the figure travels.
+    /// Whether the automatic camera moves with the figure. By default it does so only if the figure
+    /// travels.
     pub follow: Option<bool>,
-    /// Whether the automatic camera has no perspective.
+    /// Whether the automatic camera uses an orthographic projection.
     pub orthographic: bool,
     /// How much larger than fitted the figure appears. The default is 1.
     pub zoom: f32,
@@ -55,14 +57,14 @@ pub enum Viewpoint {
     Opening,
     /// One of the [cameras](crate::Scene::cameras) of the file.
     Camera(String),
-    /// The automatic camera, at these degrees: first around the figure, from its front towards its
-    /// left, and then up from level.
+    /// The automatic camera, at these angles in degrees: the azimuth, from the figure's front
+    /// towards its left, and the elevation above the horizontal.
     Angles(f32, f32),
 }
 
 impl Viewpoint {
-    /// The automatic camera at its usual angles.
-    pub const THREE_QUARTER: Self = Self::Angles(USUAL_ANGLES.x, USUAL_ANGLES.y);
+    /// The automatic camera at its default angles.
+    pub const THREE_QUARTER: Self = Self::Angles(DEFAULT_ANGLES.x, DEFAULT_ANGLES.y);
 }
 
 /// Aids that are drawn over a figure. All are off by default.
@@ -71,7 +73,7 @@ impl Viewpoint {
 pub struct Overlays {
     /// Each joint's axes: X red, Y green, Z blue.
     pub axes: bool,
-    /// Each joint's name, where there is room for it.
+    /// Each joint's name, where it fits.
     pub names: bool,
     /// Lines from joint to joint, seen through the body.
     pub skeleton: bool,
@@ -79,6 +81,7 @@ pub struct Overlays {
     pub limits: bool,
     /// The names of nodes whose path is shown, for two seconds before and after.
     pub trails: Vec<String>,
-    /// How many nearby poses show faintly on each side, a tenth of a second apart. At most 10.
+    /// Onion skinning: how many faint poses to show before and after the current one, a tenth of a
+    /// second apart. At most 10.
     pub onion: u32,
 }
