@@ -1,4 +1,4 @@
-//! Writing a file so that it is either whole and new, or left as it was.
+//! Atomic writes: a file is either replaced completely or left as it was.
 
 use std::fs::File;
 use std::io::{self, BufWriter, Write};
@@ -12,7 +12,7 @@ pub(crate) fn write_atomically(
     write: impl FnOnce(&mut BufWriter<&File>) -> Result<(), WriteError>,
 ) -> Result<(), Diagnostic> {
     let attempt = || -> Result<(), WriteError> {
-        // Through a link, replace the file and not the link.
+        // If `path` is a symbolic link, replace its target and not the link.
         let path = Store::Disk.identity(path);
         let old = path.metadata().ok();
         if old.as_ref().is_some_and(|old| old.permissions().readonly()) {
@@ -25,7 +25,8 @@ pub(crate) fn write_atomically(
             .parent()
             .filter(|folder| !folder.as_os_str().is_empty())
             .unwrap_or(Path::new("."));
-        // Made by `File`, it gets the permissions of any new file, and not a temporary one's.
+        // Creating it through `File` gives it normal permissions, not a temporary file's private
+        // ones.
         let temporary = tempfile::Builder::new()
             .prefix(".manikin-")
             .make_in(folder, |path| File::create_new(path))?;

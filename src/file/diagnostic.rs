@@ -1,4 +1,4 @@
-//! Errors and warnings about files. Each gives the place, the cause and the cure.
+//! Errors and warnings about files. Each gives the place, the cause and the cure (how to fix it).
 
 use std::fmt;
 use std::io;
@@ -15,12 +15,12 @@ struct Details {
     line: Option<usize>,
     cause: String,
     cure: String,
-    /// The line, or the part of a long one around the fault, and the bytes at fault within that.
+    /// The line (cropped if it is long), and the byte range of the error within that text.
     excerpt: Option<(String, Range<usize>)>,
 }
 
 impl Diagnostic {
-    /// About a file as a whole.
+    /// A diagnostic about a whole file, with no line.
     pub(crate) fn new(
         path: impl Into<PathBuf>,
         cause: impl Into<String>,
@@ -35,7 +35,7 @@ impl Diagnostic {
         }))
     }
 
-    /// The system refused to `act` on the file: "read" or "write".
+    /// An I/O error. `act` is the verb for the message, such as "read" or "write".
     pub(crate) fn io(path: impl Into<PathBuf>, act: &str, error: &io::Error) -> Self {
         let cure = match error.kind() {
             io::ErrorKind::NotFound => "check the name and its folder",
@@ -64,7 +64,7 @@ impl Diagnostic {
         self
     }
 
-    /// The same fault with another cure, as when an error turns out to be only a warning.
+    /// Replaces the cure, as when an error is downgraded to a warning.
     pub(crate) fn with_cure(mut self, cure: impl Into<String>) -> Self {
         self.0.cure = cure.into();
         self
@@ -100,8 +100,8 @@ impl Diagnostic {
         &self.0.cure
     }
 
-    /// The message over several lines, with the line of the file and a mark under the fault.
-    /// `label` opens it, as in `error` or `warning`.
+    /// A multi-line message that quotes the line of the file and underlines the error. It starts
+    /// with `label`, such as `error` or `warning`.
     pub fn report(&self, label: &str) -> String {
         use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
         let Details {

@@ -1,5 +1,5 @@
-//! Where bytes come from and go to: the disk or memory, text, numbers and XML, safe writes,
-//! progress, and the errors that point into a file. It knows nothing of figures.
+//! Low-level file handling: reading from disk or memory, parsing text, numbers and XML, atomic
+//! writes, progress and diagnostics. This module knows nothing about figures.
 
 mod atomic;
 mod diagnostic;
@@ -20,7 +20,7 @@ pub use store::MemoryFiles;
 pub(crate) use store::{MAX_BYTES, Store};
 pub(crate) use write_error::WriteError;
 
-/// The extension of `path` in lower case, or nothing if it has none.
+/// The extension of `path` in lower case, or an empty string if it has none.
 pub(crate) fn extension(path: &Path) -> String {
     let extension = path.extension().unwrap_or_default();
     extension.to_string_lossy().to_ascii_lowercase()

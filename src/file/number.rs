@@ -1,17 +1,17 @@
-//! Numbers as text files spell them.
+//! Parses numbers in text files.
 
-/// A number that survives narrowing to the stack's `f32`.
+/// Parses a number that is still finite as an `f32`, the precision of the matrix stack.
 pub(crate) fn finite(token: &str) -> Option<f64> {
     fast_float2::parse(token).ok().filter(|&value| fits(value))
 }
 
-/// The end of a range, which may be infinite, as `inf` or as Windows's `1.#INF`.
+/// Parses a limit, which may be infinite: `inf`, or Windows's `1.#INF`.
 pub(crate) fn limit(token: &str) -> Option<f64> {
     let token = token.to_ascii_lowercase().replace("1.#inf", "inf");
     token.parse().ok().filter(|limit: &f64| !limit.is_nan())
 }
 
-/// A recorded value, in which a comma is a decimal point. All that are not finite give NaN.
+/// Parses a recorded value, and accepts a decimal comma. Any value that is not finite becomes NaN.
 pub(crate) fn recorded(token: impl AsRef<[u8]>) -> Option<f64> {
     let token = token.as_ref();
     let parsed = fast_float2::parse(token).or_else(|_| {
@@ -29,12 +29,12 @@ pub(crate) fn fits(value: f64) -> bool {
     (value as f32).is_finite()
 }
 
-/// Whether a clip can have this many frames a second.
+/// Whether `fps` is a valid frame rate for a clip.
 pub(crate) fn is_rate(fps: f64) -> bool {
     (1e-6..=1e6).contains(&fps)
 }
 
-/// Whether `token` is one of `-nan(ind)`, `1.#QNAN`, `-1.#INF00` and their kin.
+/// Whether `token` is a non-finite value as Windows prints it: `-nan(ind)`, `1.#QNAN`, `-1.#INF00`.
 fn is_windows_nan(token: &[u8]) -> bool {
     let unsigned = match token {
         [b'+' | b'-', rest @ ..] => rest,
@@ -46,7 +46,7 @@ fn is_windows_nan(token: &[u8]) -> bool {
         .any(|start| strip_word(unsigned, start).is_some())
 }
 
-/// What follows `word`, if `text` starts with it in any case.
+/// Strips the prefix `word` from `text`, ignoring case.
 pub(crate) fn strip_word<'a>(text: &'a [u8], word: &[u8]) -> Option<&'a [u8]> {
     let (start, rest) = text.split_at_checked(word.len())?;
     start.eq_ignore_ascii_case(word).then_some(rest)

@@ -1,10 +1,10 @@
-//! Lets a caller watch long work, and stop it.
+//! Progress reporting and cancellation for long jobs.
 
 use std::ops::ControlFlow;
 
 use super::WriteError;
 
-/// Counts frames for a caller, who is told how many are done out of how many, and may say stop.
+/// Counts frames and reports `(done, total)` to a callback, which can cancel the job.
 pub(crate) struct Progress<'a> {
     watch: &'a mut dyn FnMut(u64, u64) -> ControlFlow<()>,
     done: u64,
@@ -20,7 +20,7 @@ impl<'a> Progress<'a> {
         }
     }
 
-    pub(crate) fn expect(&mut self, frames: u64) {
+    pub(crate) fn add_total(&mut self, frames: u64) {
         self.total = self.total.saturating_add(frames);
     }
 

@@ -1,11 +1,12 @@
-//! A file's text, however it was saved, and diagnostics that point into it.
+//! Decodes a file's text, and makes diagnostics that point into it.
 
 use std::ops::Range;
 use std::path::PathBuf;
 
 use super::Diagnostic;
 
-/// UTF-8 less any byte order mark, or UTF-16 if its mark says so; failing that, Latin-1.
+/// Decodes UTF-16 if a byte order mark says so, else UTF-8, and falls back on Latin-1. The mark is
+/// removed.
 pub(crate) fn decode(mut bytes: Vec<u8>) -> String {
     let utf16 = |pairs: &[u8], unit: fn([u8; 2]) -> u16| {
         let units = pairs.as_chunks().0.iter().copied().map(unit);
@@ -35,7 +36,7 @@ pub(crate) fn encode_like(old: &[u8], text: &str) -> Vec<u8> {
     [mark, &text.replace('\n', line_end)].concat().into_bytes()
 }
 
-/// The text of a file, in which LF ends every line.
+/// The text of a file, with line endings normalised to LF.
 #[derive(Clone, Debug)]
 pub(crate) struct Source {
     pub(crate) path: PathBuf,
@@ -55,7 +56,7 @@ impl Source {
         }
     }
 
-    /// The line that holds the byte `at`.
+    /// The line that contains the byte offset `at`.
     pub(crate) fn line_at(&self, at: usize) -> &str {
         let (before, after) = self.text.split_at(self.text.floor_char_boundary(at));
         let start = before.rfind('\n').map_or(0, |end| end + 1);

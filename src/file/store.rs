@@ -1,5 +1,5 @@
-//! Where files are read from: the disk, or memory. Readers ask a [`Store`] for bytes by name and
-//! never open a path themselves, so each of them works for both.
+//! Where files are read from: the disk, or memory. Readers get their bytes from a [`Store`] and
+//! never open a path themselves, so every reader works with both.
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -15,13 +15,13 @@ pub(crate) const MAX_BYTES: u64 = 2 << 30;
 
 /// Files that are held in memory, for [`load_from_memory`](crate::format::load_from_memory).
 ///
-/// Their names are paths in one imaginary folder, so a robot finds `../meshes/arm.stl` as it would
-/// on a disk. Clones share the bytes.
+/// Their names are paths in one virtual folder, so a robot finds `../meshes/arm.stl` as it would on
+/// a disk. Clones share the bytes.
 #[derive(Clone, Default)]
 pub struct MemoryFiles(BTreeMap<PathBuf, Arc<[u8]>>);
 
 impl MemoryFiles {
-    /// No files yet.
+    /// An empty set of files.
     pub fn new() -> Self {
         Self::default()
     }
@@ -32,7 +32,7 @@ impl MemoryFiles {
             .insert(normalized(name.as_ref()), bytes.as_ref().into());
     }
 
-    /// The path of each file below `folder`, at any depth, from there on.
+    /// Every file below `folder`, at any depth, as a path relative to it.
     fn below(&self, folder: &Path) -> impl Iterator<Item = &Path> {
         let folder = normalized(folder);
         let inside = self
@@ -79,12 +79,12 @@ impl Store {
         }
         let (file, length): (Box<dyn Read>, u64) = match self {
             Self::Disk => {
-                // Opening a pipe or a device could wait for ever, so look first.
-                let about = path.metadata().map_err(failed)?;
-                if !about.is_file() {
+                // Opening a pipe or a device could block for ever, so check the file type first.
+                let metadata = path.metadata().map_err(failed)?;
+                if !metadata.is_file() {
                     return refused("it is not an ordinary file", "name a file");
                 }
-                (Box::new(File::open(path).map_err(failed)?), about.len())
+                (Box::new(File::open(path).map_err(failed)?), metadata.len())
             }
             Self::Memory(files) => {
                 let missing = || {
@@ -136,7 +136,7 @@ impl Store {
         }
     }
 
-    /// What `folder` holds, sorted, without hidden files. `None` if it cannot be listed.
+    /// The entries of `folder`, sorted, without hidden files. `None` if it cannot be listed.
     pub(crate) fn entries(&self, folder: &Path) -> Option<Vec<PathBuf>> {
         let mut names: Vec<_> = match self {
             Self::Disk => {
@@ -154,7 +154,7 @@ impl Store {
         Some(names.into_iter().map(|name| folder.join(name)).collect())
     }
 
-    /// A path that is the same for every path to one file.
+    /// The canonical path, which is the same for all paths to one file.
     pub(crate) fn identity(&self, path: &Path) -> PathBuf {
         match self {
             Self::Disk => path.canonicalize().unwrap_or_else(|_| path.to_owned()),
@@ -164,11 +164,11 @@ impl Store {
 
     /// The folders above `file`, nearest first. There is at least one.
     ///
-    /// On a disk, those above it as it is named come first, and then those above where a link
-    /// leads, because a ROS workspace is often made of links to packages that are kept elsewhere.
+    /// On a disk, the ancestors of the path as written come first, then those of the path with
+    /// links resolved. A ROS workspace is often made of links to packages that are kept elsewhere.
     pub(crate) fn ancestors(&self, file: &Path) -> Vec<PathBuf> {
         let folder = Path::new(".").join(file.parent().unwrap_or(file));
-        let spellings = match self {
+        let variants = match self {
             Self::Disk => {
                 let goes_up =
                     |path: &PathBuf| path.components().any(|part| part == Component::ParentDir);
@@ -182,7 +182,7 @@ impl Store {
             Self::Memory(_) => [Some(Path::new(".").join(normalized(&folder))), None],
         };
         let mut ancestors = Vec::new();
-        for ancestor in spellings
+        for ancestor in variants
             .iter()
             .flatten()
             .flat_map(|folder| folder.ancestors())

@@ -1,11 +1,11 @@
-//! The error of a writer, which does not know the name of the file that it fills.
+//! The error type of writers. It has no path, because a writer only sees a stream.
 
 use std::io;
 use std::path::Path;
 
 use super::Diagnostic;
 
-/// Why a file was not finished.
+/// Why writing failed.
 #[derive(Debug)]
 pub(crate) enum WriteError {
     Io(io::Error),
@@ -20,7 +20,7 @@ impl WriteError {
         }
     }
 
-    /// The error with its place.
+    /// Converts the error to a diagnostic about `path`.
     pub(crate) fn about(self, path: &Path) -> Diagnostic {
         match self {
             Self::Io(error) => Diagnostic::io(path, "write", &error),

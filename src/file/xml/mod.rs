@@ -1,4 +1,4 @@
-//! XML as robots are really written, which is a little looser than the standard.
+//! A lenient XML parser, since real robot files often break the standard in small ways.
 
 mod repair;
 
@@ -7,7 +7,7 @@ use roxmltree::{Document, Error, Node, ParsingOptions};
 use super::Diagnostic;
 use super::source::Source;
 
-/// The deepest nesting of elements, which readers walk recursively.
+/// The limit on the nesting of elements, which readers walk recursively.
 const MAX_DEPTH: usize = 1024;
 
 /// An element of a parsed file.
@@ -22,7 +22,7 @@ pub(crate) fn parse<T>(
     mut source: Source,
     read: impl FnOnce(Element<'_>) -> Result<T, Diagnostic>,
 ) -> Result<T, Diagnostic> {
-    const MOST_REPAIRS: usize = 32;
+    const MAX_REPAIRS: usize = 32;
     repair::trim(&mut source.text);
     check_entities(&source)?;
     let mut repairs = 0;
@@ -41,13 +41,13 @@ pub(crate) fn parse<T>(
             }
             Err(error) => error,
         };
-        let repaired = repair::repaired(&source.text, &error).filter(|_| repairs < MOST_REPAIRS);
-        source.text = repaired.ok_or_else(|| unparsed(&source, &error))?;
+        let repaired = repair::repaired(&source.text, &error).filter(|_| repairs < MAX_REPAIRS);
+        source.text = repaired.ok_or_else(|| syntax_error(&source, &error))?;
         repairs += 1;
     }
 }
 
-fn unparsed(source: &Source, error: &Error) -> Diagnostic {
+fn syntax_error(source: &Source, error: &Error) -> Diagnostic {
     let is_cut_short = matches!(
         error,
         Error::UnclosedRootNode | Error::UnexpectedEndOfStream
@@ -75,11 +75,11 @@ fn unparsed(source: &Source, error: &Error) -> Diagnostic {
     )
 }
 
-/// Refuses entities that could unfold into far more text than the file holds.
+/// Rejects entities that could expand to far more text than the file has (a "billion laughs" file).
 fn check_entities(source: &Source) -> Result<(), Diagnostic> {
-    const MOST_BYTES: usize = 32 << 20;
-    /// What the parser lets one reference lead to.
-    const MOST_NESTED: usize = 256;
+    const MAX_EXPANDED_BYTES: usize = 32 << 20;
+    /// The parser's own limit on the references nested within one reference.
+    const MAX_NESTED: usize = 256;
     let Some(first) = source.text.find("<!ENTITY") else {
         return Ok(());
     };
@@ -87,7 +87,7 @@ fn check_entities(source: &Source) -> Result<(), Diagnostic> {
         return Ok(());
     };
     let nested = if source.text[first..first + length].contains('&') {
-        MOST_NESTED
+        MAX_NESTED
     } else {
         1
     };
@@ -96,7 +96,7 @@ fn check_entities(source: &Source) -> Result<(), Diagnostic> {
         .matches('&')
         .count()
         .saturating_mul(length * nested)
-        <= MOST_BYTES
+        <= MAX_EXPANDED_BYTES
     {
         return Ok(());
     }
@@ -128,8 +128,8 @@ impl<'a> Element<'a> {
         self.node.tag_name().name()
     }
 
-    /// The name as the file spells it, with any prefix.
-    pub(crate) fn spelling(self) -> &'a str {
+    /// The name as it is written in the file, with any namespace prefix.
+    pub(crate) fn qualified_name(self) -> &'a str {
         let tag = self
             .source
             .text
@@ -147,7 +147,7 @@ impl<'a> Element<'a> {
             .map(move |node| Self { node, ..self })
     }
 
-    /// The element itself, and all that it holds.
+    /// The element itself and all its descendants.
     pub(crate) fn descendants(self) -> impl Iterator<Item = Self> {
         self.node
             .descendants()
@@ -192,7 +192,7 @@ impl<'a> Element<'a> {
 
     /// A diagnostic that points at the element's tag.
     pub(crate) fn fault(self, cause: impl Into<String>, cure: impl Into<String>) -> Diagnostic {
-        self.source.about(self.spelling(), cause, cure)
+        self.source.about(self.qualified_name(), cause, cure)
     }
 
     /// A diagnostic that points at one of the element's attributes.

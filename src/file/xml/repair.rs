@@ -1,11 +1,11 @@
-//! Rewrites what ROS reads and the XML standard forbids. No repair moves a line.
+//! Repairs XML that ROS accepts but the standard forbids. Repairs preserve line numbers.
 
 use std::ops::Range;
 
 use roxmltree::Error;
 
-/// Removes padding at the end, and the declaration: the text is decoded already, and the
-/// declaration often stands after a blank line or a comment.
+/// Removes trailing padding and the XML declaration. The text is already decoded, and the
+/// declaration is often misplaced after a blank line or a comment.
 pub(super) fn trim(text: &mut String) {
     text.truncate(text.trim_end_matches(['\0', '\x1a']).len());
     if let Some(declaration) = between(&text[..root_start(text)], 0, "<?xml", "?>") {
@@ -13,7 +13,7 @@ pub(super) fn trim(text: &mut String) {
     }
 }
 
-/// `text` without the flaw that the parser found, if that is one that can be repaired.
+/// Returns `text` with the cause of `error` repaired, or `None` if it cannot be repaired.
 pub(super) fn repaired(text: &str, error: &Error) -> Option<String> {
     match error {
         Error::UnknownNamespace(prefix, _) => {
@@ -22,7 +22,8 @@ pub(super) fn repaired(text: &str, error: &Error) -> Option<String> {
             let (before, after) = text.split_at(name_end);
             Some(format!("{before} xmlns:{prefix}=\"urn:{prefix}\"{after}"))
         }
-        // The standard forbids `--` in a comment, but ROS reads it, so people rule lines with it.
+        // The standard forbids `--` in a comment, but ROS accepts it, and rows of dashes are
+        // common.
         Error::InvalidComment(_) => {
             let comment = |from| between(text, from, "<!--", "-->");
             let repaired = blanked(
@@ -35,26 +36,26 @@ pub(super) fn repaired(text: &str, error: &Error) -> Option<String> {
     }
 }
 
-/// The first stretch of `text` past `from` that starts with `open` and ends with `close`.
+/// The first range of `text` after `from` that starts with `open` and ends with `close`.
 fn between(text: &str, from: usize, open: &str, close: &str) -> Option<Range<usize>> {
     let start = from + text[from..].find(open)?;
     let inside = start + open.len();
     Some(start..inside + text[inside..].find(close)? + close.len())
 }
 
-/// `text` with nothing left of each stretch but its line ends.
-fn blanked(text: &str, stretches: impl IntoIterator<Item = Range<usize>>) -> String {
+/// Removes each range from `text`, but keeps its newlines.
+fn blanked(text: &str, ranges: impl IntoIterator<Item = Range<usize>>) -> String {
     let (mut kept, mut from) = (String::with_capacity(text.len()), 0);
-    for stretch in stretches {
-        kept.push_str(&text[from..stretch.start]);
-        from = stretch.end;
-        kept.extend(text[stretch].matches('\n'));
+    for range in ranges {
+        kept.push_str(&text[from..range.start]);
+        from = range.end;
+        kept.extend(text[range].matches('\n'));
     }
     kept + &text[from..]
 }
 
-/// Where the root element starts: at the first `<` that is in no comment, instruction or
-/// declaration, and opens none of them.
+/// The offset of the root element: the first `<` that is not part of a comment, a processing
+/// instruction or a declaration.
 fn root_start(text: &str) -> usize {
     let mut from = 0;
     while let Some(start) = text[from..].find('<').map(|at| from + at) {
@@ -69,7 +70,7 @@ fn root_start(text: &str) -> usize {
     text.len()
 }
 
-/// How far it is to the `>` that ends a declaration, or to the `[` that opens those in a DOCTYPE.
+/// The distance to the `>` that ends a declaration, or to the `[` that opens a DOCTYPE's subset.
 fn declaration_length(text: &str) -> Option<usize> {
     let mut quote = None;
     text.bytes().position(|byte| {
