@@ -1,4 +1,4 @@
-//! What the readers of motion captures share. A capture has a skeleton, but no shapes and no up axis.
+//! Code shared by the capture readers. A capture has a skeleton, but no shapes and no up axis.
 
 use crate::anatomy;
 use crate::clip::Clip;
@@ -34,7 +34,8 @@ impl<'a> Skeleton<'a> {
         &self.figure
     }
 
-    /// Gives the figure a body, and stands it upright. `fps` is the rate to report with no clips.
+    /// Adds body shapes and infers the up axis. `fps` is the frame rate to report if there are no
+    /// clips.
     pub(super) fn into_scene(self, clips: &[Clip], fps: f64) -> Result<Scene, Diagnostic> {
         let scene_of = |figure: Figure| {
             let mut scene = Scene::new(figure);

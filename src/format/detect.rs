@@ -1,4 +1,4 @@
-//! Tells which format a file is in: by its content where that is certain, and else by its extension.
+//! Detects a file's format: by its content where that is certain, and otherwise by its extension.
 
 use std::path::{Path, PathBuf};
 
@@ -8,12 +8,12 @@ use crate::file::{self, Diagnostic, Store};
 /// How many bytes of a file are looked at. Licence comments can be long.
 const HEAD_BYTES: usize = 32 << 10;
 
-/// How sure a format is that a file is one of its own.
+/// How sure it is that a file is in a given format.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Confidence {
     No,
     Possible,
-    /// Enough to let its reader say what is wrong, if the extension means nothing.
+    /// Enough to try this format's reader, if the extension is unknown.
     Likely,
     /// Enough to overrule the extension.
     Certain,
@@ -51,7 +51,7 @@ impl Head {
         lines.filter(|line| !line.is_empty() && !line.starts_with('#'))
     }
 
-    /// One of the [`lines`](Self::lines), or nothing if there are too few.
+    /// One of the [`lines`](Self::lines), or an empty string if there are too few.
     pub(super) fn line(&self, index: usize) -> &str {
         self.lines().nth(index).unwrap_or_default()
     }
@@ -97,7 +97,7 @@ impl Format {
         })
     }
 
-    /// The format that the file's content shows beyond doubt.
+    /// The format that the file's content identifies with certainty.
     pub(super) fn by_content(path: &Path, store: &Store) -> Option<&'static Self> {
         let head = Head::read(path, store).ok()?;
         FORMATS

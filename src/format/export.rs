@@ -1,7 +1,7 @@
-//! Writing a scene in another format: a rig file, binary glTF, BVH or a table of motion.
+//! Exports a scene as a rig file, binary glTF, BVH or a CSV table.
 //!
-//! A file is written whole or not at all. Motion keeps its speed however it is trimmed or
-//! resampled, and recorded angles are made continuous, so that nothing spins between two frames.
+//! Files are written atomically. Motion keeps its speed however it is trimmed or resampled, and
+//! recorded angles are unwrapped, so that no joint spins between two frames.
 
 use std::io::{BufWriter, Write};
 use std::ops::ControlFlow;
@@ -32,9 +32,9 @@ pub const EXTENSIONS: &[&str] = {
 };
 
 /// Writes `scene` to `path`, in the format that its extension names, and returns warnings about
-/// what that format cannot say. glb and toml hold every clip; BVH and CSV, the one that plays.
+/// what that format cannot store. glb and toml store every clip; BVH and CSV only the current one.
 ///
-/// `watch` hears how many frames are done out of how many, and can stop the work.
+/// `watch` is called with the number of frames done and the total, and can cancel the export.
 ///
 /// ```
 /// use std::ops::ControlFlow;
@@ -52,8 +52,8 @@ pub const EXTENSIONS: &[&str] = {
 /// ```
 ///
 /// # Errors
-/// If the extension or an option makes no sense, the file cannot be written, or `watch` says stop.
-/// What was at `path` is then left as it was.
+/// If the extension or an option is invalid, the file cannot be written, or `watch` cancels. Any
+/// existing file at `path` is then left as it was.
 pub fn save(
     scene: &Scene,
     path: impl AsRef<Path>,
@@ -68,8 +68,8 @@ pub fn save(
     Ok(warnings)
 }
 
-/// As [`save`], to any writer. No file is made: `name` picks the format by its extension, and is
-/// the place that errors give. A rig refers to its mesh files as if it were saved under that name.
+/// As [`save`], but to any writer. No file is created: `name` picks the format by its extension,
+/// and appears in errors. A rig refers to its mesh files as if it were saved under that name.
 ///
 /// # Errors
 /// As [`save`]. `out` may then have been given part of the file.
@@ -139,7 +139,7 @@ fn export(
         Diagnostic::new(
             path,
             cause,
-            "that is left out, and every node keeps its place",
+            "that is left out, and every node keeps its position",
         )
     });
     Ok(Vec::from_iter(warning))
@@ -180,7 +180,7 @@ fn sampler(
     })
 }
 
-/// A copy of `scene` for each clip that does not play in it.
+/// A copy of `scene` for each clip other than the current one, with that clip playing.
 fn playing_the_other_clips(scene: &Scene) -> Vec<Scene> {
     let others = scene.clips().filter(|&(id, _)| Some(id) != scene.playing());
     let playing = |(id, _)| {

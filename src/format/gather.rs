@@ -1,4 +1,4 @@
-//! Sorts file names into figures, each with its motions, and finds the files that go unnamed.
+//! Groups files into figures with their motions, searches folders, and finds missing skeletons.
 
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
@@ -9,14 +9,14 @@ use crate::file::{self, Store};
 /// The files of one figure: its own first, unless that cannot be found, then its motions.
 pub(super) type Group = Vec<Input>;
 
-/// Files of many other kinds have these extensions too, so a search goes by their content alone.
+/// Unrelated files use these extensions too, so a search identifies such files by content alone.
 const COMMON_EXTENSIONS: [&str; 4] = ["toml", "xml", "txt", ""];
 
 /// Lists the figures in files and folders, each as the files to give to [`load`](super::load).
 ///
-/// Folders are searched to any depth, in the order of their names. Each AMC motion comes with its
-/// skeleton. Meshes, tables, hidden files and all else in a folder are passed over, but a path that
-/// is named is always listed, so that loading it can say what is wrong.
+/// Folders are searched to any depth, in name order. Each AMC motion is listed with its skeleton.
+/// Meshes, tables, hidden files and anything else in a folder are skipped. A path that is named
+/// explicitly is always listed, so that loading it can report what is wrong.
 pub fn find_figures(paths: &[impl AsRef<Path>]) -> Vec<Vec<PathBuf>> {
     let (mut groups, mut named, mut seen) = (Vec::new(), Vec::new(), HashSet::new());
     let store = &Store::Disk;
@@ -84,7 +84,7 @@ fn search(folder: &Path, store: &Store, seen: &mut HashSet<PathBuf>, groups: &mu
     groups.append(&mut found);
 }
 
-/// The format of a file in a folder, if it is a figure or leads to one.
+/// The format of a file found in a folder, if it is a figure or a motion that can find its figure.
 fn searched_format(path: &Path, store: &Store) -> Option<&'static Format> {
     let is_wanted =
         |format: &&Format| matches!(format.reader, Reader::Figure(_) | Reader::Companion { .. });
@@ -99,7 +99,7 @@ fn searched_format(path: &Path, store: &Store) -> Option<&'static Format> {
     format.filter(is_wanted)
 }
 
-/// Gives each motion to the figure before it. A motion that comes first goes to the one after.
+/// Groups each motion with the figure before it. A motion that comes first joins the one after.
 pub(super) fn group(mut files: Vec<Input>, store: &Store) -> Vec<Group> {
     if let Some(figure) = files.iter().position(|file| !file.format.is_motion())
         && !matches!(files[0].format.reader, Reader::Companion { of, .. } if !of.is(files[figure].format))

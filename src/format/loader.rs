@@ -1,4 +1,4 @@
-//! From file names to a scene: picks the reader, and keeps what all readers share.
+//! Loads files into a scene: picks the reader, and keeps the state that all readers share.
 
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
@@ -17,31 +17,31 @@ use crate::shape::{Shape, Texture};
 const MAX_NESTING: usize = 32;
 const MAX_WARNINGS: usize = 500;
 
-/// What files fail to say, or say wrongly.
+/// Settings that supply or override what files store.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct LoadOptions {
-    /// Which way is up, in place of the file's word or a guess.
+    /// The up axis, in place of the file's or a guess.
     pub up: Option<Direction>,
-    /// The frames a second of recorded motion, in place of the file's.
+    /// The frame rate of recorded motion, in place of the file's.
     pub source_fps: Option<f64>,
     /// The unit of the angles in a table, in place of the figure's own.
     pub angles: Option<AngleUnit>,
     /// The folder of each `package://` name, in place of searching for it.
     pub packages: Vec<(String, PathBuf)>,
-    /// Whether several figures stand in one place, and not side by side.
+    /// Whether several figures are overlaid, rather than placed side by side.
     pub overlaid: bool,
 }
 
-/// What reading gave.
+/// The result of loading.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Loaded {
-    /// The figure, its clips and its surroundings.
+    /// The figure, its clips and its stage.
     pub scene: Scene,
-    /// The flaws that were mended or passed over.
+    /// The problems that were repaired or ignored.
     pub warnings: Vec<Diagnostic>,
-    /// Every file that was read: those that were named, and those that they led to.
+    /// Every file that was read: those that were named, and those that they refer to.
     pub files: Vec<PathBuf>,
 }
 
@@ -65,7 +65,7 @@ pub struct Loaded {
 /// ```
 ///
 /// # Errors
-/// If a file cannot be read, or has a flaw that cannot be mended.
+/// If a file cannot be read, or has a problem that cannot be repaired.
 pub fn load(files: &[impl AsRef<Path>], options: &LoadOptions) -> Result<Loaded, Diagnostic> {
     load_from(Store::Disk, files, options)
 }
@@ -125,8 +125,8 @@ pub(crate) struct Loader {
     meshes: MeshCache,
     noted: HashSet<PathBuf>,
     scenes: HashMap<Vec<PathBuf>, Scene>,
-    /// The figures that are being read, each included by the one before.
-    reading: Vec<PathBuf>,
+    /// The stack of files being read, each included by the one before. It detects cycles.
+    include_stack: Vec<PathBuf>,
 }
 
 impl Loader {
@@ -178,20 +178,20 @@ impl Loader {
             return Ok(scene.clone());
         }
         let path = &group[0].path;
-        if self.reading.contains(&key[0]) {
+        if self.include_stack.contains(&key[0]) {
             return Err(Diagnostic::new(
                 path,
                 "the file includes itself, in a cycle",
                 "remove one of the references",
             ));
         }
-        if self.reading.len() == MAX_NESTING {
+        if self.include_stack.len() == MAX_NESTING {
             let cause = format!("files include one another past the limit of {MAX_NESTING} deep");
             return Err(Diagnostic::new(path, cause, "nest fewer files"));
         }
-        self.reading.push(key[0].clone());
+        self.include_stack.push(key[0].clone());
         let scene = self.read(group);
-        self.reading.pop();
+        self.include_stack.pop();
         Ok(self.scenes.entry(key).or_insert(scene?).clone())
     }
 
@@ -228,13 +228,13 @@ impl Loader {
             ),
             Reader::Motion(_) => (
                 "a table of motion needs a figure".to_owned(),
-                format!("name that first: manikin robot.urdf moves.{extension}"),
+                format!("name the figure first: manikin robot.urdf moves.{extension}"),
             ),
         };
         Err(Diagnostic::new(path, cause, cure))
     }
 
-    /// A figure of one part, Z-up as a robot's parts are.
+    /// Loads a mesh file as a figure of one part, Z-up like a robot's parts.
     fn lone_mesh(&mut self, path: &Path) -> Result<Scene, Diagnostic> {
         let mut figure = Figure::builder();
         figure.add(Node::part(&stem(path)).shape(self.mesh(path)?));
@@ -257,7 +257,7 @@ impl Loader {
         self.meshes(&[path]).remove(0)
     }
 
-    /// The shape in each of many mesh files, which are read on all cores.
+    /// The shape in each of several mesh files, which are read in parallel.
     pub(super) fn meshes(&mut self, paths: &[&Path]) -> Vec<Result<Shape, Diagnostic>> {
         let (shapes, notes) = self.meshes.read(paths, &self.store);
         notes.files.iter().for_each(|file| self.note(file));
@@ -268,7 +268,7 @@ impl Loader {
         shapes
     }
 
-    /// The picture in a file. One that cannot be read is a warning.
+    /// The texture in an image file. If it cannot be read, warns and returns `None`.
     pub(super) fn texture(&mut self, path: &Path) -> Option<Arc<Texture>> {
         self.note(path);
         let texture = self.meshes.textures.read(path, &self.store);
@@ -282,8 +282,8 @@ impl Loader {
         }
     }
 
-    /// Adds a warning, unless it was given before. Finding a warning's line takes a pass over the
-    /// file, so past a number that no one would read, they are not even made.
+    /// Adds a warning, unless it is a duplicate. Finding a warning's line takes a pass over the
+    /// file, so after `MAX_WARNINGS` the closure is not even called.
     pub(crate) fn warn(&mut self, warning: impl FnOnce() -> Diagnostic) {
         if self.warnings.len() > MAX_WARNINGS {
             return;
@@ -293,7 +293,7 @@ impl Loader {
             warning = Diagnostic::new(
                 warning.path(),
                 "there are more warnings",
-                "mend those above to see them",
+                "fix those above to see them",
             );
         }
         if !self.warnings.contains(&warning) {

@@ -1,4 +1,4 @@
-//! From a file's colours to materials.
+//! Converts a file's colours to materials.
 
 use std::sync::Arc;
 
@@ -6,7 +6,7 @@ use glam::Vec3;
 
 use crate::shape::{Color, Material, Texture};
 
-/// A colour from a file's numbers, whatever they are.
+/// Clamps each component to the range 0 to 1. NaN becomes 0.
 pub(super) fn color(rgb: Vec3) -> Color {
     let [red, green, blue] = rgb
         .to_array()
@@ -14,8 +14,8 @@ pub(super) fn color(rgb: Vec3) -> Color {
     Color::rgb(red, green, blue)
 }
 
-/// The material of OBJ and COLLADA, in which a texture stands in for the diffuse colour.
-/// Exporters disagree on whether 0 is solid or invisible, and no one models an invisible part.
+/// The material of OBJ and COLLADA, in which a texture replaces the diffuse colour. An opacity of
+/// about 0 counts as opaque: exporters disagree on its meaning, and no one models invisible parts.
 pub(super) fn diffuse(
     rgb: Option<Vec3>,
     texture: Option<Arc<Texture>>,

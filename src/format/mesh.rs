@@ -1,4 +1,4 @@
-//! What the readers of mesh files share. A file becomes one shape, in its own unit of length.
+//! Code shared by the mesh readers. A file becomes one shape, in its own unit of length.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -9,9 +9,9 @@ use super::{Format, Reader};
 use crate::file::{self, Diagnostic, Source, Store};
 use crate::shape::{Corners, Mesh, Shape, Surface, Texture};
 
-/// What reading a mesh has to tell the loader, which is on another thread.
+/// The files read and the warnings raised by a worker thread, to be passed on to the loader.
 #[derive(Default)]
-pub(super) struct Notes {
+pub(super) struct ReadLog {
     pub(super) files: Vec<PathBuf>,
     pub(super) warnings: Vec<Diagnostic>,
 }
@@ -21,15 +21,15 @@ pub(super) struct MeshFile<'a> {
     pub(super) path: &'a Path,
     pub(super) store: &'a Store,
     textures: &'a Textures,
-    notes: Notes,
+    log: ReadLog,
 }
 
 pub(super) fn read(
     path: &Path,
     store: &Store,
     textures: &Textures,
-) -> (Result<Shape, Diagnostic>, Notes) {
-    let notes = Notes {
+) -> (Result<Shape, Diagnostic>, ReadLog) {
+    let log = ReadLog {
         files: vec![path.to_owned()],
         warnings: Vec::new(),
     };
@@ -37,7 +37,7 @@ pub(super) fn read(
         path,
         store,
         textures,
-        notes,
+        log,
     };
     let shape = file.surfaces().and_then(|mut surfaces| {
         surfaces.retain(|surface| !surface.mesh.triangles.is_empty());
@@ -46,7 +46,7 @@ pub(super) fn read(
         }
         Ok(Shape::from_file(path.to_owned(), surfaces.into()))
     });
-    (shape, file.notes)
+    (shape, file.log)
 }
 
 impl MeshFile<'_> {
@@ -72,7 +72,7 @@ impl MeshFile<'_> {
         let known = detect::names(|format| matches!(format.reader, Reader::Mesh { .. }));
         Err(Diagnostic::new(
             self.path,
-            "it is no kind of mesh that manikin reads",
+            "it is not in a mesh format that manikin reads",
             format!("convert it to one of these: {known}"),
         ))
     }
@@ -98,13 +98,13 @@ impl MeshFile<'_> {
     }
 
     pub(super) fn warn(&mut self, cause: &str, cure: &str) {
-        self.notes
+        self.log
             .warnings
             .push(Diagnostic::new(self.path, cause, cure));
     }
 
-    /// Finds a file that the mesh names. Exporters often write a path on their own machine, so it
-    /// is also looked for by its last part, where textures are usually kept.
+    /// Finds a file that the mesh refers to. Exporters often write a path from their own machine,
+    /// so the bare file name is also tried in the usual texture folders.
     pub(super) fn find(&mut self, name: &str) -> Result<PathBuf, Diagnostic> {
         const USUAL: [&str; 5] = [
             "",
@@ -118,12 +118,12 @@ impl MeshFile<'_> {
             .strip_prefix("file://")
             .unwrap_or(name)
             .replace('\\', "/");
-        let spellings = [percent_decoded(&written), written];
-        let whole = spellings.iter().map(|name| folder.join(name));
-        let last_parts = spellings.iter().filter_map(|name| name.rsplit('/').next());
+        let variants = [percent_decoded(&written), written];
+        let whole = variants.iter().map(|name| folder.join(name));
+        let last_parts = variants.iter().filter_map(|name| name.rsplit('/').next());
         let moved = last_parts.flat_map(|name| USUAL.map(|usual| folder.join(usual).join(name)));
         let found = whole.chain(moved).find(|path| self.store.is_file(path));
-        self.notes.files.extend(found.clone());
+        self.log.files.extend(found.clone());
         found.ok_or_else(|| {
             Diagnostic::new(
                 self.path,
@@ -140,11 +140,11 @@ impl MeshFile<'_> {
         self.optional(texture)
     }
 
-    /// A missing texture or material file costs only the colour.
+    /// Turns an error into a warning. A mesh can be drawn without its texture or material file.
     pub(super) fn optional<T>(&mut self, result: Result<T, Diagnostic>) -> Option<T> {
         result
             .map_err(|error| {
-                self.notes
+                self.log
                     .warnings
                     .push(error.with_cure("the mesh is drawn without it"))
             })

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 
-use super::mesh::{self, Notes};
+use super::mesh::{self, ReadLog};
 use super::texture::Textures;
 use crate::file::{Diagnostic, Store};
 use crate::shape::Shape;
@@ -18,22 +18,22 @@ pub(super) struct MeshCache {
 }
 
 impl MeshCache {
-    /// What each of `paths` holds. Those that are new are read, on all cores.
+    /// The shape in each of `paths`. Files that are not yet cached are read in parallel.
     pub(super) fn read(
         &mut self,
         paths: &[&Path],
         store: &Store,
-    ) -> (Vec<Result<Shape, Diagnostic>>, Notes) {
+    ) -> (Vec<Result<Shape, Diagnostic>>, ReadLog) {
         let keys: Vec<PathBuf> = paths.iter().map(|path| store.identity(path)).collect();
         let mut seen = HashSet::new();
         let mut fresh: Vec<_> = keys.iter().zip(paths.iter().copied()).collect();
         fresh.retain(|&(key, _)| !self.shapes.contains_key(key) && seen.insert(key));
         let read = |(key, path)| (key, mesh::read(path, store, &self.textures));
         let results: Vec<_> = fresh.into_par_iter().with_max_len(1).map(read).collect();
-        let mut all = Notes::default();
-        for (key, (shape, notes)) in results {
-            all.files.extend(notes.files);
-            all.warnings.extend(notes.warnings);
+        let mut all = ReadLog::default();
+        for (key, (shape, log)) in results {
+            all.files.extend(log.files);
+            all.warnings.extend(log.warnings);
             self.shapes.insert(key.clone(), shape);
         }
         shorten(&mut all.warnings);
@@ -44,7 +44,7 @@ impl MeshCache {
     }
 }
 
-/// Counts most of `warnings` in one: a robot that was shipped without its MTL files lacks dozens.
+/// Merges all but the first few warnings into one. A robot without its MTL files raises dozens.
 fn shorten(warnings: &mut Vec<Diagnostic>) {
     const LISTED: usize = 4;
     warnings.dedup();

@@ -1,7 +1,7 @@
-//! Files in and out: one table of formats, and a folder for each with its reader and its writer.
+//! Reads and writes files. One table lists the formats, and each has a folder for its code.
 //!
-//! Every figure is read into a [`Scene`], so nothing later knows which format it came from. A flaw
-//! that a reader can work around becomes a warning; any other is an error, never a panic.
+//! Every figure is read into a [`Scene`], so later code does not know which format it came from. A
+//! problem that a reader can work around is a warning; any other is an error, never a panic.
 
 // The formats.
 mod asf;
@@ -48,7 +48,7 @@ use crate::file::{Progress, Store, WriteError};
 use crate::scene::Scene;
 use crate::shape::Surface;
 
-/// Every format. If two are equally sure that a file is theirs, the earlier one gets it.
+/// Every format. If two recognise a file with equal confidence, the earlier one wins.
 static FORMATS: &[&Format] = &[
     &gltf::GLTF,
     &bvh::BVH,
@@ -66,7 +66,7 @@ static FORMATS: &[&Format] = &[
 struct Format {
     /// What messages call it.
     name: &'static str,
-    /// In lower case. The first is the usual one, and the only one that a search of folders takes.
+    /// In lower case. The first is the usual one, and the only one that a folder search matches.
     extensions: &'static [&'static str],
     /// How sure it is that a file that starts with this is in the format.
     recognise: fn(&Head) -> Confidence,
@@ -76,13 +76,14 @@ struct Format {
 
 type Result<T, E = Diagnostic> = std::result::Result<T, E>;
 
-/// What a format's files hold, and how to read that.
+/// What a format's files contain, and the function that reads them.
 enum Reader {
     /// A figure, perhaps with motion. The reader is also told which motions were named after it.
     Figure(fn(&Path, &[Input], &mut Loader) -> Result<Scene>),
     /// A motion for any figure.
     Motion(fn(&Path, &Figure, &mut Loader) -> Result<Clip>),
-    /// A motion for the figures of one format, whose reader reads it too.
+    /// A motion that belongs to one figure format, whose reader also reads it, as AMC belongs to
+    /// ASF.
     Companion {
         of: &'static Format,
         /// Picks the motion's figure from the files of that format in its folder.
@@ -90,7 +91,7 @@ enum Reader {
     },
     /// A mesh, for a figure to carry or to be shown alone.
     Mesh {
-        /// As `recognise`, for a whole file that is known to be a mesh of some kind.
+        /// As `Format::recognise`, but given the whole of a file that is known to be a mesh.
         recognise: fn(&Head, &[u8]) -> Confidence,
         read: fn(Vec<u8>, &mut MeshFile<'_>) -> Result<Vec<Surface>>,
     },
@@ -99,9 +100,9 @@ enum Reader {
 /// How to write a format.
 struct Writer {
     extension: &'static str,
-    /// Whether a file holds every clip, or only the one that plays.
+    /// Whether a file stores every clip, or only the current one.
     holds_every_clip: bool,
-    /// Whether it takes a factor for all lengths.
+    /// Whether it supports the `scale` option.
     can_scale: bool,
     write: fn(&mut dyn Write, &Export, &mut Progress) -> Result<Losses, WriteError>,
 }

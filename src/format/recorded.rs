@@ -1,4 +1,4 @@
-//! What all recorded motion shares, whether it comes from BVH, AMC or a table.
+//! Code shared by the readers of recorded motion: BVH, AMC and tables.
 
 use std::path::Path;
 
@@ -11,7 +11,7 @@ use crate::file::Diagnostic;
 /// The cure that goes with a value that is not finite.
 pub(super) const HELD: &str = "the channel holds its previous value, or its rest value";
 
-/// Makes room for `count` more values. A short file can stand for very many of them.
+/// Reserves space for `count` more values, within a limit: a short file can expand to very many.
 pub(super) fn reserve(values: &mut Vec<f64>, count: usize, path: &Path) -> Result<(), Diagnostic> {
     const MAX_VALUES: usize = 1 << 30;
     if values.len() + count <= MAX_VALUES && values.try_reserve(count).is_ok() {
@@ -24,7 +24,7 @@ pub(super) fn reserve(values: &mut Vec<f64>, count: usize, path: &Path) -> Resul
     ))
 }
 
-/// Gives each NaN the value in the row before it, or in the first row its channel's rest value.
+/// Replaces each NaN with the value in the previous row, or in the first row with the rest value.
 pub(super) fn fill_gaps(values: &mut [f64], columns: &[ChannelId], figure: &Figure) {
     for at in 0..values.len() {
         if values[at].is_nan() {
@@ -48,14 +48,14 @@ pub(super) fn clip(
         .map_err(|error| Diagnostic::new(path, error.cause, error.cure))
 }
 
-/// The lines among the rows that are not rows. They are passed over only if no row follows them.
+/// Lines that do not parse as rows. They are ignored at the end of a file, and an error elsewhere.
 #[derive(Default)]
-pub(super) struct Strays {
+pub(super) struct BadRows {
     first: Option<Diagnostic>,
     count: usize,
 }
 
-impl Strays {
+impl BadRows {
     pub(super) fn note(&mut self, fault: impl FnOnce() -> Diagnostic) {
         self.first.get_or_insert_with(fault);
         self.count += 1;
@@ -65,11 +65,11 @@ impl Strays {
         self.count
     }
 
-    pub(super) fn refuse_any(&self) -> Result<(), Diagnostic> {
+    pub(super) fn fail_if_any(&self) -> Result<(), Diagnostic> {
         self.first.clone().map_or(Ok(()), Err)
     }
 
-    pub(super) fn pass_over(self, loader: &mut Loader) {
+    pub(super) fn warn_and_ignore(self, loader: &mut Loader) {
         if let Some(first) = self.first {
             loader.warn(|| first.with_cure("it is ignored, with all that follows it"));
         }

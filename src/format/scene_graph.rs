@@ -1,4 +1,4 @@
-//! Flattens the scene graph of a COLLADA or glTF file, in which a node may be placed many times.
+//! Flattens the scene graph of a COLLADA or glTF file, in which a node may be instanced many times.
 
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
@@ -11,7 +11,7 @@ use crate::figure::{MAX_DEPTH, MAX_MESHES, MAX_NODES};
 use crate::file::Diagnostic;
 use crate::shape::Surface;
 
-/// The most triangles in one file, each placement counted.
+/// The limit on the triangles in one file, counting every instance.
 pub(super) const MAX_TRIANGLES: usize = 50_000_000;
 
 /// One node of a file's scene graph.
@@ -21,7 +21,7 @@ pub(super) struct Branch<Id> {
     pub(super) children: Vec<Id>,
 }
 
-/// Every surface below `roots`, once for each placement. `read` is asked for each node only once.
+/// Every surface below `roots`, once per instance. `read` is called only once for each node.
 pub(super) fn flatten<Id: Copy + Eq + Hash>(
     path: &Path,
     roots: &[Id],
@@ -50,7 +50,7 @@ pub(super) fn flatten<Id: Copy + Eq + Hash>(
         let faults = [
             (
                 depth > MAX_DEPTH,
-                "its nodes hold themselves, or pass the depth limit of 1,024",
+                "its nodes form a cycle, or pass the depth limit of 1,024",
             ),
             (nodes > MAX_NODES, "it passes the limit of 1,000,000 nodes"),
             (
@@ -63,7 +63,7 @@ pub(super) fn flatten<Id: Copy + Eq + Hash>(
             ),
             (
                 !mesh_to_shape.is_finite() && !branch.surfaces.is_empty(),
-                "the place of a node is not finite",
+                "the transform of a node is not finite",
             ),
         ];
         if let Some(&(_, cause)) = faults.iter().find(|(found, _)| *found) {

@@ -1,4 +1,4 @@
-//! Decodes the pictures that meshes wear, each of them once.
+//! Decodes texture images, and caches them so that each is decoded once.
 
 use std::collections::HashMap;
 use std::io::Cursor;
@@ -11,7 +11,7 @@ use crate::file::{Diagnostic, Store};
 use crate::shape::Texture;
 
 const MAX_SIDE: u32 = 16_384;
-/// Larger pictures are shrunk, since a robot may have dozens and few drivers take more.
+/// Larger images are downscaled, since a robot may have dozens and few drivers accept more.
 const KEPT_SIDE: u32 = 4096;
 
 type Decoded = Result<Arc<Texture>, Diagnostic>;

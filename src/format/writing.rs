@@ -10,9 +10,9 @@ use crate::scene::{Frames, Sampler};
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct ExportOptions {
-    /// Only these frames of the clip that plays.
+    /// Only these frames of the current clip.
     pub frames: Option<Frames>,
-    /// Frames a second to resample every clip at.
+    /// The frame rate to resample every clip at.
     pub fps: Option<f64>,
     /// A factor for all lengths in glb and BVH, such as 0.01 from centimetres to metres.
     pub scale: Option<f64>,
@@ -20,7 +20,7 @@ pub struct ExportOptions {
 
 /// What a writer is asked to write.
 pub(super) struct Export<'a> {
-    /// A sampler for each clip, the one that plays first. A scene without clips has one too.
+    /// A sampler for each clip, with the current clip first. A scene without clips has one too.
     pub(super) clips: Vec<Sampler<'a>>,
     /// Where the file will be, which matters if it refers to others.
     pub(super) path: &'a Path,
@@ -34,7 +34,7 @@ impl Export<'_> {
     }
 }
 
-/// Gives `visit` the seconds and the pose of each sample, and counts it as progress.
+/// Calls `visit` with the time and the pose of each sample, and reports progress.
 pub(super) fn each_pose(
     sampler: &Sampler,
     progress: &mut Progress,
@@ -46,12 +46,12 @@ pub(super) fn each_pose(
     })
 }
 
-/// Makes up names for helper nodes, which none of the figure's has.
-pub(super) fn names_beside(figure: &Figure) -> UniqueNames<'_> {
+/// A generator of names for helper nodes that do not clash with the figure's.
+pub(super) fn helper_names(figure: &Figure) -> UniqueNames<'_> {
     UniqueNames::reserving(figure.nodes().iter().map(|node| node.name()))
 }
 
-/// `number` without the dust of rounding: 0.3 for 0.30000000000000004, and 0 for -0.
+/// Removes rounding noise: 0.30000000000000004 becomes 0.3, and -0 becomes 0.
 pub(super) fn tidy(number: f64) -> f64 {
     if number.abs() < 1e6 {
         (number * 1e10).round() / 1e10 + 0.0

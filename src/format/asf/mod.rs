@@ -15,7 +15,7 @@ use crate::scene::Scene;
 use nodes::Nodes;
 use skeleton::Asf;
 
-/// AMC does not say, and most of the CMU and HDM05 takes have this rate.
+/// AMC does not store a frame rate. Most CMU and HDM05 captures use this one.
 const FPS: f64 = 120.0;
 
 pub(super) static ASF: Format = Format {
@@ -40,7 +40,7 @@ pub(super) static AMC: Format = Format {
     writer: None,
 };
 
-/// Whether the file opens with a keyword of AMC, or else with a frame number and a bone's values.
+/// Whether the file starts with an AMC keyword, or with a frame number and a bone's values.
 fn is_motion(head: &Head) -> bool {
     const KEYWORDS: [&str; 3] = [":fully-specified", ":degrees", ":radians"];
     let mut lines = head.lines().skip_while(|line| line.starts_with(':'));
@@ -56,7 +56,7 @@ fn is_motion(head: &Head) -> bool {
         || is_numbered && numbers.next() == Some(None) && numbers.next().flatten().is_some()
 }
 
-/// A skeleton that is named alone gets the motion beside it, if there is one and it fits.
+/// If no motion is named, loads a matching one from the skeleton's folder, if there is one.
 fn read(path: &Path, motions: &[Input], loader: &mut Loader) -> Result<Scene, Diagnostic> {
     if motions.is_empty()
         && let Some(motion) = pairing::motion_beside(path, &loader.store)

@@ -8,7 +8,7 @@ use crate::figure::{Figure, UnknownName};
 use crate::file::{Diagnostic, Source, number};
 use crate::format::{Loader, recorded};
 
-/// The frames of `source`, unless it has none.
+/// Reads the frames of `source`. Returns `None` if it has none.
 pub(super) fn read(
     source: &Source,
     asf: &Asf<'_>,
@@ -60,13 +60,13 @@ struct MotionReader<'a> {
     degrees_per_unit: f64,
     values: Vec<f64>,
     frames: usize,
-    /// For each bone, how many frames there were when it last had a line.
+    /// For each bone, the frame count when its last line was read.
     last_seen: Vec<usize>,
     /// For each bone, the number of the first frame that lacks it.
     absences: Vec<Option<&'a str>>,
     /// The bones that every frame should have.
     recorded: Vec<usize>,
-    /// The number of the open frame, as the file has it.
+    /// The number of the current frame, as it is written in the file.
     number: &'a str,
     /// The first value that is not finite.
     gap: Option<&'a str>,
@@ -97,7 +97,7 @@ impl<'a> MotionReader<'a> {
         Ok(())
     }
 
-    /// Starts a frame as a copy of the one before, so that what it does not mention holds.
+    /// Starts a frame as a copy of the previous one, so that a missing bone keeps its values.
     fn open_frame(&mut self, number: &'a str) -> Result<(), Diagnostic> {
         recorded::reserve(&mut self.values, self.width, &self.source.path)?;
         match self.frames.checked_sub(1) {
@@ -162,7 +162,7 @@ impl<'a> MotionReader<'a> {
             if value.is_nan() {
                 self.gap.get_or_insert(word);
             } else if let Some(Some(channel)) = self.columns[bone].get(index) {
-                let unit = if matches!(dofs[index], Dof::Turn(_)) {
+                let unit = if matches!(dofs[index], Dof::Rotation(_)) {
                     self.degrees_per_unit
                 } else {
                     1.0
@@ -174,7 +174,8 @@ impl<'a> MotionReader<'a> {
         Ok(())
     }
 
-    /// Whether the file's last line is only the start of a frame, or of a bone's line.
+    /// Whether the file was truncated: its last line is a bare frame number or an incomplete bone
+    /// line.
     fn is_cut_short(&self, line: &str) -> bool {
         let words: Vec<&str> = words(line).collect();
         let (name, values) = (words[0], &words[1..]);
@@ -227,8 +228,11 @@ impl<'a> MotionReader<'a> {
             if let Some(number) = number {
                 let cause = format!("the bone \"{}\" has no line in frame {number}", bone.name);
                 loader.warn(|| {
-                    self.source
-                        .about(number, cause, "it holds its previous values, or rests")
+                    self.source.about(
+                        number,
+                        cause,
+                        "it holds its previous values, or its rest values",
+                    )
                 });
             }
         }

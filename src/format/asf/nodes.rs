@@ -1,8 +1,8 @@
-//! From the bones of an ASF file to nodes and channels.
+//! Converts the bones of an ASF file to nodes and channels.
 //!
-//! A bone's matrix is `T * C * M * inverse(C)`, where C holds its own axes and M its turns. Since
-//! `C * Rx * inverse(C)` is a turn about the bone's own X, each dof becomes one channel about that
-//! axis, and C needs no call of its own.
+//! A bone's matrix is `T * C * M * inverse(C)`, where C is its local axes and M its rotations.
+//! Since `C * Rx * inverse(C)` is a rotation about the bone's own X axis, each degree of freedom
+//! (dof) becomes one channel about such an axis, and C needs no stack call of its own.
 
 use glam::{DVec3, Vec3};
 
@@ -59,7 +59,7 @@ impl<'a> Nodes<'a> {
             );
             reached[index] = true;
         }
-        leave_out_strays(asf, reached, loader)?;
+        check_unconnected(asf, reached, loader)?;
         Ok(tree)
     }
 
@@ -82,7 +82,8 @@ impl<'a> Nodes<'a> {
         NodeId::at(self.nodes.len() - 1)
     }
 
-    /// Adds the slides, and then the turns. The first turn listed applies first, so it is called last.
+    /// Adds the translations, then the rotations. The first rotation listed applies to a point
+    /// first, so it is the last stack call.
     fn with_channels(
         &mut self,
         mut node: NodeBuilder,
@@ -105,19 +106,21 @@ impl<'a> Nodes<'a> {
             RotationNames::default(),
         );
         let dofs = || bone.dofs.iter().copied().enumerate();
-        let turns = dofs().rev().filter(|(_, dof)| matches!(dof, Dof::Turn(_)));
+        let rotations = dofs()
+            .rev()
+            .filter(|(_, dof)| matches!(dof, Dof::Rotation(_)));
         self.columns[index] = vec![None; bone.dofs.len()];
         for (column, dof) in dofs()
-            .filter(|(_, dof)| !matches!(dof, Dof::Turn(_)))
-            .chain(turns)
+            .filter(|(_, dof)| !matches!(dof, Dof::Rotation(_)))
+            .chain(rotations)
         {
             let (mut channel, unit) = match dof {
-                Dof::Slide(axis) => (
+                Dof::Translation(axis) => (
                     Channel::new(Channel::STANDARD[axis], Motion::Translate, Vec3::AXES[axis]),
                     1.0,
                 ),
-                Dof::Turn(axis) => {
-                    // Rounding would leave 1e-17 where a quarter turn should leave 0.
+                Dof::Rotation(axis) => {
+                    // Rounding would leave 1e-17 where a 90-degree rotation should give 0.
                     let own = (own_axes * DVec3::AXES[axis])
                         .map(|part| if part.abs() < 1e-9 { 0.0 } else { part });
                     (
@@ -150,8 +153,8 @@ impl<'a> Nodes<'a> {
     }
 }
 
-/// Warns of the bones that the root does not reach, and refuses those that hang from a cycle.
-fn leave_out_strays(
+/// Warns about bones that are not connected to the root, and rejects cycles.
+fn check_unconnected(
     asf: &Asf<'_>,
     mut reached: Vec<bool>,
     loader: &mut Loader,
@@ -181,5 +184,5 @@ fn leave_out_strays(
     );
     Err(asf
         .source
-        .about(names[0], cause, "hang one of them from another bone"))
+        .about(names[0], cause, "give one of them another parent"))
 }

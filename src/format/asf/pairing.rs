@@ -17,8 +17,8 @@ pub(super) fn motion_beside(skeleton: &Path, store: &Store) -> Option<PathBuf> {
     })
 }
 
-/// The skeleton whose name starts the motion's (`01.asf` for `01_02.amc`), or else the one that
-/// the motion's opening comment names, or else the only one.
+/// Picks the skeleton whose name is a prefix of the motion's (`01.asf` for `01_02.amc`), else the
+/// one named in the motion's opening comment, else the only one.
 pub(super) fn skeleton_among(
     motion: &Path,
     skeletons: &[PathBuf],

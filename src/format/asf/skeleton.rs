@@ -8,13 +8,13 @@ use super::words::words;
 use crate::figure::MAX_NODES;
 use crate::file::{Diagnostic, Source, number};
 
-/// One value in a bone's line of the motion.
+/// A degree of freedom: one value in a bone's line of the motion.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Dof {
-    /// Along the axis of this index.
-    Slide(usize),
-    /// About the axis of this index.
-    Turn(usize),
+    /// A translation along the axis with this index.
+    Translation(usize),
+    /// A rotation about the axis with this index.
+    Rotation(usize),
     Length,
 }
 
@@ -25,12 +25,12 @@ pub(super) struct Bone<'a> {
     pub(super) position: DVec3,
     pub(super) direction: DVec3,
     pub(super) length: f64,
-    /// The angles of the bone's own axes, about X, Y and Z.
+    /// The Euler angles of the bone's local axes, about X, Y and Z.
     axis: DVec3,
     /// The order in which those angles apply, if it is not X, Y, Z.
     axis_order: Option<[usize; 3]>,
     pub(super) dofs: Vec<Dof>,
-    /// The low and the high end for each dof.
+    /// The lower and upper limit of each dof.
     pub(super) limits: Vec<f64>,
     pub(super) parent: Option<usize>,
     pub(super) children: Vec<usize>,
@@ -39,13 +39,13 @@ pub(super) struct Bone<'a> {
 impl Bone<'_> {
     /// The rotation C, from the bone's own axes to the world's.
     pub(super) fn own_axes(&self, degrees_per_unit: f64) -> DQuat {
-        let turn = |axis: usize| {
+        let rotation = |axis: usize| {
             DQuat::from_axis_angle(
                 DVec3::AXES[axis],
                 (self.axis[axis] * degrees_per_unit).to_radians(),
             )
         };
-        let [first, second, third] = self.axis_order.unwrap_or([0, 1, 2]).map(turn);
+        let [first, second, third] = self.axis_order.unwrap_or([0, 1, 2]).map(rotation);
         third * second * first
     }
 }
@@ -55,16 +55,16 @@ pub(super) struct Asf<'a> {
     /// The root comes first.
     pub(super) bones: Vec<Bone<'a>>,
     pub(super) by_name: HashMap<&'a str, usize>,
-    /// What turns the file's angles into degrees.
+    /// The factor that converts the file's angles to degrees.
     pub(super) degrees_per_unit: f64,
 }
 
 impl<'a> Asf<'a> {
     pub(super) fn parse(source: &'a Source) -> Result<Self, Diagnostic> {
         let dofs = [0, 1, 2]
-            .map(Dof::Slide)
+            .map(Dof::Translation)
             .into_iter()
-            .chain([0, 1, 2].map(Dof::Turn))
+            .chain([0, 1, 2].map(Dof::Rotation))
             .collect();
         let root = Bone {
             name: "root",
@@ -254,8 +254,8 @@ impl<'a> Asf<'a> {
 
     fn dofs(&self, words: &[&str]) -> Result<Vec<Dof>, Diagnostic> {
         let dof = |word: &&str| match *word.to_ascii_lowercase().as_bytes() {
-            [b't', axis @ b'x'..=b'z'] => Ok(Dof::Slide((axis - b'x').into())),
-            [b'r', axis @ b'x'..=b'z'] => Ok(Dof::Turn((axis - b'x').into())),
+            [b't', axis @ b'x'..=b'z'] => Ok(Dof::Translation((axis - b'x').into())),
+            [b'r', axis @ b'x'..=b'z'] => Ok(Dof::Rotation((axis - b'x').into())),
             [b'l'] => Ok(Dof::Length),
             _ => Err(self.source.about(
                 word,

@@ -32,7 +32,7 @@ pub(super) struct Block<'a> {
     pub(super) channels: Vec<Channel>,
 }
 
-/// Reads the text up to and with the `MOTION` line.
+/// Parses the text up to and including the `MOTION` line.
 pub(super) fn parse(source: &Source) -> Result<Vec<Block<'_>>, Diagnostic> {
     let lines = source
         .text
@@ -74,7 +74,7 @@ struct Parser<'a, Lines: Iterator> {
     source: &'a Source,
     lines: Peekable<Lines>,
     blocks: Vec<Block<'a>>,
-    /// The blocks whose `}` is yet to come, the innermost last.
+    /// The stack of open blocks, with the innermost last.
     open: Vec<usize>,
     /// The block whose `{` must come next.
     unopened: Option<usize>,
@@ -143,7 +143,8 @@ impl<'a, Lines: Iterator<Item = &'a str>> Parser<'a, Lines> {
         }
     }
 
-    /// Starts a block, and returns the `{` at the end of its line if that is what opens it.
+    /// Starts a block. If a `{` at the end of the line opens it, returns that as text still to
+    /// parse.
     fn begin(
         &mut self,
         line: &'a str,

@@ -13,8 +13,8 @@ pub(super) struct Lines<'a> {
     pub(super) path: &'a Path,
     input: Box<dyn Read>,
     buffer: Vec<u8>,
-    /// The part of `buffer` that is read but not yet handed out.
-    waiting: Range<usize>,
+    /// The part of `buffer` that has been read but not yet returned as lines.
+    unread: Range<usize>,
     current: Range<usize>,
     number: usize,
     ended_in_cr: bool,
@@ -26,41 +26,41 @@ impl<'a> Lines<'a> {
             path,
             input: store.open(path)?,
             buffer: vec![0; BLOCK],
-            waiting: 0..0,
+            unread: 0..0,
             current: 0..0,
             number: 0,
             ended_in_cr: false,
         };
         lines.refill()?;
         if matches!(lines.buffer[..2], [0xff, 0xfe] | [0xfe, 0xff]) {
-            // UTF-16 is rare enough to be turned into UTF-8 all at once.
+            // UTF-16 is rare, so simply convert the whole file to UTF-8 in memory.
             lines.input = Box::new(Cursor::new(decode(store.bytes(path)?)));
-            lines.waiting = 0..0;
+            lines.unread = 0..0;
         }
         Ok(lines)
     }
 
-    /// Moves to the next line, and says whether there is one.
+    /// Moves to the next line. Returns `false` at the end of the file.
     pub(super) fn advance(&mut self) -> Result<bool, Diagnostic> {
         let mut searched = 0;
         loop {
-            let Range { start, end } = self.waiting;
+            let Range { start, end } = self.unread;
             let found = memchr::memchr2(b'\n', b'\r', &self.buffer[start + searched..end]);
             if let Some(stop) = found.map(|at| start + searched + at) {
                 let completes_crlf =
                     self.ended_in_cr && stop == start && self.buffer[stop] == b'\n';
                 self.ended_in_cr = self.buffer[stop] == b'\r';
-                (self.current, self.waiting.start) = (start..stop, stop + 1);
+                (self.current, self.unread.start) = (start..stop, stop + 1);
                 if !completes_crlf {
                     break;
                 }
             } else if self.refill()? {
                 searched = end - start;
-            } else if self.waiting.is_empty() {
+            } else if self.unread.is_empty() {
                 self.current = 0..0;
                 return Ok(false);
             } else {
-                self.current = std::mem::take(&mut self.waiting);
+                self.current = std::mem::take(&mut self.unread);
                 break;
             }
         }
@@ -68,10 +68,9 @@ impl<'a> Lines<'a> {
         Ok(true)
     }
 
-    /// The lines that `advance` will give next without reading, for as long as they end in LF or
-    /// CRLF.
+    /// Peeks at the lines that are already buffered, as long as they end in LF or CRLF.
     pub(super) fn ahead(&self) -> impl Iterator<Item = &[u8]> {
-        let mut rest = &self.buffer[self.waiting.clone()];
+        let mut rest = &self.buffer[self.unread.clone()];
         if self.ended_in_cr {
             rest = rest.strip_prefix(b"\n").unwrap_or_default();
         }
@@ -82,16 +81,16 @@ impl<'a> Lines<'a> {
         })
     }
 
-    /// Reads another block after what is waiting, and says whether there was any.
+    /// Appends another block to the unread bytes. Returns `false` at the end of the file.
     fn refill(&mut self) -> Result<bool, Diagnostic> {
-        let kept = self.waiting.len();
-        if self.waiting.start > 0 {
-            self.buffer.copy_within(self.waiting.clone(), 0);
+        let kept = self.unread.len();
+        if self.unread.start > 0 {
+            self.buffer.copy_within(self.unread.clone(), 0);
         }
         self.buffer.resize(self.buffer.len().max(kept + BLOCK), 0);
         let count = self.input.read(&mut self.buffer[kept..]);
         let count = count.map_err(|error| Diagnostic::io(self.path, "read", &error))?;
-        self.waiting = 0..kept + count;
+        self.unread = 0..kept + count;
         Ok(count > 0)
     }
 

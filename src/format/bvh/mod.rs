@@ -1,7 +1,7 @@
 //! BVH, the Biovision hierarchy: a skeleton, and then a row of channel values for each frame.
 //!
-//! A joint's matrix is `T * R * S`, wherever its channels stand in a row, and a position channel
-//! replaces its component of the offset. So that component becomes the channel's rest value.
+//! A joint's matrix is `T * R * S`, wherever its channels come in a row. A position channel
+//! replaces its component of the offset, so that component becomes the channel's rest value.
 
 mod hierarchy;
 mod lines;
@@ -86,8 +86,8 @@ fn read_up_to_motion(lines: &mut Lines<'_>) -> Result<Source, Diagnostic> {
     Ok(Source::new(lines.path, decode(text)))
 }
 
-/// Whether the position channels below the roots are all about 0, as MakeHuman writes them.
-/// They then add to the offsets, since replacing those would fold the figure into a point.
+/// Whether all position channels below the roots are about 0, as MakeHuman writes them. They are
+/// then added to the offsets, since replacing those would collapse the figure to a point.
 fn positions_add(blocks: &[Block<'_>], rows: &Rows, width: usize) -> bool {
     let channels = blocks
         .iter()
@@ -143,7 +143,7 @@ fn with_channels(
     adds: bool,
     columns: &mut Vec<ChannelId>,
 ) -> NodeBuilder {
-    let (mut offset, mut turns) = (block.offset, RotationNames::default());
+    let (mut offset, mut rotation_names) = (block.offset, RotationNames::default());
     let mut next = columns.len();
     let own_columns = next..next + block.channels.len();
     columns.resize(own_columns.end, ChannelId::at(0));
@@ -154,7 +154,7 @@ fn with_channels(
             if motion == Motion::Translate && !adds {
                 channel = channel.with_rest(std::mem::take(&mut offset[axis]).into());
             } else if motion == Motion::Rotate {
-                channel = Channel::new(turns.next(axis), motion, channel.axis());
+                channel = Channel::new(rotation_names.next(axis), motion, channel.axis());
             }
             node = node.channel(channel);
             columns[column] = ChannelId::at(next);

@@ -9,7 +9,7 @@ use crate::clip::DEFAULT_FPS;
 use crate::file::number::{self, strip_word};
 use crate::file::{Diagnostic, decode};
 use crate::format::Loader;
-use crate::format::recorded::{self, Strays};
+use crate::format::recorded::{self, BadRows};
 
 #[derive(Default)]
 pub(super) struct Rows {
@@ -26,8 +26,8 @@ pub(super) fn read(
     width: usize,
     loader: &mut Loader,
 ) -> Result<Rows, Diagnostic> {
-    let (mut rows, mut header, mut strays) =
-        (Rows::default(), Header::at(lines), Strays::default());
+    let (mut rows, mut header, mut bad_rows) =
+        (Rows::default(), Header::at(lines), BadRows::default());
     let mut is_regular = width > 0;
     while lines.advance()? {
         if lines.line().trim_ascii_start().is_empty() || rows.count == 0 && header.take(lines) {
@@ -37,10 +37,10 @@ pub(super) fn read(
         rows.values.resize((rows.count + 1) * width, 0.0);
         match read_row(lines.line(), &mut rows.values[rows.count * width..]) {
             Ok(gap) => {
-                strays.refuse_any()?;
+                bad_rows.fail_if_any()?;
                 rows.count += 1;
                 if let Some(gap) = gap.filter(|_| !rows.has_gaps) {
-                    let cause = format!("\"{}\" is not finite", spelling(lines, &gap));
+                    let cause = format!("\"{}\" is not finite", word_text(lines, &gap));
                     loader.warn(|| lines.at(gap, cause, recorded::HELD));
                     rows.has_gaps = true;
                 }
@@ -48,25 +48,26 @@ pub(super) fn read(
             }
             Err(word) => {
                 rows.values.truncate(rows.count * width);
-                strays.note(|| not_a_row(lines, word, width));
+                bad_rows.note(|| not_a_row(lines, word, width));
             }
         }
     }
-    // A lone line may be a first row that was cut off. Several belong to another skeleton.
-    if rows.count == 0 && strays.count() > 1 {
-        strays.refuse_any()?;
+    // One bad line may be a truncated first row. Several mean that the motion is for another
+    // skeleton.
+    if rows.count == 0 && bad_rows.count() > 1 {
+        bad_rows.fail_if_any()?;
     }
-    strays.pass_over(loader);
-    rows.fps = header.settle(rows.count, loader);
+    bad_rows.warn_and_ignore(loader);
+    rows.fps = header.finish(rows.count, loader);
     Ok(rows)
 }
 
-/// Reads the lines that are already in memory on all cores, if each is a row of finite numbers.
-/// Otherwise it reads none, and says so: what is odd is dealt with line by line.
+/// The fast path: parses all buffered lines in parallel, if each is a row of finite numbers.
+/// Otherwise it consumes nothing and returns `false`, and the caller goes on line by line.
 fn read_ahead(lines: &mut Lines<'_>, width: usize, rows: &mut Rows) -> Result<bool, Diagnostic> {
     let (ahead, start): (Vec<&[u8]>, _) = (lines.ahead().collect(), rows.values.len());
     let count = ahead.len();
-    // Too short a line is no row, and many of them must not claim the room of as many rows.
+    // A line this short cannot be a row. Check first, so that many such lines allocate no rows.
     if ahead.iter().any(|line| line.len() < width) {
         return Ok(false);
     }
@@ -84,8 +85,8 @@ fn read_ahead(lines: &mut Lines<'_>, width: usize, rows: &mut Rows) -> Result<bo
     Ok(true)
 }
 
-/// Fills `row` with the line's values, and gives the place of the first that is not finite.
-/// If it is no row, the error is the place of the word to blame, or none if the count is wrong.
+/// Fills `row` with the line's values, and returns the range of the first that is not finite. If
+/// the line is not a row, the error is the range of the bad word, or `None` for a wrong count.
 fn read_row(line: &[u8], row: &mut [f64]) -> Result<Option<Range<usize>>, Option<Range<usize>>> {
     let (mut rest, mut gap) = (line.trim_ascii_start(), None);
     for cell in row {
@@ -117,7 +118,7 @@ fn not_a_row(lines: &Lines<'_>, word: Option<Range<usize>>, width: usize) -> Dia
     if let Some(word) = word {
         let cause = format!(
             "this line is not a row: \"{}\" is not a number",
-            spelling(lines, &word)
+            word_text(lines, &word)
         );
         return lines.at(word, cause, cure);
     }
@@ -132,7 +133,7 @@ fn not_a_row(lines: &Lines<'_>, word: Option<Range<usize>>, width: usize) -> Dia
     )
 }
 
-fn spelling(lines: &Lines<'_>, word: &Range<usize>) -> String {
+fn word_text(lines: &Lines<'_>, word: &Range<usize>) -> String {
     const LONGEST: usize = 60;
     decode(
         lines.line()[word.clone()]
@@ -143,14 +144,14 @@ fn spelling(lines: &Lines<'_>, word: &Range<usize>) -> String {
     )
 }
 
-/// What the file says of its rows, each with the warning to give should it prove wrong.
+/// The stated frame count and frame time, each with the warning to give if it proves wrong.
 struct Header {
     frames: Option<(Option<f64>, Diagnostic)>,
     frame_time: (Option<f64>, Diagnostic),
 }
 
 impl Header {
-    /// One that says nothing yet. `lines` is at `MOTION`.
+    /// An empty header. `lines` is at `MOTION`.
     fn at(lines: &Lines<'_>) -> Self {
         Self {
             frames: None,
@@ -158,7 +159,7 @@ impl Header {
         }
     }
 
-    /// Notes the current line, if it is `Frames:` or `Frame Time:`.
+    /// Reads the current line if it is `Frames:` or `Frame Time:`, and returns whether it was.
     fn take(&mut self, lines: &Lines<'_>) -> bool {
         let Some(rest) = strip_word(lines.line().trim_ascii(), b"frame") else {
             return false;
@@ -183,8 +184,8 @@ impl Header {
         true
     }
 
-    /// Warns of what is wrong, and gives the frames a second.
-    fn settle(self, rows: usize, loader: &mut Loader) -> f64 {
+    /// Warns about wrong values, and returns the frame rate.
+    fn finish(self, rows: usize, loader: &mut Loader) -> f64 {
         if let Some((_, warning)) = self.frames.filter(|(count, _)| *count != Some(rows as f64)) {
             loader
                 .warn(|| warning.with_cure(format!("the {rows} rows that were found are played")));

@@ -54,7 +54,7 @@ fn opacity(effect: Element<'_>) -> Option<f32> {
     })
 }
 
-/// The way leads from a texture through a sampler and a surface to an image; exporters skip steps.
+/// Follows the references from texture to sampler to surface to image. Exporters may skip steps.
 fn image_name<'a>(
     texture: Element<'a>,
     effect: Element<'a>,

@@ -13,7 +13,7 @@ use crate::format::mesh::MeshFile;
 use crate::shape::{Corners, Face, Mesh};
 
 /// Triangles that share a material.
-pub(super) struct Group<'a> {
+pub(super) struct TriangleGroup<'a> {
     /// The name by which an instance binds that material.
     pub(super) symbol: Option<&'a str>,
     pub(super) mesh: Arc<Mesh>,
@@ -22,7 +22,7 @@ pub(super) struct Group<'a> {
 pub(super) fn groups<'a>(
     mesh: Element<'a>,
     file: &MeshFile<'_>,
-) -> Result<Vec<Group<'a>>, Diagnostic> {
+) -> Result<Vec<TriangleGroup<'a>>, Diagnostic> {
     // Ids are looked up inside this mesh alone, since other meshes often use the same ones.
     let mut sources = Sources {
         library: Library::of(mesh),
@@ -38,7 +38,7 @@ pub(super) fn groups<'a>(
         };
         let corners = corners(group, face, &mut sources)?;
         if !corners.positions.is_empty() {
-            groups.push(Group {
+            groups.push(TriangleGroup {
                 symbol: group.attribute("material"),
                 mesh: file.mesh(corners)?,
             });
@@ -74,7 +74,7 @@ fn corners<'a>(
     let uvs = sources.input(group, "TEXCOORD").ok().flatten();
     let width = group
         .all("input")
-        .map(|input| whole(input, "offset").unwrap_or(0))
+        .map(|input| integer(input, "offset").unwrap_or(0))
         .max()
         .unwrap_or(0)
         + 1;
@@ -117,7 +117,7 @@ fn corners<'a>(
     Ok(corners)
 }
 
-fn whole(element: Element<'_>, attribute: &str) -> Option<usize> {
+fn integer(element: Element<'_>, attribute: &str) -> Option<usize> {
     Some(
         element
             .attribute(attribute)?
@@ -128,8 +128,8 @@ fn whole(element: Element<'_>, attribute: &str) -> Option<usize> {
     )
 }
 
-/// One attribute of the corners, such as their positions.
-struct Input {
+/// One vertex attribute, such as the positions.
+struct VertexAttribute {
     numbers: Rc<[f32]>,
     /// Where the first item starts in `numbers`, and how far apart the items are.
     start: usize,
@@ -138,7 +138,7 @@ struct Input {
     offset: usize,
 }
 
-impl Input {
+impl VertexAttribute {
     fn get<const N: usize>(&self, corner: &[u32]) -> Option<[f32; N]> {
         let at = self.start
             + (*corner.get(self.offset)? as usize).checked_mul(self.stride.unwrap_or(N))?;
@@ -152,8 +152,12 @@ struct Sources<'a> {
 }
 
 impl<'a> Sources<'a> {
-    /// The group's first input of this meaning: its own, or one that comes with its vertices.
-    fn input(&mut self, group: Element<'a>, semantic: &str) -> Result<Option<Input>, Diagnostic> {
+    /// The group's first input with this `semantic`: its own, or one from its `vertices` element.
+    fn input(
+        &mut self,
+        group: Element<'a>,
+        semantic: &str,
+    ) -> Result<Option<VertexAttribute>, Diagnostic> {
         let input_of = |owner: Element<'a>, semantic| {
             owner
                 .all("input")
@@ -186,13 +190,13 @@ impl<'a> Sources<'a> {
             .cloned()
             .map_or_else(|| floats(array).map(Rc::from), Ok)?;
         self.read.insert(array, Rc::clone(&numbers));
-        Ok(Some(Input {
+        Ok(Some(VertexAttribute {
             numbers,
             start: accessor
-                .and_then(|accessor| whole(accessor, "offset"))
+                .and_then(|accessor| integer(accessor, "offset"))
                 .unwrap_or(0),
-            stride: accessor.and_then(|accessor| whole(accessor, "stride")),
-            offset: whole(indexed, "offset").unwrap_or(0),
+            stride: accessor.and_then(|accessor| integer(accessor, "stride")),
+            offset: integer(indexed, "offset").unwrap_or(0),
         }))
     }
 }

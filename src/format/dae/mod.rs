@@ -16,7 +16,7 @@ use crate::file::{Diagnostic, number};
 use crate::format::detect::Confidence;
 use crate::format::{Format, Reader};
 use crate::shape::{Material, Surface};
-use geometry::Group;
+use geometry::TriangleGroup;
 
 pub(super) static DAE: Format = Format {
     name: "COLLADA",
@@ -87,7 +87,7 @@ impl<'a> Library<'a> {
 struct SceneReader<'a, 'r, 'p> {
     library: Library<'a>,
     file: &'r mut MeshFile<'p>,
-    geometries: HashMap<Element<'a>, Vec<Group<'a>>>,
+    geometries: HashMap<Element<'a>, Vec<TriangleGroup<'a>>>,
     materials: HashMap<Element<'a>, Option<Arc<Material>>>,
 }
 
@@ -102,7 +102,7 @@ impl<'a> SceneReader<'a, '_, '_> {
             let library = &self.library;
             let geometry = match child.local_name() {
                 "instance_geometry" => library.target("geometry", child, "url"),
-                // A skinned mesh is drawn as it was modelled.
+                // A skinned mesh is drawn in its bind pose.
                 "instance_controller" => library
                     .target("controller", child, "url")
                     .and_then(|own| library.target("geometry", own.child("skin")?, "source")),

@@ -14,8 +14,8 @@ use gltf::json::{Accessor, Index, Root};
 use crate::file::{Diagnostic, MAX_BYTES};
 use crate::format::mesh::MeshFile;
 
-/// The most items in an accessor that is all zeros but for its sparse ones.
-const MOST_UNSTORED: usize = 1 << 20;
+/// The item limit for an accessor with no buffer view, which is zero except for its sparse items.
+const MAX_UNSTORED: usize = 1 << 20;
 
 /// The JSON of a file, and the binary chunk that follows it in a GLB.
 pub(super) fn split(bytes: &[u8]) -> Option<(&[u8], &[u8])> {
@@ -31,7 +31,7 @@ pub(super) fn split(bytes: &[u8]) -> Option<(&[u8], &[u8])> {
     Some((json, chunk(rest).map_or(&[], |(binary, _)| binary)))
 }
 
-/// The bytes of a `data:` URI, unless `uri` is a file's name.
+/// The bytes of a `data:` URI, or `None` if `uri` names a file.
 pub(super) fn embedded(uri: &str, file: &MeshFile<'_>) -> Option<Result<Vec<u8>, Diagnostic>> {
     let (_, text) = uri.strip_prefix("data:")?.split_once(',')?;
     let bytes = STANDARD_NO_PAD.decode(text.trim_end_matches('='));
@@ -85,8 +85,8 @@ impl<'a> Data<'a> {
         let count = size(Some(accessor.count));
         let mut items = match accessor.buffer_view {
             Some(view) => self.stored(view, size(accessor.byte_offset), count, layout)?,
-            // Nothing in the file bears out this count.
-            None => (count <= MOST_UNSTORED).then(|| vec![[0.0; N]; count])?,
+            // No stored data bounds this count, so limit it.
+            None => (count <= MAX_UNSTORED).then(|| vec![[0.0; N]; count])?,
         };
         if let Some(Sparse {
             count,
@@ -95,7 +95,7 @@ impl<'a> Data<'a> {
             ..
         }) = &accessor.sparse
         {
-            let whole = Layout {
+            let index_layout = Layout {
                 component: valid(indices.component_type)?.0,
                 width: 1,
                 is_normalized: false,
@@ -104,7 +104,7 @@ impl<'a> Data<'a> {
                 [*count, indices.byte_offset, values.byte_offset]
                     .map(Some)
                     .map(size);
-            let places = self.stored(indices.buffer_view, places_start, count, whole)?;
+            let places = self.stored(indices.buffer_view, places_start, count, index_layout)?;
             let values = self.stored(values.buffer_view, values_start, count, layout)?;
             for ([place], value) in places.into_iter().zip(values) {
                 *items.get_mut(place as usize)? = value;
@@ -113,7 +113,7 @@ impl<'a> Data<'a> {
         Some(items)
     }
 
-    /// The `count` items that lie in `view` from the byte `start` on.
+    /// Reads `count` items from `view`, starting at the byte `start`.
     fn stored<const N: usize>(
         &self,
         view: Index<View>,

@@ -1,4 +1,4 @@
-//! glTF 2.0. It is read, as text or as GLB, into one still mesh, and written as an animated GLB.
+//! glTF 2.0. The reader turns glTF or GLB into one static mesh; the writer makes an animated GLB.
 
 mod data;
 mod read;

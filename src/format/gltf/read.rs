@@ -1,4 +1,4 @@
-//! Reads the triangles and base colours of the default scene, turned from Y-up to Z-up.
+//! Reads the triangles and base colours of the default scene, rotated from Y-up to Z-up.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -48,7 +48,7 @@ pub(super) fn surfaces(bytes: &[u8], file: &mut MeshFile<'_>) -> Result<Vec<Surf
         .map(Index::value)
         .collect();
     let (path, data) = (file.path, Data::read(&root, binary, file)?);
-    let mut reader = Reader {
+    let mut reader = SceneReader {
         root: &root,
         data,
         file,
@@ -60,31 +60,31 @@ pub(super) fn surfaces(bytes: &[u8], file: &mut MeshFile<'_>) -> Result<Vec<Surf
     scene_graph::flatten(path, &roots, Y_UP_TO_Z_UP, |node| reader.branch(node))
 }
 
-struct Reader<'a, 'p> {
+struct SceneReader<'a, 'p> {
     root: &'a Root,
     data: Data<'a>,
     file: &'a mut MeshFile<'p>,
     meshes: HashMap<usize, Vec<Surface>>,
     materials: HashMap<usize, Arc<Material>>,
     images: HashMap<usize, Option<Arc<Texture>>>,
-    /// How many have been read. Primitives can share one accessor without end.
+    /// Triangle corners read so far. This needs a limit, as many primitives can share an accessor.
     corners: usize,
 }
 
-impl Reader<'_, '_> {
+impl SceneReader<'_, '_> {
     fn branch(&mut self, index: usize) -> Result<Branch<usize>, Diagnostic> {
         let node = self
             .root
             .nodes
             .get(index)
             .ok_or_else(|| self.file.broken("it names a node that does not exist"))?;
-        let turn = node
+        let rotation = node
             .rotation
-            .and_then(|turn| Vec4::from(turn.0).try_normalize())
+            .and_then(|rotation| Vec4::from(rotation.0).try_normalize())
             .map_or(Quat::IDENTITY, Quat::from_vec4);
         let parts = Mat4::from_scale_rotation_translation(
             node.scale.map_or(Vec3::ONE, Vec3::from),
-            turn,
+            rotation,
             node.translation.unwrap_or_default().into(),
         );
         Ok(Branch {

@@ -100,7 +100,7 @@ fn is_placeholder(material: &tobj::Material) -> bool {
         && material.diffuse.is_none_or(is_grey)
 }
 
-/// Only what is drawn, so that the parser cannot trip over the rest: a vertex's weight, a normal
+/// Keeps only what is drawn, since the parser can fail on the rest: a vertex's weight, a normal
 /// that is not a number, a comment after a face.
 fn essentials(text: &str) -> String {
     let mut kept = String::with_capacity(text.len());
@@ -133,13 +133,13 @@ fn argument(line: &str) -> &str {
         .map_or("", |(_, rest)| rest.trim_ascii())
 }
 
-/// The materials of an MTL file. A line that makes no sense costs only itself.
+/// Reads the materials of an MTL file, and skips any invalid line.
 fn library(name: &Path, file: &mut MeshFile<'_>) -> Option<Vec<tobj::Material>> {
-    // Renaming a pair of files leaves the old name in the OBJ.
-    let namesake = Some(file.path.with_extension("mtl")).filter(|path| file.store.is_file(path));
+    // A renamed OBJ still refers to the old MTL name, so fall back on the OBJ's own name.
+    let same_name = Some(file.path.with_extension("mtl")).filter(|path| file.store.is_file(path));
     let source = file
         .find(&name.to_string_lossy())
-        .or_else(|error| namesake.ok_or(error))
+        .or_else(|error| same_name.ok_or(error))
         .and_then(|path| file.store.text(&path));
     let mut materials = Vec::<tobj::Material>::new();
     for line in file.optional(source)?.text.lines() {
@@ -159,8 +159,8 @@ fn library(name: &Path, file: &mut MeshFile<'_>) -> Option<Vec<tobj::Material>> 
             }
             ("kd", Some(material), &[grey]) => material.diffuse = Some([grey; 3]),
             ("d", Some(material), &[opacity]) => material.dissolve = Some(opacity),
-            ("tr", Some(material), &[clarity]) => {
-                material.dissolve = material.dissolve.or(Some(1.0 - clarity))
+            ("tr", Some(material), &[transparency]) => {
+                material.dissolve = material.dissolve.or(Some(1.0 - transparency))
             }
             ("map_kd", Some(material), _) => {
                 // Options such as `-s 1 1 1` come before the name.

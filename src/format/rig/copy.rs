@@ -1,4 +1,4 @@
-//! A rig file's own text, comments and all, in another place.
+//! Copies a rig file's text, including its comments, to another path.
 
 use std::io::Write;
 use std::ops::Range;
@@ -27,7 +27,7 @@ pub fn copy_rig(rig: impl AsRef<Path>, path: impl AsRef<Path>) -> Result<bool, D
     let bytes = if demo_name(rig).is_some() {
         source.text.into_bytes()
     } else {
-        // The source's text has lost any byte order mark and CRs, which the file's own bytes keep.
+        // `source.text` has lost any byte order mark and CRs, so take those from the file's bytes.
         let (written, text) = (Store::Disk.bytes(rig)?, relocated(&source.text, rig, path));
         if text == source.text {
             written
@@ -39,7 +39,7 @@ pub fn copy_rig(rig: impl AsRef<Path>, path: impl AsRef<Path>) -> Result<bool, D
     Ok(true)
 }
 
-/// `rig_text`, written for the file `rig`, with its relative file names respelt for the file `copy`.
+/// Rewrites the relative paths in `rig_text`, the text of the file `rig`, to work from `copy`.
 pub(crate) fn relocated(rig_text: &str, rig: &Path, copy: &Path) -> String {
     let (from, to) = (folder_of(rig), folder_of(copy));
     let mut names = FileNames(Vec::new());

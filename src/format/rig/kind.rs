@@ -1,13 +1,13 @@
-//! The kind of a rig that does not state one.
+//! Infers the kind of figure for a rig that has no `kind`.
 
 use crate::anatomy::feet;
 use crate::figure::{Figure, FigureKind, NodeId};
 
 /// A performer if the rig's own nodes have two feet under a free root, and otherwise a drawing.
 /// So a rig that was saved from a capture is a performer, even if it has no `kind`.
-pub(super) fn unstated_kind(figure: &Figure) -> FigureKind {
+pub(super) fn inferred_kind(figure: &Figure) -> FigureKind {
     let has_two_feet = |root: NodeId| {
-        // A node that another file has declared as something else is not the rig's own.
+        // Ignore nodes from a used file that has another kind.
         let own = feet(figure, root)
             .into_iter()
             .filter(|&foot| figure.kind_at(foot) == FigureKind::Drawing);

@@ -1,22 +1,22 @@
-//! How a rig file names another file: from its own folder, with forward slashes.
+//! Paths in a rig file, which are relative to its folder and use forward slashes.
 
 use std::path::{Component, Path, PathBuf};
 
 use crate::file::Store;
 
-/// The folder that holds `file`, absolute and through any links, so that `..` means what it says.
+/// The folder that contains `file`: absolute, and with links resolved so that `..` is its parent.
 pub(super) fn folder_of(file: &Path) -> PathBuf {
     let file = std::path::absolute(file).unwrap_or_else(|_| file.to_owned());
     let folder = file.parent().unwrap_or(&file);
     Store::Disk.identity(folder)
 }
 
-/// The way from `folder`, as [`folder_of`] gives it, to `file`.
+/// The relative path to `file` from `folder`, which must come from [`folder_of`].
 pub(super) fn reference(file: &Path, folder: &Path) -> String {
     let file = folder_of(file).join(file.file_name().unwrap_or_default());
     let pairs = file.components().zip(folder.components());
     let shared = pairs.take_while(|(ours, theirs)| ours == theirs).count();
-    // With only the root in common the two will not be moved together.
+    // If they share only the root, they are unlikely to be moved together, so use an absolute path.
     let is_named = |part: Component| matches!(part, Component::Normal(_));
     if !file.components().take(shared).any(is_named) {
         return file.to_string_lossy().into_owned();

@@ -39,9 +39,9 @@ fn read(bytes: Vec<u8>, file: &mut MeshFile<'_>) -> Result<Vec<Surface>, Diagnos
     Ok(vec![Surface::new(file.mesh(corners)?, None)])
 }
 
-/// The facets, if the file is binary: it is long enough for the count that it states.
-/// Its first word proves nothing, since many binary files start with `solid` too.
-/// Any binary file may pass by chance, so only one that is named `.stl` may have facets to spare.
+/// The facets, if the file is binary, which means long enough for its stated facet count. The first
+/// word proves nothing, since many binary files start with `solid` too. Any binary file could pass
+/// this test by chance, so only one named `.stl` may have more facets than it states.
 fn binary_facets<'a>(bytes: &'a [u8], extension: &str) -> Option<&'a [[u8; FACET]]> {
     let (count, rest) = bytes.get(HEADER..)?.split_first_chunk()?;
     let count = u32::from_le_bytes(*count) as usize;

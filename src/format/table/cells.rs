@@ -1,4 +1,4 @@
-//! Splits a table into cells, however a spreadsheet saved it, and finds its header.
+//! Splits a table into cells and parses their numbers, however a spreadsheet saved them.
 
 use csv::{ReaderBuilder, StringRecord, Trim};
 

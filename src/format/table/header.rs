@@ -1,4 +1,4 @@
-//! What the columns of a table stand for.
+//! Finds a table's header, and matches its columns to channels.
 
 use std::collections::{HashMap, HashSet};
 
@@ -7,12 +7,12 @@ use crate::figure::{AngleUnit, ChannelId, Figure, UnknownName};
 use crate::file::{Diagnostic, Source};
 use crate::format::Loader;
 
-/// A comma comes late, so that a lone column of decimal commas is not split.
+/// The delimiters to try. The comma comes late, so that one column of decimal commas is not split.
 const DELIMITERS: [u8; 5] = *b";\t,| ";
-/// How many rows of title may stand above the header.
-const MOST_TITLES: usize = 50;
+/// How many title rows may come before the header.
+const MAX_TITLE_ROWS: usize = 50;
 
-/// Headings of the time, and of columns that only count the rows, as [`loose`] spells them.
+/// Headings of the time column and of row counters, in the form that [`normalized`] returns.
 const TIMES: [&str; 7] = ["time", "t", "seconds", "sec", "secs", "stamp", "timestamp"];
 const COUNTERS: [&str; 8] = [
     "",
@@ -26,19 +26,19 @@ const COUNTERS: [&str; 8] = [
 ];
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) enum Column {
+pub(super) enum ColumnKind {
     Time,
     Channel(ChannelId),
-    /// One that is known and not needed, such as a row's number or a joint's velocity.
-    Aside,
+    /// A column that is recognised but not needed, such as a row number or a joint's velocity.
+    Unused,
     Unknown,
 }
 
-impl Column {
+impl ColumnKind {
     pub(super) fn channel(self) -> Option<ChannelId> {
         match self {
             Self::Channel(id) => Some(id),
-            Self::Time | Self::Aside | Self::Unknown => None,
+            Self::Time | Self::Unused | Self::Unknown => None,
         }
     }
 }
@@ -52,7 +52,7 @@ pub(super) enum Unit {
     Milliseconds,
     Microseconds,
     Nanoseconds,
-    /// A figure's lengths stay in its own unit, which this is taken to be.
+    /// Lengths are never converted: the figure's own unit is assumed to be metres.
     Meters,
 }
 
@@ -65,7 +65,7 @@ impl Unit {
         }
     }
 
-    /// How many of a unit of time make a second.
+    /// How many of this unit of time make a second.
     pub(super) fn per_second(self) -> f64 {
         match self {
             Self::Milliseconds => 1e3,
@@ -77,7 +77,7 @@ impl Unit {
 
     pub(super) fn named(name: &str) -> Option<Self> {
         Some(
-            match loose(name.trim_matches(['(', ')', '[', ']', ' '])).as_str() {
+            match normalized(name.trim_matches(['(', ')', '[', ']', ' '])).as_str() {
                 "deg" | "degree" | "degrees" | "°" => Self::Degrees,
                 "rad" | "radian" | "radians" => Self::Radians,
                 "s" | "sec" | "secs" | "seconds" => Self::Seconds,
@@ -91,21 +91,24 @@ impl Unit {
     }
 }
 
-/// Matches headings to a figure's channels: exactly if it can, and else loosely.
+/// Matches headings to a figure's channels: exactly if possible, else ignoring case and separators.
 pub(super) struct Headings<'a> {
     figure: &'a Figure,
-    /// Holds `None` where two channels differ only in their case.
-    by_loose_name: HashMap<String, Option<ChannelId>>,
+    /// Holds `None` where two channels have the same normalised name.
+    by_normalized_name: HashMap<String, Option<ChannelId>>,
 }
 
 impl<'a> Headings<'a> {
     pub(super) fn of(figure: &'a Figure) -> Self {
-        let mut by_loose_name = HashMap::new();
+        let mut by_normalized_name = HashMap::new();
         for id in figure.channels() {
             let joint = &figure[figure.joint_of(id)];
-            let short = (joint.channels().len() == 1).then(|| loose(joint.name()));
-            for name in short.into_iter().chain([loose(&figure.channel_name(id))]) {
-                by_loose_name
+            let short = (joint.channels().len() == 1).then(|| normalized(joint.name()));
+            for name in short
+                .into_iter()
+                .chain([normalized(&figure.channel_name(id))])
+            {
+                by_normalized_name
                     .entry(name)
                     .and_modify(|known| *known = None)
                     .or_insert(Some(id));
@@ -113,12 +116,12 @@ impl<'a> Headings<'a> {
         }
         Self {
             figure,
-            by_loose_name,
+            by_normalized_name,
         }
     }
 
-    /// The header and the rows below it. Of all the ways to split the first rows, the header is the
-    /// row that names the most columns.
+    /// The header and the rows below it. It tries each delimiter on the first rows, and takes as
+    /// the header the row with the most recognised columns.
     pub(super) fn find_header<'s>(
         &self,
         source: &'s Source,
@@ -126,7 +129,7 @@ impl<'a> Headings<'a> {
         let named = |row: &Row<'_>| {
             let columns = row.cells.iter().map(|cell| self.read(cell).0);
             columns
-                .filter(|column| matches!(column, Column::Time | Column::Channel(_)))
+                .filter(|column| matches!(column, ColumnKind::Time | ColumnKind::Channel(_)))
                 .count()
         };
         let mut best = (0, 0, 0);
@@ -135,7 +138,7 @@ impl<'a> Headings<'a> {
                 row.cells.len() > 1 && row.cells.iter().all(|cell| value(cell).is_some())
             };
             let mut data = 0;
-            for (index, row) in rows(source, delimiter).take(MOST_TITLES).enumerate() {
+            for (index, row) in rows(source, delimiter).take(MAX_TITLE_ROWS).enumerate() {
                 if named(&row) > best.0 {
                     best = (named(&row), delimiter, index);
                 }
@@ -149,17 +152,17 @@ impl<'a> Headings<'a> {
         (count > 0).then(|| rows(source, delimiter).skip(index))
     }
 
-    /// What each cell of `header` stands for. One that cannot be used is unknown, with a warning.
+    /// The meaning of each cell of `header`. One that cannot be used is `Unknown`, with a warning.
     pub(super) fn columns(
         &self,
         header: &Row<'_>,
         loader: &mut Loader,
-    ) -> Result<Vec<(Column, Option<Unit>)>, Diagnostic> {
+    ) -> Result<Vec<(ColumnKind, Option<Unit>)>, Diagnostic> {
         let (mut columns, mut seen) = (Vec::new(), HashSet::new());
         for name in &header.cells {
             let (mut column, unit) = self.read(name);
             let leader = column.channel().and_then(|id| self.figure.leader_of(id));
-            if column == Column::Unknown || leader.is_some() {
+            if column == ColumnKind::Unknown || leader.is_some() {
                 loader.warn(|| {
                     let (cause, cure) = self.why_ignored(name, leader);
                     header.fault(
@@ -168,22 +171,24 @@ impl<'a> Headings<'a> {
                         cure,
                     )
                 });
-                column = Column::Unknown;
-            } else if column != Column::Aside && !seen.insert(column) {
+                column = ColumnKind::Unknown;
+            } else if column != ColumnKind::Unused && !seen.insert(column) {
                 let cause = format!("the column \"{name}\" repeats an earlier one");
                 return Err(header.fault(name, cause, "remove one of the two"));
             }
             columns.push((column, unit));
         }
-        let has = |wanted: fn(Column) -> bool| columns.iter().any(|&(column, _)| wanted(column));
-        if has(|column| column == Column::Unknown) && !has(|column| column.channel().is_some()) {
+        let has =
+            |wanted: fn(ColumnKind) -> bool| columns.iter().any(|&(column, _)| wanted(column));
+        if has(|column| column == ColumnKind::Unknown) && !has(|column| column.channel().is_some())
+        {
             let cause = "no column of this header names a joint that can be moved";
             return Err(header.fault("", cause, example(self.figure)));
         }
         Ok(columns)
     }
 
-    /// The cause and the cure.
+    /// The cause and the cure for the warning about an ignored column.
     fn why_ignored(&self, name: &str, leader: Option<ChannelId>) -> (String, String) {
         if let Some(leader) = leader {
             let cause = format!("it follows {}", self.figure.channel_name(leader));
@@ -195,41 +200,47 @@ impl<'a> Headings<'a> {
             .unwrap_or_default()
     }
 
-    fn read(&self, heading: &str) -> (Column, Option<Unit>) {
+    fn read(&self, heading: &str) -> (ColumnKind, Option<Unit>) {
         match self.column(heading) {
             // As `rostopic echo -p` writes it.
-            Column::Unknown if heading == "%time" => (Column::Time, Some(Unit::Nanoseconds)),
-            Column::Unknown => self.qualified(heading).unwrap_or((Column::Unknown, None)),
+            ColumnKind::Unknown if heading == "%time" => {
+                (ColumnKind::Time, Some(Unit::Nanoseconds))
+            }
+            ColumnKind::Unknown => self
+                .qualified(heading)
+                .unwrap_or((ColumnKind::Unknown, None)),
             whole => (whole, None),
         }
     }
 
-    /// A name and then its unit, as in `knee (deg)` and `time_ms`, or a part of a joint's state.
-    fn qualified(&self, heading: &str) -> Option<(Column, Option<Unit>)> {
+    /// Parses a name with a suffix: a unit, as in `knee (deg)` and `time_ms`, or a ROS joint state
+    /// field.
+    fn qualified(&self, heading: &str) -> Option<(ColumnKind, Option<Unit>)> {
         let (name, last) = heading.rsplit_once(['(', '[', '_', '/', '.'])?;
-        let column = Some(self.column(name.trim())).filter(|&known| known != Column::Unknown)?;
+        let column =
+            Some(self.column(name.trim())).filter(|&known| known != ColumnKind::Unknown)?;
         match last {
             "position" => Some((column, None)),
-            "velocity" | "effort" => Some((Column::Aside, None)),
+            "velocity" | "effort" => Some((ColumnKind::Unused, None)),
             _ => Some((column, Some(Unit::named(last)?))),
         }
     }
 
-    fn column(&self, name: &str) -> Column {
-        // A `'` keeps a spreadsheet from taking a name for a formula, and NumPy starts with `#`.
+    fn column(&self, name: &str) -> ColumnKind {
+        // A leading `'` escapes a formula in a spreadsheet, and NumPy starts a header with `#`.
         let unquoted = name.strip_prefix('\'').unwrap_or(name);
-        let plain = loose(unquoted.trim_start_matches('#'));
+        let plain = normalized(unquoted.trim_start_matches('#'));
         let exact = || {
             self.figure
                 .channel_named(unquoted)
                 .or_else(|| self.figure.channel_named(name))
         };
-        let channel = || exact().or_else(|| *self.by_loose_name.get(&plain)?);
+        let channel = || exact().or_else(|| *self.by_normalized_name.get(&plain)?);
         match channel() {
-            Some(id) if name != "time" => Column::Channel(id),
-            _ if TIMES.contains(&plain.as_str()) => Column::Time,
-            _ if COUNTERS.contains(&plain.as_str()) => Column::Aside,
-            _ => Column::Unknown,
+            Some(id) if name != "time" => ColumnKind::Channel(id),
+            _ if TIMES.contains(&plain.as_str()) => ColumnKind::Time,
+            _ if COUNTERS.contains(&plain.as_str()) => ColumnKind::Unused,
+            _ => ColumnKind::Unknown,
         }
     }
 }
@@ -263,7 +274,7 @@ fn example(figure: &Figure) -> String {
     format!("start with a row such as: time,{}", names.join(","))
 }
 
-fn loose(name: &str) -> String {
+fn normalized(name: &str) -> String {
     name.trim()
         .to_lowercase()
         .replace(|letter: char| letter.is_whitespace() || letter == '-', "_")

@@ -3,17 +3,17 @@
 use std::path::Path;
 
 use super::cells::{self, Row};
-use super::header::{self, Column, Headings, Unit};
+use super::header::{self, ColumnKind, Headings, Unit};
 use super::timing;
 use crate::clip::{Blend, DEFAULT_FPS, Recording};
 use crate::figure::{AngleUnit, Figure, Motion};
 use crate::file::Diagnostic;
 use crate::format::{Loader, recorded};
 
-/// A table with fewer rows a second than this holds keys, and not a capture.
+/// A table with fewer rows per second than this is treated as keyframes, and not as a capture.
 const SLOWEST_CAPTURE: f64 = 10.0;
 
-/// The motion in a table for `figure`, and its frames a second.
+/// Reads a table as a recording for `figure`, and returns it with its frame rate.
 pub(in crate::format) fn recording(
     path: &Path,
     figure: &Figure,
@@ -24,26 +24,26 @@ pub(in crate::format) fn recording(
     let header = rows
         .next()
         .ok_or_else(|| header::missing(&source, figure))?;
-    let mut table = Table::new(&header, &headings, figure, loader)?;
+    let mut table = TableReader::new(&header, &headings, figure, loader)?;
     table.read(rows, loader)?;
     table.into_recording(loader)
 }
 
-struct Table<'a> {
+struct TableReader<'a> {
     figure: &'a Figure,
     header: &'a Row<'a>,
-    columns: Vec<(Column, Option<Unit>)>,
-    /// The unit of angles that the user gave, which outranks the table's own word.
-    told: Option<AngleUnit>,
+    columns: Vec<(ColumnKind, Option<Unit>)>,
+    /// The angle unit that the user gave, which overrides the table's.
+    angle_override: Option<AngleUnit>,
     rows: usize,
     times: Vec<f64>,
     values: Vec<f64>,
     has_gaps: bool,
-    /// Whether the unit of the angles has been warned of.
-    is_doubted: bool,
+    /// Whether the warning about the angle unit has been given.
+    warned_of_unit: bool,
 }
 
-impl<'a> Table<'a> {
+impl<'a> TableReader<'a> {
     fn new(
         header: &'a Row<'a>,
         headings: &Headings<'_>,
@@ -55,12 +55,12 @@ impl<'a> Table<'a> {
             figure,
             header,
             columns,
-            told: loader.options.angles,
+            angle_override: loader.options.angles,
             rows: 0,
             times: Vec::new(),
             values: Vec::new(),
             has_gaps: false,
-            is_doubted: false,
+            warned_of_unit: false,
         })
     }
 
@@ -69,7 +69,7 @@ impl<'a> Table<'a> {
         rows: impl Iterator<Item = Row<'r>>,
         loader: &mut Loader,
     ) -> Result<(), Diagnostic> {
-        let mut strays = recorded::Strays::default();
+        let mut bad_rows = recorded::BadRows::default();
         for row in rows {
             let is_comment = row.cells.get(0).is_some_and(|cell| cell.starts_with("# "));
             if is_comment
@@ -80,20 +80,20 @@ impl<'a> Table<'a> {
             }
             match self.cells(&row) {
                 Ok(cells) => {
-                    strays.refuse_any()?;
+                    bad_rows.fail_if_any()?;
                     self.add(&row, &cells, loader)?;
                 }
-                Err(fault) => strays.note(fault),
+                Err(fault) => bad_rows.note(fault),
             }
         }
         if self.rows == 0 {
-            strays.refuse_any()?;
+            bad_rows.fail_if_any()?;
         }
-        strays.pass_over(loader);
+        bad_rows.warn_and_ignore(loader);
         Ok(())
     }
 
-    /// Notes a row of units below the header, if `row` is one.
+    /// If `row` is a row of units below the header, records them and returns `true`.
     fn take_units(&mut self, row: &Row<'_>) -> bool {
         let are_units = row
             .cells
@@ -108,7 +108,7 @@ impl<'a> Table<'a> {
         are_units
     }
 
-    /// The number in each column that is used, or else a way to say why this is not a row.
+    /// The number in each column that is used. The error is a closure that builds the diagnostic.
     fn cells<'r>(
         &self,
         row: &'r Row<'r>,
@@ -140,8 +140,8 @@ impl<'a> Table<'a> {
                 &self.header.cells[index],
             );
             match (column, cells::value(cell)) {
-                (Column::Aside | Column::Unknown, _) => {}
-                (_, Some(value)) if value.is_finite() || *column != Column::Time => {
+                (ColumnKind::Unused | ColumnKind::Unknown, _) => {}
+                (_, Some(value)) if value.is_finite() || *column != ColumnKind::Time => {
                     cells.push((index, value))
                 }
                 _ => {
@@ -173,7 +173,7 @@ impl<'a> Table<'a> {
                 self.columns[index],
                 row.cells.get(index).unwrap_or_default(),
             );
-            let Column::Channel(id) = column else {
+            let ColumnKind::Channel(id) = column else {
                 let seconds = value / unit.map_or(1.0, Unit::per_second);
                 if let Some(last) = self.times.last().filter(|&&last| last > seconds) {
                     return Err(row.fault(
@@ -193,7 +193,7 @@ impl<'a> Table<'a> {
                 loader.warn(|| row.fault(cell, cause, recorded::HELD));
             }
             let channel = &self.figure[id];
-            let stated = self.told.or(unit.and_then(Unit::of_angles));
+            let stated = self.angle_override.or(unit.and_then(Unit::of_angles));
             let is_radians = channel.motion() == Motion::Rotate
                 && stated.unwrap_or(self.figure.angle_unit()) == AngleUnit::Radians;
             let value = if is_radians {
@@ -201,8 +201,11 @@ impl<'a> Table<'a> {
             } else {
                 value
             };
-            let is_wild = is_radians && (value - channel.clamp(value)).abs() > 360.0;
-            if is_wild && stated.is_none() && !std::mem::replace(&mut self.is_doubted, true) {
+            let is_implausible = is_radians && (value - channel.clamp(value)).abs() > 360.0;
+            if is_implausible
+                && stated.is_none()
+                && !std::mem::replace(&mut self.warned_of_unit, true)
+            {
                 let heading = &self.header.cells[index];
                 let cause =
                     format!("{cell} radians is over a turn past the limit of \"{heading}\"");
@@ -220,7 +223,7 @@ impl<'a> Table<'a> {
         Ok(())
     }
 
-    /// The recording, and its frames a second.
+    /// The recording and its frame rate.
     fn into_recording(mut self, loader: &mut Loader) -> Result<(Recording, f64), Diagnostic> {
         if self.rows == 0 {
             return Err(self.header.fault(
@@ -240,7 +243,7 @@ impl<'a> Table<'a> {
         let time = self
             .columns
             .iter()
-            .find(|(column, _)| *column == Column::Time);
+            .find(|(column, _)| *column == ColumnKind::Time);
         let (recording, fps) = if let Some(&(_, unit)) = time {
             let own = timing::rate(&mut self.times, unit, self.header, loader)?;
             let fps = wanted.unwrap_or(own);

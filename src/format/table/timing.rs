@@ -6,13 +6,13 @@ use crate::clip::DEFAULT_FPS;
 use crate::file::{Diagnostic, number};
 use crate::format::Loader;
 
-/// A table that starts later than this many seconds holds a clock's time.
+/// A table that starts later than this many seconds is assumed to have wall-clock timestamps.
 const LATEST_START: f64 = 3600.0;
-/// This many rows, this many seconds apart, are more likely to be in milliseconds.
+/// With at least this many rows, this many seconds apart, the times are probably milliseconds.
 const SUSPECT: (usize, f64) = (10, 4.0);
 
-/// The frames a second of rows at `times`, of which there is at least one. They are made to start
-/// near 0. `unit` is the one that the heading states.
+/// The frame rate of rows at `times`, which must not be empty. Negative times and timestamps are
+/// shifted to start at 0. `unit` is the one that the heading states.
 pub(super) fn rate(
     times: &mut [f64],
     unit: Option<Unit>,
@@ -25,24 +25,24 @@ pub(super) fn rate(
         loader.warn(|| header.fault("", cause, "they are counted from there"));
         times.iter_mut().for_each(|time| *time -= start);
     }
-    let fps = settle(times);
-    let doubt = || {
+    let fps = snap_to_frames(times);
+    let unit_problem = || {
         let cause = format!("the rows are {} seconds apart", fps.recip() as f32);
         let cure = "check the unit, and state it in the heading: time (s), (ms), (us) or (ns)";
         header.fault("", cause, cure)
     };
     if !number::is_rate(fps) {
-        return Err(doubt());
+        return Err(unit_problem());
     }
     if unit.is_none() && times.len() >= SUSPECT.0 && fps.recip() >= SUSPECT.1 {
-        loader.warn(doubt);
+        loader.warn(unit_problem);
     }
     Ok(fps)
 }
 
-/// The median rate of the rows. If their times are those of a steady rate but for being printed
-/// with few digits, they are put back on its frames, so that no row falls between two.
-fn settle(times: &mut [f64]) -> f64 {
+/// The median frame rate. If the times are those of a steady rate, but printed with few digits,
+/// they are snapped to its frames, so that no row falls between two.
+fn snap_to_frames(times: &mut [f64]) -> f64 {
     let mut steps: Vec<f64> = times
         .windows(2)
         .map(|pair| pair[1] - pair[0])
@@ -55,17 +55,17 @@ fn settle(times: &mut [f64]) -> f64 {
     let median = steps[(steps.len() - 1) / 2]
         .midpoint(steps[steps.len() / 2])
         .recip();
-    // Each rate to try, with the share of a frame by which a time may miss it.
+    // Each rate to try, with the fraction of a frame by which a time may miss it.
     let candidates = [
         (median.round(), 1e-4),
         (median, 1e-4),
         (median.round(), 0.011),
     ];
-    let fits = |&(rate, slack): &(f64, f64)| {
+    let fits = |&(rate, tolerance): &(f64, f64)| {
         (rate / median - 1.0).abs() < 0.02
             && times
                 .iter()
-                .all(|time| (time * rate - (time * rate).round()).abs() < slack)
+                .all(|time| (time * rate - (time * rate).round()).abs() < tolerance)
     };
     let Some((rate, _)) = candidates.into_iter().find(fits) else {
         return median;

@@ -23,9 +23,9 @@ pub(super) fn write(
     header.flush()?;
     drop(header);
 
-    progress.expect(sampler.count);
+    progress.add_total(sampler.count);
     each_pose(sampler, progress, |seconds, pose| {
-        // Every digit of the time counts, since the rate is worked out from it.
+        // Write the time in full, since the reader derives the frame rate from it.
         write!(out, "{seconds}")?;
         for &id in &columns {
             let value = match (figure[id].motion(), figure.angle_unit()) {

@@ -20,25 +20,25 @@ const TYPES: [&str; 6] = [
 ];
 
 /// How a type of joint moves.
-struct Freedom {
+struct JointType {
     channel: &'static str,
     motion: Motion,
-    /// What turns the file's values into a pose's.
+    /// The factor from the file's unit to the channel's.
     unit: f64,
     is_limited: bool,
 }
 
-impl Freedom {
+impl JointType {
     fn of(joint: Element<'_>) -> Result<Option<Self>, Diagnostic> {
-        let turn = |is_limited| Self {
+        let rotation = |is_limited| Self {
             channel: "angle",
             motion: Motion::Rotate,
             unit: 1f64.to_degrees(),
             is_limited,
         };
         Ok(match required(joint, "type")?.trim_ascii() {
-            "revolute" => Some(turn(true)),
-            "continuous" => Some(turn(false)),
+            "revolute" => Some(rotation(true)),
+            "continuous" => Some(rotation(false)),
             "prismatic" => Some(Self {
                 channel: "slide",
                 motion: Motion::Translate,
@@ -54,12 +54,12 @@ impl Freedom {
     }
 }
 
-pub(super) struct Joint<'a> {
+pub(super) struct UrdfJoint<'a> {
     pub(super) element: Element<'a>,
     pub(super) name: &'a str,
 }
 
-impl Joint<'_> {
+impl UrdfJoint<'_> {
     /// `others` holds every joint of the robot, by name.
     pub(super) fn node(
         &self,
@@ -76,14 +76,14 @@ impl Joint<'_> {
                 Vec3::AXES[axis],
             );
         }
-        let Some(freedom) = Freedom::of(self.element)? else {
+        let Some(joint_type) = JointType::of(self.element)? else {
             return Ok(node);
         };
-        let mut channel = Channel::new(freedom.channel, freedom.motion, self.axis(loader)?);
-        if freedom.is_limited
+        let mut channel = Channel::new(joint_type.channel, joint_type.motion, self.axis(loader)?);
+        if joint_type.is_limited
             && let Some([lower, upper]) = self.limits(loader)?
         {
-            channel = channel.with_limits(lower * freedom.unit, upper * freedom.unit);
+            channel = channel.with_limits(lower * joint_type.unit, upper * joint_type.unit);
         }
         if let Some(mimic) = child(self.element, "mimic") {
             let multiplier = number(mimic, "multiplier")?.unwrap_or(1.0);
@@ -91,13 +91,17 @@ impl Joint<'_> {
             let leader = mimic.attribute("joint").unwrap_or_default();
             match others
                 .get(leader)
-                .map(|&leader| Freedom::of(leader))
+                .map(|&leader| JointType::of(leader))
                 .transpose()?
             {
                 Some(Some(leads)) => {
-                    let multiplier = multiplier * (freedom.unit / leads.unit);
-                    channel =
-                        channel.following(leader, leads.channel, multiplier, offset * freedom.unit);
+                    let multiplier = multiplier * (joint_type.unit / leads.unit);
+                    channel = channel.following(
+                        leader,
+                        leads.channel,
+                        multiplier,
+                        offset * joint_type.unit,
+                    );
                 }
                 Some(None) => self.warn(
                     mimic,

@@ -10,9 +10,9 @@ pub(super) struct Locator {
     /// The URDF's folder and those above it, nearest first.
     ancestors: Vec<PathBuf>,
     overrides: Vec<(String, PathBuf)>,
-    /// For an ancestor, each folder directly in it that holds a package, with that package's name.
+    /// For each ancestor, its subfolders that are packages, with their package names.
     neighbours: HashMap<PathBuf, Vec<(String, PathBuf)>>,
-    /// For an ancestor, the package that it holds itself.
+    /// For each ancestor, its package name, if it is itself a package.
     own: HashMap<PathBuf, Option<String>>,
 }
 
@@ -27,7 +27,7 @@ impl Locator {
         }
     }
 
-    /// The file that `name` stands for, or else where it was looked for, and what to do.
+    /// Resolves `name` to a file. The error says where it was looked for, and what to do.
     pub(super) fn find(&mut self, name: &str) -> Result<PathBuf, String> {
         let name = name.trim_ascii().replace('\\', "/");
         let name = name.strip_prefix("file://").unwrap_or(&name);

@@ -19,7 +19,7 @@ use crate::file::Diagnostic;
 use crate::file::xml::{self, Element};
 use crate::scene::Scene;
 
-use tree::Tree;
+use tree::LinkTree;
 use values::{EXPAND, children};
 use visual::Visuals;
 
@@ -39,16 +39,16 @@ fn read(path: &Path, motions: &[Input], loader: &mut Loader) -> Result<Scene, Di
         if robot.local_name() != "robot" {
             let cause = format!(
                 "the root element is <{}>, and not <robot>",
-                robot.spelling()
+                robot.qualified_name()
             );
             return Err(robot.fault(cause, "name a URDF file"));
         }
         refuse_xacro(robot)?;
-        // Links that are missing or misnamed may be ones that its macros would have made.
+        // If it uses xacro, a missing or misnamed link may be one that a macro would have made.
         let has_macros = robot
             .children()
-            .any(|child| child.spelling().starts_with("xacro:"));
-        let tree = Tree::of(robot).map_err(|error| {
+            .any(|child| child.qualified_name().starts_with("xacro:"));
+        let tree = LinkTree::of(robot).map_err(|error| {
             if has_macros {
                 error.with_cure(EXPAND)
             } else {
@@ -78,7 +78,7 @@ fn refuse_xacro(robot: Element<'_>) -> Result<(), Diagnostic> {
     let mut waiting = VecDeque::from([robot]);
     while let Some(parent) = waiting.pop_front() {
         for element in parent.children() {
-            match element.spelling() {
+            match element.qualified_name() {
                 "xacro:property" | "xacro:arg" | "xacro:macro" => {}
                 name if name.starts_with("xacro:") => {
                     return Err(element.fault(
@@ -97,7 +97,7 @@ fn refuse_xacro(robot: Element<'_>) -> Result<(), Diagnostic> {
 }
 
 fn figure<'a>(
-    tree: &Tree<'a>,
+    tree: &LinkTree<'a>,
     mut visuals: Visuals<'a>,
     loader: &mut Loader,
 ) -> Result<Figure, Diagnostic> {
@@ -129,7 +129,7 @@ fn figure<'a>(
 }
 
 /// A link keeps its name, unless a joint has it too.
-fn link_names(tree: &Tree<'_>) -> Vec<String> {
+fn link_names(tree: &LinkTree<'_>) -> Vec<String> {
     let names = || tree.links.iter().map(|link| link.name);
     let mut unique = UniqueNames::reserving(names().chain(tree.joints.keys().copied()));
     let name = |name: &str| {

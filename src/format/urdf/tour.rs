@@ -1,12 +1,12 @@
-//! The clip of a robot that comes with no motion: each joint in turn shows its range.
+//! The default clip for a robot with no motion: each joint in turn moves through its range.
 
 use crate::clip::{Clip, DEFAULT_FPS, Repeat};
 use crate::figure::{Channel, Figure, Motion};
 
 /// The frames that a joint takes to cross its range once.
-const CROSSING: f64 = 40.0;
-/// The most degrees in a frame.
-const FASTEST: f64 = 9.0;
+const FRAMES_PER_RANGE: f64 = 40.0;
+/// The speed limit, in degrees per frame.
+const MAX_DEGREES_PER_FRAME: f64 = 9.0;
 
 /// Starts and ends at rest. A robot that cannot move has no tour.
 pub(super) fn tour(figure: &Figure) -> Option<Clip> {
@@ -22,7 +22,7 @@ pub(super) fn tour(figure: &Figure) -> Option<Clip> {
         let (mut keys, mut value) = (vec![(frame / DEFAULT_FPS, rest)], rest);
         for next in [high, low, rest] {
             // Whole frames, so that stepping lands on each limit.
-            let frames = CROSSING.max((high - low) / FASTEST);
+            let frames = FRAMES_PER_RANGE.max((high - low) / MAX_DEGREES_PER_FRAME);
             frame += (frames * (next - value).abs() / (high - low)).ceil();
             keys.push((frame / DEFAULT_FPS, next));
             value = next;
@@ -32,7 +32,7 @@ pub(super) fn tour(figure: &Figure) -> Option<Clip> {
     clip.build(figure).ok().filter(|_| frame > 0.0)
 }
 
-/// The limits, or a modest range where they are missing or so wide that they only stand for none.
+/// The limits, or a modest range if they are missing or so wide that they mean "unlimited".
 fn range(channel: &Channel) -> [f64; 2] {
     let (widest, modest) = if channel.motion() == Motion::Rotate {
         (721.0, 180.0)

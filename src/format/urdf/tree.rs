@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::joint::Joint;
+use super::joint::UrdfJoint;
 use super::values::{child, children, required};
 use crate::figure::UnknownName;
 use crate::file::Diagnostic;
@@ -11,12 +11,12 @@ use crate::file::xml::Element;
 pub(super) struct Link<'a> {
     pub(super) element: Element<'a>,
     pub(super) name: &'a str,
-    /// The joint that it hangs from, and that joint's parent link.
-    pub(super) parent: Option<(Joint<'a>, usize)>,
+    /// Its parent joint, and that joint's parent link.
+    pub(super) parent: Option<(UrdfJoint<'a>, usize)>,
     children: Vec<usize>,
 }
 
-pub(super) struct Tree<'a> {
+pub(super) struct LinkTree<'a> {
     /// In the order of the file.
     pub(super) links: Vec<Link<'a>>,
     pub(super) joints: HashMap<&'a str, Element<'a>>,
@@ -24,7 +24,7 @@ pub(super) struct Tree<'a> {
     pub(super) order: Vec<usize>,
 }
 
-impl<'a> Tree<'a> {
+impl<'a> LinkTree<'a> {
     pub(super) fn of(robot: Element<'a>) -> Result<Self, Diagnostic> {
         let mut tree = Self {
             links: Vec::new(),
@@ -46,13 +46,17 @@ impl<'a> Tree<'a> {
         }
         for element in children(robot, "joint") {
             let name = define(element, &mut tree.joints, element)?;
-            tree.hang(Joint { element, name }, &by_name)?;
+            tree.attach(UrdfJoint { element, name }, &by_name)?;
         }
         tree.order = tree.walk()?;
         Ok(tree)
     }
 
-    fn hang(&mut self, joint: Joint<'a>, by_name: &HashMap<&str, usize>) -> Result<(), Diagnostic> {
+    fn attach(
+        &mut self,
+        joint: UrdfJoint<'a>,
+        by_name: &HashMap<&str, usize>,
+    ) -> Result<(), Diagnostic> {
         let link = |role: &str| {
             let end = child(joint.element, role).ok_or_else(|| {
                 joint.element.fault(
@@ -129,7 +133,7 @@ impl<'a> Tree<'a> {
     }
 }
 
-/// Enters the element's name among the `known` ones, where it must be new.
+/// Adds the element's name to `known`. A duplicate is an error.
 fn define<'a, T>(
     element: Element<'a>,
     known: &mut HashMap<&'a str, T>,
@@ -141,7 +145,7 @@ fn define<'a, T>(
     }
     Err(element.fault_in(
         "name",
-        format!("two {}s are called \"{name}\"", element.spelling()),
+        format!("two {}s are called \"{name}\"", element.qualified_name()),
         "rename one of the two",
     ))
 }

@@ -12,7 +12,7 @@ pub(super) const EXPAND: &str =
 pub(super) fn children<'a>(element: Element<'a>, name: &str) -> impl Iterator<Item = Element<'a>> {
     element
         .all(name)
-        .filter(move |child| child.spelling() == name)
+        .filter(move |child| child.qualified_name() == name)
 }
 
 pub(super) fn child<'a>(element: Element<'a>, name: &str) -> Option<Element<'a>> {
@@ -25,13 +25,13 @@ pub(super) fn required<'a>(element: Element<'a>, attribute: &str) -> Result<&'a 
         .filter(|value| !value.is_empty())
         .ok_or_else(|| {
             element.fault(
-                format!("this <{}> has no {attribute}", element.spelling()),
+                format!("this <{}> has no {attribute}", element.qualified_name()),
                 format!("add {attribute}=\"...\""),
             )
         })
 }
 
-/// The numbers in an attribute, which must be one of `counts` many. A missing one has none.
+/// The numbers in an attribute, whose count must be one of `counts`. A missing one gives none.
 pub(super) fn numbers(
     element: Element<'_>,
     attribute: &str,

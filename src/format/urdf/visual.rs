@@ -18,7 +18,7 @@ pub(super) struct Visuals<'a> {
     /// The element that defines each material's name.
     materials: HashMap<&'a str, Element<'a>>,
     locator: Locator,
-    /// What each mesh's `filename` gave.
+    /// The shape for each mesh `filename`, or `None` if it could not be read.
     meshes: HashMap<&'a str, Option<Shape>>,
 }
 
@@ -74,7 +74,7 @@ impl<'a> Visuals<'a> {
         let found = self.locator.find(filename(element)).map_err(|looked| {
             let cause = format!(
                 "the {} \"{}\" is missing",
-                element.spelling(),
+                element.qualified_name(),
                 filename(element)
             );
             loader.warn(|| element.fault_in("filename", cause, looked));
@@ -91,7 +91,7 @@ impl<'a> Visuals<'a> {
         let Origin { xyz, rpy } = Origin::of(visual)?;
         let geometry = child(visual, "geometry").and_then(|geometry| geometry.children().next());
         let shape = match geometry {
-            Some(mesh) if mesh.spelling() == "mesh" => self.mesh(mesh)?,
+            Some(mesh) if mesh.qualified_name() == "mesh" => self.mesh(mesh)?,
             Some(geometry) => primitive(geometry, loader)?,
             None => {
                 loader.warn(|| visual.fault("this visual has no geometry", "it is left out"));
@@ -99,9 +99,9 @@ impl<'a> Visuals<'a> {
             }
         };
         let Some(shape) = shape else { return Ok(None) };
-        let turn = DQuat::from_euler(EulerRot::ZYX, rpy.z, rpy.y, rpy.x).as_quat();
-        let shape = shape.transformed(Mat4::from_rotation_translation(turn, xyz));
-        self.painted(shape, visual, loader).map(Some)
+        let rotation = DQuat::from_euler(EulerRot::ZYX, rpy.z, rpy.y, rpy.x).as_quat();
+        let shape = shape.transformed(Mat4::from_rotation_translation(rotation, xyz));
+        self.with_material(shape, visual, loader).map(Some)
     }
 
     fn mesh(&self, mesh: Element<'_>) -> Result<Option<Shape>, Diagnostic> {
@@ -114,7 +114,7 @@ impl<'a> Visuals<'a> {
         Ok(shape.map(|shape| shape.transformed(Mat4::from_diagonal(scale.as_vec3().extend(1.0)))))
     }
 
-    fn painted(
+    fn with_material(
         &mut self,
         shape: Shape,
         visual: Element<'a>,
@@ -166,7 +166,7 @@ fn is_defined(material: Element<'_>) -> bool {
 }
 
 fn primitive(geometry: Element<'_>, loader: &mut Loader) -> Result<Option<Shape>, Diagnostic> {
-    let name = geometry.spelling();
+    let name = geometry.qualified_name();
     let width = number(geometry, "radius")?.map(|radius| 2.0 * radius.abs() as f32);
     let length = number(geometry, "length")?.map(|length| length.abs() as f32);
     // Our round shapes stand along Y, and URDF's along Z.

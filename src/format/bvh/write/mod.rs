@@ -1,17 +1,17 @@
 //! BVH: the tree as joints with offsets, then a row of channel values for each frame.
 //!
-//! Axes stay the figure's own, and every node keeps its world position on every frame.
+//! The figure's axes are not converted, and every node keeps its world position on every frame.
 
 mod hierarchy;
 
 use std::io::{self, Write};
 
-use hierarchy::{Hierarchy, Joint};
+use hierarchy::{BvhJoint, Hierarchy};
 
 use crate::figure::Direction;
 use crate::file::{Progress, WriteError};
 use crate::format::Losses;
-use crate::format::writing::{Export, each_pose, names_beside, tidy};
+use crate::format::writing::{Export, each_pose, helper_names, tidy};
 use crate::scene::{Scene, Stage};
 
 pub(super) fn write(
@@ -26,7 +26,7 @@ pub(super) fn write(
             "add a joint, or choose another format",
         ));
     }
-    progress.expect(2 * sampler.count);
+    progress.add_total(2 * sampler.count);
     let mut hierarchy = Hierarchy::fit(sampler, scale, progress)?;
     let renamed = write_hierarchy(out, &hierarchy, sampler.scene)?;
     writeln!(out, "MOTION\nFrames: {}", sampler.count)?;
@@ -44,13 +44,13 @@ pub(super) fn write(
     Ok(lost)
 }
 
-/// Returns the first name that had to change, as a loss.
+/// Writes the `HIERARCHY`. Returns the first name that had to change, to report as a loss.
 fn write_hierarchy(
     out: &mut dyn Write,
     hierarchy: &Hierarchy,
     scene: &Scene,
 ) -> io::Result<Option<String>> {
-    let (mut names, mut renamed) = (names_beside(scene.figure()), None);
+    let (mut names, mut renamed) = (helper_names(scene.figure()), None);
     writeln!(out, "HIERARCHY")?;
     for (index, joint) in hierarchy.joints.iter().enumerate() {
         let own = joint.node.map(|node| scene.figure()[node].name());
@@ -78,7 +78,7 @@ fn write_hierarchy(
     Ok(renamed)
 }
 
-fn open_block(out: &mut dyn Write, joint: &Joint, name: &str) -> io::Result<()> {
+fn open_block(out: &mut dyn Write, joint: &BvhJoint, name: &str) -> io::Result<()> {
     let indent = "\t".repeat(joint.depth);
     match joint.depth {
         0 => writeln!(out, "ROOT {name}")?,
@@ -111,7 +111,7 @@ fn losses(scene: &Scene, hierarchy: &Hierarchy) -> Vec<String> {
     let has_shapes = figure.nodes().iter().any(|node| !node.shapes().is_empty());
     let has_followers = figure.channels().any(|id| figure.leader_of(id).is_some());
     let up = format!("that {} is up", figure.up());
-    // A capture's bones and up axis were worked out from its BVH, and will be again.
+    // A capture's bone shapes and up axis are inferred whenever it is read, so they are not lost.
     let is_model = !hierarchy.is_capture;
     [
         (is_model && has_shapes, "shapes and materials"),
@@ -119,7 +119,7 @@ fn losses(scene: &Scene, hierarchy: &Hierarchy) -> Vec<String> {
         (has_followers, "that one channel follows another"),
         (
             hierarchy.loses_scale,
-            "scale (it is worked into the joints' positions)",
+            "scale (it is baked into the joints' positions)",
         ),
         (scene.clips().len() > 1, "the other clips"),
         (

@@ -1,4 +1,4 @@
-//! The two chunks of a glb file in the making: lists of JSON objects, and the bytes they point at.
+//! Builds the two chunks of a GLB file: the JSON, and the binary data that it refers to.
 
 use std::io::Write;
 
@@ -18,12 +18,12 @@ pub(super) enum Purpose {
 }
 
 #[derive(Default)]
-pub(super) struct Document {
+pub(super) struct GlbBuilder {
     lists: Map<String, Value>,
     bytes: Vec<u8>,
 }
 
-impl Document {
+impl GlbBuilder {
     /// Appends `item` to the top-level list of that name, and returns its index there.
     pub(super) fn add(&mut self, list: &str, item: Value) -> usize {
         let Value::Array(items) = self.lists.entry(list).or_insert(json!([])) else {
@@ -33,7 +33,8 @@ impl Document {
         items.len() - 1
     }
 
-    /// Refuses to grow past the limit, before the memory is spent.
+    /// Fails if `bytes` more would exceed the size limit, so that callers can check before
+    /// allocating.
     pub(super) fn check_room_for(&self, bytes: u64) -> Result<(), WriteError> {
         if bytes.saturating_add(self.bytes.len() as u64) <= MAX_BYTES {
             return Ok(());

@@ -1,4 +1,4 @@
-//! Materials as glTF's metallic-roughness ones, with their textures inside the file as PNG.
+//! Converts materials to glTF's metallic-roughness model, and embeds their textures as PNG.
 
 use std::collections::HashMap;
 use std::io;
@@ -8,7 +8,7 @@ use image::codecs::png::PngEncoder;
 use image::{ExtendedColorType, ImageEncoder};
 use serde_json::json;
 
-use super::document::{Document, Purpose};
+use super::document::{GlbBuilder, Purpose};
 use crate::file::WriteError;
 use crate::shape::{Color, Material, Texture};
 
@@ -31,17 +31,17 @@ impl Side {
 }
 
 #[derive(Default)]
-pub(super) struct Materials {
-    /// The index of each material, by its text.
+pub(super) struct MaterialCache {
+    /// The index of each material, keyed by its JSON text.
     known: HashMap<String, usize>,
-    /// The index of each texture, and whether any of it is see-through.
+    /// The index of each texture, and whether it has any transparency.
     textures: HashMap<*const Texture, (usize, bool)>,
 }
 
-impl Materials {
+impl MaterialCache {
     pub(super) fn add(
         &mut self,
-        document: &mut Document,
+        document: &mut GlbBuilder,
         material: &Material,
         side: Side,
         is_textured: bool,
@@ -52,7 +52,8 @@ impl Materials {
         let mut surface = json!({
             "baseColorFactor": color.extend(material.opacity.clamp(0.0, 1.0)).to_array(),
             "metallicFactor": 0,
-            // The roughness whose highlight is as wide as Blinn and Phong's of that exponent.
+            // The roughness whose highlight is as wide as a Blinn-Phong highlight with this
+            // exponent.
             "roughnessFactor": (2.0 / (material.shininess.max(0.0) + 2.0)).powf(0.25),
         });
         let mut is_translucent = material.opacity < 1.0;
@@ -73,7 +74,7 @@ impl Materials {
 
     fn texture(
         &mut self,
-        document: &mut Document,
+        document: &mut GlbBuilder,
         texture: &Arc<Texture>,
     ) -> Result<(usize, bool), WriteError> {
         if let Some(&known) = self.textures.get(&Arc::as_ptr(texture)) {

@@ -1,7 +1,7 @@
 //! A node's shapes as one glTF mesh.
 //!
-//! Each shape's size and place are worked into its vertices, so no viewer meets a sheared,
-//! mirrored or zero scale, and the named node carries the mesh itself. Equal shapes share bytes.
+//! Each shape's transform is baked into its vertices, so no viewer has to handle a shear or a
+//! negative or zero scale, and the named node carries the mesh itself. Equal shapes share data.
 
 use std::collections::hash_map::{Entry, HashMap};
 use std::sync::Arc;
@@ -9,13 +9,13 @@ use std::sync::Arc;
 use glam::{DMat3, Mat4, Vec3};
 use serde_json::{Value, json};
 
-use super::document::{Document, Purpose};
-use super::materials::{Materials, Side};
+use super::document::{GlbBuilder, Purpose};
+use super::materials::{MaterialCache, Side};
 use crate::figure::Node;
 use crate::file::WriteError;
 use crate::shape::Mesh;
 
-/// One of a mesh's arrays, as a node needs it. Matrices are kept as bits so that they hash.
+/// The cache key of one of a mesh's arrays. Matrices are kept as bits so that they can be hashed.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Array {
     Positions([u32; 16]),
@@ -27,16 +27,16 @@ enum Array {
 #[derive(Default)]
 pub(super) struct Meshes {
     accessors: HashMap<(*const Mesh, Array), usize>,
-    /// The index of each mesh, by the text of its primitives.
+    /// The index of each mesh, keyed by the JSON text of its primitives.
     known: HashMap<String, usize>,
-    materials: Materials,
+    materials: MaterialCache,
 }
 
 impl Meshes {
     /// Returns the index of the node's mesh, unless it has nothing to draw.
     pub(super) fn add(
         &mut self,
-        document: &mut Document,
+        document: &mut GlbBuilder,
         node: &Node,
     ) -> Result<Option<usize>, WriteError> {
         let mut primitives = Vec::new();
@@ -56,7 +56,8 @@ impl Meshes {
         }
         let primitives = Value::from(primitives);
         let index = self.known.entry(primitives.to_string()).or_insert_with(|| {
-            // three.js numbers a mesh's primitives after it, and `arm_2` may well be a node's name.
+            // three.js names primitives `MESH_1`, `MESH_2`..., which without a suffix could clash
+            // with nodes.
             let name = format!("{}_mesh", node.name());
             let mesh = json!({ "name": name, "primitives": primitives });
             document.add("meshes", mesh)
@@ -66,7 +67,7 @@ impl Meshes {
 
     fn primitive(
         &mut self,
-        document: &mut Document,
+        document: &mut GlbBuilder,
         mesh: &Arc<Mesh>,
         mesh_to_node: Mat4,
         side: Side,
@@ -99,7 +100,7 @@ fn mirrors(matrix: Mat4) -> bool {
 }
 
 fn add_array(
-    document: &mut Document,
+    document: &mut GlbBuilder,
     mesh: &Mesh,
     mesh_to_node: Mat4,
     array: Array,
@@ -120,13 +121,17 @@ fn add_array(
     document.floats(bytemuck::cast_slice(&vectors), 3, Purpose::Vertices)
 }
 
-/// By the matrix of cofactors, which unlike the inverse exists for a shape that is squashed flat.
+/// Transforms normals by the cofactor matrix, which unlike the inverse transpose exists even for a
+/// shape that is scaled flat.
 fn normals(mesh: &Mesh, mesh_to_node: Mat4, side: Side) -> Vec<Vec3> {
     let linear = DMat3::from_mat4(mesh_to_node.as_dmat4());
     let (x, y, z) = (linear.x_axis, linear.y_axis, linear.z_axis);
     let is_inward = mirrors(mesh_to_node) != (side == Side::Back);
     let sign = if is_inward { -1.0 } else { 1.0 };
     let cofactors = DMat3::from_cols(y.cross(z), z.cross(x), x.cross(y)) * sign;
-    let turned = |normal: &Vec3| (cofactors * normal.as_dvec3()).normalize_or(glam::DVec3::Y);
-    mesh.normals.iter().map(|n| turned(n).as_vec3()).collect()
+    let transformed = |normal: &Vec3| (cofactors * normal.as_dvec3()).normalize_or(glam::DVec3::Y);
+    mesh.normals
+        .iter()
+        .map(|n| transformed(n).as_vec3())
+        .collect()
 }

@@ -1,7 +1,7 @@
 //! Binary glTF 2.0: the named tree, its meshes and materials, and every clip as sampled keys.
 //!
-//! A node that is several [segments](Segment) gets a helper node above it for each but the
-//! last. One more above all the roots turns the figure Y-up and scales it, if either is needed.
+//! A node of several [segments](Segment) gets a helper node above it for each but the last. An
+//! extra root rotates the figure to Y-up and scales it, if either is needed.
 
 mod animation;
 mod document;
@@ -13,18 +13,18 @@ use std::io::Write;
 use glam::{DQuat, DVec3, Quat};
 use serde_json::{Value, json};
 
-use animation::Mover;
-use document::Document;
+use animation::AnimatedNode;
+use document::GlbBuilder;
 use meshes::Meshes;
 
-use crate::format::writing::{Export, names_beside};
+use crate::format::writing::{Export, helper_names};
 
 use crate::figure::{Figure, Pose, Segment, Trs};
 use crate::file::{Progress, WriteError};
 use crate::format::Losses;
 use crate::scene::Scene;
 
-/// The three properties of a glTF node that place it, in the order of [`numbers_of`].
+/// The transform properties of a glTF node and their widths, in the order of [`numbers_of`].
 const PROPERTIES: [(&str, usize); 3] = [("translation", 3), ("rotation", 4), ("scale", 3)];
 
 pub(super) fn write(
@@ -34,30 +34,30 @@ pub(super) fn write(
 ) -> Result<Losses, WriteError> {
     let (clips, scale) = (&export.clips, export.scale());
     let (scene, opening) = (clips[0].scene, clips[0].pose_at(0.0));
-    let mut document = Document::default();
-    let movers = add_tree(&mut document, scene, &opening, scale)?;
-    if scene.clip().is_some() && !movers.is_empty() {
-        clips.iter().for_each(|clip| progress.expect(clip.count));
+    let mut document = GlbBuilder::default();
+    let animated_nodes = add_tree(&mut document, scene, &opening, scale)?;
+    if scene.clip().is_some() && !animated_nodes.is_empty() {
+        clips.iter().for_each(|clip| progress.add_total(clip.count));
         for clip in clips {
-            animation::add(&mut document, clip, &movers, progress)?;
+            animation::add(&mut document, clip, &animated_nodes, progress)?;
         }
     }
     document.write(out)?;
     Ok(Losses::new())
 }
 
-/// Adds the nodes as they stand in `pose`, and returns those that can move. The figure's own nodes
-/// keep their indices, and helpers follow them.
+/// Adds the nodes with their transforms in `pose`, and returns those that can move. The figure's
+/// own nodes keep their indices, and helpers follow them.
 fn add_tree(
-    document: &mut Document,
+    document: &mut GlbBuilder,
     scene: &Scene,
     pose: &Pose,
     scale: f64,
-) -> Result<Vec<Mover>, WriteError> {
+) -> Result<Vec<AnimatedNode>, WriteError> {
     let figure = scene.figure();
-    let (mut names, mut meshes) = (names_beside(figure), Meshes::default());
-    let (mut nodes, mut movers) = (vec![Value::Null; figure.nodes().len()], Vec::new());
-    // The outermost glTF node of each of the figure's, which is what its parent holds.
+    let (mut names, mut meshes) = (helper_names(figure), Meshes::default());
+    let (mut nodes, mut animated_nodes) = (vec![Value::Null; figure.nodes().len()], Vec::new());
+    // For each node of the figure, its outermost glTF node, which its parent lists as a child.
     let mut outermost: Vec<usize> = (0..nodes.len()).collect();
     for node in figure.nodes() {
         let own = node.id().index();
@@ -71,7 +71,7 @@ fn add_tree(
                 outermost[own] = nodes.len() - 1;
             }
             if !segment.channels.is_empty() {
-                movers.push(Mover::new(outermost[own], segment, trs));
+                animated_nodes.push(AnimatedNode::new(outermost[own], segment, trs));
             }
         }
         if !scene.is_hidden(node.id())
@@ -94,10 +94,10 @@ fn add_tree(
         document.add("nodes", node);
     }
     document.add("scenes", json!({ "nodes": roots }));
-    Ok(movers)
+    Ok(animated_nodes)
 }
 
-/// The shortest turn that makes Y up, and the change of units.
+/// The smallest rotation that makes Y up, and the change of units.
 fn figure_to_gltf(figure: &Figure, scale: f64) -> Trs {
     let upright = figure.up().to_upright(figure.up().usual_front());
     let rotation: DQuat = Quat::from_mat4(&upright).as_dquat();

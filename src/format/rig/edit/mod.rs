@@ -13,14 +13,14 @@ use crate::clip::{DEFAULT_FPS, SAME_FRAME};
 use crate::figure::Direction;
 use crate::format::demo_name;
 
-/// The frame that a key is marked at. Halfway goes down, so the last key is within the clip.
+/// The frame nearest to a key's time. Ties round down, so that the last key is within the clip.
 pub(crate) fn frame_of(seconds: f64, fps: f64) -> u64 {
     (seconds * fps + 0.499) as u64
 }
 
 /// The keys of one channel in one clip.
 #[derive(Clone, Copy)]
-pub(crate) struct Track<'a> {
+pub(crate) struct KeyTrack<'a> {
     pub(crate) clip: &'a str,
     /// Whether they are added to the channel's other motion.
     pub(crate) relative: bool,
@@ -30,7 +30,7 @@ pub(crate) struct Track<'a> {
     pub(crate) fps: f64,
 }
 
-impl Track<'_> {
+impl KeyTrack<'_> {
     fn path(&self) -> [&str; 5] {
         [
             "clip",
@@ -49,8 +49,8 @@ impl Track<'_> {
         seconds_of(key).is_some_and(|own| frame_of(own, self.fps) == frame)
     }
 
-    /// A time that is short to read, and still counts as its frame.
-    fn spell_time(&self, seconds: f64) -> String {
+    /// Formats a time with the fewest decimals that still land on the same frame.
+    fn format_time(&self, seconds: f64) -> String {
         let near = |text: &String| {
             text.parse()
                 .is_ok_and(|read: f64| (read - seconds).abs() * self.fps < SAME_FRAME / 2.0)
@@ -61,18 +61,18 @@ impl Track<'_> {
             .unwrap_or_else(|| seconds.to_string())
     }
 
-    /// `text` with a key at `seconds`, in place of one that is there.
+    /// `text` with a key at `seconds`, which replaces any key at that time.
     pub(crate) fn set_key(&self, text: &str, seconds: f64, value: f64) -> Option<String> {
-        self.set_spelt_key(
+        self.set_formatted_key(
             text,
             seconds,
             &((value * 1e6).round() / 1e6 + 0.0).to_string(),
         )
     }
 
-    fn set_spelt_key(&self, text: &str, seconds: f64, value: &str) -> Option<String> {
+    fn set_formatted_key(&self, text: &str, seconds: f64, value: &str) -> Option<String> {
         let document = Document::parse(text).ok()?;
-        let key = format!("[{}, {value}]", self.spell_time(seconds));
+        let key = format!("[{}, {value}]", self.format_time(seconds));
         let Some(keys) = find(&document, &self.path()).and_then(Item::as_array) else {
             return insert(text, &self.path(), &format!("[{key}]"));
         };
@@ -108,7 +108,7 @@ impl Track<'_> {
         )
     }
 
-    /// `text` without the key at `frame`, and that key's value as it was spelt.
+    /// `text` without the key at `frame`, and that key's value as it was written.
     pub(crate) fn remove_key(&self, text: &str, frame: u64) -> Option<(String, String)> {
         let document = Document::parse(text).ok()?;
         let keys = find(&document, &self.path())?.as_array()?;
@@ -135,12 +135,12 @@ impl Track<'_> {
             .iter()
             .any(|key| !std::ptr::eq(key, moved) && in_the_way(key))
         {
-            return self.set_spelt_key(&rest, to as f64 / self.fps, &value);
+            return self.set_formatted_key(&rest, to as f64 / self.fps, &value);
         }
         Some(replaced(
             text,
             moved.as_array()?.get(0)?.span()?,
-            &self.spell_time(to as f64 / self.fps),
+            &self.format_time(to as f64 / self.fps),
         ))
     }
 }
@@ -155,7 +155,7 @@ fn seconds_of(key: &Value) -> Option<f64> {
     number(key.as_array()?.get(0)?)
 }
 
-/// What goes between two keys: a new line and an indent if the list has a key to a line.
+/// The separator between two keys: a newline and an indent if the list has one key per line.
 fn gap_between(text: &str, keys: &Array) -> Option<String> {
     let start = keys.iter().last()?.span()?.start;
     let before = &text[line_start(text, start)..start];
@@ -166,7 +166,7 @@ fn gap_between(text: &str, keys: &Array) -> Option<String> {
     })
 }
 
-/// The text of a rig, to be kept in `folder`, that is nothing but the figure in `files`.
+/// The text of a rig, to be saved in `folder`, that only refers to the figure in `files`.
 pub(crate) fn referring_to(
     files: &[PathBuf],
     folder: Option<&Path>,
@@ -190,12 +190,12 @@ pub(crate) fn referring_to(
     format!("format = 1\nfps = {fps}\n{up}\n[use.figure]\nfile = {files}\nprefix = \"\"\n")
 }
 
-/// Whether the rig spells out the clip `name` itself.
+/// Whether the clip `name` is defined in this text, rather than in a file that it uses.
 pub(crate) fn has_clip(text: &str, name: &str) -> bool {
     Document::parse(text).is_ok_and(|document| find(&document, &["clip", name]).is_some())
 }
 
-/// `text` with a new clip at its end, which may play `under` beneath its own keys.
+/// `text` with a new clip at its end, which plays the clip `under`, if any, beneath its own keys.
 pub(crate) fn add_clip(text: &str, name: &str, under: Option<&str>, fps: f64) -> Option<String> {
     let document = Document::parse(text).ok()?;
     let rig_fps = find(&document, &["fps"])
@@ -215,7 +215,7 @@ pub(crate) fn add_clip(text: &str, name: &str, under: Option<&str>, fps: f64) ->
     Some(with_table(text, &["clip", name], &entries))
 }
 
-/// `text` with `name` as the clip that plays.
+/// `text` with `name` as the default clip.
 pub(crate) fn set_play(text: &str, name: &str) -> Option<String> {
     let name = Value::from(name).to_string();
     match find(&Document::parse(text).ok()?, &["play"]) {
@@ -254,7 +254,8 @@ fn insert(text: &str, path: &[&str], value: &str) -> Option<String> {
             table.span()?.start + 1,
             &format!(" {entry} "),
         )),
-        // Only deeper headers have named this table, so it needs a header of its own.
+        // The table is only implied by the headers of its sub-tables, so it needs a header of its
+        // own.
         (Item::Table(table), _) if depth > 0 && table.is_implicit() => {
             Some(with_table(text, &path[..depth], &[entry]))
         }
@@ -272,7 +273,7 @@ fn insert(text: &str, path: &[&str], value: &str) -> Option<String> {
     }
 }
 
-/// Where the last value ends that is written in `table` itself, not under another header.
+/// The end of the last value that is written in `table` itself, not under another header.
 fn end_of_entries(table: &Item) -> Option<usize> {
     let end = |item: &Item| match item.as_table_like() {
         Some(inner) if inner.is_dotted() => end_of_entries(item),
@@ -307,7 +308,7 @@ fn entry_span(document: &Document<&str>, path: &[&str]) -> Option<Range<usize>> 
     let (key, value) = find(document, outer)?
         .as_table_like()?
         .get_key_value(last)?;
-    // The parser places only the last part of a dotted key, so walk back over the others.
+    // The parser gives a span for only the last part of a dotted key, so scan back over the others.
     let mut before = document.raw()[..key.span()?.start].trim_end_matches([' ', '\t']);
     while let Some(rest) = before.strip_suffix('.').map(str::trim_end) {
         before = match rest.chars().last()? {
@@ -327,8 +328,7 @@ fn entry_span(document: &Document<&str>, path: &[&str]) -> Option<Range<usize>> 
     Some(before.len()..value.span()?.end)
 }
 
-/// Removes an item of a list or an entry of a table, with its comma, and its line if that is
-/// left empty.
+/// Removes a list item or a table entry with its comma, and its line if that is left empty.
 fn without(text: &str, mut gone: Range<usize>) -> String {
     let spaces = [' ', '\t'];
     let (before, after) = (

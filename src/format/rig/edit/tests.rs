@@ -1,6 +1,6 @@
-use super::{Track, add_clip};
+use super::{KeyTrack, add_clip};
 
-const TRACK: Track<'_> = Track {
+const TRACK: KeyTrack<'_> = KeyTrack {
     clip: "c",
     relative: false,
     joint: "a b",
@@ -9,7 +9,7 @@ const TRACK: Track<'_> = Track {
 };
 
 #[test]
-fn a_key_goes_into_any_spelling_of_a_clip_and_comes_out_again() {
+fn a_key_can_be_added_and_removed_in_any_toml_layout() {
     // The text before, with a mark where the key goes, and what is put there.
     let cases = [
         (
@@ -51,14 +51,14 @@ fn a_key_goes_into_any_spelling_of_a_clip_and_comes_out_again() {
 }
 
 #[test]
-fn a_clip_that_only_deeper_headers_name_gets_a_header() {
+fn an_implicit_clip_table_gets_a_header() {
     let text = "[clip.c.sweep]\nz.rx = 1";
     let want = "[clip.c.sweep]\nz.rx = 1\n\n[clip.c]\nkeys.\"a b\".rx = [[0.03333333, 5]]\n";
     assert_eq!(TRACK.set_key(text, 1.0 / 30.0, 5.0).unwrap(), want);
 }
 
 #[test]
-fn a_moved_key_keeps_its_spelling_and_the_order_of_time() {
+fn a_moved_key_keeps_its_formatting_and_keys_stay_sorted() {
     let text = "[clip.c]\nkeys.'a b'.rx = [[0, 1e1], [2, 3]]";
     for (to, want) in [
         (30, "[[1, 1e1], [2, 3]]"),
@@ -73,7 +73,7 @@ fn a_moved_key_keeps_its_spelling_and_the_order_of_time() {
 }
 
 #[test]
-fn names_stay_text() {
+fn clip_names_are_escaped() {
     let text = add_clip("", "a\"] = 1", Some("é\n"), 60.0).unwrap();
     let document: toml_edit::DocumentMut = text.parse().unwrap();
     assert_eq!(

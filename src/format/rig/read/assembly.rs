@@ -10,6 +10,6 @@ use crate::figure::Figure;
 pub(super) struct Assembly {
     pub(super) figure: Figure,
     pub(super) clips: Vec<Clip>,
-    /// The spot of each node, if anything in it is measured in the containing box.
-    pub(super) spots: Option<Vec<Vec3>>,
+    /// Each node's position in the containing box, if any node is measured in the box.
+    pub(super) box_positions: Option<Vec<Vec3>>,
 }

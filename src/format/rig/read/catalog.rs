@@ -79,7 +79,7 @@ impl<'a> Catalog<'a> {
         let assembly = Assembly {
             figure: scene.figure().clone(),
             clips: scene.clips().map(|(_, clip)| clip.clone()).collect(),
-            spots: None,
+            box_positions: None,
         };
         let used = Rc::new(UsedFile {
             expansion: Expansion::of(&assembly),

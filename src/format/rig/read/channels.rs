@@ -17,8 +17,8 @@ const ORDERS: [(&str, [&str; 3]); 6] = [
 
 pub(super) fn read(joint: Table) -> Result<Vec<Channel>> {
     let mut names = Channel::STANDARD;
-    if let Some(turns) = joint.read("order", |field| field.choice(&ORDERS))? {
-        names[3..6].copy_from_slice(&turns);
+    if let Some(rotations) = joint.read("order", |field| field.choice(&ORDERS))? {
+        names[3..6].copy_from_slice(&rotations);
     }
     let mut channels = Vec::new();
     for field in names.into_iter().filter_map(|name| joint.get(name)) {
@@ -59,7 +59,7 @@ fn standard(name: &str, field: Field) -> Result<Channel> {
     })
 }
 
-/// `"free"`, `[min, max]` or a table.
+/// Reads a channel's limits: `"free"`, `[min, max]` or a table.
 fn limited(channel: Channel, field: Field) -> Result<Channel> {
     if field.as_table().is_some() {
         detailed(channel, field.table_of(&[vocabulary::CHANNEL])?)

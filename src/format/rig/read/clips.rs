@@ -1,4 +1,4 @@
-//! The clips of a section: which holds which, and what each is made of.
+//! Reads the clips of a section: their layers, and the clips that are nested in them.
 
 use std::collections::HashMap;
 
@@ -6,8 +6,8 @@ use super::Result;
 use super::context::Context;
 use super::field::{Field, Table};
 use super::movement::{self, Movement};
-use super::order::{Needs, innermost_first};
-use super::vocabulary::{CLIP, Keys, LAYERS, REFERENCE, START, STEP};
+use super::order::{Dependencies, innermost_first};
+use super::vocabulary::{CLIP, KeyNames, LAYERS, REFERENCE, START, STEP};
 use crate::clip::{Clip, Repeat};
 use crate::figure::{Figure, UnknownName};
 
@@ -17,8 +17,8 @@ const REPEATS: [(&str, Repeat); 3] = [
     ("bounce", Repeat::Bounce),
 ];
 
-/// One thing that a clip plays. A clip inside it is given by its index in the [`Script`].
-enum Item<'a> {
+/// One layer of a clip. A nested clip is given by its index in the [`ClipSet`].
+enum ClipLayer<'a> {
     Movement(Movement<'a>),
     Sequence(Vec<usize>),
     Together(usize, f64),
@@ -31,62 +31,58 @@ struct Draft<'a> {
     fps: f64,
 }
 
-/// Every clip of a section: its own, those that its uses bring, and those written inside others.
-struct Script<'a> {
+/// Every clip of a section: its own, those imported by its uses, and those nested in others.
+struct ClipSet<'a> {
     by_name: HashMap<String, usize>,
-    /// `None` for a clip that was brought, and so is built already.
+    /// `None` for an imported clip, which is already built.
     drafts: Vec<Option<Draft<'a>>>,
     built: Vec<Option<Clip>>,
 }
 
-/// Builds the clips in `own`, and returns them followed by the `brought` ones.
+/// Builds the clips in `own`, and returns them followed by the `imported` ones.
 pub(super) fn read<'a>(
     own: &[Field<'a>],
-    brought: Vec<(Clip, Field<'a>)>,
+    imported: Vec<(Clip, Field<'a>)>,
     figure: &Figure,
     context: &mut Context,
 ) -> Result<Vec<Clip>> {
-    let mut script = Script {
+    let mut clips = ClipSet {
         by_name: HashMap::new(),
         drafts: Vec::new(),
         built: Vec::new(),
     };
     for &field in own {
-        let index = script.draft(
+        let index = clips.draft(
             field.table_of(&[CLIP, LAYERS])?,
             field.key.to_owned(),
             context.fps,
         )?;
-        script.name(field.key, index, field)?;
+        clips.name(field.key, index, field)?;
     }
-    for (clip, field) in brought {
-        script.name(clip.name(), script.built.len(), field)?;
-        script.drafts.push(None);
-        script.built.push(Some(clip));
+    for (clip, field) in imported {
+        clips.name(clip.name(), clips.built.len(), field)?;
+        clips.drafts.push(None);
+        clips.built.push(Some(clip));
     }
-    let listed = script.built.len();
+    let listed = clips.built.len();
 
-    // Reading a clip adds those that are written inside it to the end of the script.
-    let (mut layers, mut needs) = (Vec::new(), Vec::new());
-    while layers.len() < script.drafts.len() {
-        let mut needed = Needs::new();
-        layers.push(script.layers(layers.len(), &mut needed)?);
-        needs.push(needed);
+    // Reading a clip appends the clips that are nested in it, so the list grows during the loop.
+    let (mut layers, mut dependencies) = (Vec::new(), Vec::new());
+    while layers.len() < clips.drafts.len() {
+        let mut needed = Dependencies::new();
+        layers.push(clips.layers(layers.len(), &mut needed)?);
+        dependencies.push(needed);
     }
-    let name = |index: usize| {
-        script.drafts[index]
-            .as_ref()
-            .map_or("", |draft| &draft.name)
-    };
-    for index in innermost_first("clip", &needs, name)? {
-        if let Some(draft) = &script.drafts[index] {
-            script.built[index] = Some(script.build(draft, &layers[index], figure, context)?);
+    let name = |index: usize| clips.drafts[index].as_ref().map_or("", |draft| &draft.name);
+    for index in innermost_first("clip", &dependencies, name)? {
+        if let Some(draft) = &clips.drafts[index] {
+            clips.built[index] = Some(clips.build(draft, &layers[index], figure, context)?);
         }
     }
-    Ok(script.built.into_iter().take(listed).flatten().collect())
+    Ok(clips.built.into_iter().take(listed).flatten().collect())
 }
 
-impl<'a> Script<'a> {
+impl<'a> ClipSet<'a> {
     fn name(&mut self, name: &str, index: usize, field: Field) -> Result<()> {
         match self.by_name.insert(name.to_owned(), index) {
             None => Ok(()),
@@ -104,18 +100,18 @@ impl<'a> Script<'a> {
         Ok(self.built.len() - 1)
     }
 
-    /// The layers of a clip, in the order in which they apply. Adds the clips inside it to `needs`.
+    /// The layers of a clip, in the order that they apply. Adds nested clips to `dependencies`.
     fn layers(
         &mut self,
         index: usize,
-        needs: &mut Needs<'a>,
-    ) -> Result<Vec<(Field<'a>, Item<'a>)>> {
+        dependencies: &mut Dependencies<'a>,
+    ) -> Result<Vec<(Field<'a>, ClipLayer<'a>)>> {
         let Some(Draft { table, fps, .. }) = self.drafts[index] else {
             return Ok(Vec::new());
         };
         let mut member = |item, extra| {
-            let member = self.member(item, extra, needs.len() + 1, fps)?;
-            needs.push((member, item));
+            let member = self.member(item, extra, dependencies.len() + 1, fps)?;
+            dependencies.push((member, item));
             Ok(member)
         };
         let mut layers = Vec::new();
@@ -125,19 +121,22 @@ impl<'a> Script<'a> {
             };
             match key {
                 "sequence" => {
-                    layers.push((field, Item::Sequence(field.each(|item| member(item, &[]))?)));
+                    layers.push((
+                        field,
+                        ClipLayer::Sequence(field.each(|item| member(item, &[]))?),
+                    ));
                 }
                 "together" => {
                     for item in field.list()? {
                         let start = item.as_table().and_then(|table| table.get("start"));
                         let start = start.map_or(Ok(0.0), Field::not_negative)?;
-                        layers.push((item, Item::Together(member(item, START)?, start)));
+                        layers.push((item, ClipLayer::Together(member(item, START)?, start)));
                     }
                 }
                 _ => {
                     let movements = movement::list(field)?.into_iter();
                     layers.extend(
-                        movements.map(|movement| (movement.field, Item::Movement(movement))),
+                        movements.map(|movement| (movement.field, ClipLayer::Movement(movement))),
                     );
                 }
             }
@@ -145,8 +144,14 @@ impl<'a> Script<'a> {
         Ok(layers)
     }
 
-    /// The clip that the item of a list names or spells out. It is step `number` of its clip.
-    fn member(&mut self, item: Field<'a>, extra: Keys, number: usize, fps: f64) -> Result<usize> {
+    /// The clip that a list item names or defines inline. It is step `number` of its parent clip.
+    fn member(
+        &mut self,
+        item: Field<'a>,
+        extra: KeyNames,
+        number: usize,
+        fps: f64,
+    ) -> Result<usize> {
         let name = match item.as_table() {
             None => item,
             Some(table) if table.get("clip").is_some() => {
@@ -169,7 +174,7 @@ impl<'a> Script<'a> {
     fn build(
         &self,
         draft: &Draft,
-        layers: &[(Field, Item)],
+        layers: &[(Field, ClipLayer)],
         figure: &Figure,
         context: &mut Context,
     ) -> Result<Clip> {
@@ -178,14 +183,15 @@ impl<'a> Script<'a> {
             .fps(draft.fps)
             .repeat(repeat.unwrap_or_default());
         let member = |index: usize| self.built[index].clone().expect("inner ones come first");
-        // The field behind each addition to the builder, which its errors count.
+        // The field that each addition came from, since the builder's errors give an addition's
+        // index.
         let mut additions = Vec::new();
         for (field, layer) in layers {
             let added;
             (clip, added) = match layer {
-                Item::Movement(movement) => movement.add_to(clip, figure, context)?,
-                Item::Sequence(steps) => (clip.sequence(steps.iter().copied().map(member)), 1),
-                Item::Together(index, start) => (clip.together(member(*index), *start), 1),
+                ClipLayer::Movement(movement) => movement.add_to(clip, figure, context)?,
+                ClipLayer::Sequence(steps) => (clip.sequence(steps.iter().copied().map(member)), 1),
+                ClipLayer::Together(index, start) => (clip.together(member(*index), *start), 1),
             };
             additions.extend(std::iter::repeat_n(*field, added));
         }

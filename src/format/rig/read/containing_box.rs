@@ -1,4 +1,4 @@
-//! The containing box and its wedges: sizes and places that follow the box when it is resized.
+//! The containing box and its wedges: sizes and positions that follow the box when it is resized.
 //!
 //! The box stands on the origin, centred on Y. Everything in it is measured in its divisions:
 //! X and Z from its axis, and Y downwards from its top. Nothing is scaled by a matrix, so the axes
@@ -22,7 +22,7 @@ pub(super) struct ContainingBox<'a> {
     wedges: BTreeMap<&'a str, [Ring; 2]>,
 }
 
-/// Each named point of a wedge, as its face and its place on that face in half-sides.
+/// The named points on a face of a wedge: a suffix, and an offset in half-widths and half-depths.
 const POINTS: [(&str, Vec3); 5] = [
     ("", Vec3::ZERO),
     ("_front", Vec3::Z),
@@ -40,21 +40,27 @@ impl<'a> ContainingBox<'a> {
         };
         let sides = |field: Field| field.spread("[x, y, z]", Field::positive).map(Vec3::from);
         let divisions = table.read("divisions", sides)?.unwrap_or(Vec3::ONE);
-        let mut frame = Self {
+        let mut containing_box = Self {
             unit: sides(table.require("size")?)? / divisions,
             top: table.read("top", Field::float)?.unwrap_or(divisions.y),
             wedges: BTreeMap::new(),
         };
         for field in top.named("wedge")? {
-            frame.wedges.insert(field.key, frame.faces(field)?);
+            containing_box
+                .wedges
+                .insert(field.key, containing_box.faces(field)?);
         }
-        Ok(Some(frame))
+        Ok(Some(containing_box))
     }
 
-    /// The box, which `field` cannot do without.
-    pub(super) fn needed_by<'b>(frame: Option<&'b Self>, field: Field) -> Result<&'b Self> {
+    /// The containing box, or an error at `field` if the rig has none.
+    pub(super) fn needed_by<'b>(
+        containing_box: Option<&'b Self>,
+        field: Field,
+    ) -> Result<&'b Self> {
         let cure = "give plain numbers, as in [0, 1, 0], or add a [box]";
-        frame.ok_or_else(|| field.fault("is measured in a containing box, and there is none", cure))
+        containing_box
+            .ok_or_else(|| field.fault("is measured in a containing box, and there is none", cure))
     }
 
     fn locate(&self, x: f32, down: f32, z: f32) -> Vec3 {
@@ -103,11 +109,11 @@ impl<'a> ContainingBox<'a> {
         let (wedge, point) = text.rsplit_once('.').ok_or_else(unnamed)?;
         let faces = self.wedge(wedge, field)?;
         let named = || {
-            LEVELS.iter().flat_map(|&(level, share)| {
-                POINTS.map(|(side, way)| (format!("{level}{side}"), share, way))
+            LEVELS.iter().flat_map(|&(level, t)| {
+                POINTS.map(|(side, offset)| (format!("{level}{side}"), t, offset))
             })
         };
-        let (_, share, way) = named().find(|(name, ..)| name == point).ok_or_else(|| {
+        let (_, t, offset) = named().find(|(name, ..)| name == point).ok_or_else(|| {
             field.unknown(UnknownName::among(
                 "point",
                 point,
@@ -115,8 +121,8 @@ impl<'a> ContainingBox<'a> {
             ))
         })?;
         let [top, bottom] =
-            faces.map(|face| face.center + way * vec3(face.width, 0.0, face.depth) / 2.0);
-        Ok(top.lerp(bottom, share))
+            faces.map(|face| face.center + offset * vec3(face.width, 0.0, face.depth) / 2.0);
+        Ok(top.lerp(bottom, t))
     }
 
     /// `{ width, height, depth }`.

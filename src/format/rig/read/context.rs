@@ -6,14 +6,14 @@ use std::sync::Arc;
 
 use super::Result;
 use super::containing_box::ContainingBox;
-use super::expansion::Copies;
+use super::expansion::ClipBudget;
 use super::field::Field;
 use super::materials::Materials;
 use crate::figure::AngleUnit;
 use crate::format::Loader;
 use crate::shape::{Mesh, Shape};
 
-/// The most triangles in all the different meshes that a rig generates or reshades.
+/// The limit on the triangles in all the distinct meshes that a rig generates or reshades.
 const MAX_TRIANGLES: usize = 20_000_000;
 
 /// What all the sections of one file share.
@@ -22,17 +22,17 @@ pub(super) struct Context<'a> {
     pub(super) materials: Materials<'a>,
     pub(super) containing_box: Option<ContainingBox<'a>>,
     pub(super) geometry: Geometry,
-    /// The rate of a clip that gives none.
+    /// The default frame rate of clips.
     pub(super) fps: f64,
     /// The unit of the angles in tables.
     pub(super) angle_unit: AngleUnit,
-    pub(super) copies: Copies,
+    pub(super) clip_budget: ClipBudget,
 }
 
-/// What the shapes of one rig have cost so far.
+/// Counts the triangles of the rig's shapes, and remembers which mesh files failed to load.
 #[derive(Default)]
 pub(super) struct Geometry {
-    /// Each mesh that was made, by its address, which holding it keeps from being used again.
+    /// Each mesh counted so far, by address. Holding the `Arc` keeps the address from being reused.
     made: HashMap<*const Mesh, Arc<Mesh>>,
     triangles: usize,
     pub(super) unreadable: HashSet<PathBuf>,

@@ -1,6 +1,6 @@
-//! Counts what a section would hold with its composites written out, before any of it is built.
+//! Computes the size of a section with its composites expanded, before any of it is built.
 //!
-//! Forty short composites, each holding the last one twice, stand for a million million nodes.
+//! Growth is exponential: forty composites that each use the previous one twice make 10^12 nodes.
 
 use std::collections::HashSet;
 use std::ops::{Add, Mul};
@@ -11,21 +11,22 @@ use super::assembly::Assembly;
 use super::field::{Field, Table};
 use crate::figure::{Channel, MAX_NODES};
 
-/// The most nodes, channels, shapes and clips in a rig and all its composites together.
+/// The limit on nodes, channels, shapes and clips in a rig and all its composites together.
 const MAX_PIECES: usize = 20_000_000;
-/// The most bytes in all their names.
-const MAX_LETTERS: usize = 500_000_000;
-/// The most names and numbers that clips may go through without the rig spelling them out.
+/// The limit on the bytes in all their names.
+const MAX_NAME_BYTES: usize = 500_000_000;
+/// The limit on the names and numbers that clips process through patterns and repeated tables.
 const MAX_COPIED: usize = 50_000_000;
 
-/// What a short line of a clip can multiply: a pattern's keys, and a table that is read again.
+/// Limits the work that one short line of a clip can cause, by matching many channels with a
+/// pattern or by reading a table again.
 #[derive(Default)]
-pub(super) struct Copies {
+pub(super) struct ClipBudget {
     count: usize,
     pub(super) tables: HashSet<PathBuf>,
 }
 
-impl Copies {
+impl ClipBudget {
     pub(super) fn charge(&mut self, count: usize, field: Field) -> Result<()> {
         self.count = self.count.saturating_add(count);
         if self.count <= MAX_COPIED {
@@ -39,14 +40,14 @@ impl Copies {
     }
 }
 
-/// Sums and products stop at the largest number, which is past every limit.
+/// The expanded size of a section. Arithmetic saturates, so an overflow exceeds every limit.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Expansion {
     nodes: usize,
     clips: usize,
     /// Channels and shapes.
     details: usize,
-    letters: usize,
+    name_bytes: usize,
 }
 
 impl Expansion {
@@ -63,15 +64,15 @@ impl Expansion {
                 .iter()
                 .map(|node| node.channels().len() + node.shapes().len())
                 .sum(),
-            letters: names.map(str::len).sum(),
+            name_bytes: names.map(str::len).sum(),
         }
     }
 
-    /// One node with a name of `letters`, and nothing on it.
-    pub(super) fn bare_node(letters: usize) -> Self {
+    /// One node without channels or shapes, whose name is `name_bytes` long.
+    pub(super) fn bare_node(name_bytes: usize) -> Self {
         Self {
             nodes: 1,
-            letters,
+            name_bytes,
             ..Self::default()
         }
     }
@@ -92,21 +93,21 @@ impl Expansion {
     pub(super) fn clip(clip: Field) -> Self {
         Self {
             clips: 1,
-            letters: clip.key.len(),
+            name_bytes: clip.key.len(),
             ..Self::default()
         }
     }
 
-    /// The same with `letters` more in front of every name.
-    pub(super) fn prefixed(self, letters: usize) -> Self {
-        let letters = letters.saturating_mul(self.nodes.saturating_add(self.clips));
+    /// The size after a prefix of `name_bytes` is added to every name.
+    pub(super) fn prefixed(self, name_bytes: usize) -> Self {
+        let name_bytes = name_bytes.saturating_mul(self.nodes.saturating_add(self.clips));
         self + Self {
-            letters,
+            name_bytes,
             ..Self::default()
         }
     }
 
-    /// Refuses, at `field`, a section of this size on top of what has been `built` before it.
+    /// Fails at `field` if this section, on top of what is already `built`, exceeds a limit.
     pub(super) fn check(self, built: Self, field: Field) -> Result<()> {
         let all = built + self;
         let limit = if self.nodes > MAX_NODES {
@@ -118,7 +119,7 @@ impl Expansion {
             > MAX_PIECES
         {
             "20,000,000 nodes, channels, shapes and clips, over all composites"
-        } else if all.letters > MAX_LETTERS {
+        } else if all.name_bytes > MAX_NAME_BYTES {
             "500 MB of names, over all composites"
         } else {
             return Ok(());
@@ -134,7 +135,7 @@ impl Expansion {
             nodes: with(self.nodes, other.nodes),
             clips: with(self.clips, other.clips),
             details: with(self.details, other.details),
-            letters: with(self.letters, other.letters),
+            name_bytes: with(self.name_bytes, other.name_bytes),
         }
     }
 }
@@ -155,7 +156,7 @@ impl Mul<usize> for Expansion {
             nodes: copies,
             clips: copies,
             details: copies,
-            letters: copies,
+            name_bytes: copies,
         };
         self.combine(each, usize::saturating_mul)
     }

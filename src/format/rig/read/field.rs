@@ -1,4 +1,4 @@
-//! A view of parsed TOML in which each value knows its place, so that any fault can show its line.
+//! A view of parsed TOML in which each value knows its position, so that errors can show its line.
 //!
 //! Sub-tables, dotted keys and inline tables all look alike here, as do both kinds of list.
 
@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use toml_edit::{ArrayOfTables, Item, TableLike, Value};
 
-use super::vocabulary::Keys;
+use super::vocabulary::KeyNames;
 use super::{Result, hints};
 use crate::figure::{UnknownName, nearest_name};
 use crate::file::{Diagnostic, Source};
@@ -18,7 +18,7 @@ enum Raw<'a> {
     Value(&'a Value),
 }
 
-/// A value and the key that it stands under. The items of a list have the list's key.
+/// A value and its key. The items of a list have the list's key.
 #[derive(Clone, Copy)]
 pub(super) struct Field<'a> {
     pub(super) source: &'a Source,
@@ -48,7 +48,7 @@ impl<'a> Field<'a> {
         }
     }
 
-    /// What it holds, unless it has a header of its own or is made by dotted keys.
+    /// The plain value, or `None` for a table that has its own header or is made of dotted keys.
     pub(super) fn value(self) -> Option<&'a Value> {
         match self.raw {
             Raw::Value(value) => Some(value),
@@ -74,24 +74,24 @@ impl<'a> Field<'a> {
     }
 
     /// The table, which may hold only keys from these lists.
-    pub(super) fn table_of(self, allowed: &[Keys]) -> Result<Table<'a>> {
+    pub(super) fn table_of(self, allowed: &[KeyNames]) -> Result<Table<'a>> {
         let table = self.table()?;
         let known = || allowed.iter().copied().flatten().copied();
-        let is_stray = |key: &&str| !known().any(|known| known == *key);
-        let stray = table.entries.iter().map(|(key, _)| key).find(is_stray);
-        let Some(stray) = stray.and_then(|key| table.get(key)) else {
+        let is_unknown = |key: &&str| !known().any(|known| known == *key);
+        let unknown = table.entries.iter().map(|(key, _)| key).find(is_unknown);
+        let Some(unknown) = unknown.and_then(|key| table.get(key)) else {
             return Ok(table);
         };
-        let (owner, key) = (self.key, stray.key);
+        let (owner, key) = (self.key, unknown.key);
         let cure = match nearest_name(key, known()) {
             Some(nearest) => format!("did you mean \"{nearest}\"?"),
-            None if stray.has_header() && !owner.is_empty() => {
+            None if unknown.has_header() && !owner.is_empty() => {
                 format!("put a name that holds a dot in quotes: \"{owner}.{key}\"")
             }
             None => format!("choose from {}", known().collect::<Vec<_>>().join(", ")),
         };
         let cure = hints::word(key, known()).unwrap_or(cure);
-        Err(stray.error(format!("unknown key \"{key}\" in {}", self.name()), cure))
+        Err(unknown.error(format!("unknown key \"{key}\" in {}", self.name()), cure))
     }
 
     fn has_header(self) -> bool {
@@ -131,7 +131,7 @@ impl<'a> Field<'a> {
         self.list()?.into_iter().map(read).collect()
     }
 
-    /// Where the file first speaks of it. A sub-table may come before its table's own header.
+    /// The offset at which it first appears. A sub-table may come before its table's own header.
     pub(super) fn position(self) -> usize {
         let inner = self.as_table().into_iter().flat_map(Table::entries);
         inner
@@ -153,7 +153,8 @@ impl<'a> Field<'a> {
         let fault = plain
             .and_then(Value::span)
             .unwrap_or(self.mark.0..self.mark.1);
-        // A list may run over many lines, and its key says more than its bracket.
+        // A list may span many lines, so start at its key, which is more informative than its
+        // bracket.
         let start = self.mark.0.min(fault.start);
         self.source.at(start..fault.end, cause, cure)
     }
@@ -170,7 +171,8 @@ impl<'a> Field<'a> {
         )
     }
 
-    /// Shows a problem with the file that this names here, unless it has a line of its own.
+    /// Reports at this field a problem with the file that it names, unless the problem has its own
+    /// line.
     pub(super) fn blame(self, problem: Diagnostic) -> Diagnostic {
         if problem.line().is_some() {
             return problem;
@@ -204,7 +206,7 @@ impl<'a> Table<'a> {
         })
     }
 
-    /// The value of `key` as `read` understands it, if the table has that key.
+    /// The value of `key` as converted by `read`, or `None` if the table lacks that key.
     pub(super) fn read<T>(
         self,
         key: &str,
@@ -243,11 +245,11 @@ impl<'a> Table<'a> {
         keys.iter().find_map(|key| self.get(key))
     }
 
-    /// Refuses any of `keys`, which mean nothing unless the table has `needed`.
+    /// Rejects any of `keys` if the table lacks `needed`, since they would have no effect.
     pub(super) fn only_with(self, needed: &str, keys: &[&str]) -> Result<()> {
         match self.any_of(keys).filter(|_| self.get(needed).is_none()) {
             None => Ok(()),
-            Some(idle) => Err(idle.fault(
+            Some(unused) => Err(unused.fault(
                 &format!("means nothing without \"{needed}\""),
                 format!("add {needed} = ..., or remove it"),
             )),

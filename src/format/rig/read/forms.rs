@@ -5,47 +5,47 @@ use glam::{Vec2, Vec3};
 use super::Result;
 use super::containing_box::ContainingBox;
 use super::field::{Field, Table};
-use super::vocabulary::{self, Keys};
+use super::vocabulary::{self, KeyNames};
 use crate::shape::{Form, MAX_SEGMENTS, Ring, SIDES, Shape};
 
-/// What a kind of shape is made from.
-pub(super) struct Recipe<'a, 'b> {
+/// The parameters of a generated shape.
+pub(super) struct ShapeParams<'a, 'b> {
     pub(super) table: Table<'a>,
     pub(super) size: Vec3,
-    pub(super) frame: Option<&'b ContainingBox<'a>>,
-    /// The point of the containing box at which the shape's node stands.
-    pub(super) spot: Vec3,
+    pub(super) containing_box: Option<&'b ContainingBox<'a>>,
+    /// The position of the shape's node in the containing box.
+    pub(super) box_position: Vec3,
 }
 
-/// The keys that a kind takes, and its maker.
-type Kind = (Keys, fn(&Recipe) -> Result<Shape>);
+/// The keys that a kind of shape takes, and the function that builds it.
+type ShapeKind = (KeyNames, fn(&ShapeParams) -> Result<Shape>);
 
-pub(super) const KINDS: [(&str, Kind); 10] = [
+pub(super) const KINDS: [(&str, ShapeKind); 10] = [
     ("box", (&["radius"], cuboid)),
     ("sphere", (&["sides", "stacks"], sphere)),
     (
         "cylinder",
-        (&["sides"], |recipe| {
-            recipe.round(SIDES, |sides| Form::Cylinder { sides })
+        (&["sides"], |params| {
+            params.round(SIDES, |sides| Form::Cylinder { sides })
         }),
     ),
     (
         "cone",
-        (&["sides"], |recipe| {
-            recipe.round(SIDES, |sides| Form::Cone { sides })
+        (&["sides"], |params| {
+            params.round(SIDES, |sides| Form::Cone { sides })
         }),
     ),
     (
         "capsule",
-        (&["sides"], |recipe| {
-            recipe.round(SIDES, |sides| Form::Capsule { sides })
+        (&["sides"], |params| {
+            params.round(SIDES, |sides| Form::Capsule { sides })
         }),
     ),
     ("torus", (&["sides", "tube_sides"], torus)),
     (
         "ellipse",
-        (&["sides"], |recipe| {
-            recipe.round(WIDE_SIDES, |sides| Form::Ellipse { sides })
+        (&["sides"], |params| {
+            params.round(WIDE_SIDES, |sides| Form::Ellipse { sides })
         }),
     ),
     ("polygon", (&["outline", "thickness"], polygon)),
@@ -53,12 +53,12 @@ pub(super) const KINDS: [(&str, Kind); 10] = [
     ("tube", (&["rings", "wedge", "sides", "closed"], tube)),
 ];
 
-/// The sides of shapes whose whole outline shows at once.
+/// The default number of sides for the torus and the ellipse, whose whole outline is visible.
 const WIDE_SIDES: u32 = SIDES * 3 / 2;
-/// The most rings of a tube, or corners of a polygon.
+/// The limit on the rings of a tube, or the corners of a polygon.
 const MAX_POINTS: usize = 10_000;
 
-impl Recipe<'_, '_> {
+impl ShapeParams<'_, '_> {
     fn segments(&self, key: &str, least: u32, default: u32) -> Result<u32> {
         let given = self
             .table
@@ -77,15 +77,15 @@ impl Recipe<'_, '_> {
         ))
     }
 
-    /// The faces of the named wedge, as the node sees them, or the rings that are written out.
+    /// The faces of the named wedge in the node's space, or else the listed `rings`.
     fn rings(&self) -> Result<Vec<Ring>> {
         match self.table.one_of(&["rings", "wedge"])? {
             Some(name) if name.key == "wedge" => {
-                let faces =
-                    ContainingBox::needed_by(self.frame, name)?.wedge(name.text()?, name)?;
+                let faces = ContainingBox::needed_by(self.containing_box, name)?
+                    .wedge(name.text()?, name)?;
                 Ok(faces
                     .map(|face| Ring {
-                        center: face.center - self.spot,
+                        center: face.center - self.box_position,
                         ..face
                     })
                     .to_vec())
@@ -95,53 +95,53 @@ impl Recipe<'_, '_> {
     }
 }
 
-fn cuboid(recipe: &Recipe) -> Result<Shape> {
-    Ok(Shape::rounded_cuboid(recipe.size, recipe.length("radius")?))
+fn cuboid(params: &ShapeParams) -> Result<Shape> {
+    Ok(Shape::rounded_cuboid(params.size, params.length("radius")?))
 }
 
-fn sphere(recipe: &Recipe) -> Result<Shape> {
-    let sides = recipe.segments("sides", 3, SIDES)?;
+fn sphere(params: &ShapeParams) -> Result<Shape> {
+    let sides = params.segments("sides", 3, SIDES)?;
     Ok(Shape::globe(
-        recipe.size,
+        params.size,
         sides,
-        recipe.segments("stacks", 2, sides.div_ceil(2))?,
+        params.segments("stacks", 2, sides.div_ceil(2))?,
     ))
 }
 
-fn torus(recipe: &Recipe) -> Result<Shape> {
-    let tube_sides = recipe.segments("tube_sides", 3, SIDES / 2)?;
-    recipe.round(WIDE_SIDES, |sides| Form::Torus { sides, tube_sides })
+fn torus(params: &ShapeParams) -> Result<Shape> {
+    let tube_sides = params.segments("tube_sides", 3, SIDES / 2)?;
+    params.round(WIDE_SIDES, |sides| Form::Torus { sides, tube_sides })
 }
 
-fn polygon(recipe: &Recipe) -> Result<Shape> {
-    let field = recipe.table.require("outline")?;
+fn polygon(params: &ShapeParams) -> Result<Shape> {
+    let field = params.table.require("outline")?;
     let outline = points(field, |corner| {
         corner
             .numbers("[x, y]")
             .map(|[x, y]| Vec2::new(x as f32, y as f32))
     })?;
     let cure = "list three corners or more, in order around the edge";
-    Shape::polygon(&outline, recipe.length("thickness")?)
+    Shape::polygon(&outline, params.length("thickness")?)
         .map_err(|error| field.error(error.to_string(), cure))
 }
 
-fn wedge(recipe: &Recipe) -> Result<Shape> {
-    match recipe.rings()?[..] {
+fn wedge(params: &ShapeParams) -> Result<Shape> {
+    match params.rings()?[..] {
         [top, bottom] => Ok(Shape::wedge(top, bottom)),
-        _ => Err(recipe
+        _ => Err(params
             .table
             .require("rings")?
             .expected("two rings", "[TOP, BOTTOM]")),
     }
 }
 
-fn tube(recipe: &Recipe) -> Result<Shape> {
-    let closed = recipe.table.read("closed", |field| {
+fn tube(params: &ShapeParams) -> Result<Shape> {
+    let closed = params.table.read("closed", |field| {
         field.spread("[first, last]", Field::boolean)
     })?;
-    let sides = recipe.segments("sides", 3, SIDES / 2)?;
-    Shape::tube(&recipe.rings()?, sides, closed.unwrap_or([true; 2]))
-        .map_err(|error| recipe.table.field.error(error.to_string(), "add a ring"))
+    let sides = params.segments("sides", 3, SIDES / 2)?;
+    Shape::tube(&params.rings()?, sides, closed.unwrap_or([true; 2]))
+        .map_err(|error| params.table.field.error(error.to_string(), "add a ring"))
 }
 
 fn ring(field: Field) -> Result<Ring> {

@@ -1,8 +1,8 @@
-//! Cures for the slips that people really make in their first rigs.
+//! Hints for the mistakes that people commonly make in their first rigs.
 
 use crate::file::{Diagnostic, Source};
 
-/// What other tools call things, with the word for it here.
+/// Terms from other tools, each with its equivalent in a rig.
 const SYNONYMS: [(&str, &str); 12] = [
     ("position", "at"),
     ("translation", "at"),
@@ -18,7 +18,7 @@ const SYNONYMS: [(&str, &str); 12] = [
     ("circle", "ellipse"),
 ];
 
-/// The keys that stand alone at the top of a file, and mean nothing in a table.
+/// The keys that are only valid at the top level of a file.
 const SETTINGS: [&str; 10] = [
     "format",
     "play",
@@ -32,7 +32,7 @@ const SETTINGS: [&str; 10] = [
     "background",
 ];
 
-/// The cure for an unknown key or choice, if it is a usual one. `known` are those that would do.
+/// A hint for an unknown key or value, if it is a common mistake. `known` lists the valid ones.
 pub(super) fn word<'a>(written: &str, known: impl IntoIterator<Item = &'a str>) -> Option<String> {
     let synonym = SYNONYMS.iter().find(|(other, _)| *other == written);
     known.into_iter().find_map(|known| match (written, known) {
@@ -40,7 +40,7 @@ pub(super) fn word<'a>(written: &str, known: impl IntoIterator<Item = &'a str>) 
             Some("change the times of its keys, or the step of its sweeps".to_owned())
         }
         ("phase", "start") => Some(
-            "start only delays a clip; for a phase, shift its keys or give a sweep a from"
+            "start only delays a clip; to shift its cycle, move its keys or set from on its sweeps"
                 .to_owned(),
         ),
         _ if synonym?.1 == known => Some(format!("did you mean \"{known}\"?")),

@@ -1,8 +1,8 @@
 //! Builds a section into a figure and its clips.
 //!
-//! A node placed in the containing box must know where its parent stands in that box, and its
-//! parent may come later in the file. So a section that has such nodes is linked twice: once to learn
-//! the tree, and once with each node's *spot*, the point of the box at which it stands.
+//! A node that is placed in the containing box needs its parent's position in that box, and the
+//! parent may come later in the file. So a section with such nodes is linked twice: once to learn
+//! the tree, and again with every node's position in the box known.
 
 use glam::{Vec3, vec3};
 
@@ -15,7 +15,7 @@ use super::{Result, channels, clips, shapes};
 
 use super::assembly::Assembly;
 use super::expansion::Expansion;
-use super::order::{Needs, innermost_first};
+use super::order::{Dependencies, innermost_first};
 use crate::figure::{
     BuildError, Figure, FigureBuilder, Graft, Node, NodeBuilder, NodeKind, Parent,
 };
@@ -25,8 +25,10 @@ use crate::shape::Shape;
 /// Builds each composite once, and from them the file's own section.
 pub(super) fn assemble<'a>(sections: &Sections<'a>, context: &mut Context<'a>) -> Result<Assembly> {
     let Sections(sections) = sections;
-    let needs: Vec<Needs> = sections.iter().map(Section::needs).collect();
-    let order = innermost_first("composite", &needs, |index| sections[index].field.key)?;
+    let dependencies: Vec<Dependencies> = sections.iter().map(Section::dependencies).collect();
+    let order = innermost_first("composite", &dependencies, |index| {
+        sections[index].field.key
+    })?;
 
     let mut expansions = vec![Expansion::default(); sections.len()];
     let mut built = Expansion::default();
@@ -45,26 +47,26 @@ pub(super) fn assemble<'a>(sections: &Sections<'a>, context: &mut Context<'a>) -
         .expect("the order holds every section"))
 }
 
-/// `composites` has every one that `section` uses.
+/// `composites` must already contain every composite that `section` uses.
 fn build<'a>(
     section: &Section<'a>,
     composites: &[Option<Assembly>],
     context: &mut Context<'a>,
 ) -> Result<Assembly> {
     let (mut assembly, mut grafts) = Linker::new(composites, None).link(section, context)?;
-    if assembly.spots.is_some() {
+    if assembly.box_positions.is_some() {
         (assembly, grafts) = Linker::new(composites, Some(&assembly)).link(section, context)?;
     }
-    let mut brought = Vec::new();
+    let mut imported = Vec::new();
     for (placed, firsts) in grafts {
         for clip in &placed.assembly(composites).clips {
-            brought.push((
-                placed.bring(clip, &firsts, &assembly.figure)?,
+            imported.push((
+                placed.import_clip(clip, &firsts, &assembly.figure)?,
                 placed.table.field,
             ));
         }
     }
-    assembly.clips = clips::read(&section.clips, brought, &assembly.figure, context)?;
+    assembly.clips = clips::read(&section.clips, imported, &assembly.figure, context)?;
     Ok(assembly)
 }
 
@@ -73,10 +75,10 @@ type Grafts<'a, 'b> = Vec<(&'b Use<'a>, Vec<usize>)>;
 
 struct Linker<'a, 'c> {
     composites: &'c [Option<Assembly>],
-    /// What the first linking gave.
+    /// The result of the first pass.
     draft: Option<&'c Assembly>,
     builder: FigureBuilder,
-    /// For each node, the table that made it, and its spot unless that is its parent's.
+    /// For each node, its table and its position in the box (`None` if that is its parent's).
     nodes: Vec<(Table<'a>, Option<Vec3>)>,
     uses_box: bool,
 }
@@ -110,38 +112,41 @@ impl<'a, 'c> Linker<'a, 'c> {
             let is_outside = |name: &str| self.nodes.iter().all(|(own, _)| own.field.key != name);
             let is_about_parent = error.key.as_deref() == Some("parent");
             if section.is_composite() && is_about_parent && parent.is_some_and(is_outside) {
-                error.cure = "name a node of this composite; to hang the whole of it from \
+                error.cure = "name a node of this composite; to attach all of it to \
                     another, put parent on its use"
                     .to_owned();
             }
             located(error, table)
         })?;
         let figure = figure.with_angle_unit(context.angle_unit);
-        let spots = self.uses_box.then(|| {
-            let mut spots = vec![Vec3::ZERO; self.nodes.len()];
+        let box_positions = self.uses_box.then(|| {
+            let mut box_positions = vec![Vec3::ZERO; self.nodes.len()];
             for node in figure.depth_first() {
-                let above = figure[node].parent().map(|parent| spots[parent.index()]);
-                spots[node.index()] = self.nodes[node.index()].1.or(above).unwrap_or_default();
+                let above = figure[node]
+                    .parent()
+                    .map(|parent| box_positions[parent.index()]);
+                box_positions[node.index()] =
+                    self.nodes[node.index()].1.or(above).unwrap_or_default();
             }
-            spots
+            box_positions
         });
         Ok((
             Assembly {
                 figure,
                 clips: Vec::new(),
-                spots,
+                box_positions,
             },
             grafts,
         ))
     }
 
-    /// The parent that `table` names, and its spot.
+    /// The parent that `table` names, and its position in the box.
     fn parent(&self, table: Table) -> Result<(Option<Parent>, Vec3)> {
         let name = table.read("parent", Field::text)?;
-        let spot = self
-            .draft
-            .and_then(|draft| Some(draft.spots.as_ref()?[draft.figure.node_named(name?)?.index()]));
-        Ok((name.map(Parent::from), spot.unwrap_or_default()))
+        let box_position = self.draft.and_then(|draft| {
+            Some(draft.box_positions.as_ref()?[draft.figure.node_named(name?)?.index()])
+        });
+        Ok((name.map(Parent::from), box_position.unwrap_or_default()))
     }
 
     fn add(
@@ -171,13 +176,13 @@ impl<'a, 'c> Linker<'a, 'c> {
         node = channels::read(table)?
             .into_iter()
             .fold(node, NodeBuilder::channel);
-        let shapes = shapes::read(table, placement.spot.unwrap_or(origin), context)?;
+        let shapes = shapes::read(table, placement.box_position.unwrap_or(origin), context)?;
         node = shapes.into_iter().fold(node, NodeBuilder::shape);
         if table.flag("hidden")? {
             node = node.hidden();
         }
         self.uses_box |= context.containing_box.is_some() && stands_in_box(table);
-        self.add(node, parent, (table, placement.spot));
+        self.add(node, parent, (table, placement.box_position));
         Ok(())
     }
 
@@ -186,12 +191,14 @@ impl<'a, 'c> Linker<'a, 'c> {
         let (table, original) = (placed.table, placed.assembly(self.composites));
         let (parent, origin) = self.parent(table)?;
         let mut placement = Placement::read(table, context.containing_box.as_ref(), origin)?;
-        // The original's nodes count from the box's origin, so a part must lead back to that.
-        let leads_back = original.spots.is_some() && !placed.is_placed() && origin != Vec3::ZERO;
-        if leads_back {
-            (placement.offset, placement.spot) = (-origin, Some(Vec3::ZERO));
+        // The original is measured from the box's origin, so an extra part must undo the parent's
+        // offset.
+        let undoes_offset =
+            original.box_positions.is_some() && !placed.is_placed() && origin != Vec3::ZERO;
+        if undoes_offset {
+            (placement.offset, placement.box_position) = (-origin, Some(Vec3::ZERO));
         }
-        self.uses_box |= original.spots.is_some() || placement.spot.is_some();
+        self.uses_box |= original.box_positions.is_some() || placement.box_position.is_some();
 
         let (mirrored, look) = (table.flag("mirror")?, context.materials.look(table, None)?);
         let restyle = |shape: Shape| Shape {
@@ -202,20 +209,21 @@ impl<'a, 'c> Linker<'a, 'c> {
         let mut firsts = Vec::new();
         for instance in placed.instances() {
             let mut parent = parent.clone();
-            if placed.is_placed() || leads_back {
+            if placed.is_placed() || undoes_offset {
                 let mut placement = placement.clone();
                 placement.offset += instance.offset;
                 let carrier = placement.place(Node::part(&instance.name));
-                parent = Some(self.add(carrier, parent, (table, placement.spot)));
+                parent = Some(self.add(carrier, parent, (table, placement.box_position)));
             }
             let graft = Graft::new(&original.figure, &instance.prefix).mirrored(mirrored);
             let grafted = self
                 .builder
                 .graft_restyled(parent.into_iter().fold(graft, Graft::parent), restyle);
             firsts.push(grafted.map_err(|error| located(error, table))?);
-            let spot = |index: usize| Some(original.spots.as_ref()?[index] * flip);
-            self.nodes
-                .extend((0..original.figure.nodes().len()).map(|index| (table, spot(index))));
+            let box_position = |index: usize| Some(original.box_positions.as_ref()?[index] * flip);
+            self.nodes.extend(
+                (0..original.figure.nodes().len()).map(|index| (table, box_position(index))),
+            );
         }
         Ok(firsts)
     }
@@ -236,7 +244,7 @@ fn stands_in_box(node: Table) -> bool {
         })
 }
 
-/// Points at the very key of `table` that is at fault.
+/// Locates `error` at the key of `table` that caused it.
 fn located(error: BuildError, table: Table) -> Diagnostic {
     let key = error.key.as_deref();
     let field = key.and_then(|key| channels::field_of(table, key).or(table.get(key)));

@@ -8,7 +8,7 @@ use super::{Result, vocabulary};
 use crate::figure::UnknownName;
 use crate::shape::{Color, Material};
 
-/// The plainest of CSS's names.
+/// The most common CSS colour names.
 const COLORS: [(&str, u32); 13] = [
     ("black", 0x000000),
     ("gray", 0x808080),
@@ -34,7 +34,7 @@ impl<'a> Materials<'a> {
         read.collect::<Result<_>>().map(Self)
     }
 
-    /// What the `material` and `color` of `table` make of the `inherited` material.
+    /// Applies the `material` and `color` keys of `table` to the `inherited` material.
     pub(super) fn look(
         &self,
         table: Table,
@@ -89,8 +89,9 @@ fn material(field: Field) -> Result<Material> {
 /// `"#f80"`, `"#ff8800"`, a name, `[red, green, blue]`, or one number for a grey.
 pub(super) fn color(field: Field) -> Result<Color> {
     let Some(text) = field.as_text() else {
-        let [red, green, blue] =
-            field.spread("[red, green, blue]", |share| share.within(0.0..=1.0))?;
+        let [red, green, blue] = field.spread("[red, green, blue]", |component| {
+            component.within(0.0..=1.0)
+        })?;
         return Ok(Color::rgb(red, green, blue));
     };
     let Some(digits) = text.strip_prefix('#') else {

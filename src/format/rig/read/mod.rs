@@ -1,8 +1,8 @@
 //! Reads a rig into a scene.
 //!
-//! The file's top level and each of its composites is a [`Section`]. Sections are built innermost
-//! first, each once, into a figure with clips, and a `use` grafts a copy of one into another. What
-//! they would expand to is counted before anything is built.
+//! The file's top level and each of its composites is a [`Section`]. Each section is built once,
+//! innermost first, into a figure with clips, and a `use` grafts a copy of one into another. Their
+//! expanded size is checked before anything is built.
 
 mod assembly;
 mod catalog;
@@ -30,7 +30,7 @@ mod vocabulary;
 
 use toml_edit::{Document, TomlError};
 
-use super::kind::unstated_kind;
+use super::kind::inferred_kind;
 use crate::clip::DEFAULT_FPS;
 use crate::figure::{AngleUnit, Direction, Figure, FigureKind};
 use crate::file::{Diagnostic, Source};
@@ -39,7 +39,7 @@ use crate::scene::Scene;
 use assembly::Assembly;
 use containing_box::ContainingBox;
 use context::{Context, Geometry};
-use expansion::Copies;
+use expansion::ClipBudget;
 use field::{Field, Table};
 use materials::Materials;
 use section::{Section, Sections};
@@ -55,7 +55,8 @@ pub(crate) fn read(source: &Source, loader: &mut Loader) -> Result<Scene> {
 }
 
 fn build(source: &Source, loader: &mut Loader) -> Result<Scene> {
-    let document = Document::parse(source.text.as_str()).map_err(|error| syntax(source, &error))?;
+    let document =
+        Document::parse(source.text.as_str()).map_err(|error| syntax_error(source, &error))?;
     let file = Field::root(source, document.as_table());
     check_format(file.table()?)?;
     let top = file.table_of(&[vocabulary::TOP, vocabulary::SECTION])?;
@@ -70,7 +71,7 @@ fn build(source: &Source, loader: &mut Loader) -> Result<Scene> {
         geometry: Geometry::default(),
         fps: fps.unwrap_or(inherited.map_or(DEFAULT_FPS, Scene::fps)),
         angle_unit: angle_unit(top, inherited)?,
-        copies: Copies::default(),
+        clip_budget: ClipBudget::default(),
     };
     let assembly = linker::assemble(&sections, &mut context)?;
     if assembly.figure.nodes().is_empty() {
@@ -80,7 +81,7 @@ fn build(source: &Source, loader: &mut Loader) -> Result<Scene> {
     scene(top, sections.main(), assembly, context.fps)
 }
 
-fn syntax(source: &Source, error: &TomlError) -> Diagnostic {
+fn syntax_error(source: &Source, error: &TomlError) -> Diagnostic {
     let fault = error.span().unwrap_or_default();
     let (cause, cure) = match (error.message(), source.text.get(fault.clone())) {
         ("duplicate key", Some(name)) => (
@@ -112,9 +113,9 @@ fn check_format(top: Table) -> Result<()> {
 fn scene(top: Table, main: &Section, assembly: Assembly, fps: f64) -> Result<Scene> {
     let inherited = main.inherited().map(Scene::figure);
     let figure = orient(assembly.figure, top, inherited)?;
-    let mut scene = Scene::new(declare(figure, top, inherited)?);
+    let mut scene = Scene::new(set_kind_and_unit(figure, top, inherited)?);
     scene.idle_fps = fps;
-    scene.stage = stage::read(top, main.continued().map(|scene| &scene.stage))?;
+    scene.stage = stage::read(top, main.extended().map(|scene| &scene.stage))?;
     for clip in assembly.clips {
         scene.add_clip(clip);
     }
@@ -146,21 +147,21 @@ fn orient(mut figure: Figure, top: Table, inherited: Option<&Figure>) -> Result<
         let front = direction(field)?;
         figure = figure.with_front(front);
         if figure.front() != front {
-            return Err(field.fault("lies along the up axis", "choose a level direction"));
+            return Err(field.fault("lies along the up axis", "choose a horizontal direction"));
         }
     }
     Ok(figure)
 }
 
 /// Sets the kind and the unit of length: the rig's own, or else the `inherited` ones.
-fn declare(figure: Figure, top: Table, inherited: Option<&Figure>) -> Result<Figure> {
+fn set_kind_and_unit(figure: Figure, top: Table, inherited: Option<&Figure>) -> Result<Figure> {
     let kind = top.read("kind", |field| field.choice(&FigureKind::NAMED))?;
     let inherited_kind = inherited
         .map(Figure::kind)
         .filter(|&kind| kind != FigureKind::Drawing);
     let kind = kind
         .or(inherited_kind)
-        .unwrap_or_else(|| unstated_kind(&figure));
+        .unwrap_or_else(|| inferred_kind(&figure));
     let unit = top.read("meters_per_unit", Field::exact_positive)?;
     Ok(figure
         .with_kind(kind)

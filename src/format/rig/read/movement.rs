@@ -1,4 +1,4 @@
-//! What moves channels in a clip: keys, relative keys, sweeps, slots and recordings.
+//! Reads the entries that animate channels: keys, relative keys, sweeps, slots and recordings.
 
 use glam::DVec3;
 
@@ -13,11 +13,11 @@ use crate::figure::Figure;
 /// One entry of a clip that moves something.
 pub(super) struct Movement<'a> {
     pub(super) field: Field<'a>,
-    kind: Kind<'a>,
+    kind: MovementKind<'a>,
 }
 
 #[derive(Clone, Copy)]
-enum Kind<'a> {
+enum MovementKind<'a> {
     Keys(Target<'a>, KeyMode),
     Sweep(Target<'a>),
     Slot,
@@ -29,7 +29,7 @@ pub(super) fn list(under: Field<'_>) -> Result<Vec<Movement<'_>>> {
     if under.key == "recording" {
         return Ok(vec![Movement {
             field: under,
-            kind: Kind::Recording,
+            kind: MovementKind::Recording,
         }]);
     }
     let mut movements = Vec::new();
@@ -37,16 +37,16 @@ pub(super) fn list(under: Field<'_>) -> Result<Vec<Movement<'_>>> {
         if under.key == "slot" {
             movements.push(Movement {
                 field,
-                kind: Kind::Slot,
+                kind: MovementKind::Slot,
             });
             continue;
         }
         movements.extend(Target::all_in(field).into_iter().map(|target| Movement {
             field: target.field(),
             kind: match under.key {
-                "keys" => Kind::Keys(target, KeyMode::Absolute),
-                "relative" => Kind::Keys(target, KeyMode::Relative),
-                _ => Kind::Sweep(target),
+                "keys" => MovementKind::Keys(target, KeyMode::Absolute),
+                "relative" => MovementKind::Keys(target, KeyMode::Relative),
+                _ => MovementKind::Sweep(target),
             },
         }));
     }
@@ -55,7 +55,7 @@ pub(super) fn list(under: Field<'_>) -> Result<Vec<Movement<'_>>> {
 }
 
 impl Movement<'_> {
-    /// Returns the clip, and how many additions were made to it.
+    /// Adds this entry to `clip`. Returns the builder and the number of additions made.
     pub(super) fn add_to(
         &self,
         mut clip: ClipBuilder,
@@ -64,9 +64,9 @@ impl Movement<'_> {
     ) -> Result<(ClipBuilder, usize)> {
         let (field, mut added) = (self.field, 0);
         match self.kind {
-            Kind::Keys(target, mode) => {
+            MovementKind::Keys(target, mode) => {
                 let (points, mode) = points(field, mode)?;
-                for channel in target.channels(figure, points.len(), &mut context.copies)? {
+                for channel in target.channels(figure, points.len(), &mut context.clip_budget)? {
                     clip = clip.entry(Entry::Keys(Keys::new(
                         channel,
                         points.iter().copied(),
@@ -75,15 +75,15 @@ impl Movement<'_> {
                     added += 1;
                 }
             }
-            Kind::Sweep(target) => {
+            MovementKind::Sweep(target) => {
                 let sweep = sweep(field)?;
-                for channel in target.channels(figure, 1, &mut context.copies)? {
+                for channel in target.channels(figure, 1, &mut context.clip_budget)? {
                     clip = clip.sweep(channel, sweep);
                     added += 1;
                 }
             }
-            Kind::Slot => return Ok((clip.slot(slot(field, figure)?), 1)),
-            Kind::Recording => {
+            MovementKind::Slot => return Ok((clip.slot(slot(field, figure)?), 1)),
+            MovementKind::Recording => {
                 let recording = recording::read(field, figure, context)?;
                 return Ok((clip.recording(recording), 1));
             }
@@ -137,7 +137,7 @@ fn slot(field: Field, figure: &Figure) -> Result<Slot> {
     Ok(slot)
 }
 
-/// The end of a slot's move alone, or `{ from, to }`. One number will do for a scale.
+/// A slot's end value alone, or `{ from, to }`. A scale may be a single number.
 fn ends(field: Field) -> Result<(Option<DVec3>, DVec3)> {
     let vector = |value: Field| match field.key {
         "scale" => value.spread("[x, y, z]", Field::number).map(DVec3::from),

@@ -1,47 +1,47 @@
-//! Puts clips and composites in an order in which each can be built from earlier ones.
+//! Sorts clips and composites topologically, so that each is built after those that it contains.
 
 use super::Result;
 use super::field::Field;
 
-/// The things that one thing holds: the index of each, and the field that names it.
-pub(super) type Needs<'a> = Vec<(usize, Field<'a>)>;
+/// What one clip or composite contains: the index of each item, and the field that names it.
+pub(super) type Dependencies<'a> = Vec<(usize, Field<'a>)>;
 
 #[derive(Clone, Copy, PartialEq)]
-enum State {
+enum Visit {
     Unseen,
     Open,
     Done,
 }
 
-/// Every index, each after all that it needs. A cycle is refused, with the names of its `kind`.
+/// Every index, after all its dependencies. A cycle is an error, whose message uses `kind`.
 ///
-/// It keeps its own stack, so a chain of any length is safe.
+/// This depth-first search keeps its own stack, so a long chain cannot overflow the call stack.
 pub(super) fn innermost_first<'a>(
     kind: &str,
-    needs: &[Needs],
+    dependencies: &[Dependencies],
     name: impl Fn(usize) -> &'a str,
 ) -> Result<Vec<usize>> {
-    let (mut states, mut order) = (vec![State::Unseen; needs.len()], Vec::new());
-    for start in 0..needs.len() {
-        if states[start] == State::Done {
+    let (mut states, mut order) = (vec![Visit::Unseen; dependencies.len()], Vec::new());
+    for start in 0..dependencies.len() {
+        if states[start] == Visit::Done {
             continue;
         }
-        let mut path = vec![(start, needs[start].iter())];
+        let mut path = vec![(start, dependencies[start].iter())];
         while let Some((current, rest)) = path.last_mut() {
-            states[*current] = State::Open;
-            match rest.find(|(needed, _)| states[*needed] != State::Done) {
+            states[*current] = Visit::Open;
+            match rest.find(|(needed, _)| states[*needed] != Visit::Done) {
                 None => {
-                    states[*current] = State::Done;
+                    states[*current] = Visit::Done;
                     order.push(*current);
                     path.pop();
                 }
-                Some(&(needed, field)) if states[needed] == State::Open => {
+                Some(&(needed, field)) if states[needed] == Visit::Open => {
                     let open = path.iter().map(|&(index, _)| index);
                     let cycle = open.skip_while(|&index| index != needed).map(&name);
                     let cause = cycle_of(kind, cycle.collect());
                     return Err(field.error(cause, "remove this step of the cycle"));
                 }
-                Some(&(needed, _)) => path.push((needed, needs[needed].iter())),
+                Some(&(needed, _)) => path.push((needed, dependencies[needed].iter())),
             }
         }
     }

@@ -1,4 +1,4 @@
-//! The fixed calls that place a node or a shape: `at`, then `rotate`, `scale` and `matrix`.
+//! The fixed transform of a node or a shape: `at`, then `rotate`, `scale` and `matrix`.
 
 use glam::{Mat4, Vec3};
 
@@ -11,23 +11,28 @@ use crate::figure::{NodeBuilder, Transform};
 pub(super) struct Placement {
     pub(super) offset: Vec3,
     /// The point of the containing box that `at` named, if it named one.
-    pub(super) spot: Option<Vec3>,
+    pub(super) box_position: Option<Vec3>,
     after: Vec<Transform>,
 }
 
 impl Placement {
     /// `origin` is the point of the containing box that the placement starts from.
-    pub(super) fn read(table: Table, frame: Option<&ContainingBox>, origin: Vec3) -> Result<Self> {
+    pub(super) fn read(
+        table: Table,
+        containing_box: Option<&ContainingBox>,
+        origin: Vec3,
+    ) -> Result<Self> {
         let mut placement = Self::default();
         if let Some(at) = table.get("at") {
             if at.as_text().is_some() || at.as_table().is_some() {
-                let spot = ContainingBox::needed_by(frame, at)?.point(at)?;
-                (placement.offset, placement.spot) = (spot - origin, Some(spot));
+                let box_position = ContainingBox::needed_by(containing_box, at)?.point(at)?;
+                (placement.offset, placement.box_position) =
+                    (box_position - origin, Some(box_position));
             } else {
                 placement.offset = at.vector()?;
             }
         }
-        placement.after = table.read("rotate", turns)?.unwrap_or_default();
+        placement.after = table.read("rotate", rotations)?.unwrap_or_default();
         placement
             .after
             .extend(table.read("scale", Field::factors)?.map(Transform::Scale));
@@ -51,18 +56,20 @@ impl Placement {
     }
 }
 
-/// Rx Ry Rz, less those that do nothing, or one turn about any axis.
-fn turns(field: Field) -> Result<Vec<Transform>> {
-    // Whole turns come off before the angle narrows.
-    let turn = |degrees: f64, axis| Transform::Rotate((degrees % 360.0) as f32, axis);
+/// Euler angles as `Rx * Ry * Rz`, without the zero rotations, or one rotation about any axis.
+fn rotations(field: Field) -> Result<Vec<Transform>> {
+    // Reduce the angle modulo 360 first, so that `f32` keeps its precision.
+    let rotation = |degrees: f64, axis| Transform::Rotate((degrees % 360.0) as f32, axis);
     if field.as_table().is_some() {
-        let table = field.table_of(&[vocabulary::TURN])?;
+        let table = field.table_of(&[vocabulary::AXIS_ANGLE])?;
         let degrees = table.require("degrees")?.number()?;
-        return Ok(vec![turn(degrees, table.require("axis")?.direction()?)]);
+        return Ok(vec![rotation(degrees, table.require("axis")?.direction()?)]);
     }
     let about_axes = field.exact_vector()?.to_array().into_iter().zip(Vec3::AXES);
     let needed = about_axes.filter(|&(degrees, _)| degrees != 0.0);
-    Ok(needed.map(|(degrees, axis)| turn(degrees, axis)).collect())
+    Ok(needed
+        .map(|(degrees, axis)| rotation(degrees, axis))
+        .collect())
 }
 
 fn matrix(field: Field) -> Result<Mat4> {

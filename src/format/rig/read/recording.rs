@@ -27,7 +27,7 @@ pub(super) fn read(field: Field, figure: &Figure, context: &mut Context) -> Resu
     Ok(blend.into_iter().fold(recording, Recording::with_blend))
 }
 
-/// Rows with `times` are keys, and rows without are a capture.
+/// Rows with `times` are keyframes and blend linearly; rows without are frames of a capture.
 fn from_rows(table: Table, figure: &Figure) -> Result<Recording> {
     let columns = columns(table.require("channels")?, figure)?;
     let (rows, mut values) = (table.require("rows")?.list()?, Vec::new());
@@ -60,12 +60,12 @@ fn from_file(file: Field, figure: &Figure, context: &mut Context) -> Result<Reco
     let (recording, _) =
         table::recording(&path, figure, context.loader).map_err(|problem| file.blame(problem))?;
     if !context
-        .copies
+        .clip_budget
         .tables
         .insert(context.loader.store.identity(&path))
     {
         context
-            .copies
+            .clip_budget
             .charge(recording.rows().len() * recording.channels().len(), file)?;
     }
     Ok(recording)

@@ -1,10 +1,10 @@
-//! The joints, parts, uses and clips of a rig or of one composite, as they stand in the file.
+//! The joints, parts, uses and clips of a rig or of one composite, as they are written in the file.
 
 use super::Result;
 use super::catalog::{Catalog, Original};
 use super::expansion::Expansion;
 use super::field::{Field, Table};
-use super::order::Needs;
+use super::order::Dependencies;
 use super::uses::Use;
 use super::vocabulary::{FORM, JOINT, LOOK, NODE, PLACEMENT, SECTION, SHAPE};
 use crate::figure::{Channel, NodeKind};
@@ -72,22 +72,22 @@ impl<'a> Section<'a> {
         })
     }
 
-    /// The file that this section carries on from: the first that it uses with an empty prefix.
-    pub(super) fn continued(&self) -> Option<&Scene> {
+    /// The file that this section extends: the first that it uses with an empty prefix.
+    pub(super) fn extended(&self) -> Option<&Scene> {
         self.uses()
             .filter(|placed| placed.prefix.is_empty())
             .find_map(Use::scene)
     }
 
-    /// The file that lends its axes and rate: the one that is continued, or, for a section with no
-    /// nodes of its own, the first that it uses.
+    /// The file whose axes and frame rate are inherited: the one that is extended or, for a section
+    /// with no nodes of its own, the first that it uses.
     pub(super) fn inherited(&self) -> Option<&Scene> {
         let only_uses = self.uses().count() == self.members.len();
-        self.continued()
+        self.extended()
             .or(self.uses().find_map(Use::scene).filter(|_| only_uses))
     }
 
-    /// For a section with no clips of its own, the name here of the clip that a used file plays.
+    /// For a section with no clips of its own, the prefixed name of a used file's default clip.
     pub(super) fn borrowed_clip(&self) -> Option<String> {
         let played = |placed: &Use| Some(placed.prefix.clone() + placed.scene()?.clip()?.name());
         self.uses()
@@ -95,7 +95,7 @@ impl<'a> Section<'a> {
             .filter(|_| self.clips.is_empty())
     }
 
-    pub(super) fn needs(&self) -> Needs<'a> {
+    pub(super) fn dependencies(&self) -> Dependencies<'a> {
         let composite = |placed: &Use<'a>| match placed.original {
             Original::Composite(index) => Some((index, placed.table.get("composite")?)),
             Original::File(_) => None,
@@ -103,7 +103,7 @@ impl<'a> Section<'a> {
         self.uses().filter_map(composite).collect()
     }
 
-    /// `composites` has the expansion of each that this section uses.
+    /// The expanded size. `composites` has that of each composite that this section uses.
     pub(super) fn expansion(
         &self,
         composites: &[Expansion],
@@ -127,7 +127,7 @@ fn part(field: Field<'_>) -> Result<Table<'_>> {
     let table = field.table()?;
     if let Some(channel) = table.any_of(&Channel::STANDARD).or(table.any_of(JOINT)) {
         let cure = format!(
-            "make it [joint.{}], or turn it with rotate = [x, y, z]",
+            "make it [joint.{}], or orient it with rotate = [x, y, z]",
             field.key
         );
         return Err(channel.fault("is for channels, and a part has none", cure));
@@ -135,7 +135,7 @@ fn part(field: Field<'_>) -> Result<Table<'_>> {
     field.table_of(&[NODE, PLACEMENT, SHAPE, FORM, LOOK])
 }
 
-/// Every composite of a file, and last the file's own section.
+/// Every composite of a file, followed by the file's top level.
 pub(super) struct Sections<'a>(pub(super) Vec<Section<'a>>);
 
 impl<'a> Sections<'a> {

@@ -8,12 +8,12 @@ use super::Result;
 use super::containing_box::ContainingBox;
 use super::context::Context;
 use super::field::{Field, Table};
-use super::forms::{KINDS, Recipe};
+use super::forms::{KINDS, ShapeParams};
 use super::placement::Placement;
-use super::vocabulary::{FORM, Keys, LOOK, PLACEMENT, SHAPE};
+use super::vocabulary::{FORM, KeyNames, LOOK, PLACEMENT, SHAPE};
 use crate::shape::{Material, Shape};
 
-/// For each `axis`, the turns that lay a round shape's Y along it, and a flat shape's Z.
+/// For each `axis`, the rotations that align a round shape's Y, and a flat shape's Z, with it.
 const AXES: [(&str, (Mat3, Mat3)); 3] = {
     let (x, y, z) = (Vec3::X, Vec3::Y, Vec3::Z);
     [
@@ -29,25 +29,30 @@ const AXES: [(&str, (Mat3, Mat3)); 3] = {
     ]
 };
 
-type Shader = fn(Shape) -> Shape;
-const SHADERS: [(&str, Shader); 2] = [("flat", Shape::flat), ("smooth", Shape::smooth)];
+type ApplyShading = fn(Shape) -> Shape;
+const SHADINGS: [(&str, ApplyShading); 2] = [("flat", Shape::flat), ("smooth", Shape::smooth)];
 
-/// The shapes of `node`, which stands at `spot` in the containing box.
+/// The shapes of `node`, which is at `box_position` in the containing box.
 pub(super) fn read<'a>(
     node: Table<'a>,
-    spot: Vec3,
+    box_position: Vec3,
     context: &mut Context<'a>,
 ) -> Result<Vec<Shape>> {
     let look = context.materials.look(node, None)?;
     let mut shapes = Vec::new();
     if node.any_of(SHAPE).or(node.any_of(FORM)).is_some() {
-        shapes.extend(shape(node, spot, look.clone(), context)?);
+        shapes.extend(shape(node, box_position, look.clone(), context)?);
     }
     for item in node.read("shapes", Field::list)?.unwrap_or_default() {
         let table = item.table_of(&[SHAPE, FORM, LOOK, PLACEMENT])?;
-        let placement = Placement::read(table, context.containing_box.as_ref(), spot)?;
+        let placement = Placement::read(table, context.containing_box.as_ref(), box_position)?;
         let look = context.materials.look(table, look.clone())?;
-        let shape = shape(table, placement.spot.unwrap_or(spot), look, context)?;
+        let shape = shape(
+            table,
+            placement.box_position.unwrap_or(box_position),
+            look,
+            context,
+        )?;
         shapes.extend(shape.map(|shape| shape.transformed(placement.matrix())));
     }
     Ok(shapes)
@@ -56,22 +61,24 @@ pub(super) fn read<'a>(
 /// The shape that `table` describes, unless it is a mesh file that cannot be read.
 fn shape<'a>(
     table: Table<'a>,
-    spot: Vec3,
+    box_position: Vec3,
     look: Option<Arc<Material>>,
     context: &mut Context<'a>,
 ) -> Result<Option<Shape>> {
-    let frame = context.containing_box.as_ref();
-    let turn = turn(table)?;
+    let containing_box = context.containing_box.as_ref();
+    let rotation = rotation(table)?;
     let size = table
-        .read("size", |field| size(field, is_flat(table), turn, frame))?
+        .read("size", |field| {
+            size(field, is_flat(table), rotation, containing_box)
+        })?
         .unwrap_or(Vec3::ONE);
-    let shader = table.read("shading", |field| field.choice(&SHADERS))?;
+    let shading = table.read("shading", |field| field.choice(&SHADINGS))?;
 
     let mut shape = if let Some(file) = table
         .one_of(&["shape", "mesh"])?
         .filter(|key| key.key == "mesh")
     {
-        check_suits(table, "mesh", &[])?;
+        check_keys(table, "mesh", &[])?;
         let Some(shape) = mesh(file, context)? else {
             return Ok(None);
         };
@@ -79,26 +86,26 @@ fn shape<'a>(
     } else {
         let kind = table.require("shape")?;
         let (keys, make) = kind.choice(&KINDS)?;
-        check_suits(table, kind.text()?, keys)?;
-        make(&Recipe {
+        check_keys(table, kind.text()?, keys)?;
+        make(&ShapeParams {
             table,
             size,
-            frame,
-            spot,
+            containing_box,
+            box_position,
         })?
     };
     shape.size = size;
-    if let Some(shade) = shader {
+    if let Some(shade) = shading {
         shape = shade(shape);
     }
-    if shader.is_some() || table.get("shape").is_some() {
+    if shading.is_some() || table.get("shape").is_some() {
         context.geometry.count(&shape, table.field)?;
     }
     shape.material = look.unwrap_or(shape.material);
-    Ok(Some(shape.transformed(Mat4::from_mat3(turn))))
+    Ok(Some(shape.transformed(Mat4::from_mat3(rotation))))
 }
 
-fn check_suits(table: Table, kind: &str, suitable: Keys) -> Result<()> {
+fn check_keys(table: Table, kind: &str, suitable: KeyNames) -> Result<()> {
     let mut unsuitable = FORM.iter().filter(|key| !suitable.contains(key));
     match unsuitable.find_map(|key| table.get(key)) {
         None => Ok(()),
@@ -112,7 +119,7 @@ fn check_suits(table: Table, kind: &str, suitable: Keys) -> Result<()> {
     }
 }
 
-fn turn(table: Table) -> Result<Mat3> {
+fn rotation(table: Table) -> Result<Mat3> {
     let (round, flat) = table
         .read("axis", |field| field.choice(&AXES))?
         .unwrap_or_default();
@@ -126,22 +133,27 @@ fn is_flat(table: Table) -> bool {
     )
 }
 
-/// The size along the shape's own axes, before `turn`. The file gives it along the node's, unless
-/// it gives just the width and height of a flat shape.
-fn size(field: Field, is_flat: bool, turn: Mat3, frame: Option<&ContainingBox>) -> Result<Vec3> {
+/// The size along the shape's own axes, before `rotation`. The file gives it along the node's axes,
+/// unless it gives just the width and height of a flat shape.
+fn size(
+    field: Field,
+    is_flat: bool,
+    rotation: Mat3,
+    containing_box: Option<&ContainingBox>,
+) -> Result<Vec3> {
     let along_node = match field.as_list().as_deref() {
         Some([width, height]) if is_flat => {
             return Ok(Vec3::new(width.float()?, height.float()?, 1.0));
         }
         None if field.as_table().is_some() => {
-            ContainingBox::needed_by(frame, field)?.size(field)?
+            ContainingBox::needed_by(containing_box, field)?.size(field)?
         }
         _ => field.factors()?,
     };
-    Ok(turn.transpose().abs() * along_node)
+    Ok(rotation.transpose().abs() * along_node)
 }
 
-/// A file that cannot be read gives one warning, and nothing to draw.
+/// Loads a mesh file. One that cannot be read is warned about once, and gives `None`.
 fn mesh(field: Field, context: &mut Context) -> Result<Option<Shape>> {
     let (name, path) = (field.text()?, field.path()?);
     let read = context.loader.mesh(&path);

@@ -9,10 +9,10 @@ use crate::figure::UnknownName;
 use crate::scene::{Camera, Floor, Lens, Light, LightSource, MAX_LIGHTS, Stage};
 use crate::shape::Color;
 
-/// The vertical field of view of a camera that gives none, in degrees.
+/// The default vertical field of view, in degrees.
 const FOV: f32 = 40.0;
 
-/// Whatever `top` leaves unsaid comes from the `inherited` stage.
+/// Whatever `top` does not set comes from the `inherited` stage.
 pub(super) fn read(top: Table, inherited: Option<&Stage>) -> Result<Stage> {
     let mut stage = inherited.cloned().unwrap_or_default();
     stage.ambient = top.read("ambient", color)?.or(stage.ambient);
@@ -52,8 +52,9 @@ fn light(field: Field) -> Result<Light> {
         Some(at) if at.key == "at" => LightSource::At(at.vector()?),
         Some(from) => LightSource::From(from.direction()?),
         None => {
-            let cure = "add from = [x, y, z] for a far light, or at = [x, y, z] for a near one";
-            return Err(field.fault("has no place", cure));
+            let cure =
+                "add from = [x, y, z] for a directional light, or at = [x, y, z] for a point light";
+            return Err(field.fault("has no position or direction", cure));
         }
     };
     Ok(Light {

@@ -1,7 +1,7 @@
 //! The channels that an entry of a clip moves, by name or by a pattern with `*`.
 
 use super::Result;
-use super::expansion::Copies;
+use super::expansion::ClipBudget;
 use super::field::Field;
 use crate::figure::{Channel, ChannelId, Figure, NodeId, NodeKind, UnknownName};
 
@@ -30,17 +30,17 @@ impl<'a> Target<'a> {
         }
     }
 
-    /// The field that holds what is said about it.
+    /// The field that holds the target's keys or sweep.
     pub(super) fn field(self) -> Field<'a> {
         self.channel.unwrap_or(self.joint)
     }
 
-    /// A pattern is charged for the names that it tries, and `cost` for each that fits.
+    /// The matching channels. A pattern charges `budget` for each name tried, and `cost` per match.
     pub(super) fn channels(
         self,
         figure: &Figure,
         cost: usize,
-        copies: &mut Copies,
+        budget: &mut ClipBudget,
     ) -> Result<Vec<ChannelId>> {
         let Self {
             joint: field,
@@ -57,14 +57,14 @@ impl<'a> Target<'a> {
         let mut channels: Vec<_> = joints.flat_map(|joint| figure[joint].channels()).collect();
         let tried = figure.nodes().len() + channels.len();
         channels.retain(|&id| is_wanted(&figure[id]));
-        copies.charge(tried + channels.len() * cost, field)?;
+        budget.charge(tried + channels.len() * cost, field)?;
         if channels.is_empty() {
             let cause = format!(
-                "no channel fits \"{}.{}\"",
+                "no channel matches \"{}.{}\"",
                 field.key,
                 wanted.unwrap_or("*")
             );
-            return Err(field.error(cause, "check the names; * stands for any letters"));
+            return Err(field.error(cause, "check the names; * matches any text"));
         }
         Ok(channels)
     }

@@ -19,7 +19,7 @@ pub(super) struct Use<'a> {
     crowd: Option<Crowd>,
 }
 
-/// Copies on a grid that is centred on the use's place.
+/// Copies on a grid that is centred on the use's position.
 struct Crowd {
     count: UVec3,
     spacing: Vec3,
@@ -68,7 +68,7 @@ impl<'a> Use<'a> {
         }
     }
 
-    /// Whether each copy stands on a part of its own.
+    /// Whether each copy needs a part of its own, to carry its placement.
     pub(super) fn is_placed(&self) -> bool {
         self.crowd.is_some() || self.table.any_of(PLACEMENT).is_some()
     }
@@ -107,8 +107,14 @@ impl<'a> Use<'a> {
         })
     }
 
-    /// `clip` of the original, for the copies in `figure` whose channels begin at `firsts`.
-    pub(super) fn bring(&self, clip: &Clip, firsts: &[usize], figure: &Figure) -> Result<Clip> {
+    /// Retargets `clip` from the original to its copies in `figure`, whose channels begin at
+    /// `firsts`.
+    pub(super) fn import_clip(
+        &self,
+        clip: &Clip,
+        firsts: &[usize],
+        figure: &Figure,
+    ) -> Result<Clip> {
         let Some(crowd) = &self.crowd else {
             return Ok(clip.shifted(figure, &self.prefix, firsts[0]));
         };

@@ -1,4 +1,4 @@
-//! Reads a field as a number, a vector, a text, a choice or a path.
+//! Reads a field as a number, a vector, a string, a choice or a path.
 
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
@@ -27,7 +27,7 @@ impl<'a> Field<'a> {
         value.ok_or_else(|| self.expected("true or false", &format!("{} = true", self.key)))
     }
 
-    /// A number that stays finite when it narrows to the stack's `f32`.
+    /// A number that is still finite as an `f32`, the precision of the matrix stack.
     pub(super) fn number(self) -> Result<f64> {
         let number = match self.value() {
             Some(Value::Integer(whole)) => *whole.value() as f64,
@@ -70,7 +70,7 @@ impl<'a> Field<'a> {
         self.number_that(|number| number as f32 > 0.0, "a number above 0")
     }
 
-    /// Frames a second.
+    /// A frame rate.
     pub(super) fn rate(self) -> Result<f64> {
         self.number_that(number::is_rate, "a rate above 0, up to 1,000,000")
     }
@@ -96,7 +96,7 @@ impl<'a> Field<'a> {
         Ok(numbers)
     }
 
-    /// `N` items, or one that stands for them all.
+    /// A list of `N` items, or a single item that is repeated `N` times.
     pub(super) fn spread<const N: usize, T: Copy + Default>(
         self,
         example: &str,
@@ -142,7 +142,7 @@ impl<'a> Field<'a> {
         })
     }
 
-    /// A file, looked for beside the rig.
+    /// A path, relative to the rig's folder.
     pub(super) fn path(self) -> Result<PathBuf> {
         let text = self.text()?;
         let folder = self

@@ -1,8 +1,8 @@
 //! Every key of the format, table by table. A key that is not here is refused.
 
-pub(super) type Keys = &'static [&'static str];
+pub(super) type KeyNames = &'static [&'static str];
 
-pub(super) const TOP: Keys = &[
+pub(super) const TOP: KeyNames = &[
     "format",
     "fps",
     "play",
@@ -22,18 +22,18 @@ pub(super) const TOP: Keys = &[
     "floor",
     "background",
 ];
-pub(super) const SECTION: Keys = &["joint", "part", "use", "clip"];
+pub(super) const SECTION: KeyNames = &["joint", "part", "use", "clip"];
 
-pub(super) const NODE: Keys = &["parent", "hidden", "shapes"];
-pub(super) const JOINT: Keys = &["order", "channels"];
-pub(super) const PLACEMENT: Keys = &["at", "rotate", "scale", "matrix"];
-pub(super) const TURN: Keys = &["degrees", "axis"];
-pub(super) const CHANNEL: Keys = &["min", "max", "rest", "follow", "multiplier", "offset"];
-pub(super) const LISTED_CHANNEL: Keys = &["name", "rotate", "translate", "scale"];
+pub(super) const NODE: KeyNames = &["parent", "hidden", "shapes"];
+pub(super) const JOINT: KeyNames = &["order", "channels"];
+pub(super) const PLACEMENT: KeyNames = &["at", "rotate", "scale", "matrix"];
+pub(super) const AXIS_ANGLE: KeyNames = &["degrees", "axis"];
+pub(super) const CHANNEL: KeyNames = &["min", "max", "rest", "follow", "multiplier", "offset"];
+pub(super) const LISTED_CHANNEL: KeyNames = &["name", "rotate", "translate", "scale"];
 
-pub(super) const SHAPE: Keys = &["shape", "mesh", "size", "axis", "shading"];
-/// Each of these suits only some kinds of shape.
-pub(super) const FORM: Keys = &[
+pub(super) const SHAPE: KeyNames = &["shape", "mesh", "size", "axis", "shading"];
+/// Each of these applies to only some kinds of shape.
+pub(super) const FORM: KeyNames = &[
     "radius",
     "sides",
     "stacks",
@@ -44,16 +44,16 @@ pub(super) const FORM: Keys = &[
     "wedge",
     "closed",
 ];
-pub(super) const RING: Keys = &["at", "size"];
-pub(super) const LOOK: Keys = &["material", "color"];
-pub(super) const MATERIAL: Keys = &["color", "back_color", "shininess", "emission", "opacity"];
+pub(super) const RING: KeyNames = &["at", "size"];
+pub(super) const LOOK: KeyNames = &["material", "color"];
+pub(super) const MATERIAL: KeyNames = &["color", "back_color", "shininess", "emission", "opacity"];
 
-pub(super) const BOX: Keys = &["size", "divisions", "top"];
-pub(super) const WEDGE: Keys = &["width", "depth", "height", "down", "x", "z"];
-pub(super) const BOX_POINT: Keys = &["x", "down", "z"];
-pub(super) const BOX_SIZE: Keys = &["width", "height", "depth"];
+pub(super) const BOX: KeyNames = &["size", "divisions", "top"];
+pub(super) const WEDGE: KeyNames = &["width", "depth", "height", "down", "x", "z"];
+pub(super) const BOX_POINT: KeyNames = &["x", "down", "z"];
+pub(super) const BOX_SIZE: KeyNames = &["width", "height", "depth"];
 
-pub(super) const USE: Keys = &[
+pub(super) const USE: KeyNames = &[
     "composite",
     "file",
     "parent",
@@ -64,9 +64,9 @@ pub(super) const USE: Keys = &[
     "stagger",
 ];
 
-pub(super) const CLIP: Keys = &["fps", "repeat"];
-/// What a clip plays, in the order in which it applies, whatever the order in the file.
-pub(super) const LAYERS: Keys = &[
+pub(super) const CLIP: KeyNames = &["fps", "repeat"];
+/// The layers of a clip. They apply in this order, whatever their order in the file.
+pub(super) const LAYERS: KeyNames = &[
     "keys",
     "slot",
     "sweep",
@@ -76,14 +76,14 @@ pub(super) const LAYERS: Keys = &[
     "relative",
 ];
 /// What a clip may also have when it is written inside another.
-pub(super) const STEP: Keys = &["name"];
-pub(super) const START: Keys = &["start"];
-pub(super) const REFERENCE: Keys = &["clip"];
-pub(super) const SWEEP: Keys = &["step", "min", "max", "from"];
-pub(super) const SLOT: Keys = &["seconds", "position", "rotation", "scale"];
-pub(super) const MOVE: Keys = &["from", "to"];
-pub(super) const RECORDING: Keys = &["file", "channels", "rows", "times", "blend"];
+pub(super) const STEP: KeyNames = &["name"];
+pub(super) const START: KeyNames = &["start"];
+pub(super) const REFERENCE: KeyNames = &["clip"];
+pub(super) const SWEEP: KeyNames = &["step", "min", "max", "from"];
+pub(super) const SLOT: KeyNames = &["seconds", "position", "rotation", "scale"];
+pub(super) const MOVE: KeyNames = &["from", "to"];
+pub(super) const RECORDING: KeyNames = &["file", "channels", "rows", "times", "blend"];
 
-pub(super) const LIGHT: Keys = &["from", "at", "color", "intensity"];
-pub(super) const CAMERA: Keys = &["at", "target", "fov", "horizontal_fov", "orthographic"];
-pub(super) const FLOOR: Keys = &["hidden", "color", "height", "size", "thickness", "grid"];
+pub(super) const LIGHT: KeyNames = &["from", "at", "color", "intensity"];
+pub(super) const CAMERA: KeyNames = &["at", "target", "fov", "horizontal_fov", "orthographic"];
+pub(super) const FLOOR: KeyNames = &["hidden", "color", "height", "size", "thickness", "grid"];

@@ -1,24 +1,24 @@
-//! Clips, by their own keys, sweeps and members.
+//! Writes clips as their original keys, sweeps and nested clips.
 //!
-//! One that is trimmed, resampled or overridden is written as a recording of its frames, and so
-//! is one that a rig cannot spell, such as with two lists of keys on one channel.
+//! A clip that is trimmed, resampled or overridden is written as a recording of its frames. So is
+//! one that a rig cannot represent, such as one with two lists of keys on one channel.
 
 use std::collections::HashMap;
 use std::io::Write;
 
-use super::syntax::{Table, column, key, list, number, text};
+use super::syntax::{TableText, column, key, list, number, text};
 use crate::clip::{Blend, Clip, ClipIdentity, Entry, Keys, Recording, Repeat, Sweep};
 use crate::figure::{ChannelId, Figure, Pose, UniqueNames};
 use crate::file::{Progress, WriteError};
 use crate::format::writing::{ExportOptions, each_pose, tidy};
 use crate::scene::Sampler;
 
-/// How deep clips are written inside one another. TOML readers limit their nesting.
-const DEEPEST: usize = 12;
+/// The limit on the depth of inline clips, since TOML parsers limit nesting.
+const MAX_CLIP_DEPTH: usize = 12;
 
 pub(super) struct Clips<'a> {
     figure: &'a Figure,
-    /// The rate at the top of the file.
+    /// The rig's default frame rate.
     fps: f64,
     /// In the scene's order.
     listed: Vec<Listed<'a>>,
@@ -69,7 +69,7 @@ impl<'a> Clips<'a> {
         self.fps
     }
 
-    /// The clip that plays, unless it goes without saying.
+    /// The name of the default clip, or `None` if there is only one clip.
     pub(super) fn default_name(&self) -> Option<&str> {
         let default = self.default.filter(|_| self.listed.len() > 1)?;
         Some(&self.listed[default].name)
@@ -87,11 +87,11 @@ impl<'a> Clips<'a> {
             is_changed,
         } in &self.listed
         {
-            let mut table = Table::default();
+            let mut table = TableText::default();
             table.add_if(sampler.fps != self.fps, "fps", number(sampler.fps));
             writeln!(out, "\n[clip.{}]", key(name))?;
             table.write_lines(out)?;
-            let mut layers = Table::default();
+            let mut layers = TableText::default();
             if !is_changed && self.add_layers(&mut layers, clip, 0).is_some() {
                 layers.write_lines(out)?;
             } else {
@@ -101,10 +101,10 @@ impl<'a> Clips<'a> {
         Ok(())
     }
 
-    /// Gives `None` if the clip cannot be spelt.
-    fn add_layers(&self, table: &mut Table, clip: &Clip, depth: usize) -> Option<()> {
+    /// Returns `None` if a rig cannot represent the clip.
+    fn add_layers(&self, table: &mut TableText, clip: &Clip, depth: usize) -> Option<()> {
         let (layers, repeat): (Vec<Entry>, _) = (clip.entries().collect(), clip.repeat());
-        if depth > DEEPEST || !keeps_its_order(&layers) {
+        if depth > MAX_CLIP_DEPTH || !keeps_its_order(&layers) {
             return None;
         }
         table.add_if(repeat == Repeat::Loop, "repeat", text("loop"));
@@ -139,9 +139,9 @@ impl<'a> Clips<'a> {
         (!table.repeats_a_key()).then_some(())
     }
 
-    /// A clip inside another: by its name if it is listed, and else written in place.
+    /// A nested clip: its name if it is one of the scene's clips, or else an inline table.
     fn member(&self, clip: &Clip, start: f64, depth: usize) -> Option<String> {
-        let mut entries = Table::default();
+        let mut entries = TableText::default();
         match self.names.get(&clip.identity()) {
             Some(name) if start == 0.0 => return Some(text(name)),
             Some(name) => entries.add("clip", text(name)),
@@ -168,28 +168,28 @@ impl<'a> Clips<'a> {
         }))
     }
 
-    fn add_recording(&self, table: &mut Table, recording: &Recording) {
-        let spelt = |values: &[f64]| list(values.iter().copied().map(number));
+    fn add_recording(&self, table: &mut TableText, recording: &Recording) {
+        let formatted = |values: &[f64]| list(values.iter().copied().map(number));
         table.add("recording.channels", self.header(recording.channels()));
-        table.add_some("recording.times", recording.times().map(spelt));
+        table.add_some("recording.times", recording.times().map(formatted));
         let unusual_blend = match (recording.blend(), recording.times()) {
             (Blend::Slerp, Some(_)) => Some("slerp"),
             (Blend::Linear, None) => Some("linear"),
             _ => None,
         };
         table.add_some("recording.blend", unusual_blend.map(text));
-        let rows = recording.rows().map(spelt);
+        let rows = recording.rows().map(formatted);
         table.add("recording.rows", column(rows));
     }
 
-    /// Writes the samples as a recording of the channels that ever leave their rest.
+    /// Writes the samples as a recording of the channels that ever leave their rest values.
     fn write_frames(
         &self,
         out: &mut dyn Write,
         sampler: &Sampler,
         progress: &mut Progress,
     ) -> Result<(), WriteError> {
-        progress.expect(2 * sampler.count);
+        progress.add_total(2 * sampler.count);
         let (mut columns, mut still) = (
             Vec::new(),
             self.figure.independent_channels().collect::<Vec<_>>(),
@@ -210,19 +210,20 @@ impl<'a> Clips<'a> {
             Ok(writeln!(out, "  {},", row(pose))?)
         })?;
         if sampler.is_cycle {
-            // A loop starts again on its last row.
+            // A loop's last row is also the start of its next cycle.
             writeln!(out, "  {},", row(&sampler.pose_at(sampler.seconds)))?;
         }
         Ok(writeln!(out, "]")?)
     }
 }
 
-/// Whether `layers` do the same in a rig, where each kind of layer has its fixed turn.
+/// Whether `layers` give the same result in a rig, which applies the kinds of layer in a fixed
+/// order.
 fn keeps_its_order(layers: &[Entry]) -> bool {
-    // The latest turn so far of any layer, of those that may move any channel, and on each channel.
+    // The highest rank so far: overall, of layers that may move any channel, and for each channel.
     let (mut latest, mut latest_broad, mut on_channel) = (0, 0, HashMap::new());
     layers.iter().all(|layer| {
-        let (turn, channel) = match layer {
+        let (rank, channel) = match layer {
             Entry::Keys(keys) if keys.is_relative() => (5, Some(keys.channel())),
             Entry::Keys(keys) => (0, Some(keys.channel())),
             Entry::Sweep(channel, _) => (1, Some(*channel)),
@@ -232,16 +233,16 @@ fn keeps_its_order(layers: &[Entry]) -> bool {
         };
         let before = match channel {
             Some(channel) => on_channel
-                .insert(channel, turn)
+                .insert(channel, rank)
                 .unwrap_or(0)
                 .max(latest_broad),
             None => {
-                latest_broad = turn;
+                latest_broad = rank;
                 latest
             }
         };
-        latest = latest.max(turn);
-        before <= turn
+        latest = latest.max(rank);
+        before <= rank
     })
 }
 
@@ -266,7 +267,7 @@ fn sweep(sweep: Sweep) -> String {
     if sweep == Sweep::new(sweep.step) {
         return number(sweep.step);
     }
-    let mut entries = Table::default();
+    let mut entries = TableText::default();
     entries.add("step", number(sweep.step));
     entries.add_if(sweep.min.is_finite(), "min", number(sweep.min));
     entries.add_if(sweep.max.is_finite(), "max", number(sweep.max));

@@ -1,5 +1,5 @@
-//! An editable rig file for any scene. It says all that the model holds, and nothing that is the
-//! default. Mesh files are referred to, from the rig's own folder.
+//! Writes any scene as an editable rig file, and omits default values. Mesh files are not embedded,
+//! but referred to by relative paths.
 
 mod clips;
 
@@ -12,9 +12,9 @@ mod syntax;
 use std::io::Write;
 
 use shapes::Shapes;
-use syntax::{Table, number, text};
+use syntax::{TableText, number, text};
 
-use super::kind::unstated_kind;
+use super::kind::inferred_kind;
 use super::paths::folder_of;
 use crate::clip::DEFAULT_FPS;
 use crate::figure::{AngleUnit, Direction, Figure, FigureKind};
@@ -35,7 +35,7 @@ pub(super) fn write(
     stage::add_settings(&mut top, &scene.stage);
     top.write_lines(out)?;
 
-    // With no clip to hold them, channels that were set by hand rest there.
+    // With no clip to store them in, channel values that were set by hand become the rest values.
     let rest = match scene.clip() {
         Some(_) => scene.figure().rest_pose(),
         None => scene.pose(0),
@@ -54,8 +54,8 @@ pub(super) fn write(
     Ok(losses)
 }
 
-fn opening(scene: &Scene, fps: f64) -> Table {
-    let (figure, mut top) = (scene.figure(), Table::default());
+fn opening(scene: &Scene, fps: f64) -> TableText {
+    let (figure, mut top) = (scene.figure(), TableText::default());
     top.add("format", 1);
     top.add_if(fps != DEFAULT_FPS, "fps", number(fps));
     let (up, front) = (figure.up(), figure.front());
@@ -71,8 +71,8 @@ fn opening(scene: &Scene, fps: f64) -> Table {
     top
 }
 
-/// The kind of the figure's joints, unless it is the default one or they have no one kind.
+/// The `kind` to write: `None` if it is the default, or if the joints are of several kinds.
 fn stated_kind(figure: &Figure) -> Option<FigureKind> {
-    let is_default = |kind| kind == FigureKind::Drawing && unstated_kind(figure) == kind;
+    let is_default = |kind| kind == FigureKind::Drawing && inferred_kind(figure) == kind;
     figure.common_kind().filter(|&kind| !is_default(kind))
 }

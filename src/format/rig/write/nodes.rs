@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use super::shapes::Shapes;
-use super::syntax::{Table, column, list, number, numbers, text};
+use super::syntax::{TableText, column, list, number, numbers, text};
 use crate::figure::{Channel, ChannelId, Motion, Node, NodeKind, Pose};
 use crate::scene::Scene;
 
@@ -14,7 +14,7 @@ pub(super) fn write(
     rest: &Pose,
     shapes: &mut Shapes,
 ) -> io::Result<()> {
-    let (figure, mut table) = (scene.figure(), Table::default());
+    let (figure, mut table) = (scene.figure(), TableText::default());
     table.add_some("parent", node.parent().map(|id| text(figure[id].name())));
     table.add_placement(node.placement(), node.placement_matrix());
     let with_rest = |id: ChannelId| match &figure[id] {
@@ -35,8 +35,8 @@ pub(super) fn write(
     table.write_as(out, kind, node.name())
 }
 
-/// Adds each channel, with its rest value, under its own key if it can be, and else all as a list.
-fn add_channels(table: &mut Table, channels: &[(&Channel, f64)]) {
+/// Adds the channels with their rest values: each under its own key if possible, or else as a list.
+fn add_channels(table: &mut TableText, channels: &[(&Channel, f64)]) {
     let rank = |(channel, _): &(&Channel, f64)| match channel.motion() {
         Motion::Translate => (0, channel.name().to_owned()),
         Motion::Rotate => (1, String::new()),
@@ -50,16 +50,16 @@ fn add_channels(table: &mut Table, channels: &[(&Channel, f64)]) {
             .map(|&(channel, rest)| in_full(channel, rest));
         return table.add("channels", column(items));
     }
-    let turns = channels
+    let rotation_axes = channels
         .iter()
         .filter_map(|(c, _)| c.name().strip_prefix('r'));
-    let mut order: String = turns.collect();
+    let mut order: String = rotation_axes.collect();
     if !order.chars().is_sorted() {
         order.extend("xyz".chars().find(|&axis| !order.contains(axis)));
         table.add("order", text(&order));
     }
     for &(channel, rest) in channels {
-        let mut range = Table::default();
+        let mut range = TableText::default();
         add_range(&mut range, channel, rest);
         let value = if range.is_empty() {
             text("free")
@@ -82,14 +82,14 @@ fn usual_rest(channel: &Channel) -> f64 {
     channel.clamp(f64::from(channel.motion() == Motion::Scale))
 }
 
-fn add_range(entries: &mut Table, channel: &Channel, rest: f64) {
+fn add_range(entries: &mut TableText, channel: &Channel, rest: f64) {
     entries.add_if(channel.min().is_finite(), "min", number(channel.min()));
     entries.add_if(channel.max().is_finite(), "max", number(channel.max()));
     entries.add_if(rest != usual_rest(channel), "rest", number(rest));
 }
 
 fn in_full(channel: &Channel, rest: f64) -> String {
-    let mut entries = Table::default();
+    let mut entries = TableText::default();
     entries.add("name", text(channel.name()));
     let motion = match channel.motion() {
         Motion::Rotate => "rotate",

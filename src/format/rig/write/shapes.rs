@@ -1,4 +1,4 @@
-//! Shapes by their recipes, and the materials that they share.
+//! Writes shapes as their parameters, and the materials that they share.
 
 use std::collections::HashMap;
 use std::io::{self, Write};
@@ -6,16 +6,16 @@ use std::path::PathBuf;
 
 use glam::{Mat4, Vec3};
 
-use super::syntax::{Table, color, column, list, number, numbers, text};
+use super::syntax::{TableText, color, column, list, number, numbers, text};
 use crate::figure::Transform;
 use crate::format::rig::paths::reference;
 use crate::shape::{Form, Material, Ring, Shading, Shape};
 
 pub(super) struct Shapes {
-    /// The rig's folder, from which mesh files are named.
+    /// The rig's folder, which mesh paths are relative to.
     folder: PathBuf,
-    /// The materials that are more than a colour, and the index of each by its text.
-    materials: Vec<Table>,
+    /// The materials that are more than a colour. `known` maps the text of each to its index.
+    materials: Vec<TableText>,
     known: HashMap<String, usize>,
     has_loose_texture: bool,
     has_loose_mesh: bool,
@@ -33,13 +33,13 @@ impl Shapes {
     }
 
     /// Adds a node's shapes to its table.
-    pub(super) fn add(&mut self, table: &mut Table, shapes: &[Shape]) {
+    pub(super) fn add(&mut self, table: &mut TableText, shapes: &[Shape]) {
         let (loose, shapes): (Vec<&Shape>, Vec<&Shape>) = shapes
             .iter()
             .partition(|shape| *shape.form == Form::Triangles);
         self.has_loose_mesh |= !loose.is_empty();
         let placed = |shape: &Shape| {
-            let (mut entries, matrix) = (Table::default(), shape.shape_to_node);
+            let (mut entries, matrix) = (TableText::default(), shape.shape_to_node);
             self.add_one(&mut entries, shape);
             entries.add_placement(&[Transform::Multiply(matrix)], matrix);
             entries.inline()
@@ -51,7 +51,7 @@ impl Shapes {
         }
     }
 
-    fn add_one(&mut self, entries: &mut Table, shape: &Shape) {
+    fn add_one(&mut self, entries: &mut TableText, shape: &Shape) {
         self.add_form(entries, &shape.form);
         entries.add_if(
             shape.size != Vec3::ONE,
@@ -67,7 +67,7 @@ impl Shapes {
         self.add_material(entries, &shape.material);
     }
 
-    fn add_form(&self, entries: &mut Table, form: &Form) {
+    fn add_form(&self, entries: &mut TableText, form: &Form) {
         let sides = |sides: &u32| ("sides", sides.to_string());
         let (kind, details) = match form {
             Form::File(path) => return entries.add("mesh", text(&reference(path, &self.folder))),
@@ -119,13 +119,13 @@ impl Shapes {
         }
     }
 
-    fn add_material(&mut self, entries: &mut Table, material: &Material) {
+    fn add_material(&mut self, entries: &mut TableText, material: &Material) {
         self.has_loose_texture |= material.texture.is_some();
         let plain = Material::from(material.color);
         if *material == plain {
             return entries.add_if(plain != Material::default(), "color", color(plain.color));
         }
-        let mut table = Table::default();
+        let mut table = TableText::default();
         table.add("color", color(material.color));
         table.add_some("back_color", material.back_color.map(color));
         table.add("shininess", number(material.shininess));
@@ -173,7 +173,7 @@ fn material_name(index: usize) -> String {
 }
 
 fn ring(ring: &Ring) -> String {
-    let mut entries = Table::default();
+    let mut entries = TableText::default();
     entries.add("at", numbers(ring.center.to_array()));
     entries.add("size", numbers([ring.width, ring.depth]));
     entries.inline()

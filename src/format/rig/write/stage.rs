@@ -2,11 +2,11 @@
 
 use std::io::{self, Write};
 
-use super::syntax::{Table, color, number, numbers, text};
+use super::syntax::{TableText, color, number, numbers, text};
 use crate::scene::{Floor, Lens, LightSource, Stage};
 
-/// Adds what stands at the top of the file.
-pub(super) fn add_settings(top: &mut Table, stage: &Stage) {
+/// Adds the stage's top-level keys.
+pub(super) fn add_settings(top: &mut TableText, stage: &Stage) {
     top.add_some("background", stage.background.map(color));
     top.add_some("ambient", stage.ambient.map(color));
     let view = stage.opening_camera.map(|index| &stage.cameras[index]);
@@ -15,7 +15,7 @@ pub(super) fn add_settings(top: &mut Table, stage: &Stage) {
 
 pub(super) fn write_tables(out: &mut dyn Write, stage: &Stage) -> io::Result<()> {
     for light in &stage.lights {
-        let mut table = Table::default();
+        let mut table = TableText::default();
         match light.source {
             LightSource::From(direction) => table.add("from", numbers(direction.to_array())),
             LightSource::At(point) => table.add("at", numbers(point.to_array())),
@@ -25,7 +25,7 @@ pub(super) fn write_tables(out: &mut dyn Write, stage: &Stage) -> io::Result<()>
         table.write_as(out, "light", &light.name)?;
     }
     for camera in &stage.cameras {
-        let mut table = Table::default();
+        let mut table = TableText::default();
         table.add("at", numbers(camera.eye.to_array()));
         table.add("target", numbers(camera.target.to_array()));
         match camera.lens {
@@ -42,7 +42,7 @@ fn write_floor(out: &mut dyn Write, floor: &Floor) -> io::Result<()> {
     if *floor == Floor::default() {
         return Ok(());
     }
-    let mut table = Table::default();
+    let mut table = TableText::default();
     table.add_if(!floor.visible, "hidden", true);
     table.add_some("color", floor.color.map(color));
     table.add_some("height", floor.height.map(number));

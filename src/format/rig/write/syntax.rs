@@ -9,11 +9,11 @@ use glam::{DVec3, Mat4};
 use crate::figure::{EulerAxes, Transform, Trs};
 use crate::shape::Color;
 
-/// The keys and values of one table, already spelt.
+/// The keys and values of one table, already formatted.
 #[derive(Default)]
-pub(super) struct Table(Vec<(String, String)>);
+pub(super) struct TableText(Vec<(String, String)>);
 
-impl Table {
+impl TableText {
     pub(super) fn add(&mut self, key: &str, value: impl Display) {
         self.0.push((key.to_owned(), value.to_string()));
     }
@@ -28,7 +28,8 @@ impl Table {
         }
     }
 
-    /// Adds `at`, `rotate` and `scale` for these calls or, where they shear, their `product`.
+    /// Adds `at`, `rotate` and `scale` for `calls` or, if they shear, their `product` as a
+    /// `matrix`.
     pub(super) fn add_placement(&mut self, calls: &[Transform], product: Mat4) {
         let Some(Trs {
             translation,
@@ -102,7 +103,7 @@ pub(super) fn list(items: impl IntoIterator<Item = String>) -> String {
     format!("[{}]", items.into_iter().collect::<Vec<_>>().join(", "))
 }
 
-/// A list with an item to a line.
+/// A list with one item per line.
 pub(super) fn column(items: impl IntoIterator<Item = String>) -> String {
     let lines: String = items
         .into_iter()
@@ -113,12 +114,12 @@ pub(super) fn column(items: impl IntoIterator<Item = String>) -> String {
 
 /// As `"#rrggbb"` where that is exact.
 pub(super) fn color(color: Color) -> String {
-    let shares = color.to_array();
-    let [red, green, blue] = shares.map(|share| (share * 255.0).round() as u8);
+    let components = color.to_array();
+    let [red, green, blue] = components.map(|value| (value * 255.0).round() as u8);
     let digits = u32::from_be_bytes([0, red, green, blue]);
     if Color::hex(digits) == color {
         format!("\"#{digits:06x}\"")
     } else {
-        numbers(shares.map(|share| share.clamp(0.0, 1.0)))
+        numbers(components.map(|value| value.clamp(0.0, 1.0)))
     }
 }
