@@ -9,7 +9,8 @@ use super::palette::{CLEAR, Palette};
 use super::schedule::Schedule;
 use crate::file::WriteError;
 
-/// A GIF that is `transparent` cannot lay a frame over the last, so each is whole.
+/// With a `transparent` background, a frame cannot be drawn over the last, so each is stored in
+/// full.
 pub(super) fn write(
     out: &mut dyn Write,
     pictures: Pictures,
@@ -56,7 +57,7 @@ fn io_error(error: gif::EncodingError) -> io::Error {
     }
 }
 
-/// Clears each pixel that is `shown` already, and notes the others as shown.
+/// Makes each unchanged pixel transparent, and updates `shown` with the others.
 fn keep_changes(indices: &mut [u8], shown: &mut [u8]) {
     for (index, shown) in indices.iter_mut().zip(shown) {
         if *index == std::mem::replace(shown, *index) {
@@ -65,7 +66,7 @@ fn keep_changes(indices: &mut [u8], shown: &mut [u8]) {
     }
 }
 
-/// The smallest frame that holds every pixel that is not clear, or the `whole` picture.
+/// Crops to the bounding box of the pixels that are not transparent, unless `whole` is set.
 fn cropped(indices: &[u8], width: usize, whole: bool) -> Frame<'static> {
     let counts = |&index: &u8| whole || index != CLEAR;
     let mut corners: Option<[usize; 4]> = None;

@@ -1,7 +1,7 @@
-//! Rendered frames to files: PNG, numbered PNGs, GIF and MP4.
+//! Writes rendered frames to files: PNG, numbered PNGs, GIF and MP4.
 //!
-//! One thread draws while another encodes, with at most two pictures between them, so a film of
-//! any length takes the same memory. Every file is written whole or not at all.
+//! One thread draws while another encodes, with at most two pictures queued between them, so a film
+//! of any length takes the same memory. Every file is written atomically.
 
 mod gif;
 mod mp4;
@@ -37,10 +37,11 @@ const PALETTE_SAMPLES: u64 = 12;
 pub struct FilmOptions {
     /// Only these frames.
     pub frames: Option<Frames>,
-    /// Pictures a second in a GIF or an MP4, in place of the clip's own. The speed stays true.
+    /// The frame rate of a GIF or an MP4, in place of the clip's. The playback speed does not
+    /// change.
     pub fps: Option<f64>,
-    /// Whether the camera goes round the figure once in the course of the clip. A single frame, or
-    /// a short loop, takes at least four seconds.
+    /// Whether the camera orbits the figure once during the clip. For a single frame or a short
+    /// loop, the orbit takes at least four seconds.
     pub turntable: bool,
 }
 
@@ -51,13 +52,14 @@ enum FilmFormat {
     Mp4,
 }
 
-/// A film's pictures in order. A failure takes the place of the rest.
+/// A film's pictures in order. An error ends the stream.
 type Pictures = Receiver<Result<Picture, WriteError>>;
 
-/// Films `shot` at true speed, in the format that the extension of `path` names, and returns any
-/// warnings. For PNG, `path` is a pattern for [`numbered`] files. MP4 needs `ffmpeg` on the `PATH`.
+/// Renders `shot` as a real-time film, in the format that the extension of `path` names, and
+/// returns any warnings. For PNG, `path` is a pattern for [`numbered`] files. MP4 needs `ffmpeg` on
+/// the `PATH`.
 ///
-/// `watch` hears how many pictures are done out of how many, and can stop the work.
+/// `watch` is called with the number of pictures done and the total, and can cancel the film.
 ///
 /// ```no_run
 /// use std::ops::ControlFlow;
@@ -71,8 +73,8 @@ type Pictures = Receiver<Result<Picture, WriteError>>;
 /// ```
 ///
 /// # Errors
-/// If the extension or an option makes no sense, a picture cannot be drawn or written, or `watch`
-/// says stop. Numbered PNGs that were finished stay.
+/// If the extension or an option is invalid, a picture cannot be drawn or written, or `watch`
+/// cancels. Numbered PNGs that were finished are kept.
 pub fn save(
     renderer: &mut Renderer,
     shot: &Shot,
@@ -86,8 +88,8 @@ pub fn save(
     })
 }
 
-/// As [`save`], for a GIF or an MP4, to any writer. No file is made: `name` picks the format by its
-/// extension, and is the place that errors give. For a PNG, use [`encode_png`].
+/// As [`save`], but writes a GIF or an MP4 to any writer. No file is created: `name` picks the
+/// format by its extension, and appears in errors. For a PNG, use [`encode_png`].
 ///
 /// # Errors
 /// As [`save`]. `out` may then have been given part of the film.
@@ -130,26 +132,28 @@ fn film(
     let refused = |error: WriteError| error.about(path);
     let format = FilmFormat::of(path, shot).map_err(refused)?;
     let schedule = &Schedule::new(shot.scene(), options, format).map_err(refused)?;
-    let mut filming = Filming {
+    let mut film_renderer = FilmRenderer {
         renderer,
         shot: shot.clone(),
 
         schedule,
         progress: Progress::new(watch),
     };
-    filming.progress.expect(schedule.count);
+    film_renderer.progress.add_total(schedule.count);
     let (size, transparent) = (shot.size.as_uvec2().to_array(), shot.view.transparent);
     match format {
-        FilmFormat::Png => filming.feed(|pictures| png::write_numbered(path, pictures, schedule)),
+        FilmFormat::Png => {
+            film_renderer.feed(|pictures| png::write_numbered(path, pictures, schedule))
+        }
         FilmFormat::Gif => {
-            let palette = filming.palette().map_err(refused)?;
-            filming.feed(|pictures| {
+            let palette = film_renderer.palette().map_err(refused)?;
+            film_renderer.feed(|pictures| {
                 output(Box::new(|out| {
                     gif::write(out, pictures, size, schedule, palette, transparent)
                 }))
             })
         }
-        FilmFormat::Mp4 => filming.feed(|pictures| {
+        FilmFormat::Mp4 => film_renderer.feed(|pictures| {
             output(Box::new(|out| {
                 mp4::write(out, pictures, size, schedule.fps)
             }))
@@ -157,11 +161,11 @@ fn film(
     }?;
 
     let closes = shot.scene().clip().is_some_and(|clip| clip.closes());
-    let hitch = (schedule.is_cycle && !closes).then(|| {
+    let warning = (schedule.is_cycle && !closes).then(|| {
         let cause = "the clip is not back at its start by the end, so the film will not close";
         Diagnostic::new(path, cause, "it jumps where it loops")
     });
-    Ok(hitch.into_iter().collect())
+    Ok(warning.into_iter().collect())
 }
 
 impl FilmFormat {
@@ -175,7 +179,7 @@ impl FilmFormat {
             )),
             "mp4" => mp4::check_for_ffmpeg().map(|()| Self::Mp4),
             _ => Err(WriteError::refused(
-                "its extension names no format of films",
+                "its extension is not a film format",
                 format!("end the name in one of {}", EXTENSIONS.join(", ")),
             )),
         }
@@ -183,7 +187,7 @@ impl FilmFormat {
 }
 
 /// The drawing side of a film. It stays on the thread that has the GL context.
-struct Filming<'a> {
+struct FilmRenderer<'a> {
     renderer: &'a mut Renderer,
     shot: Shot,
 
@@ -191,7 +195,7 @@ struct Filming<'a> {
     progress: Progress<'a>,
 }
 
-impl Filming<'_> {
+impl FilmRenderer<'_> {
     fn picture(&mut self, index: u64) -> Result<Picture, WriteError> {
         if let Some(degrees) = self.schedule.degrees(index) {
             self.shot.turn(degrees);
@@ -206,14 +210,14 @@ impl Filming<'_> {
     fn palette(&mut self) -> Result<Palette, WriteError> {
         let (count, mut histogram) = (self.schedule.count, Histogram::default());
         let samples = count.min(PALETTE_SAMPLES);
-        self.progress.expect(samples);
+        self.progress.add_total(samples);
         for sample in 0..samples {
             histogram.add(self.picture(sample * count / samples)?.rgba().as_chunks().0);
         }
         Ok(Palette::fit(histogram))
     }
 
-    /// Draws every picture, while `encode` takes them on another thread.
+    /// Draws every picture, while `encode` consumes them on another thread.
     fn feed(
         &mut self,
         encode: impl FnOnce(Pictures) -> Result<(), Diagnostic> + Send,

@@ -1,4 +1,4 @@
-//! MP4, by piping raw frames to the user's `ffmpeg`: H.264 in the 4:2:0 that every player takes.
+//! Writes MP4 by piping raw frames to `ffmpeg`, as H.264 with the 4:2:0 chroma that players expect.
 
 use std::fs::{self, File};
 use std::io::{self, Write};
@@ -8,17 +8,17 @@ use std::process::{Child, Command, Stdio};
 use super::Pictures;
 use crate::file::WriteError;
 
-/// Ends `ffmpeg` if the film is given up.
-struct Running(Child);
+/// Kills `ffmpeg` when dropped, in case the film is abandoned.
+struct KillOnDrop(Child);
 
-impl Drop for Running {
+impl Drop for KillOnDrop {
     fn drop(&mut self) {
         let _ = self.0.kill();
         let _ = self.0.wait();
     }
 }
 
-/// Refuses early, before any frame is drawn, if there is no `ffmpeg`.
+/// Checks that `ffmpeg` can be started, before any frame is drawn.
 pub(super) fn check_for_ffmpeg() -> Result<(), WriteError> {
     match Command::new("ffmpeg").arg("-version").output() {
         Ok(_) => Ok(()),
@@ -39,11 +39,11 @@ pub(super) fn write(
     let folder = tempfile::Builder::new().prefix("manikin-").tempdir()?;
     let (film, log) = (folder.path().join("film.mp4"), folder.path().join("log"));
     let mut command = command(size, fps, &film);
-    let mut ffmpeg = Running(command.stderr(File::create(&log)?).spawn()?);
+    let mut ffmpeg = KillOnDrop(command.stderr(File::create(&log)?).spawn()?);
     let mut pipe = ffmpeg.0.stdin.take().expect("stdin is piped");
     let mut took_all = true;
     for picture in pictures {
-        // If ffmpeg has gone, its log says why.
+        // If ffmpeg has exited, its log says why.
         took_all = pipe.write_all(picture?.rgba()).is_ok();
         if !took_all {
             break;
@@ -66,7 +66,7 @@ pub(super) fn write(
 }
 
 fn command([width, height]: [u32; 2], fps: f64, film: &Path) -> Command {
-    // 4:2:0 needs even sides, so an odd one gets its last line twice.
+    // 4:2:0 needs an even width and height, so pad an odd one by repeating the last column or row.
     let (right, bottom) = (width % 2, height % 2);
     let filters = format!(
         "pad=iw+{right}:ih+{bottom},fillborders=right={right}:bottom={bottom}:mode=smear,\

@@ -1,18 +1,18 @@
-//! One set of colours for a whole GIF, and the choice among them for each pixel.
+//! Colour quantisation and ordered dithering, with one palette for a whole GIF.
 //!
-//! The choice depends only on a pixel's colour and place, so what stands still never flickers.
+//! A pixel's index depends only on its colour and position, so static areas never flicker.
 
 use std::collections::HashMap;
 
 use glam::{U8Vec3, Vec3};
 
-/// A GIF has 256 indices. The last one stands for "see through".
+/// A GIF has 256 indices. The last one is used for transparency.
 pub(super) const CLEAR: u8 = 255;
 /// A colour this near its palette entry needs no dithering, which costs bytes.
 const NEAR_ENOUGH: f32 = 2.5;
 /// Entries further apart than this would show as speckles if they were mixed.
 const TOO_FAR_TO_MIX: f32 = 40.0;
-/// Bayer's order, in which the pixels of a tile go over to the second colour.
+/// The 4x4 Bayer matrix: the order in which a tile's pixels switch to the second colour.
 const THRESHOLDS: [[u8; 4]; 4] = [[0, 8, 2, 10], [12, 4, 14, 6], [3, 11, 1, 9], [15, 7, 13, 5]];
 const CACHE_BITS: u32 = 18;
 
@@ -24,7 +24,7 @@ impl Histogram {
     pub(super) fn add(&mut self, pixels: &[[u8; 4]]) {
         for run in pixels
             .chunk_by(|a, b| a == b)
-            .filter(|run| is_solid(run[0]))
+            .filter(|run| is_opaque(run[0]))
         {
             let [red, green, blue, _] = run[0];
             *self.0.entry([red, green, blue]).or_default() += run.len() as u64;
@@ -32,8 +32,8 @@ impl Histogram {
     }
 }
 
-/// A pixel of a GIF is there or not.
-fn is_solid(pixel: [u8; 4]) -> bool {
+/// A GIF has only one bit of alpha.
+fn is_opaque(pixel: [u8; 4]) -> bool {
     pixel[3] >= 128
 }
 
@@ -70,7 +70,7 @@ impl Cluster {
     }
 }
 
-/// A colour as `sixteenths` of the second palette entry, and the rest of the first.
+/// A dithered colour: `sixteenths` of the pixels use the second palette entry, the rest the first.
 #[derive(Clone, Copy)]
 struct Mix {
     color: [u8; 3],
@@ -80,16 +80,17 @@ struct Mix {
 
 pub(super) struct Palette {
     colors: Vec<Vec3>,
-    /// The mixes last asked for, each at its colour's hash.
+    /// Recent mixes, indexed by a hash of their colour.
     cache: Vec<Option<Mix>>,
 }
 
 impl Palette {
-    /// Halves the cluster with the largest error until there are enough.
+    /// Repeatedly splits the cluster with the largest error at its mean, until the palette is full.
     pub(super) fn fit(histogram: Histogram) -> Self {
         let mut counts: Vec<_> = histogram.0.into_iter().collect();
         counts.sort_unstable();
-        // By the root of its count, so that a wide background leaves colours for a small figure.
+        // Weight by the square root of the count, so that a large background leaves colours for a
+        // small figure.
         let weighted = |(color, count): ([u8; 3], u64)| (vector(color), (count as f32).sqrt());
         let mut clusters = vec![Cluster::new(counts.into_iter().map(weighted).collect())];
         while clusters.len() < CLEAR.into() {
@@ -117,9 +118,9 @@ impl Palette {
         bytes
     }
 
-    /// The entry for `pixel` where it lies in the picture.
+    /// The dithered palette index of `pixel` at this position in the picture.
     pub(super) fn index(&mut self, pixel: [u8; 4], column: usize, row: usize) -> u8 {
-        if !is_solid(pixel) {
+        if !is_opaque(pixel) {
             return CLEAR;
         }
         let color = [pixel[0], pixel[1], pixel[2]];
@@ -134,19 +135,19 @@ impl Palette {
     fn mix(&self, color: [u8; 3]) -> Mix {
         let wanted = vector(color);
         let first = self.nearest(wanted);
-        let miss = wanted - self.colors[first];
-        let (mut second, mut share) = (first, 0.0);
-        if miss.length() > NEAR_ENOUGH {
-            second = self.nearest(wanted + 2.0 * miss);
+        let error = wanted - self.colors[first];
+        let (mut second, mut t) = (first, 0.0);
+        if error.length() > NEAR_ENOUGH {
+            second = self.nearest(wanted + 2.0 * error);
             let step = self.colors[second] - self.colors[first];
             if (1.0..TOO_FAR_TO_MIX).contains(&step.length()) {
-                share = miss.dot(step) / step.length_squared();
+                t = error.dot(step) / step.length_squared();
             }
         }
         Mix {
             color,
             entries: [first as u8, second as u8],
-            sixteenths: (share * 16.0).round() as u8,
+            sixteenths: (t * 16.0).round() as u8,
         }
     }
 

@@ -25,7 +25,7 @@ pub fn encode_png(picture: &Picture, out: impl Write) -> io::Result<()> {
     let [width, height] = picture.size();
     let mut encoder = png::Encoder::new(out, width, height);
     encoder.set_color(png::ColorType::Rgba);
-    // A render is mostly smooth, so the lightest effort costs little in size.
+    // A render is mostly smooth, so a fast compression level makes it only a little larger.
     encoder.set_deflate_compression(png::DeflateCompression::Level(2));
     encoder.set_filter(png::Filter::Sub);
     encoder.set_source_srgb(png::SrgbRenderingIntent::Perceptual);
@@ -48,7 +48,7 @@ pub fn numbered(pattern: impl AsRef<Path>, frame: u64) -> Option<PathBuf> {
     Some(name.with_added_extension(pattern.extension()?))
 }
 
-/// Splits a name at its last run of `#`. A lone one counts only at the end, unlike in `take#2`.
+/// Splits a name at its last run of `#`. A single `#` counts only at the end, so not in `take#2`.
 fn hashes(stem: &str) -> Option<(&str, usize, &str)> {
     let (start, after) = stem.rsplit_once('#')?;
     let before = start.trim_end_matches('#');
@@ -64,7 +64,7 @@ fn percent(stem: &str) -> Option<(&str, usize, &str)> {
     } else {
         digits.strip_prefix('0')?.parse::<u8>().ok()?
     };
-    // Not in `50%done`.
+    // A name such as `50%done` is not a pattern.
     (!after.starts_with(char::is_alphabetic)).then_some((before, width.into(), after))
 }
 

@@ -1,7 +1,7 @@
-//! Which moment each picture of a film shows, and for how long.
+//! Decides which time each picture of a film shows, and for how long.
 //!
-//! A film lasts as long as its frames do in the clip. Where a format cannot show them that fast it
-//! has fewer pictures, and is never slower.
+//! A film lasts as long as its frames do in the clip. If a format cannot show them that fast, the
+//! film drops frames rather than slowing down.
 
 use super::{FilmFormat, FilmOptions};
 use crate::clip::{DEFAULT_FPS, MAX_FRAMES};
@@ -10,33 +10,33 @@ use crate::file::WriteError;
 use crate::scene::{Frames, Scene};
 
 /// Players slow down a GIF whose delays are below 20 ms.
-const FASTEST_GIF: f64 = 50.0;
-/// What a faster clip is thinned to, since a GIF grows with its rate.
-const THINNED_GIF: f64 = 30.0;
-/// Screens and slides show no more.
-const FASTEST_MP4: f64 = 60.0;
-/// A slower clip, such as a few waypoints, gets pictures between its frames.
-const SLOWEST_FILM: f64 = 24.0;
-/// A still or a short loop takes at least this many seconds to go round on the turntable.
-const SHORTEST_TURN: f64 = 4.0;
+const MAX_GIF_FPS: f64 = 50.0;
+/// The approximate rate for a clip that is too fast for a GIF, whose size grows with its rate.
+const REDUCED_GIF_FPS: f64 = 30.0;
+/// Most screens show no more.
+const MAX_MP4_FPS: f64 = 60.0;
+/// A slower clip, such as a few waypoints, gets interpolated pictures between its frames.
+const MIN_FILM_FPS: f64 = 24.0;
+/// The shortest turntable revolution for a still or a short loop, in seconds.
+const MIN_REVOLUTION_SECONDS: f64 = 4.0;
 
 pub(super) struct Schedule {
     pub(super) count: u64,
-    /// Pictures a second.
+    /// The film's frame rate.
     pub(super) fps: f64,
-    /// Whether the film is all of an endless clip.
+    /// Whether the film is a whole cycle of an endless clip.
     pub(super) is_cycle: bool,
-    /// The clip's frames a second.
-    rate: f64,
+    /// The clip's frame rate.
+    clip_fps: f64,
     first: u64,
     /// How many of the clip's frames the film covers, and the last that it may show.
     length: f64,
     last: f64,
     /// The clip's frames from one picture to the next.
     spacing: f64,
-    /// The frames in which the turntable goes round once, if it turns.
-    turn: Option<f64>,
-    /// The seconds of the one pose that every picture shows, if the clip does not play.
+    /// The length of one turntable revolution in frames, if there is a turntable.
+    revolution: Option<f64>,
+    /// The time of the one pose that every picture shows, if the clip does not play.
     held: Option<f64>,
 }
 
@@ -55,19 +55,19 @@ impl Schedule {
             count: range.count(),
             fps: scene.fps() / step,
             is_cycle: scene.is_cycle(range),
-            rate: scene.fps(),
+            clip_fps: scene.fps(),
             first: range.first(),
             length: range.count() as f64 * step,
             last: range.last() as f64,
             spacing: step,
-            turn: options.turntable.then(|| frames_of_a_turn(scene)),
+            revolution: options.turntable.then(|| frames_per_revolution(scene)),
             held: range.time(),
         };
-        // One PNG of many is a share of a film, not a pose to show from all sides.
+        // A single numbered PNG is one frame of a longer film, not a still to show from all sides.
         let is_still = range.count() == 1 && (format != FilmFormat::Png || scene.frames() <= 1);
-        match schedule.turn {
+        match schedule.revolution {
             Some(_) if is_still => schedule.hold(),
-            Some(turn) if asked == Frames::ALL => schedule.cover(turn),
+            Some(revolution) if asked == Frames::ALL => schedule.cover(revolution),
             _ => {}
         }
         if let Some(fps) = schedule.picture_rate(options.fps, format)? {
@@ -85,29 +85,29 @@ impl Schedule {
         Ok(schedule)
     }
 
-    /// Shows the first frame's pose for a whole turn.
+    /// Holds the first frame's pose for a whole revolution.
     fn hold(&mut self) {
         self.held = Some(self.moment(0));
-        (self.first, self.rate, self.fps, self.spacing) = (0, DEFAULT_FPS, DEFAULT_FPS, 1.0);
-        (self.turn, self.is_cycle) = (Some(SHORTEST_TURN * DEFAULT_FPS), false);
-        self.cover(SHORTEST_TURN * DEFAULT_FPS);
+        (self.first, self.clip_fps, self.fps, self.spacing) = (0, DEFAULT_FPS, DEFAULT_FPS, 1.0);
+        (self.revolution, self.is_cycle) = (Some(MIN_REVOLUTION_SECONDS * DEFAULT_FPS), false);
+        self.cover(MIN_REVOLUTION_SECONDS * DEFAULT_FPS);
     }
 
     fn cover(&mut self, frames: f64) {
         (self.count, self.length, self.last) = (frames as u64, frames, frames - 1.0);
     }
 
-    /// The rate to resample at, unless each frame gets its picture.
+    /// The rate to resample at, or `None` for one picture per frame.
     fn picture_rate(
         &self,
         asked: Option<f64>,
         format: FilmFormat,
     ) -> Result<Option<f64>, WriteError> {
         // Captures state their rate roughly: 60.0002 is 60.
-        let passes = |limit: f64| self.fps > limit * 1.001;
-        let thinned = |about: f64| Some(self.fps / (self.fps / about).round().max(2.0));
-        // A step in the frames asks for few pictures. And 23.976 is 24.
-        let is_slow = self.fps < SLOWEST_FILM - 1.0 && self.spacing == 1.0 && self.count > 1;
+        let exceeds = |limit: f64| self.fps > limit * 1.001;
+        let reduced = |about: f64| Some(self.fps / (self.fps / about).round().max(2.0));
+        // Do not add pictures to a range with a step, which asks for few. Treat 23.976 as 24.
+        let is_slow = self.fps < MIN_FILM_FPS - 1.0 && self.spacing == 1.0 && self.count > 1;
         match (asked, format) {
             (Some(_), FilmFormat::Png) => Err(WriteError::refused(
                 "numbered PNGs carry the clip's own frame numbers, so they have no other rate",
@@ -118,12 +118,12 @@ impl Schedule {
                 "use one from 0.01 to 1,000",
             )),
             (Some(fps), _) => Ok(Some(fps)),
-            (None, FilmFormat::Gif) if passes(FASTEST_GIF) => Ok(thinned(THINNED_GIF)),
-            (None, FilmFormat::Mp4) if passes(FASTEST_MP4) => {
-                Ok(Some(self.fps / (self.fps / FASTEST_MP4 - 0.001).ceil()))
+            (None, FilmFormat::Gif) if exceeds(MAX_GIF_FPS) => Ok(reduced(REDUCED_GIF_FPS)),
+            (None, FilmFormat::Mp4) if exceeds(MAX_MP4_FPS) => {
+                Ok(Some(self.fps / (self.fps / MAX_MP4_FPS - 0.001).ceil()))
             }
             (None, FilmFormat::Gif | FilmFormat::Mp4) if is_slow => {
-                Ok(Some(self.fps * (SLOWEST_FILM / self.fps).ceil()))
+                Ok(Some(self.fps * (MIN_FILM_FPS / self.fps).ceil()))
             }
             (None, _) => Ok(None),
         }
@@ -131,8 +131,8 @@ impl Schedule {
 
     fn resample(&mut self, fps: f64) {
         // The last frame is shown for one picture's time, which is now less than a frame's.
-        if fps > self.fps && !self.is_cycle && self.turn.is_none() {
-            self.length += self.rate / fps - self.spacing;
+        if fps > self.fps && !self.is_cycle && self.revolution.is_none() {
+            self.length += self.clip_fps / fps - self.spacing;
         }
         self.fps = fps;
         self.spread((self.seconds() * fps).round());
@@ -145,27 +145,27 @@ impl Schedule {
     }
 
     fn fit_gif_delays(&mut self) {
-        let most = ((self.seconds() * 100.0).round() / (100.0 / FASTEST_GIF)).floor();
+        let most = ((self.seconds() * 100.0).round() / (100.0 / MAX_GIF_FPS)).floor();
         if self.count as f64 > most {
             self.spread(most);
         }
     }
 
     fn seconds(&self) -> f64 {
-        self.length / self.rate
+        self.length / self.clip_fps
     }
 
-    /// How far picture `index` lies past the first frame.
+    /// How many of the clip's frames picture `index` lies past the first.
     fn offset(&self, index: u64) -> f64 {
         index as f64 * self.spacing
     }
 
-    /// The clip's number for picture `index`.
+    /// The clip's frame number for picture `index`.
     pub(super) fn number(&self, index: u64) -> u64 {
         self.first.saturating_add(self.offset(index) as u64)
     }
 
-    /// The moment of the clip that picture `index` shows.
+    /// The time in the clip that picture `index` shows.
     pub(super) fn moment(&self, index: u64) -> f64 {
         let frame = self.first as f64 + self.offset(index);
         let frame = if self.is_cycle {
@@ -173,29 +173,32 @@ impl Schedule {
         } else {
             frame.min(self.last)
         };
-        self.held.unwrap_or(frame / self.rate)
+        self.held.unwrap_or(frame / self.clip_fps)
     }
 
-    /// The turntable's angle. It depends on the frame's number alone, so shares of a film fit.
+    /// The turntable's angle. It depends only on the frame number, so ranges that are rendered
+    /// separately join up.
     pub(super) fn degrees(&self, index: u64) -> Option<f32> {
         let frame = self.first as f64 + self.offset(index);
-        self.turn
-            .map(|turn| (360.0 * (frame / turn).fract()) as f32)
+        self.revolution
+            .map(|revolution| (360.0 * (frame / revolution).fract()) as f32)
     }
 
-    /// A GIF's delay for picture `index`. The roundings do not add up, so the whole is true.
+    /// A GIF's delay for picture `index`. Rounding errors do not accumulate, so the total is right.
     pub(super) fn centiseconds(&self, index: u64) -> u16 {
         let whole = (self.seconds() * 100.0).round();
         let start = |index: u64| (whole * index as f64 / self.count as f64).round();
-        (start(index + 1) - start(index)).max(100.0 / FASTEST_GIF) as u16
+        (start(index + 1) - start(index)).max(100.0 / MAX_GIF_FPS) as u16
     }
 }
 
-/// The length of the clip or, if it is a short loop, of as many cycles as a calm turn takes.
-fn frames_of_a_turn(scene: &Scene) -> f64 {
+/// The length of the clip or, for a short loop, of enough cycles to fill `MIN_REVOLUTION_SECONDS`.
+fn frames_per_revolution(scene: &Scene) -> f64 {
     let frames = scene.frames().max(1) as f64;
     match scene.clip() {
-        Some(clip) if clip.is_endless() => frames * (SHORTEST_TURN * clip.fps() / frames).ceil(),
+        Some(clip) if clip.is_endless() => {
+            frames * (MIN_REVOLUTION_SECONDS * clip.fps() / frames).ceil()
+        }
         _ => frames,
     }
 }
