@@ -1,7 +1,7 @@
-//! What each key does. One table serves the keyboard, the menus and the list that `?` shows.
+//! Key bindings. One table serves the keyboard, the menus and the list that `?` shows.
 
 use super::debugger::Debugger;
-use super::prompt::{Next, Prompt};
+use super::prompt::{PendingAction, Prompt};
 use super::workspace::{Notice, Workspace};
 use crate::scene::ClipId;
 use crate::shot::{Orbit, Viewpoint};
@@ -20,7 +20,7 @@ pub(super) enum Action {
     StepDraw(isize),
     SetKeys,
     DeleteKeys,
-    LetGo,
+    ResetPose,
     NewClip,
     Undo,
     Redo,
@@ -75,7 +75,7 @@ pub(super) const BINDINGS: &[(&str, Action, &str)] = &[
     ("<", Action::StepDraw(-1), "Previous draw"),
     ("K", Action::SetKeys, "Set keys"),
     ("Delete", Action::DeleteKeys, "Delete keys"),
-    ("Backspace", Action::LetGo, "Reset the pose"),
+    ("Backspace", Action::ResetPose, "Reset the pose"),
     ("Escape", Action::Deselect, "Select nothing"),
     ("Ctrl+N", Action::NewClip, "New clip…"),
     ("Ctrl+Z", Action::Undo, "Undo"),
@@ -88,7 +88,7 @@ pub(super) const BINDINGS: &[(&str, Action, &str)] = &[
 ];
 
 impl Action {
-    /// The action of `key`. Shift counts only where the table has a use for it.
+    /// The action bound to `key`. Shift is ignored unless the table has a binding with it.
     pub(super) fn of_key(key: &str, control: bool, shift: bool) -> Option<Self> {
         let bound = |shift: bool| {
             let chord = [
@@ -114,7 +114,7 @@ impl Action {
             .map_or(("", ""), |&(key, _, name)| (key, name))
     }
 
-    /// Whether holding its key down does it again and again.
+    /// Whether it auto-repeats while its key is held down.
     pub(super) fn repeats(self) -> bool {
         matches!(
             self,
@@ -142,7 +142,7 @@ impl Workspace {
             Action::StepDraw(by) => self.open_debugger().step_to_draw(by),
             Action::SetKeys => self.set_keys(),
             Action::DeleteKeys => self.delete_keys(),
-            Action::LetGo => self.let_go(None),
+            Action::ResetPose => self.release(None),
             Action::NewClip => {
                 self.prompt = Some(Prompt::NewClip {
                     name: self.free_clip_name("clip"),
@@ -155,11 +155,11 @@ impl Workspace {
                     path: String::new(),
                 })
             }
-            Action::Save => self.save(Next::Stay),
-            Action::SaveAs => self.ask_where_to_save(Next::Stay),
+            Action::Save => self.save(PendingAction::Stay),
+            Action::SaveAs => self.ask_where_to_save(PendingAction::Stay),
             Action::Deselect if self.shown.keys => self.shown.keys = false,
             Action::Deselect => (self.selection, self.channel, self.notice) = (None, None, None),
-            Action::Quit => self.request(Next::Close),
+            Action::Quit => self.request(PendingAction::Close),
         }
     }
 
@@ -202,7 +202,7 @@ impl Workspace {
         }
     }
 
-    /// The debugger, which pauses the clip and starts at the selection when it first opens.
+    /// Returns the debugger. Opening it pauses the clip and starts at the selected node.
     fn open_debugger(&mut self) -> &mut Debugger {
         self.debugger.get_or_insert_with(|| {
             self.playback.pause();
@@ -217,7 +217,7 @@ impl Workspace {
         }
     }
 
-    /// Goes through the file's cameras, and then back to the automatic one.
+    /// Cycles through the file's cameras, and then back to the automatic one.
     fn next_camera(&mut self) {
         let next = self
             .scene()

@@ -1,5 +1,5 @@
-//! The event loop: hands input to the workspace, and draws when something has changed.
-//! While paused and untouched it sleeps.
+//! The event loop: passes input to the workspace, and draws when something has changed. It sleeps
+//! while playback is paused and there is no input.
 
 use std::num::NonZeroU32;
 use std::path::PathBuf;
@@ -17,15 +17,15 @@ use winit::window::{Window, WindowId};
 
 use super::StudioError;
 use super::action::Action;
-use super::prompt::{Next, Prompt};
+use super::prompt::{PendingAction, Prompt};
 use super::screen::Screen;
-use super::system::{self, Desktop, News};
+use super::system::{self, Desktop, DesktopEvent};
 use super::workspace::Workspace;
 use crate::render::{Gpu, NoEventLoop, RenderError, with_event_loop};
 
-/// An editor may save in several steps, so a file is read once it has been still for this long.
-const SETTLING: Duration = Duration::from_millis(120);
-/// The most that the clock moves on at once, so that a stall or a sleep does not leap ahead.
+/// An editor may save in several steps, so wait until a file has been unchanged for this long.
+const RELOAD_DELAY: Duration = Duration::from_millis(120);
+/// The longest time step, so that the clip does not jump ahead after a stall or a system sleep.
 const LONGEST_TICK: Duration = Duration::from_secs(1);
 
 pub(super) fn run(workspace: Workspace, [width, height]: [u32; 2]) -> Result<(), StudioError> {
@@ -58,7 +58,7 @@ struct App {
     window: Arc<Window>,
     desktop: Desktop,
     modifiers: ModifiersState,
-    /// When the workspace's clock was last moved on.
+    /// When the workspace's clock was last advanced.
     ticked: Instant,
     reload_at: Option<Instant>,
     dropped: Vec<PathBuf>,
@@ -106,8 +106,8 @@ impl App {
         }
     }
 
-    /// Whether the key was the workspace's. Only text that is being typed goes to the panels, so
-    /// the arrows step frames whatever was clicked last.
+    /// Handles a key, and returns whether it was consumed. The panels get keys only while text is
+    /// being typed, so the arrows step frames whatever was clicked last.
     fn take_key(&mut self, event: &KeyEvent) -> bool {
         if self.focus_is_stale {
             self.redraw();
@@ -129,15 +129,17 @@ impl App {
             self.focus_is_stale = self.workspace.prompt.is_some();
             self.window.request_redraw();
         }
-        // The panels must hear of every release, or they would think a key is still down.
+        // The panels must receive every release, or they would think a key is still down.
         event.state == ElementState::Pressed
     }
 
-    fn read_news(&mut self) {
-        for news in self.desktop.news() {
-            match news {
-                News::FileChanged(_) => self.reload_at = Some(Instant::now() + SETTLING),
-                News::Chosen(asked, files) => {
+    fn handle_desktop_events(&mut self) {
+        for event in self.desktop.events() {
+            match event {
+                DesktopEvent::FileChanged(_) => {
+                    self.reload_at = Some(Instant::now() + RELOAD_DELAY)
+                }
+                DesktopEvent::Chosen(asked, files) => {
                     self.workspace.answer_from_dialog(&asked, files);
                     self.window.request_redraw();
                 }
@@ -158,7 +160,7 @@ impl App {
         }
     }
 
-    fn keep_desktop_informed(&mut self) {
+    fn sync_desktop(&mut self) {
         let state = Some(self.workspace.revision);
         if let Some(document) = self
             .workspace
@@ -181,7 +183,7 @@ impl App {
     }
 }
 
-/// The key as the table of bindings writes it. A layout without Latin letters goes by position.
+/// The key's name in `BINDINGS`. On a non-Latin layout, it uses the physical key's position.
 fn key_name(event: &KeyEvent) -> String {
     match (&event.logical_key, event.physical_key) {
         (Key::Named(named), _) => format!("{named:?}").replace("Arrow", ""),
@@ -210,7 +212,8 @@ impl ApplicationHandler for App {
         }
         match &event {
             WindowEvent::RedrawRequested => return self.redraw(),
-            // Keys that were already down when the window got the focus were meant for another.
+            // Keys that were already down when the window got the focus were meant for another
+            // window.
             WindowEvent::KeyboardInput {
                 is_synthetic: true, ..
             } => return,
@@ -223,7 +226,7 @@ impl ApplicationHandler for App {
                 }
                 self.focus_is_stale = true;
             }
-            WindowEvent::CloseRequested => self.workspace.request(Next::Close),
+            WindowEvent::CloseRequested => self.workspace.request(PendingAction::Close),
             WindowEvent::Destroyed => self.workspace.closed = true,
             WindowEvent::DroppedFile(file) => self.dropped.push(file.clone()),
             WindowEvent::Resized(size) => {
@@ -245,8 +248,8 @@ impl ApplicationHandler for App {
     }
 
     fn about_to_wait(&mut self, events: &ActiveEventLoop) {
-        self.read_news();
-        self.keep_desktop_informed();
+        self.handle_desktop_events();
+        self.sync_desktop();
         if self.workspace.closed || self.failure.is_some() {
             return events.exit();
         }

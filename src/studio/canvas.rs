@@ -1,4 +1,4 @@
-//! Pictures that a program makes anew for every frame.
+//! Immediate-mode drawing and posing: callbacks that a program supplies to run on every frame.
 
 use std::ops::{Deref, DerefMut};
 
@@ -19,12 +19,12 @@ pub struct Canvas {
 }
 
 impl Canvas {
-    /// Draws `shape` under the top of the stack.
+    /// Draws `shape`, transformed by the matrix on top of the stack.
     pub fn draw(&mut self, shape: &Shape) {
         self.drawn.push(shape.clone().transformed(self.stack.top()));
     }
 
-    /// As [`MatrixStack::scoped`], with the canvas at hand to draw on.
+    /// As [`MatrixStack::scoped`], but `body` gets the canvas to draw on.
     pub fn scoped<R>(&mut self, body: impl FnOnce(&mut Self) -> R) -> R {
         let scope = self.stack.open_scope();
         let result = body(self);
@@ -32,7 +32,8 @@ impl Canvas {
         result
     }
 
-    /// One part that carries all that was drawn, or nothing if that cannot be placed.
+    /// A scene of one part that carries everything drawn. The part is bare if the shapes are
+    /// invalid.
     pub(super) fn into_scene(self) -> Scene {
         let build = |shapes: Vec<Shape>| {
             let mut figure = Figure::builder();
@@ -68,15 +69,15 @@ impl DerefMut for Canvas {
 type PoseFn = dyn Fn(&mut Pose, f64);
 type SketchFn = dyn Fn(&mut Canvas, f64) -> Result<(), StackError>;
 
-/// A program's say in each frame.
-pub(super) enum Live {
+/// A program's per-frame callback.
+pub(super) enum FrameCallback {
     Pose(Box<PoseFn>),
     Sketch(Box<SketchFn>),
 }
 
-impl Live {
-    /// Gives a scene without clips one that moves nothing, so that time passes.
-    pub(super) fn give_clock(scene: &mut Scene) {
+impl FrameCallback {
+    /// If the scene has no clips, adds an empty looping one, so that time passes.
+    pub(super) fn ensure_clip(scene: &mut Scene) {
         if scene.clip().is_none() {
             let nothing = Clip::builder("").build(scene.figure());
             let clock = nothing.and_then(|nothing| {
@@ -96,12 +97,12 @@ impl Live {
             let mut canvas = Canvas::default();
             outcome = draw(&mut canvas, seconds);
             *scene = canvas.into_scene();
-            Self::give_clock(scene);
+            Self::ensure_clip(scene);
         }
         let mut pose = scene.pose_at(seconds);
         if let Self::Pose(change) = self {
             change(&mut pose, seconds);
-            // What is held by hand wins over the program, as it does over a clip.
+            // Channels that are posed by hand override the program, as they override a clip.
             scene
                 .settings
                 .iter()

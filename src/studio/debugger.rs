@@ -7,11 +7,12 @@ use crate::shape::Color;
 use crate::shot::{DrawList, Look, Pen, SELECTED};
 use crate::stack::MatrixStack;
 
-/// Parts still to come show as ghosts, unless there are more than this: each is a draw of its own.
-const MOST_GHOSTS: usize = 400;
+/// Parts that are not yet drawn are translucent, unless there are more than this: each is a draw
+/// call.
+const MAX_GHOSTS: usize = 400;
 
 /// One call, as the traversal made it.
-pub(super) struct Line {
+pub(super) struct CallLine {
     pub(super) node: NodeId,
     pub(super) call: Call,
     pub(super) channel: Option<ChannelId>,
@@ -19,7 +20,7 @@ pub(super) struct Line {
 }
 
 pub(super) struct Debugger {
-    pub(super) lines: Vec<Line>,
+    pub(super) lines: Vec<CallLine>,
     /// The call that was made last.
     pub(super) cursor: usize,
     /// The stack after that call, from the bottom up, each matrix with the node that pushed it.
@@ -60,7 +61,7 @@ impl Debugger {
                     .collect();
                 self.stack.reverse();
             }
-            self.lines.push(Line {
+            self.lines.push(CallLine {
                 node: step.node.id(),
                 call: step.call,
                 channel: step.channel,
@@ -94,7 +95,8 @@ impl Debugger {
         self.cursor = draw.unwrap_or(self.cursor);
     }
 
-    /// Shows only what has been drawn so far, the way down the stack, and the current axes.
+    /// Fades the parts that are not yet drawn, and shows the origins on the stack and the current
+    /// axes.
     pub(super) fn draw(&self, list: &mut DrawList, figure: &Figure, size: f32) {
         let mut drawn = vec![false; figure.nodes().len()];
         for line in self
@@ -110,7 +112,7 @@ impl Debugger {
             .get(self.cursor)
             .filter(|line| line.call == Call::Draw)
             .map(|line| line.node);
-        let opacity = if list.items.len() > MOST_GHOSTS {
+        let opacity = if list.items.len() > MAX_GHOSTS {
             0.0
         } else {
             0.1

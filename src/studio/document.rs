@@ -1,8 +1,8 @@
 //! The files that are open, and the rig text that holds the edits made to them.
 //!
-//! Every edit is a change to that text, which is then read again. So what the window shows is
-//! always what the saved file will give. A figure in another format is never written to: its
-//! keys go into a rig that refers to it.
+//! Every edit changes that text, which is then parsed again, so the window always shows what the
+//! saved file will contain. A figure in another format is never overwritten: its keys go into a rig
+//! that refers to it.
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -13,15 +13,15 @@ use crate::format::{LoadOptions, Loader, demo_name, rig};
 use crate::scene::Scene;
 
 /// The text of the rig, or `None` for files in other formats that have no keys yet.
-pub(super) type Text = Option<Arc<str>>;
+pub(super) type RigText = Option<Arc<str>>;
 
 pub(super) struct Document {
     pub(super) files: Vec<PathBuf>,
-    /// Remembers the files that the rig refers to, so that an edit does not read them again.
+    /// Caches the files that the rig refers to, so that an edit does not read them again.
     loader: Loader,
-    pub(super) text: Text,
+    pub(super) text: RigText,
     /// The text as it was opened or last saved.
-    saved: Text,
+    saved: RigText,
 }
 
 impl Document {
@@ -93,8 +93,8 @@ impl Document {
         }
     }
 
-    /// Makes `text` the current text, and reads it. If it is refused, nothing changes.
-    pub(super) fn adopt(&mut self, text: Text) -> Result<Scene, Diagnostic> {
+    /// Parses `text` and makes it the current text. On an error, nothing changes.
+    pub(super) fn adopt(&mut self, text: RigText) -> Result<Scene, Diagnostic> {
         let mut scene = match &text {
             Some(text) => rig::read(
                 &Source::new(self.rig_path(), text.to_string()),
@@ -109,14 +109,14 @@ impl Document {
         Ok(scene)
     }
 
-    /// The text to make an edit to. `scene` is what the files give.
+    /// The text to apply an edit to. `scene` is the scene that was loaded from the files.
     pub(super) fn text_to_edit(&self, scene: &Scene) -> Arc<str> {
         self.text
             .clone()
             .unwrap_or_else(|| self.referring_text(scene).into())
     }
 
-    /// A rig that is nothing but the open files.
+    /// The text of a rig that only refers to the open files.
     pub(super) fn referring_text(&self, scene: &Scene) -> String {
         rig::edit::referring_to(
             &self.files,
@@ -131,8 +131,8 @@ impl Document {
         self.own_file().is_some_and(Path::exists) && text_of(&self.files) != self.saved
     }
 
-    /// Reads the files again. With `keep_text`, the rig's own text stays as it is here.
-    /// If they are refused, nothing changes.
+    /// Reads the files again. With `keep_text`, the rig's text in memory is kept. On an error,
+    /// nothing changes.
     pub(super) fn reload(&mut self, keep_text: bool) -> Result<Scene, Diagnostic> {
         let (mut fresh, mut scene) = Self::open(self.files.clone(), self.options().clone())?;
         if keep_text {
@@ -174,7 +174,7 @@ fn paths(files: &[PathBuf]) -> Vec<&Path> {
     files.iter().map(PathBuf::as_path).collect()
 }
 
-fn text_of(files: &[PathBuf]) -> Text {
+fn text_of(files: &[PathBuf]) -> RigText {
     match files {
         [file] => rig::text_if_rig(file).map(|source| source.text.into()),
         _ => None,

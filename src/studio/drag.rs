@@ -5,12 +5,13 @@ use glam::Vec3;
 use crate::figure::NodeId;
 use crate::shot::Gizmo;
 
-/// What a drag has hold of.
+/// What is being dragged.
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Drag {
     Orbit,
     Pan,
-    /// `degrees` is where on the ring the pointer is, counted from the spoke at the start.
+    /// A rotation gizmo's ring. `degrees` is the pointer's angle around it, measured from where its
+    /// spoke was when the drag began.
     Ring {
         gizmo: Gizmo,
         radius: f32,

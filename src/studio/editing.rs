@@ -1,5 +1,5 @@
-//! Posing by hand, and undoing any edit. A posed channel is held over the clip, as `--set` holds
-//! it, until a key takes its value or it is let go.
+//! Posing by hand, and undo. A posed channel is *held*: its value overrides the clip, as with
+//! `--set`, until it is keyed or released.
 
 use super::workspace::{Notice, Snapshot, Workspace};
 use crate::figure::ChannelId;
@@ -17,7 +17,7 @@ impl Workspace {
         self.history.record_gesture(self.snapshot());
         self.playback.pause();
         let scene = &mut self.shot.scene;
-        // A goal would pull the limb back, so what it has done so far is held in its place.
+        // An IK goal would pull the limb back, so replace the goals with the values that they gave.
         if !std::mem::take(&mut scene.goals).is_empty() {
             let unbent = scene.pose_at(self.playback.seconds());
             let bent = self
@@ -32,8 +32,8 @@ impl Workspace {
         }
     }
 
-    /// Gives one held channel back to the clip, or all of them.
-    pub(super) fn let_go(&mut self, channel: Option<ChannelId>) {
+    /// Releases one held channel, or all of them, so that the clip drives it again.
+    pub(super) fn release(&mut self, channel: Option<ChannelId>) {
         self.history.record(self.snapshot());
         match channel {
             Some(channel) => self.shot.scene.unset(channel),
@@ -61,7 +61,7 @@ impl Workspace {
         );
     }
 
-    /// Makes `state` the current one. If its text is refused, nothing changes.
+    /// Makes `state` the current one. If its text is not a valid rig, nothing changes.
     pub(super) fn adopt(&mut self, state: &Snapshot) -> Result<(), String> {
         let scene = match &mut self.document {
             Some(document) if document.text != state.text => document
@@ -73,7 +73,7 @@ impl Workspace {
         Ok(())
     }
 
-    /// Runs `change` as one step to undo. If it fails, all is as it was. Says whether it worked.
+    /// Runs `change` as one undo step, and returns whether it worked. A failure is rolled back.
     pub(super) fn edit(
         &mut self,
         done: String,

@@ -1,9 +1,9 @@
-//! Opening, reloading, saving and closing, and the questions that keep an edit from being lost.
+//! Opening, reloading, saving and closing, with prompts that protect unsaved edits.
 
 use std::path::{Path, PathBuf};
 
 use super::document::Document;
-use super::prompt::{Next, Prompt};
+use super::prompt::{PendingAction, Prompt};
 use super::workspace::{Notice, Workspace};
 use crate::format::{is_named_as_motion, rig};
 
@@ -15,7 +15,7 @@ impl Workspace {
     }
 
     /// Does `next`, after asking about any unsaved edits.
-    pub(super) fn request(&mut self, next: Next) {
+    pub(super) fn request(&mut self, next: PendingAction) {
         if self.has_unsaved_edits() {
             self.prompt = Some(Prompt::Unsaved(next))
         } else {
@@ -23,17 +23,17 @@ impl Workspace {
         }
     }
 
-    /// Does `next`, whatever is unsaved.
-    pub(super) fn proceed(&mut self, next: Next) {
+    /// Does `next`, even if there are unsaved edits.
+    pub(super) fn proceed(&mut self, next: PendingAction) {
         self.prompt = None;
         match next {
-            Next::Stay => {}
-            Next::Close => self.closed = true,
-            Next::Open(files) => self.open(files),
+            PendingAction::Stay => {}
+            PendingAction::Close => self.closed = true,
+            PendingAction::Open(files) => self.open(files),
         }
     }
 
-    /// Opens what was dropped or chosen. Tables alone are motion for the figure that is open.
+    /// Opens dropped or chosen files. If they are all tables, they animate the current figure.
     pub(super) fn request_files(&mut self, mut files: Vec<PathBuf>) {
         let is_motion = |file: &PathBuf| is_named_as_motion(file);
         files.sort_by_key(is_motion);
@@ -51,11 +51,11 @@ impl Workspace {
                     .cloned(),
             );
         }
-        self.request(Next::Open(files));
+        self.request(PendingAction::Open(files));
     }
 
     fn open(&mut self, files: Vec<PathBuf>) {
-        // What was said about the old files is not about the new ones, except where packages are.
+        // The old load options do not apply to the new files, except for the package folders.
         let mut options = crate::format::LoadOptions::default();
         options.packages = self
             .document
@@ -65,8 +65,8 @@ impl Workspace {
         match Document::open(files, options) {
             Ok((document, scene)) => {
                 self.notice = Some(Notice::Done(format!("Opened {}.", document.name())));
-                (self.document, self.shot.scene, self.live) = (Some(document), scene, None);
-                self.start_afresh();
+                (self.document, self.shot.scene, self.callback) = (Some(document), scene, None);
+                self.reset_for_new_figure();
                 self.playback.play();
             }
             Err(error) => self.notice = Some(Notice::Failed(error.to_string())),
@@ -87,7 +87,8 @@ impl Workspace {
         }
     }
 
-    /// Reads the files again. Without `keep_text` the rig's text is the disk's, which can be undone.
+    /// Reads the files again. Without `keep_text`, the text on disk replaces the edits, as an undo
+    /// step.
     pub(super) fn reload(&mut self, keep_text: bool) {
         let before = self.snapshot();
         let Some(document) = &mut self.document else {
@@ -107,7 +108,7 @@ impl Workspace {
     }
 
     /// Saves to the rig's own file if it has one, and then does `next`.
-    pub(super) fn save(&mut self, next: Next) {
+    pub(super) fn save(&mut self, next: PendingAction) {
         let Some(document) = &self.document else {
             return self.ask_where_to_save(next);
         };
@@ -120,7 +121,7 @@ impl Workspace {
         }
     }
 
-    pub(super) fn ask_where_to_save(&mut self, next: Next) {
+    pub(super) fn ask_where_to_save(&mut self, next: PendingAction) {
         match &self.document {
             Some(document) => {
                 self.prompt = Some(Prompt::SaveAs {
@@ -136,8 +137,8 @@ impl Workspace {
         }
     }
 
-    /// Saves under a new name, which gets the ending `.toml` if it lacks it.
-    pub(super) fn save_as(&mut self, mut path: PathBuf, next: Next) {
+    /// Saves under a new name, and adds the extension `.toml` if it is missing.
+    pub(super) fn save_as(&mut self, mut path: PathBuf, next: PendingAction) {
         if !path
             .extension()
             .is_some_and(|ending| ending.eq_ignore_ascii_case("toml"))
@@ -151,7 +152,7 @@ impl Workspace {
         }
     }
 
-    pub(super) fn write(&mut self, path: &Path, next: Next) {
+    pub(super) fn write(&mut self, path: &Path, next: PendingAction) {
         self.prompt = None;
         let Some(document) = &mut self.document else {
             return;
@@ -166,7 +167,7 @@ impl Workspace {
             )));
             return;
         }
-        // Earlier states must now be rigs too, and refer to their files from the new folder.
+        // Every undo state must now be a rig too, with paths relative to the new folder.
         for state in self.history.states_mut() {
             state.text = Some(
                 rig::relocated(state.text.as_deref().unwrap_or(&unkeyed), &old_path, path).into(),
@@ -175,7 +176,7 @@ impl Workspace {
         let held = if self.scene().settings.is_empty() {
             ""
         } else {
-            " The pose that is held is not in it: press K to key it."
+            " The current pose is not saved until you key it: press K."
         };
         self.notice = Some(Notice::Done(format!("Saved {}.{held}", path.display())));
         (self.load_error, self.conflict) = (None, false);
@@ -183,14 +184,15 @@ impl Workspace {
         self.proceed(next);
     }
 
-    /// Takes what the system's dialog gave for `asked`, if that question is still open.
+    /// Handles the system dialog's answer to `asked`, if that prompt is still open.
     pub(super) fn answer_from_dialog(&mut self, asked: &Prompt, mut files: Vec<PathBuf>) {
         match (self.prompt.clone(), asked) {
-            // Someone who has begun to type a path is not done just because the dialog is.
+            // Cancelling the dialog closes the prompt, unless the user has begun to type a path in
+            // it.
             (open, _) if files.is_empty() => self.prompt = open.filter(|open| open != asked),
             (Some(Prompt::Open { .. }), Prompt::Open { .. }) => self.request_files(files),
             (Some(Prompt::SaveAs { next, .. }), Prompt::SaveAs { .. }) => match files.remove(0) {
-                // The dialog has asked about overwriting this very name.
+                // The dialog has already asked about overwriting this exact name.
                 path if path.extension().is_some_and(|ending| ending == "toml") => {
                     self.write(&path, next)
                 }

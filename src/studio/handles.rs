@@ -1,5 +1,5 @@
-//! What the pointer does in the view: picks a limb, turns a ring, pulls a hand, moves the camera.
-//! Places are pixels from the view's top left corner.
+//! Mouse interaction in the view: picking, rotation gizmos, dragging with inverse kinematics, and
+//! camera control. Positions are in pixels from the view's top left corner.
 
 use glam::{Vec2, Vec3, vec2};
 
@@ -8,14 +8,15 @@ use super::workspace::Workspace;
 use crate::figure::{Figure, Motion, NodeId};
 use crate::shot::{DrawItem, DrawList, Gizmo, Pen, SELECTED};
 
-/// In pixels of a view 720 high.
+/// In pixels, for a view that is 720 pixels high.
 const RING_RADIUS: f32 = 58.0;
 const RING_GRIP: f32 = 7.0;
 const RING_POINTS: u16 = 72;
 const DEGREES_PER_VIEW_HEIGHT: f32 = 220.0;
 
 impl Workspace {
-    /// The selected joint's turning channels, each with its ring's radius in the world.
+    /// A gizmo for each rotation channel of the selected joint, with its ring's radius in world
+    /// units.
     fn rings(&self, list: &DrawList) -> Vec<(Gizmo, f32)> {
         let (figure, joint) = (
             self.pose.figure(),
@@ -25,14 +26,14 @@ impl Workspace {
         let gizmos = joint
             .map(|joint| Gizmo::of(&self.pose, |node| node == joint))
             .unwrap_or_default();
-        let turning = gizmos.into_iter().filter(|gizmo| {
+        let rotations = gizmos.into_iter().filter(|gizmo| {
             figure[gizmo.channel].motion() == Motion::Rotate
                 && figure.leader_of(gizmo.channel).is_none()
         });
         // Rings differ in size, so that two stay apart when their axes line up.
         let pixels =
             |index: usize| RING_RADIUS * list.pen_scale() * (1.0 - 0.14 * index.min(5) as f32);
-        turning
+        rotations
             .enumerate()
             .map(|(index, gizmo)| {
                 (
@@ -60,18 +61,18 @@ impl Workspace {
         }
     }
 
-    /// The ring under `pixel`, and the degrees around it.
+    /// The gizmo whose ring is under `pixel`, with its radius and the angle of `pixel` around it.
     fn ring_at(&self, list: &DrawList, pixel: Vec2) -> Option<(Gizmo, f32, f32)> {
         let nearest = |(gizmo, radius): (Gizmo, f32)| {
             let all_round = (0..4 * RING_POINTS).map(|point| ring_degrees(point) / 4.0);
             nearest_on_ring(list, &gizmo, radius, pixel, all_round)
-                .map(|(away, degrees)| (away, (gizmo, radius, degrees)))
+                .map(|(distance, degrees)| (distance, (gizmo, radius, degrees)))
         };
         let gripped = self
             .rings(list)
             .into_iter()
             .filter_map(nearest)
-            .filter(|&(away, _)| away <= RING_GRIP * list.pen_scale());
+            .filter(|&(distance, _)| distance <= RING_GRIP * list.pen_scale());
         gripped
             .min_by(|a, b| a.0.total_cmp(&b.0))
             .map(|(_, ring)| ring)
@@ -84,7 +85,8 @@ impl Workspace {
         }
     }
 
-    /// Starts a drag with the main button. While paused, a hand, a foot or the selection is pulled.
+    /// Starts a left-button drag: on a ring it rotates the joint; while paused, on a hand, a foot
+    /// or the selection it pulls that node; anywhere else it orbits the camera.
     pub(super) fn grab(&mut self, list: &DrawList, pixel: Vec2) {
         let can_pose = !self.playback.is_playing() && self.debugger.is_none();
         self.drag = Some(
@@ -112,8 +114,8 @@ impl Workspace {
         );
     }
 
-    /// The wrist for any part of a hand, and likewise for a foot or a gripper: the highest node
-    /// above `picked` that has nothing far below it.
+    /// The end effector to pull: the wrist for any part of a hand, and likewise for a foot or a
+    /// gripper. It is the highest ancestor of `picked` whose whole subtree is close to it.
     fn node_to_pull(&self, picked: NodeId) -> Option<NodeId> {
         let (figure, origin) = (self.pose.figure(), |node: NodeId| {
             self.world[node.index()].w_axis
@@ -138,7 +140,7 @@ impl Workspace {
             .filter(|&node| node == picked && is_movable(figure, node)))
     }
 
-    /// Goes on with the drag: the pointer has moved `by`, to `pixel`.
+    /// Continues the drag: the pointer has moved `by`, to `pixel`.
     pub(super) fn drag_to(&mut self, list: &DrawList, pixel: Vec2, by: Vec2) {
         let Some(mut drag) = self.drag else { return };
         let camera = self.shot.camera(self.playback.seconds());
@@ -161,7 +163,7 @@ impl Workspace {
                 start_degrees,
                 degrees,
             } => {
-                // Looking only nearby keeps the grip from leaping to the ring's far side.
+                // Search only nearby angles, so that the grip cannot jump to the ring's far side.
                 let nearby = (-360..=360).map(|step: i16| *degrees + f32::from(step) / 4.0);
                 *degrees = nearest_on_ring(list, gizmo, *radius, pixel, nearby)
                     .map_or(*degrees, |(_, found)| found);
@@ -200,7 +202,7 @@ fn ring_degrees(point: u16) -> f32 {
     360.0 * f32::from(point) / f32::from(RING_POINTS)
 }
 
-/// Of the `candidates`, in degrees, the one nearest to `pixel`, after how near it is.
+/// Finds the angle among `candidates` that is nearest to `pixel`. Returns `(distance, degrees)`.
 fn nearest_on_ring(
     list: &DrawList,
     gizmo: &Gizmo,
@@ -236,7 +238,7 @@ fn pick(list: &DrawList, pixel: Vec2) -> Option<NodeId> {
         .map(|(_, node)| node)
 }
 
-/// How far along the ray the item's nearest triangle is, by Möller and Trumbore's test.
+/// The distance along the ray to the item's nearest triangle, by the Möller-Trumbore test.
 fn hit(item: &DrawItem, start: Vec3, direction: Vec3) -> Option<f32> {
     let bounds = item.loose_bounds()?;
     if (bounds.center() - start)

@@ -1,11 +1,11 @@
-//! Undo and redo, as whole states from before each edit.
+//! Undo and redo, with a snapshot of the whole state from before each edit.
 
-const MOST_STEPS: usize = 500;
+const MAX_UNDO_STEPS: usize = 500;
 
 pub(super) struct History<State> {
     earlier: Vec<State>,
     later: Vec<State>,
-    /// Whether a drag is going on, all of whose changes are one step.
+    /// Whether a drag is in progress. All its changes make one undo step.
     in_gesture: bool,
 }
 
@@ -20,7 +20,7 @@ impl<State> History<State> {
 
     /// Keeps the state from before an edit.
     pub(super) fn record(&mut self, before: State) {
-        if self.earlier.len() == MOST_STEPS {
+        if self.earlier.len() == MAX_UNDO_STEPS {
             self.earlier.remove(0);
         }
         self.earlier.push(before);

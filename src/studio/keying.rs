@@ -1,7 +1,7 @@
 //! Setting, moving and deleting keys.
 //!
-//! A key never wipes out motion. Where a sweep, a recording or another clip moves a channel, its
-//! keys are `relative`: corrections that are added to that motion.
+//! A key never replaces other motion. Where a sweep, a recording or another clip moves a channel,
+//! its keys are `relative`: corrections that are added to that motion.
 
 use std::sync::Arc;
 
@@ -9,10 +9,10 @@ use super::prompt::Prompt;
 use super::workspace::{Notice, Snapshot, Workspace};
 use crate::clip::{Clip, ClipKind};
 use crate::figure::{ChannelId, UniqueNames};
-use crate::format::rig::edit::{self, Track, frame_of};
+use crate::format::rig::edit::{self, KeyTrack, frame_of};
 
 const NO_FILE: &str = "this figure was built by a program, so there is no file to keep keys in";
-const NO_PLACE: &str =
+const NOT_EDITABLE: &str =
     "these keys come from a slot, a pattern or another clip; edit them in the file";
 
 impl Workspace {
@@ -41,7 +41,7 @@ impl Workspace {
         marks
     }
 
-    /// What is held; if nothing is, the selected joint, or else all that has keys.
+    /// The held channels; else the selected joint's; else every channel that has keys.
     fn channels_to_key(&self) -> Vec<ChannelId> {
         let figure = self.scene().figure();
         let mut channels: Vec<ChannelId> =
@@ -67,7 +67,7 @@ impl Workspace {
         channels
     }
 
-    /// Whether the clip was made up for a figure without motion, as a robot's tour is.
+    /// Whether the clip was generated for a figure without motion, like a robot's tour.
     fn plays_generated_clip(&self) -> bool {
         self.scene()
             .clip()
@@ -117,7 +117,8 @@ impl Workspace {
             frames.clone().find(|&frame| frame > frame_of(seconds, fps)),
         ];
         for &(id, _) in wanted {
-            // A channel's first key would hold on every frame, and so change the poses keyed so far.
+            // A lone key applies to every frame, so also key the rest value at the neighbouring
+            // keyed frames.
             let is_first = marks.iter().all(|&(_, keyed)| keyed != id);
             let anchors = neighbours
                 .into_iter()
@@ -131,7 +132,7 @@ impl Workspace {
                 })?;
             }
         }
-        // With no correction at this frame, the pose shows what a correction will be added to.
+        // The corrections at this frame are now 0, so the pose shows the motion that they add to.
         self.adopt(&state)?;
         for &(id, value) in wanted {
             let correction = value - self.pose.get(id);
@@ -165,7 +166,7 @@ impl Workspace {
         self.playback.place_cursor(to);
     }
 
-    /// Starts an empty clip, and keeps what is held.
+    /// Starts an empty clip, and keeps the held values.
     pub(super) fn new_clip(&mut self, name: &str) {
         let name = name.trim();
         if name.is_empty() || self.scene().find_clip(name).is_ok() {
@@ -199,7 +200,7 @@ impl Workspace {
         &mut self,
         frame: u64,
         done: String,
-        change: impl Fn(Track<'_>, &str) -> Option<String>,
+        change: impl Fn(KeyTrack<'_>, &str) -> Option<String>,
     ) {
         let mut marks = self.key_marks();
         marks.retain(|&(marked, _)| marked == frame);
@@ -214,41 +215,42 @@ impl Workspace {
         });
     }
 
-    /// Lets `change` rewrite the text, given the keys of channel `id` in the clip that plays.
+    /// Lets `change` rewrite the rig's text, given the track of channel `id` in the current clip.
     fn edit_track(
         &self,
         state: &mut Snapshot,
         id: ChannelId,
-        change: impl Fn(Track<'_>, &str) -> Option<String>,
+        change: impl Fn(KeyTrack<'_>, &str) -> Option<String>,
     ) -> Result<(), &'static str> {
         let (figure, clip, text) = (
             self.scene().figure(),
-            self.scene().clip().ok_or(NO_PLACE)?,
+            self.scene().clip().ok_or(NOT_EDITABLE)?,
             state.text.as_ref().ok_or(NO_FILE)?,
         );
-        let mut track = Track {
+        let mut track = KeyTrack {
             clip: clip.name(),
             relative: true,
             joint: figure[figure.joint_of(id)].name(),
             channel: figure[id].name(),
             fps: clip.fps(),
         };
-        // Plain keys will do if the channel's only layer in the clip, if it has any, is such keys.
+        // Use relative keys if anything but the channel's own absolute keys moves it in this clip.
         let layers = clip.entries().filter(|entry| entry.moves(id)).count();
         track.relative = layers
             > usize::from(
-                Track {
+                KeyTrack {
                     relative: false,
                     ..track
                 }
                 .is_in(text),
             );
-        state.text = Some(change(track, text).ok_or(NO_PLACE)?.into());
+        state.text = Some(change(track, text).ok_or(NOT_EDITABLE)?.into());
         Ok(())
     }
 
-    /// Keys can only go into a clip that is written in the rig. If the current clip is not, this adds
-    /// a new clip that plays it, so that its motion is kept. A generated clip is dropped instead.
+    /// Keys can only go into a clip that is written in the rig. If the current clip is not, this
+    /// adds a new clip that plays it, so that its motion is kept. A generated clip is dropped
+    /// instead.
     fn make_clip_editable(&self, state: &mut Snapshot) -> Result<(), &'static str> {
         let under = self
             .scene()
@@ -276,14 +278,14 @@ impl Workspace {
             under,
             self.scene().fps(),
         )
-        .ok_or(NO_PLACE)?;
-        // A rig that is made for the sake of these keys should open on them.
+        .ok_or(NOT_EDITABLE)?;
+        // A rig that is created just to store these keys should play their clip by default.
         if self
             .document
             .as_ref()
             .is_some_and(|document| !document.is_rig())
         {
-            text = edit::set_play(&text, name).ok_or(NO_PLACE)?;
+            text = edit::set_play(&text, name).ok_or(NOT_EDITABLE)?;
         }
         (state.text, state.clip) = (Some(Arc::from(text)), Some(name.to_owned()));
         Ok(())

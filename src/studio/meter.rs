@@ -2,24 +2,24 @@
 
 use std::time::{Duration, Instant};
 
-const SPAN: Duration = Duration::from_secs(1);
+const UPDATE_INTERVAL: Duration = Duration::from_secs(1);
 
-pub(super) struct Meter {
+pub(super) struct FrameRateMeter {
     since: Instant,
     frames: u32,
     view: Duration,
     panels: Duration,
-    reading: String,
+    summary: String,
 }
 
-impl Meter {
+impl FrameRateMeter {
     pub(super) fn new() -> Self {
         Self {
             since: Instant::now(),
             frames: 0,
             view: Duration::ZERO,
             panels: Duration::ZERO,
-            reading: "measuring".to_owned(),
+            summary: "measuring".to_owned(),
         }
     }
 
@@ -27,18 +27,18 @@ impl Meter {
     pub(super) fn count(&mut self, view: Duration, panels: Duration) {
         (self.frames, self.view, self.panels) =
             (self.frames + 1, self.view + view, self.panels + panels);
-        if self.since.elapsed() >= SPAN {
+        if self.since.elapsed() >= UPDATE_INTERVAL {
             let rate = f64::from(self.frames) / self.since.elapsed().as_secs_f64();
             let [view, panels] =
                 [self.view, self.panels].map(|total| (total / self.frames).as_secs_f64() * 1e3);
             *self = Self {
-                reading: format!("{rate:.1} fps, view {view:.2} ms, panels {panels:.3} ms"),
+                summary: format!("{rate:.1} fps, view {view:.2} ms, panels {panels:.3} ms"),
                 ..Self::new()
             };
         }
     }
 
-    pub(super) fn reading(&self) -> &str {
-        &self.reading
+    pub(super) fn summary(&self) -> &str {
+        &self.summary
     }
 }

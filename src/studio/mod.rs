@@ -1,7 +1,7 @@
 //! The window: watch a figure, step its frames and its stack calls, pose it, key it and save it.
 //!
-//! What a key, a drag or an edit does is decided in plain state, the workspace, which a test can
-//! drive without a window. The panels only show that state and ask it for changes.
+//! All logic lives in the workspace, which is plain state that a test can drive without a window.
+//! The panels only show that state and request changes to it.
 
 mod action;
 mod app;
@@ -18,8 +18,8 @@ mod meter;
 mod panels;
 mod playback;
 mod prompt;
+mod resolution;
 mod screen;
-mod sharpness;
 
 mod system;
 #[cfg(test)]
@@ -29,7 +29,7 @@ mod workspace;
 use std::path::Path;
 
 pub use canvas::Canvas;
-use canvas::Live;
+use canvas::FrameCallback;
 use document::Document;
 use playback::Position;
 use workspace::Workspace;
@@ -46,7 +46,7 @@ use crate::shot::View;
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum StudioError {
-    /// There is nowhere to show a window. The text is what is missing and its cure.
+    /// There is no display. The text says what is missing and how to fix it.
     #[error("no window can be opened: {0}")]
     NoDisplay(String),
     /// OpenGL is missing or failed.
@@ -59,7 +59,7 @@ pub enum StudioError {
 
 type OnComplete = Box<dyn FnMut(&Completion, &mut Scene)>;
 
-/// A window that is about to open.
+/// A builder for the window.
 ///
 /// ```no_run
 /// use manikin::studio::Studio;
@@ -75,12 +75,12 @@ pub struct Studio {
     view: View,
     size: [u32; 2],
     paused_at: Option<Position>,
-    live: Option<Live>,
+    callback: Option<FrameCallback>,
     on_complete: Option<OnComplete>,
 }
 
 impl Studio {
-    /// A window on a scene that was built in code. It can be posed, but has no file to keep keys in.
+    /// A window on a scene that was built in code. It can be posed, but has no file for keys.
     pub fn new(scene: Scene) -> Self {
         Self {
             scene,
@@ -88,12 +88,13 @@ impl Studio {
             view: View::default(),
             size: [1280, 720],
             paused_at: None,
-            live: None,
+            callback: None,
             on_complete: None,
         }
     }
 
-    /// A window on files, as [`load`](crate::format::load) reads them. It reloads them when they change.
+    /// A window on files, as [`load`](crate::format::load) reads them. It reloads them when they
+    /// change.
     ///
     /// # Errors
     /// If they cannot be read.
@@ -108,7 +109,7 @@ impl Studio {
         })
     }
 
-    /// The flaws in the files that were mended or passed over. The window lists them too.
+    /// The problems in the files that were repaired or ignored. The window lists them too.
     pub fn warnings(&self) -> &[Diagnostic] {
         self.document.as_ref().map_or(&[], Document::warnings)
     }
@@ -144,11 +145,11 @@ impl Studio {
         }
     }
 
-    /// Lets `pose` change the pose of every frame, given its time in seconds.
-    /// It is asked about any time in any order, as when stepping back or fitting the camera.
+    /// Lets `pose` change the pose of every frame, given its time in seconds. It may be called with
+    /// any time in any order, as when stepping back or fitting the camera.
     pub fn posed_by(self, pose: impl Fn(&mut Pose, f64) + 'static) -> Self {
         Self {
-            live: Some(Live::Pose(Box::new(pose))),
+            callback: Some(FrameCallback::Pose(Box::new(pose))),
             ..self
         }
     }
@@ -180,8 +181,8 @@ impl std::fmt::Debug for Studio {
     }
 }
 
-/// Opens a window on whatever `draw` draws, with no tree: push, rotate, draw a shape, pop.
-/// It is given the time in seconds, and is asked about any time in any order.
+/// Opens a window on whatever `draw` draws, with no scene graph: push, rotate, draw a shape, pop.
+/// `draw` gets the time in seconds, and may be called with any time in any order.
 ///
 /// ```no_run
 /// use manikin::{Shape, glam::Vec3};
@@ -201,7 +202,7 @@ pub fn sketch(
     draw: impl Fn(&mut Canvas, f64) -> Result<(), crate::StackError> + 'static,
 ) -> Result<(), StudioError> {
     Studio {
-        live: Some(Live::Sketch(Box::new(draw))),
+        callback: Some(FrameCallback::Sketch(Box::new(draw))),
         ..Studio::new(Canvas::default().into_scene())
     }
     .run()

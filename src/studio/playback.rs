@@ -1,11 +1,11 @@
-//! The window's clock: a player, with a speed and a cursor that may stand past the clip's end.
+//! The window's clock: a player, with a speed and a cursor that may be past the clip's end.
 
 use crate::clip::{Clip, ClipKind, Completion, Player, Repeat, SAME_FRAME};
 
-/// A recording that shows this many frames a second looks smooth without any poses in between.
+/// A recording at this frame rate or above looks smooth without interpolation.
 const SMOOTH_RATE: f64 = 23.0;
 
-/// A place in a clip.
+/// A position in a clip.
 #[derive(Clone, Copy)]
 pub(super) enum Position {
     Frame(u64),
@@ -19,7 +19,7 @@ pub(super) struct Playback {
     looping: bool,
     /// A frame past the clip's end, where a key would make the clip longer.
     beyond: Option<u64>,
-    /// How far past its frame the clock stands, in seconds, after [`seek_time`](Self::seek_time).
+    /// The seconds past the current frame, after [`seek_time`](Self::seek_time).
     past_frame: f64,
 }
 
@@ -34,7 +34,7 @@ impl Playback {
         }
     }
 
-    /// Changes the clip, and stays as near to `frame` as it goes.
+    /// Changes the clip, and seeks to `frame` or as near as the new clip allows.
     pub(super) fn set_clip(&mut self, clip: Option<&Clip>, frame: u64) {
         let was_playing = self.is_playing();
         self.player = clip.cloned().map(Player::new);
@@ -60,7 +60,7 @@ impl Playback {
         self.clip().map_or(1, Clip::frames)
     }
 
-    /// The frame's place on the timeline, which shows one cycle.
+    /// The frame's position on the timeline, which shows one cycle.
     pub(super) fn place(&self) -> u64 {
         self.beyond.unwrap_or(self.frame() % self.frames())
     }
@@ -69,8 +69,8 @@ impl Playback {
         self.beyond
     }
 
-    /// Whether playing shows poses between frames. Leaving them out saves drawing.
-    fn blends(&self) -> bool {
+    /// Whether playback interpolates between frames. Not doing so saves redraws.
+    fn interpolates(&self) -> bool {
         self.clip().is_some_and(|clip| {
             clip.kind() != ClipKind::Recorded || clip.fps() * self.speed < SMOOTH_RATE
         })
@@ -82,7 +82,7 @@ impl Playback {
             return 0.0;
         };
         let fps = player.clip().fps();
-        let between = if self.blends() && player.is_playing() {
+        let between = if self.interpolates() && player.is_playing() {
             1.0 / fps - player.seconds_to_next_frame()
         } else {
             self.past_frame
@@ -90,7 +90,7 @@ impl Playback {
         self.frame() as f64 / fps + between
     }
 
-    /// The time that a key made now gets. Within a cycle it is that of the first pass.
+    /// The time for a key that is set now. In a repeating clip it is mapped to the first pass.
     pub(super) fn key_seconds(&self, fps: f64) -> f64 {
         let seconds = self.frame() as f64 / fps;
         let Some(clip) = self
@@ -136,7 +136,7 @@ impl Playback {
         self.player.iter_mut().for_each(|player| player.seek(frame));
     }
 
-    /// Goes to a time that may lie between two frames, or as near to it as the clip goes.
+    /// Seeks to a time that may lie between two frames, or as near as the clip allows.
     pub(super) fn seek_time(&mut self, seconds: f64) {
         let Some(fps) = self.clip().map(Clip::fps).filter(|_| seconds.is_finite()) else {
             return;
@@ -151,7 +151,7 @@ impl Playback {
         self.past_frame = 0.0;
     }
 
-    /// Pauses at `frame`, past the end too.
+    /// Pauses at `frame`, which may be past the end.
     pub(super) fn place_cursor(&mut self, frame: u64) {
         self.pause();
         self.seek(frame);
@@ -179,10 +179,10 @@ impl Playback {
             .unwrap_or_default()
     }
 
-    /// How long each picture lasts, if it is playing: no time at all if it blends.
+    /// How long each picture lasts, if it is playing. It is 0 if playback interpolates.
     pub(super) fn seconds_between_pictures(&self) -> Option<f64> {
         let clip = self.clip().filter(|_| self.is_playing())?;
-        Some(if self.blends() {
+        Some(if self.interpolates() {
             0.0
         } else {
             1.0 / (clip.fps() * self.speed)
@@ -192,7 +192,7 @@ impl Playback {
     /// The seconds until the picture changes, if it is playing.
     pub(super) fn next_change(&self) -> Option<f64> {
         let player = self.player.as_ref().filter(|player| player.is_playing())?;
-        Some(if self.blends() {
+        Some(if self.interpolates() {
             0.0
         } else {
             player.seconds_to_next_frame() / self.speed

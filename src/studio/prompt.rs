@@ -2,9 +2,9 @@
 
 use std::path::PathBuf;
 
-/// What was asked for, and waits until the edits are safe.
+/// An action that waits until unsaved edits have been saved or discarded.
 #[derive(Clone, Debug, PartialEq)]
-pub(super) enum Next {
+pub(super) enum PendingAction {
     Stay,
     Close,
     Open(Vec<PathBuf>),
@@ -14,8 +14,8 @@ pub(super) enum Next {
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Prompt {
     Open { path: String },
-    SaveAs { path: String, next: Next },
-    Overwrite { path: PathBuf, next: Next },
-    Unsaved(Next),
+    SaveAs { path: String, next: PendingAction },
+    Overwrite { path: PathBuf, next: PendingAction },
+    Unsaved(PendingAction),
     NewClip { name: String },
 }

@@ -10,9 +10,9 @@ use winit::event::WindowEvent;
 use winit::event_loop::ActiveEventLoop;
 use winit::window::Window;
 
-use super::meter::Meter;
+use super::meter::FrameRateMeter;
 use super::panels::{self, Panels};
-use super::sharpness::Sharpness;
+use super::resolution::DynamicResolution;
 use super::workspace::Workspace;
 use crate::render::{Gpu, Painter, Quality, Region, RenderError};
 use crate::shape::Color;
@@ -23,19 +23,20 @@ pub(super) struct Screen {
     panels: Panels,
     panel_fill: Color,
     painter: Painter,
-    /// What the painter's target holds. It is what the pointer points at, and serves again if the
-    /// next frame differs only in its panels.
+    /// What the painter last rendered. It is used for picking, and is reused if only the panels
+    /// change.
     painted: Option<(DrawList, Quality)>,
-    /// The revision of the workspace that it is of. The nodes of an older one may be gone.
+    /// The workspace revision of `painted`. An older picture may refer to nodes that no longer
+    /// exist.
     painted_revision: u64,
     is_software: bool,
     /// When the panels want to be drawn again, as for a tooltip.
     panels_due: Arc<Mutex<Option<Instant>>>,
-    /// When the last frame was due, and the least time from one frame to the next.
+    /// When the last frame was due. `interval` is the minimum time between frames.
     drawn_at: Instant,
     interval: Duration,
-    meter: Meter,
-    sharpness: Sharpness,
+    meter: FrameRateMeter,
+    resolution: DynamicResolution,
     title: String,
     gpu: Rc<Gpu>,
     window: Arc<Window>,
@@ -82,15 +83,15 @@ impl Screen {
             panels_due,
             drawn_at: Instant::now(),
             interval: Duration::from_secs(1000) / millihertz,
-            meter: Meter::new(),
-            sharpness: Sharpness::default(),
+            meter: FrameRateMeter::new(),
+            resolution: DynamicResolution::default(),
             title: String::new(),
             gpu,
             window,
         })
     }
 
-    /// Gives the panels an event, and says whether they must be drawn again.
+    /// Passes an event to the panels, and returns whether they must be redrawn.
     pub(super) fn take_event(&mut self, event: &WindowEvent) -> bool {
         self.egui.on_window_event(&self.window, event).repaint
     }
@@ -134,7 +135,7 @@ impl Screen {
             self.draw_at(size, workspace, started)?;
         }
         let rate = if workspace.shown.rate {
-            format!(" - {}", self.meter.reading())
+            format!(" - {}", self.meter.summary())
         } else {
             String::new()
         };
@@ -155,7 +156,7 @@ impl Screen {
         workspace.refresh();
         let (mut view, before_panels) = (egui::Rect::ZERO, Instant::now());
         let is_current = self.painted_revision == workspace.revision;
-        let on_show = self
+        let displayed = self
             .painted
             .as_ref()
             .filter(|_| is_current)
@@ -163,7 +164,7 @@ impl Screen {
         self.egui.run(&self.window, |ui| {
             view = self
                 .panels
-                .show(ui, workspace, on_show, self.meter.reading())
+                .show(ui, workspace, displayed, self.meter.summary())
         });
         let panels_time = before_panels.elapsed();
         if self.egui.egui_ctx.input(|input| !input.events.is_empty()) {
@@ -185,16 +186,16 @@ impl Screen {
         self.meter
             .count(started.elapsed().saturating_sub(panels_time), panels_time);
         match workspace.playback.seconds_between_pictures() {
-            Some(seconds) if self.is_software => self.sharpness.count(
+            Some(seconds) if self.is_software => self.resolution.count(
                 started.elapsed(),
                 self.interval.max(Duration::from_secs_f64(seconds.min(1.0))),
             ),
-            _ => self.sharpness = Sharpness::default(),
+            _ => self.resolution = DynamicResolution::default(),
         }
         Ok(())
     }
 
-    /// Paints the view, unless the last picture will do.
+    /// Paints the view, unless it is unchanged.
     fn paint_view(&mut self, workspace: &mut Workspace, size: UVec2) -> Result<(), RenderError> {
         let quality = if self.is_software && workspace.is_moving() {
             Quality::QUICK
@@ -202,7 +203,7 @@ impl Screen {
             Quality::BEST
         };
         let scale = if workspace.playback.is_playing() {
-            self.sharpness.scale()
+            self.resolution.scale()
         } else {
             1.0
         };
@@ -224,8 +225,8 @@ impl Screen {
     }
 }
 
-/// Leaves the panels unfilled, and returns their colour. Without a GPU, clearing the window to it
-/// takes a tenth of the time that painting them does.
+/// Makes the panels' background transparent, and returns its colour. Without a GPU, clearing the
+/// window to that colour takes a tenth of the time of painting the backgrounds.
 fn take_panel_fill(context: &egui::Context) -> Color {
     let [red, green, blue, _] = context.global_style().visuals.panel_fill.to_array();
     context.all_styles_mut(|style| style.visuals.panel_fill = egui::Color32::TRANSPARENT);

@@ -1,4 +1,4 @@
-//! What the window needs from the desktop: a display, file dialogs, and word of changed files.
+//! What the window needs from the desktop: a display, file dialogs, and file change notifications.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -14,7 +14,7 @@ use crate::render::NoEventLoop;
 /// A dialog that answers sooner than this was never shown.
 const TOO_QUICK: Duration = Duration::from_millis(600);
 
-/// Says what is missing for a window, where winit would only panic or be cryptic.
+/// Reports what is missing for a window, where winit would panic or give a cryptic error.
 #[cfg(not(any(windows, target_os = "macos")))]
 pub(super) fn check_display() -> Result<(), String> {
     let is_set = |name: &str| std::env::var_os(name).is_some_and(|value| !value.is_empty());
@@ -38,7 +38,7 @@ pub(super) fn check_display() -> Result<(), String> {
 /// Says why the display could not be opened, and what to do.
 pub(super) fn explain(error: &NoEventLoop) -> String {
     let message = error.to_string();
-    // winit starts its messages with a place in its own source, and offers no way to leave it out.
+    // winit prefixes its messages with its own source location, which has to be cut off here.
     let reason = message
         .split_once(".rs:")
         .and_then(|(_, rest)| rest.split_once(": "))
@@ -55,64 +55,64 @@ fn with_cure(reason: &str) -> String {
     )
 }
 
-pub(super) enum News {
+pub(super) enum DesktopEvent {
     FileChanged(Vec<PathBuf>),
     /// The system's dialog for this prompt was answered; with no files, it was cancelled.
     Chosen(Prompt, Vec<PathBuf>),
 }
 
-/// Sends news from another thread, and wakes the window to read it.
+/// Sends an event from another thread, and wakes the event loop to read it.
 #[derive(Clone)]
-struct Post(Sender<News>, EventLoopProxy<()>);
+struct EventSender(Sender<DesktopEvent>, EventLoopProxy<()>);
 
-impl Post {
-    fn send(&self, news: News) {
+impl EventSender {
+    fn send(&self, event: DesktopEvent) {
         // Both fail only once the window has closed.
-        let _ = (self.0.send(news), self.1.send_event(()));
+        let _ = (self.0.send(event), self.1.send_event(()));
     }
 }
 
 pub(super) struct Desktop {
-    post: Post,
-    inbox: Receiver<News>,
+    sender: EventSender,
+    receiver: Receiver<DesktopEvent>,
     watched: BTreeSet<PathBuf>,
-    /// `None` if the system has no more watches to give; the window then does not reload.
+    /// `None` if the system has run out of file watches; the window then does not reload.
     watcher: Option<RecommendedWatcher>,
 }
 
 impl Desktop {
     pub(super) fn new(waker: EventLoopProxy<()>) -> Self {
-        let (sender, inbox) = channel();
+        let (sender, receiver) = channel();
         Self {
-            post: Post(sender, waker),
-            inbox,
+            sender: EventSender(sender, waker),
+            receiver,
             watched: BTreeSet::new(),
             watcher: None,
         }
     }
 
-    pub(super) fn news(&self) -> Vec<News> {
-        let matters = |news: &News| !matches!(news, News::FileChanged(paths) if !paths.iter().any(|path| self.watched.contains(path)));
-        self.inbox.try_iter().filter(matters).collect()
+    pub(super) fn events(&self) -> Vec<DesktopEvent> {
+        let matters = |event: &DesktopEvent| !matches!(event, DesktopEvent::FileChanged(paths) if !paths.iter().any(|path| self.watched.contains(path)));
+        self.receiver.try_iter().filter(matters).collect()
     }
 
-    /// Watches the folders of `files`, since editors save by putting a new file in the old one's place.
+    /// Watches the folders of `files`, since editors often save by replacing the file.
     pub(super) fn watch<'a>(&mut self, files: impl Iterator<Item = &'a PathBuf>) {
         let watched: BTreeSet<PathBuf> =
             files.filter_map(|file| file.canonicalize().ok()).collect();
         if watched == self.watched {
             return;
         }
-        let post = self.post.clone();
+        let sender = self.sender.clone();
         self.watcher = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
             if let Some(event) = event.ok().filter(|event| !event.kind.is_access()) {
-                post.send(News::FileChanged(event.paths));
+                sender.send(DesktopEvent::FileChanged(event.paths));
             }
         })
         .ok();
         let folders: BTreeSet<&Path> = watched.iter().filter_map(|file| file.parent()).collect();
         for folder in folders {
-            // A folder that cannot be watched costs only the reloading of its files.
+            // If a folder cannot be watched, its files are just not reloaded.
             let _ = self
                 .watcher
                 .as_mut()
@@ -121,10 +121,10 @@ impl Desktop {
         self.watched = watched;
     }
 
-    /// Shows the system's dialog for `prompt`, if there is one. The window's own field for a typed
-    /// path is there all the while, so nothing is lost where no dialog answers.
+    /// Shows the system's file dialog for `prompt`, if there is one. The window's own path field
+    /// stays open meanwhile, so the prompt still works on a system without dialogs.
     pub(super) fn offer_dialog(&self, prompt: Prompt) {
-        let post = self.post.clone();
+        let sender = self.sender.clone();
         std::thread::spawn(move || {
             let (dialog, asked) = (rfd::FileDialog::new(), Instant::now());
             let chosen = match &prompt {
@@ -142,7 +142,7 @@ impl Desktop {
             };
             let chosen = chosen.unwrap_or_default();
             if !chosen.is_empty() || asked.elapsed() > TOO_QUICK {
-                post.send(News::Chosen(prompt, chosen));
+                sender.send(DesktopEvent::Chosen(prompt, chosen));
             }
         });
     }

@@ -1,12 +1,12 @@
-//! All that the window shows and remembers, with no window in it.
+//! The window's whole state, independent of any real window.
 
 use std::collections::HashSet;
 
 use glam::{Mat4, Vec2};
 
-use super::canvas::Live;
+use super::canvas::FrameCallback;
 use super::debugger::Debugger;
-use super::document::{Document, Text};
+use super::document::{Document, RigText};
 use super::drag::Drag;
 use super::history::History;
 use super::playback::{Playback, Position};
@@ -18,10 +18,10 @@ use crate::file::Diagnostic;
 use crate::scene::{ClipId, Scene, Survey};
 use crate::shot::{DrawList, Look, Orbit, SELECTED, Shot, Viewpoint};
 
-/// What undo brings back. Things go by name, so that it still fits after a reload.
+/// The state that undo restores. It refers to clips and channels by name, to survive a reload.
 #[derive(Clone)]
 pub(super) struct Snapshot {
-    pub(super) text: Text,
+    pub(super) text: RigText,
     pub(super) clip: Option<String>,
     pub(super) held: Vec<(String, f64)>,
 }
@@ -46,7 +46,7 @@ pub(super) struct Workspace {
     pub(super) playback: Playback,
     pub(super) document: Option<Document>,
     pub(super) history: History<Snapshot>,
-    /// The pose on show, and its matrices. `refresh` brings them up to date.
+    /// The displayed pose and its world matrices. `refresh` updates them.
     pub(super) pose: Pose,
     pub(super) world: Vec<Mat4>,
     pub(super) selection: Option<NodeId>,
@@ -56,16 +56,15 @@ pub(super) struct Workspace {
     pub(super) drag: Option<Drag>,
     pub(super) prompt: Option<Prompt>,
     pub(super) notice: Option<Notice>,
-    /// Why the files on disk cannot be read, while the last good figure stays on show.
+    /// Why the files on disk cannot be read. The last valid figure stays on screen meanwhile.
     pub(super) load_error: Option<Diagnostic>,
     /// Whether the rig changed on disk while there were unsaved edits here.
     pub(super) conflict: bool,
     pub(super) shown: Shown,
     pub(super) closed: bool,
-    /// Rises whenever the figure, the clip or the file is replaced, so that what was worked out
-    /// from them can be worked out anew.
+    /// Increases whenever the figure, the clip or the file is replaced, to invalidate caches.
     pub(super) revision: u64,
-    pub(super) live: Option<Live>,
+    pub(super) callback: Option<FrameCallback>,
     on_complete: Option<OnComplete>,
 }
 
@@ -77,13 +76,13 @@ impl Workspace {
             view,
             size,
             paused_at,
-            live,
+            callback,
             on_complete,
         } = studio;
-        if live.is_some() {
-            Live::give_clock(&mut scene);
+        if callback.is_some() {
+            FrameCallback::ensure_clip(&mut scene);
         }
-        // A program that waits for a clip to complete decides for itself what comes next.
+        // Do not loop if the program has an `on_complete` callback, which decides what plays next.
         let mut playback = Playback::new(on_complete.is_none());
         playback.set_clip(scene.clip(), 0);
         match paused_at {
@@ -108,17 +107,17 @@ impl Workspace {
             load_error: None,
             conflict: false,
             shown: Shown {
-                panels: !matches!(live, Some(Live::Sketch(_))),
+                panels: !matches!(callback, Some(FrameCallback::Sketch(_))),
                 keys: false,
                 rate: false,
                 trail: false,
             },
             closed: false,
             revision: 0,
-            live,
+            callback,
             on_complete,
         };
-        if workspace.live.is_some() {
+        if workspace.callback.is_some() {
             workspace.shot.view.follow = Some(false);
             workspace.shot.view.overlays.skeleton &= workspace.shown.panels;
             workspace.fit_camera();
@@ -156,23 +155,23 @@ impl Workspace {
         )
     }
 
-    /// Whether the picture is changing all the time, so that a rougher one will do.
+    /// Whether the picture is changing continuously, so that a lower quality is acceptable.
     pub(super) fn is_moving(&self) -> bool {
         self.playback.is_playing() || self.drag.is_some()
     }
 
-    /// Lets `seconds` pass on the clock.
+    /// Advances the clock by `seconds`.
     pub(super) fn tick(&mut self, seconds: f64) {
         let completed = self.playback.advance(seconds);
-        self.deliver(&completed, true);
+        self.notify_completions(&completed, true);
     }
 
     pub(super) fn step(&mut self, frames: i64) {
         let completed = self.playback.step(frames);
-        self.deliver(&completed, false);
+        self.notify_completions(&completed, false);
     }
 
-    fn deliver(&mut self, completed: &[Completion], is_playing: bool) {
+    fn notify_completions(&mut self, completed: &[Completion], is_playing: bool) {
         let Some(react) = self.on_complete.as_mut().filter(|_| !completed.is_empty()) else {
             return;
         };
@@ -181,7 +180,7 @@ impl Workspace {
             .iter()
             .for_each(|completion| react(completion, &mut self.shot.scene));
         if !std::ptr::eq(before.1.nodes(), self.scene().figure().nodes()) {
-            self.start_afresh();
+            self.reset_for_new_figure();
         } else if let Some(clip) = self
             .scene()
             .playing()
@@ -196,13 +195,13 @@ impl Workspace {
         }
     }
 
-    /// Works out the pose on show, and all that follows from it.
+    /// Recomputes the displayed pose, its world matrices and the debugger's calls.
     pub(super) fn refresh(&mut self) {
         let seconds = self.playback.seconds();
-        self.pose = match &self.live {
+        self.pose = match &self.callback {
             None => self.scene().pose_at(seconds),
-            Some(live) => {
-                let (pose, outcome) = live.pose(&mut self.shot.scene, seconds);
+            Some(callback) => {
+                let (pose, outcome) = callback.pose(&mut self.shot.scene, seconds);
                 if let Err(error) = outcome {
                     self.notice = Some(Notice::Failed(error.to_string()));
                 }
@@ -215,7 +214,7 @@ impl Workspace {
             .for_each(|debugger| debugger.follow(&self.pose));
     }
 
-    /// The picture of the pose on show, for a view of `size` pixels.
+    /// The draw list for the displayed pose, in a view of `size` pixels.
     pub(super) fn draw_list(&mut self, size: Vec2) -> DrawList {
         self.shot.size = size.max(Vec2::ONE);
         let (seconds, figure) = (self.playback.seconds(), self.pose.figure());
@@ -258,13 +257,13 @@ impl Workspace {
     }
 
     pub(super) fn fit_camera(&mut self) {
-        self.shot.fit(self.live.as_ref().map_or_else(
+        self.shot.fit(self.callback.as_ref().map_or_else(
             || Survey::of(self.scene()),
-            |live| live.survey(self.scene()),
+            |callback| callback.survey(self.scene()),
         ));
     }
 
-    /// Brings the whole figure back into view, from the side that it is seen from now.
+    /// Brings the whole figure back into view, and keeps the camera's direction.
     pub(super) fn frame_figure(&mut self) {
         let angles = self.shot.camera(self.playback.seconds()).angles;
         (self.shot.view.viewpoint, self.shot.view.zoom) =
@@ -273,8 +272,8 @@ impl Workspace {
         self.fit_camera();
     }
 
-    /// Forgets all that was about another figure.
-    pub(super) fn start_afresh(&mut self) {
+    /// Resets all state that belonged to the previous figure.
+    pub(super) fn reset_for_new_figure(&mut self) {
         (self.selection, self.channel, self.debugger, self.drag) = (None, None, None, None);
         (self.history, self.load_error, self.conflict) = (History::new(), None, false);
         (self.shot.view.viewpoint, self.shot.orbit) = (Viewpoint::Opening, Orbit::default());
@@ -300,8 +299,8 @@ impl Workspace {
         }
     }
 
-    /// Shows `scene`, a new reading of the same files, with the clip and the held values of
-    /// `state`. The camera, the frame, the selection and what is hidden stay as they are.
+    /// Shows `scene`, a new version of the same files, with the clip and the held values of
+    /// `state`. The camera, the frame, the selection and the hidden nodes stay as they are.
     pub(super) fn show_revised(&mut self, mut scene: Scene, state: &Snapshot) {
         let (old, new) = (self.scene(), scene.figure().clone());
         let same_node = |node: NodeId| new.node_named(old.figure()[node].name());

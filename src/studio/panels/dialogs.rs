@@ -1,4 +1,4 @@
-//! What opens over everything else: questions, the list of keys, and the warnings.
+//! Dialogs: prompts, the list of keys, and the warnings.
 
 use std::mem::{Discriminant, discriminant};
 use std::path::PathBuf;
@@ -14,14 +14,14 @@ const POINTER: [(&str, &str); 5] = [
     ("Drag", "Orbit"),
     ("Right-drag", "Pan"),
     ("Scroll", "Zoom"),
-    ("Drag a ring", "Turn the joint"),
+    ("Drag a ring", "Rotate the joint"),
     ("Drag a hand", "Reach, while paused"),
 ];
 
 #[derive(Default)]
 pub(super) struct Dialogs {
     pub(super) warnings: bool,
-    /// Which question was open in the last frame, to notice a new one.
+    /// Which prompt was open in the last frame, to detect a new one.
     asked: Option<Discriminant<Prompt>>,
 }
 
@@ -105,10 +105,7 @@ fn ask(ui: &mut Ui, prompt: &mut Prompt, is_new: bool) -> Option<Answer> {
         ),
         Prompt::Overwrite { path, .. } => (
             "Replace the file?",
-            format!(
-                "{} holds something else, which would be lost.",
-                path.display()
-            ),
+            format!("The current contents of {} would be lost.", path.display()),
             None,
             "Replace",
         ),
@@ -163,7 +160,7 @@ fn ask(ui: &mut Ui, prompt: &mut Prompt, is_new: bool) -> Option<Answer> {
 }
 
 impl Workspace {
-    /// Does what `prompt` asked about.
+    /// Carries out `prompt`, which the user has confirmed.
     fn answer(&mut self, prompt: Prompt) {
         match prompt {
             Prompt::Open { path } if !path.trim().is_empty() => {
@@ -180,7 +177,7 @@ impl Workspace {
     }
 }
 
-/// A path as people type or paste it: perhaps in quotes, perhaps from `~`.
+/// Parses a typed or pasted path, which may be in quotes or start with `~/`.
 fn typed_path(text: &str) -> PathBuf {
     let text = text.trim().trim_matches(['"', '\'']);
     text.strip_prefix("~/")

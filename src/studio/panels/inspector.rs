@@ -1,4 +1,4 @@
-//! The selection: its channels, each with a slider, and its two matrices.
+//! The inspector: a slider for each channel of the selection, and its local and world matrices.
 
 use egui::{Button, DragValue, RichText, ScrollArea, Slider, SliderClamping, Ui};
 
@@ -66,11 +66,11 @@ pub(super) fn show(ui: &mut Ui, workspace: &mut Workspace) {
     });
 }
 
-/// A machine, with one channel to a joint, has few enough sliders to show them all at once.
+/// Shows every slider at once, if the figure has few channels and one per joint, like a robot.
 fn every_slider(ui: &mut Ui, workspace: &mut Workspace) {
-    const MOST: usize = 64;
+    const MAX_SLIDERS: usize = 64;
     let figure = workspace.scene().figure().clone();
-    if figure.channels().len() > MOST
+    if figure.channels().len() > MAX_SLIDERS
         || figure
             .channels()
             .any(|id| figure[figure.joint_of(id)].channels().len() > 1)
@@ -93,7 +93,7 @@ fn held_pose(ui: &mut Ui, workspace: &mut Workspace) {
         ui.horizontal(|ui| {
             ui.colored_label(KEY, format!("{count} posed, not keyed"));
             action_button(ui, workspace, "Set keys", Action::SetKeys);
-            action_button(ui, workspace, "Reset all", Action::LetGo);
+            action_button(ui, workspace, "Reset all", Action::ResetPose);
         });
     }
 }
@@ -173,25 +173,25 @@ fn channel_row(ui: &mut Ui, workspace: &mut Workspace, id: ChannelId, channel: &
         .clicked()
     {
         if is_held {
-            workspace.let_go(Some(id))
+            workspace.release(Some(id))
         } else {
             workspace.hold([(id, channel.rest())])
         }
     }
 }
 
-/// The limits, or where one is missing, as far as anyone is likely to want.
+/// The channel's limits, with a generous default for one that is missing.
 pub(super) fn slider_range(channel: &Channel, figure_size: f64) -> (f64, f64) {
     let reach = match channel.motion() {
         Motion::Rotate => 180.0,
         Motion::Translate => 2.0 * figure_size,
         Motion::Scale => 2.0,
     };
-    let end = |limit: f64, way: f64| {
+    let end = |limit: f64, sign: f64| {
         if limit.is_finite() {
             limit
         } else {
-            channel.rest() + way * reach
+            channel.rest() + sign * reach
         }
     };
     (end(channel.min(), -1.0), end(channel.max(), 1.0))

@@ -21,7 +21,7 @@ const MENUS: [(&str, &[&[Action]]); 3] = [
             &[
                 Action::SetKeys,
                 Action::DeleteKeys,
-                Action::LetGo,
+                Action::ResetPose,
                 Action::NewClip,
             ],
         ],

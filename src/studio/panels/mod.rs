@@ -1,5 +1,5 @@
-//! The panels around the view. They show the workspace and ask it for changes, and keep only what
-//! is about themselves. Long lists lay out just the rows that are on show.
+//! The panels around the view. They show the workspace and request changes to it, and keep only UI
+//! state of their own. Long lists lay out just the visible rows.
 
 mod dialogs;
 mod inspector;
@@ -25,19 +25,19 @@ const BAD: Color32 = Color32::from_rgb(0xc8, 0x1e, 0x1e);
 
 #[derive(Default)]
 pub(super) struct Panels {
-    tree: tree::Tree,
+    tree: tree::TreePanel,
     timeline: timeline::Timeline,
     stack: stack::StackPanel,
     dialogs: dialogs::Dialogs,
 }
 
 impl Panels {
-    /// Lays out everything, and returns the room that is left for the view, which shows `on_show`.
+    /// Lays out the panels, and returns the area left for the view, which is showing `displayed`.
     pub(super) fn show(
         &mut self,
         ui: &mut Ui,
         workspace: &mut Workspace,
-        on_show: Option<&DrawList>,
+        displayed: Option<&DrawList>,
         rate: &str,
     ) -> Rect {
         let width = ui.available_width();
@@ -46,7 +46,7 @@ impl Panels {
                 menu::show(ui, workspace, &mut self.dialogs.warnings)
             });
             Panel::bottom("timeline").show(ui, |ui| self.timeline.show(ui, workspace));
-            // In a narrow window the figure comes first.
+            // A narrow window drops the side panels, to leave space for the figure.
             if width > 760.0 {
                 Panel::left("tree")
                     .default_size(240.0)
@@ -63,14 +63,14 @@ impl Panels {
                     });
             }
         }
-        let room = CentralPanel::no_frame()
-            .show(ui, |ui| view::show(ui, workspace, on_show, rate))
+        let view_area = CentralPanel::no_frame()
+            .show(ui, |ui| view::show(ui, workspace, displayed, rate))
             .inner;
         self.dialogs.show(ui.ctx(), workspace);
         if !ui.input(|input| input.pointer.any_down()) && !ui.ctx().text_edit_focused() {
             workspace.history.end_gesture();
         }
-        room
+        view_area
     }
 }
 
@@ -79,7 +79,7 @@ pub(super) fn set_style(context: &egui::Context) {
     context.set_theme(egui::Theme::Light);
     context.options_mut(|options| options.zoom_with_keyboard = false);
     context.all_styles_mut(|style| {
-        // Nothing moves unless it is touched, so a paused window can sleep.
+        // Turn off UI animations, so that a paused window can sleep.
         style.animation_time = 0.0;
         style.scroll_animation = egui::style::ScrollAnimation::none();
         style.visuals.text_cursor.blink = false;
@@ -116,11 +116,11 @@ fn fonts() -> FontDefinitions {
 }
 
 fn color32(color: Color) -> Color32 {
-    let [red, green, blue] = color.to_array().map(|share| (share * 255.0).round() as u8);
+    let [red, green, blue] = color.to_array().map(|value| (value * 255.0).round() as u8);
     Color32::from_rgb(red, green, blue)
 }
 
-/// A button that does `action`, and tells its key when pointed at.
+/// A button that performs `action`, with its key in a tooltip.
 fn action_button(ui: &mut Ui, workspace: &mut Workspace, text: &str, action: Action) {
     let (key, name) = action.labels();
     if ui
@@ -162,20 +162,20 @@ fn matrix(ui: &mut Ui, matrix: Mat4) {
         });
 }
 
-/// From a row's depth to its indent, such that the `depths` on show all fit in `room`.
-fn indenting(depths: &[usize], room: f32) -> impl Fn(usize) -> f32 + use<> {
+/// Returns a function from a row's depth to its indent, such that all `depths` fit in `width`.
+fn indenting(depths: &[usize], width: f32) -> impl Fn(usize) -> f32 + use<> {
     const WIDEST: f32 = 10.0;
     let (shallowest, deepest) = (
         *depths.iter().min().unwrap_or(&0),
         *depths.iter().max().unwrap_or(&0),
     );
-    let skipped = shallowest.min(deepest.saturating_sub((room / WIDEST) as usize));
-    let step = WIDEST.min(room.max(0.0) / (deepest - skipped).max(1) as f32);
+    let skipped = shallowest.min(deepest.saturating_sub((width / WIDEST) as usize));
+    let step = WIDEST.min(width.max(0.0) / (deepest - skipped).max(1) as f32);
     move |depth| step * (depth - skipped) as f32
 }
 
-/// Scrolls a list of rows just so far that `row` is on show.
-fn revealing(
+/// If `row` is not visible, scrolls the list to centre it.
+fn scroll_to_row(
     area: egui::ScrollArea,
     row: Option<usize>,
     pitch: f32,

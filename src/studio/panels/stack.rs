@@ -2,10 +2,10 @@
 
 use egui::{Align2, Color32, FontId, Rangef, RichText, ScrollArea, Sense, Ui, vec2};
 
-use super::{ACCENT, KEY, action_button, indenting, matrix, revealing, visible_part};
+use super::{ACCENT, KEY, action_button, indenting, matrix, scroll_to_row, visible_part};
 use crate::figure::{Call, Figure};
 use crate::studio::action::Action;
-use crate::studio::debugger::{Debugger, Line};
+use crate::studio::debugger::{CallLine, Debugger};
 use crate::studio::workspace::Workspace;
 
 const ROW_HEIGHT: f32 = 17.0;
@@ -71,7 +71,7 @@ impl StackPanel {
             .id_salt("calls")
             .auto_shrink(false)
             .max_height(height);
-        let area = revealing(
+        let area = scroll_to_row(
             area,
             moved,
             ROW_HEIGHT,
@@ -100,10 +100,10 @@ impl StackPanel {
     }
 }
 
-/// Draws one call, which is before, at or after the cursor. Says whether it was clicked.
+/// Draws one call, which is before, at or after the cursor. Returns whether it was clicked.
 fn call_row(
     ui: &mut Ui,
-    line: &Line,
+    line: &CallLine,
     place: std::cmp::Ordering,
     indent: f32,
     figure: &Figure,

@@ -1,4 +1,4 @@
-//! The timeline: the clip, the clock's controls, key marks and the selected channel's curve.
+//! The timeline: the clip, the playback controls, key marks and the selected channel's curve.
 
 use egui::{
     Align, Align2, Color32, ComboBox, DragValue, FontId, Layout, Painter, Pos2, Rect, Response,
@@ -14,22 +14,22 @@ use crate::studio::workspace::Workspace;
 const RULER_HEIGHT: f32 = 16.0;
 const MARKS_HEIGHT: f32 = 16.0;
 const CURVE_HEIGHT: f32 = 40.0;
-/// A curve and the marks are thinned to this many points, however long the clip is.
-const MOST_POINTS: u64 = 400;
+/// A curve and the marks are subsampled to this many points, however long the clip is.
+const MAX_POINTS: u64 = 400;
 
 #[derive(Default)]
 pub(super) struct Timeline {
-    /// What `marks` and `curve` were worked out for.
-    subject: Option<(u64, Option<NodeId>, Option<ChannelId>)>,
+    /// The revision, joint and channel that `marks` and `curve` were computed for.
+    cache_key: Option<(u64, Option<NodeId>, Option<ChannelId>)>,
     marks: Vec<u64>,
     curve: Vec<(u64, f64)>,
     /// The frame of the keys that are being dragged.
     dragged: Option<u64>,
-    /// The last frame on the ruler. It stands still during a drag.
+    /// The last frame on the ruler. It does not change during a drag.
     last: u64,
 }
 
-/// From frames to places along the track, and back.
+/// Converts between frames and x coordinates on the timeline.
 #[derive(Clone, Copy)]
 struct Ruler {
     rect: Rect,
@@ -58,16 +58,16 @@ impl Timeline {
         );
         let (rect, response) = ui.allocate_exact_size(size, Sense::click_and_drag());
         if !response.dragged() {
-            // Keyed clips get room after their end, for the next key.
+            // Leave space after the end of a keyed clip, for the next key.
             let (frames, second) = (workspace.playback.frames(), workspace.scene().fps() as u64);
-            let room = if frames == 1 {
+            let margin = if frames == 1 {
                 2 * second
             } else if self.marks.is_empty() {
                 0
             } else {
                 (frames / 4).max(second / 2)
             };
-            self.last = (frames - 1 + room).max(workspace.playback.place()).max(1);
+            self.last = (frames - 1 + margin).max(workspace.playback.place()).max(1);
         }
         let ruler = Ruler {
             rect: rect.shrink2(vec2(8.0, 0.0)),
@@ -110,12 +110,12 @@ impl Timeline {
     }
 
     fn update(&mut self, workspace: &Workspace) {
-        let subject = Some((
+        let cache_key = Some((
             workspace.revision,
             workspace.selected_joint(),
             workspace.channel,
         ));
-        if std::mem::replace(&mut self.subject, subject) == subject {
+        if std::mem::replace(&mut self.cache_key, cache_key) == cache_key {
             return;
         }
         let last = workspace.playback.frames() - 1;
@@ -125,12 +125,12 @@ impl Timeline {
             .map(|(frame, _)| frame)
             .collect();
         self.marks
-            .dedup_by_key(|frame| *frame / (last / MOST_POINTS).max(1));
+            .dedup_by_key(|frame| *frame / (last / MAX_POINTS).max(1));
         self.curve.clear();
         if let Some((clip, channel)) = workspace.playback.clip().zip(workspace.channel) {
             let (mut pose, gaps) = (
                 workspace.scene().figure().rest_pose(),
-                last.clamp(1, MOST_POINTS),
+                last.clamp(1, MAX_POINTS),
             );
             for frame in (0..=gaps).map(|point| last * point / gaps) {
                 clip.apply(frame, &mut pose);
@@ -144,14 +144,14 @@ impl Timeline {
             return;
         };
         let mark_at = |place: Pos2| {
-            let away = |frame: &u64| (ruler.x(*frame) - place.x).abs();
+            let distance = |frame: &u64| (ruler.x(*frame) - place.x).abs();
             let in_lane =
                 (0.0..MARKS_HEIGHT).contains(&(place.y - ruler.rect.top() - RULER_HEIGHT));
             self.marks
                 .iter()
                 .copied()
-                .min_by(|a, b| away(a).total_cmp(&away(b)))
-                .filter(|frame| in_lane && away(frame) < 7.0)
+                .min_by(|a, b| distance(a).total_cmp(&distance(b)))
+                .filter(|frame| in_lane && distance(frame) < 7.0)
         };
         let pressed = mark_at(
             ui.input(|input| input.pointer.press_origin())

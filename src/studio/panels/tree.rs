@@ -7,26 +7,26 @@ use egui::{
     vec2,
 };
 
-use super::{ACCENT, BAD, indenting, revealing, visible_part};
+use super::{ACCENT, BAD, indenting, scroll_to_row, visible_part};
 use crate::figure::{Figure, NodeId, NodeKind};
 use crate::studio::workspace::Workspace;
 
 const ROW_HEIGHT: f32 = 19.0;
 
 #[derive(Default)]
-pub(super) struct Tree {
+pub(super) struct TreePanel {
     search: String,
     folded: HashSet<NodeId>,
     /// The nodes that are listed, each with its depth.
     rows: Vec<(NodeId, usize)>,
-    /// The revision that `rows` is of, or `None` if they must be listed again.
+    /// The revision that `rows` was built from, or `None` if it must be rebuilt.
     listed: Option<u64>,
     /// The selection as of the last frame, to notice when the view changes it.
     selection: Option<NodeId>,
     visible: Option<Rangef>,
 }
 
-impl Tree {
+impl TreePanel {
     pub(super) fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
         ui.add_space(6.0);
         if ui
@@ -55,12 +55,12 @@ impl Tree {
             self.list(&figure);
         }
         if self.rows.is_empty() && !self.search.is_empty() {
-            ui.weak("No name holds that text.");
+            ui.weak("No name contains that text.");
         }
         ui.spacing_mut().item_spacing.y = 0.0;
         let reveal = newly_selected
             .and_then(|selected| self.rows.iter().position(|&(node, _)| node == selected));
-        let area = revealing(
+        let area = scroll_to_row(
             ScrollArea::vertical().auto_shrink(false),
             reveal,
             ROW_HEIGHT,
@@ -143,15 +143,15 @@ impl Tree {
             Color32::from_gray(if hidden { 165 } else { 30 })
         };
         let has_eye = hidden || response.hovered();
-        let room = rect.with_max_x(if has_eye { eye.x - 10.0 } else { rect.right() });
-        let name = painter.with_clip_rect(room).text(
+        let name_area = rect.with_max_x(if has_eye { eye.x - 10.0 } else { rect.right() });
+        let name = painter.with_clip_rect(name_area).text(
             mark + vec2(9.0, 0.0),
             Align2::LEFT_CENTER,
             node.name(),
             FontId::proportional(13.0),
             ink,
         );
-        if name.right() > room.right() {
+        if name.right() > name_area.right() {
             response.clone().on_hover_text(node.name());
         }
         if has_eye {

@@ -1,4 +1,4 @@
-//! The room for the 3D view: it takes the pointer, and carries messages over the picture.
+//! The area of the 3D view: it handles the pointer, and shows messages over the picture.
 
 use egui::{Color32, Frame, PointerButton, Pos2, Rect, Response, RichText, Sense, Ui};
 use glam::Vec2;
@@ -13,21 +13,21 @@ const SCROLL_PER_DOUBLING: f32 = 300.0;
 pub(super) fn show(
     ui: &mut Ui,
     workspace: &mut Workspace,
-    on_show: Option<&DrawList>,
+    displayed: Option<&DrawList>,
     rate: &str,
 ) -> Rect {
-    let room = ui.max_rect();
-    let response = ui.interact(room, egui::Id::unique("view"), Sense::click_and_drag());
-    if let Some(list) = on_show {
-        point(ui, &response, workspace, list);
+    let area = ui.max_rect();
+    let response = ui.interact(area, egui::Id::unique("view"), Sense::click_and_drag());
+    if let Some(list) = displayed {
+        handle_pointer(ui, &response, workspace, list);
     }
     Frame::new()
         .inner_margin(8)
         .show(ui, |ui| messages(ui, workspace, rate));
-    room
+    area
 }
 
-fn point(ui: &Ui, response: &Response, workspace: &mut Workspace, list: &DrawList) {
+fn handle_pointer(ui: &Ui, response: &Response, workspace: &mut Workspace, list: &DrawList) {
     // The picture may have fewer pixels than the view that it fills.
     let pixels = |points: egui::Vec2| {
         Vec2::new(points.x, points.y) * list.eye.size.y / response.rect.height().max(1.0)

@@ -3,7 +3,7 @@ use std::rc::Rc;
 
 use glam::{Vec3, vec2, vec3};
 
-use super::{Desk, LEG, Studio, Workspace, open};
+use super::{Fixture, LEG, Studio, Workspace, open};
 use crate::figure::Call;
 use crate::studio::action::BINDINGS;
 
@@ -22,7 +22,7 @@ fn keys_move_the_frame_as_the_manual_says() {
         ("Right Down Down", "frame 0/30"),
     ];
     for (keys, title) in cases {
-        let mut workspace = Desk::new("leg.toml", LEG).workspace;
+        let mut workspace = Fixture::new("leg.toml", LEG).workspace;
         workspace.press(keys);
         assert!(
             workspace.title().contains(title),
@@ -34,7 +34,7 @@ fn keys_move_the_frame_as_the_manual_says() {
 
 #[test]
 fn playing_follows_the_clock_and_a_step_pauses() {
-    let mut workspace = Desk::new("leg.toml", LEG).workspace;
+    let mut workspace = Fixture::new("leg.toml", LEG).workspace;
     workspace.press("Space");
     workspace.playback.speed = 0.5;
     workspace.tick(1.0);
@@ -49,7 +49,7 @@ fn playing_follows_the_clock_and_a_step_pauses() {
 #[test]
 fn every_key_is_safe_on_a_figure_with_nothing_in_it() {
     for text in ["[part.alone]", "[joint.alone]\nrx = 'free'", LEG] {
-        let mut workspace = Desk::new("rig.toml", text).workspace;
+        let mut workspace = Fixture::new("rig.toml", text).workspace;
         for &(key, ..) in BINDINGS.iter().chain(BINDINGS.iter().rev()) {
             workspace.press(key);
             assert_eq!(workspace.draw_list(vec2(0.0, 0.0)).size(), [1, 1], "{key}");
@@ -79,7 +79,7 @@ fn c_goes_through_the_cameras_and_back_to_the_automatic_one() {
 
 #[test]
 fn the_debugger_shows_the_stack_at_each_call_and_builds_the_figure_up() {
-    let mut workspace = Desk::new("leg.toml", LEG).workspace;
+    let mut workspace = Fixture::new("leg.toml", LEG).workspace;
     let state = |workspace: &mut Workspace| {
         let is_drawn = workspace.draw_list(vec2(64.0, 64.0)).items[0].opacity() == 1.0;
         let debugger = workspace.debugger.as_ref().unwrap();
@@ -111,12 +111,12 @@ fn the_debugger_shows_the_stack_at_each_call_and_builds_the_figure_up() {
 }
 
 #[test]
-fn a_program_hears_each_completion_and_can_play_another_clip() {
-    let desk = Desk::new("leg.toml", LEG);
+fn on_complete_gets_each_completion_and_can_play_another_clip() {
+    let fixture = Fixture::new("leg.toml", LEG);
     let heard = Rc::new(RefCell::new(Vec::new()));
     let log = Rc::clone(&heard);
     let studio =
-        Studio::new(desk.workspace.scene().clone()).on_complete(move |completion, scene| {
+        Studio::new(fixture.workspace.scene().clone()).on_complete(move |completion, scene| {
             log.borrow_mut().push(completion.name().to_owned());
             scene.play(scene.find_clip("swing").unwrap());
         });

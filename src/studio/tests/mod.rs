@@ -30,13 +30,13 @@ keys.hip.rx = [[0, 0], [0.5, 15]]
 ";
 
 /// A workspace on a file in a folder of its own, paused at frame 0.
-struct Desk {
+struct Fixture {
     folder: tempfile::TempDir,
     file: PathBuf,
     workspace: Workspace,
 }
 
-impl Desk {
+impl Fixture {
     fn new(name: &str, text: &str) -> Self {
         let folder = tempfile::tempdir().unwrap();
         let file = folder.path().join(name);
@@ -74,7 +74,7 @@ impl Workspace {
         }
     }
 
-    /// A channel's value on show, to four decimals.
+    /// A channel's value in the current pose, to four decimals.
     fn value(&self, channel: &str) -> f64 {
         (self
             .pose

@@ -1,13 +1,13 @@
 use glam::{Vec2, Vec3, vec2};
 
-use super::{Desk, LEG, open};
+use super::{Fixture, LEG, open};
 use crate::shot::Viewpoint;
 
 const SIZE: Vec2 = vec2(800.0, 720.0);
 
 #[test]
 fn a_click_selects_the_limb_under_it_or_nothing() {
-    let mut workspace = Desk::new("leg.toml", LEG).workspace;
+    let mut workspace = Fixture::new("leg.toml", LEG).workspace;
     let (list, thigh) = (
         workspace.draw_list(SIZE),
         workspace.scene().figure().node_named("thigh"),
@@ -22,9 +22,9 @@ fn a_click_selects_the_limb_under_it_or_nothing() {
 }
 
 #[test]
-fn dragging_a_ring_turns_its_channel_up_to_the_limit_as_one_edit() {
-    let mut workspace = Desk::new("leg.toml", LEG).workspace;
-    // From the figure's left, a turn about +X is counter-clockwise on the screen.
+fn dragging_a_ring_rotates_its_channel_up_to_the_limit_as_one_edit() {
+    let mut workspace = Fixture::new("leg.toml", LEG).workspace;
+    // Seen from the figure's left, a rotation about +X is counter-clockwise on the screen.
     (
         workspace.shot.view.viewpoint,
         workspace.shot.view.orthographic,
@@ -81,7 +81,7 @@ fn a_dragged_hand_follows_the_pointer_within_the_limits() {
 
 #[test]
 fn keys_are_set_moved_deleted_undone_and_redone() {
-    let mut workspace = Desk::new("leg.toml", LEG).workspace;
+    let mut workspace = Fixture::new("leg.toml", LEG).workspace;
     let marks = |workspace: &super::Workspace| {
         workspace
             .key_marks()
@@ -115,8 +115,8 @@ fn keys_are_set_moved_deleted_undone_and_redone() {
 }
 
 #[test]
-fn a_key_on_the_way_back_of_a_bounce_lands_on_the_way_there() {
-    let mut workspace = Desk::new("leg.toml", LEG).workspace;
+fn a_key_set_in_the_reverse_half_of_a_bounce_lands_in_the_forward_half() {
+    let mut workspace = Fixture::new("leg.toml", LEG).workspace;
     workspace.press("Down Shift+Right Shift+Right Shift+Right Shift+Right Shift+Right");
     workspace.slide("hip", -7.0);
     workspace.press("K");
@@ -132,7 +132,7 @@ fn a_key_on_the_way_back_of_a_bounce_lands_on_the_way_there() {
 
 #[test]
 fn a_new_clip_grows_as_keys_are_set_past_its_end() {
-    let mut workspace = Desk::new("leg.toml", LEG).workspace;
+    let mut workspace = Fixture::new("leg.toml", LEG).workspace;
     workspace.new_clip("lift it");
     for (frame, value) in [(0, 0.0), (20, 40.0)] {
         workspace.playback.place_cursor(frame);
@@ -148,7 +148,8 @@ fn a_new_clip_grows_as_keys_are_set_past_its_end() {
 
 #[test]
 fn a_second_pose_leaves_the_first_as_it_was_keyed() {
-    let mut workspace = Desk::new("arm.toml", "joint.a.rx = 'free'\njoint.b.rx = 'free'").workspace;
+    let mut workspace =
+        Fixture::new("arm.toml", "joint.a.rx = 'free'\njoint.b.rx = 'free'").workspace;
     for (frame, channel) in [(0, "a"), (30, "b")] {
         workspace.playback.place_cursor(frame);
         workspace.slide(channel, 60.0);
@@ -166,7 +167,7 @@ fn a_key_corrects_the_motion_that_is_there_and_does_not_replace_it() {
     ];
     for clip in clips {
         let mut workspace =
-            Desk::new("arm.toml", &format!("joint.a.rx = [-90, 90]\n{clip}")).workspace;
+            Fixture::new("arm.toml", &format!("joint.a.rx = [-90, 90]\n{clip}")).workspace;
         workspace.press("Shift+Right");
         for value in [90.0, 15.0] {
             workspace.slide("a", value);
@@ -182,7 +183,7 @@ fn a_key_corrects_the_motion_that_is_there_and_does_not_replace_it() {
 
 #[test]
 fn a_key_between_frames_can_be_reached() {
-    let mut workspace = Desk::new("leg.toml", &LEG.replace("[0.5, 15]", "[0.25, 15]")).workspace;
+    let mut workspace = Fixture::new("leg.toml", &LEG.replace("[0.5, 15]", "[0.25, 15]")).workspace;
     workspace.press("Down");
     workspace.playback.place_cursor(workspace.key_marks()[1].0);
     workspace.press("Delete");
