@@ -1,7 +1,7 @@
 //! Where `render` and `export` write: one file, or a folder with a file for each figure found.
 //!
-//! A batch skips what is already done, so running it again picks up where it stopped. One bad
-//! file never stops the rest.
+//! A batch skips what is already done, so running it again resumes where it stopped. One bad file
+//! never stops the rest.
 
 mod jobs;
 
@@ -12,12 +12,12 @@ use manikin::Scene;
 use manikin::format;
 
 use crate::failure::{Failure, say, warn};
-use crate::posing::Subject;
+use crate::posing::SceneArgs;
 use jobs::is_among;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Writing")]
-pub struct Destination {
+pub struct OutputArgs {
     /// The file to write; or, for a folder of figures, the folder to fill
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
@@ -43,25 +43,26 @@ pub enum Outcome {
 }
 
 impl Task<'_> {
-    /// Whether this is a batch that has no need to write `output` again.
-    pub fn has_done(&self, output: &Path) -> bool {
+    /// Whether `output` is up to date, so that a batch can skip it.
+    pub fn is_up_to_date(&self, output: &Path) -> bool {
         self.may_skip && is_newer(output, self.files)
     }
 }
 
-impl Destination {
-    /// Gives `work` each figure to write. Work that `numbers_files` must see for itself what is done.
+impl OutputArgs {
+    /// Calls `work` for each figure to write. If `numbers_files` is set, `work` writes numbered
+    /// files, and must itself check which are up to date.
     pub fn run(
         &self,
-        subject: &Subject,
+        input: &SceneArgs,
         extension: &str,
         numbers_files: bool,
         mut work: impl FnMut(&Task) -> Result<Outcome, Failure>,
     ) -> Result<(), Failure> {
-        if !self.is_folder(subject) {
-            return work(&task(subject, &subject.files, &self.output, false)?).map(drop);
+        if !self.is_folder(input) {
+            return work(&task(input, &input.files, &self.output, false)?).map(drop);
         }
-        let jobs = jobs::list(&subject.files, &self.output, extension)?;
+        let jobs = jobs::list(&input.files, &self.output, extension)?;
         let (mut written, mut skipped, mut failed) = (0, 0, 0);
         for (files, output) in &jobs {
             let mut attempt = || {
@@ -69,7 +70,7 @@ impl Destination {
                 if is_done && !(self.force || numbers_files) {
                     return Ok(Outcome::Skipped);
                 }
-                let task = task(subject, files, output, !self.force)?;
+                let task = task(input, files, output, !self.force)?;
                 make_folder_for(output)?;
                 work(&task)
             };
@@ -87,7 +88,7 @@ impl Destination {
             "{written} written, {skipped} skipped as already done, {failed} failed"
         ));
         if skipped > 0 {
-            say("--force writes those again, as changed flags need");
+            say("use --force to write those again, for example after changing flags");
         }
         if failed == 0 {
             Ok(())
@@ -96,18 +97,18 @@ impl Destination {
         }
     }
 
-    fn is_folder(&self, subject: &Subject) -> bool {
+    fn is_folder(&self, input: &SceneArgs) -> bool {
         self.output.is_dir()
             || self
                 .output
                 .to_string_lossy()
                 .ends_with(std::path::is_separator)
-            || subject.files.iter().any(|path| path.is_dir())
+            || input.files.iter().any(|path| path.is_dir())
             || self.format.is_some() && self.output.extension().is_none()
     }
 
-    /// The extension of what is written, in lower case. The first `known` one is a folder's default.
-    pub fn extension(&self, subject: &Subject, known: &[&str]) -> Result<String, Failure> {
+    /// The output's extension, in lower case. The first `known` one is a folder's default.
+    pub fn extension(&self, input: &SceneArgs, known: &[&str]) -> Result<String, Failure> {
         let output = self.output.display();
         let own = self
             .output
@@ -119,7 +120,7 @@ impl Destination {
             (self.format.as_ref()).map(|format| format.trim_start_matches('.').to_lowercase());
         let usage = |message| Err(Failure::Usage(message));
         let extension = match asked {
-            _ if self.is_folder(subject)
+            _ if self.is_folder(input)
                 && known.contains(&own.as_str())
                 && !self.output.is_dir() =>
             {
@@ -127,13 +128,13 @@ impl Destination {
                     "a folder of figures goes to a folder, not to {output}; write -o FOLDER --format {own}"
                 ));
             }
-            Some(asked) if asked != own && !self.is_folder(subject) => {
+            Some(asked) if asked != own && !self.is_folder(input) => {
                 return usage(format!(
                     "{output} does not end in .{asked}; leave --format out"
                 ));
             }
             Some(asked) => asked,
-            None if self.is_folder(subject) => known[0].to_owned(),
+            None if self.is_folder(input) => known[0].to_owned(),
             None => own,
         };
         if !known.contains(&extension.as_str()) {
@@ -147,12 +148,12 @@ impl Destination {
 }
 
 fn task<'a>(
-    subject: &Subject,
+    input: &SceneArgs,
     files: &'a [PathBuf],
     output: &'a Path,
     may_skip: bool,
 ) -> Result<Task<'a>, Failure> {
-    let mut loaded = format::load(files, &subject.reading.options())?;
+    let mut loaded = format::load(files, &input.loading.options())?;
     warn(&loaded.warnings);
     if is_among(output, &loaded.files) {
         let output = output.display();
@@ -160,7 +161,7 @@ fn task<'a>(
             "{output} is one of the files that were read, so it is left as it is; choose another name"
         )));
     }
-    subject.posing.apply(&mut loaded.scene)?;
+    input.posing.apply(&mut loaded.scene)?;
     Ok(Task {
         scene: loaded.scene,
         files,
@@ -169,7 +170,7 @@ fn task<'a>(
     })
 }
 
-/// Says what went wrong, and with which figure.
+/// Prints a failure, with the name of the figure that caused it.
 fn report(failure: Failure, files: &[PathBuf]) {
     let failure = match (failure, files.last()) {
         (Failure::Refused(message), Some(file)) => {

@@ -1,4 +1,4 @@
-//! `manikin check`: reads files and whole folders on all cores, and lists what is wrong with them.
+//! `manikin check`: reads files and whole folders in parallel, and lists their problems.
 
 mod report;
 mod shell;
@@ -13,13 +13,13 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use crate::failure::{Failure, print, say};
-use crate::input::Reading;
+use crate::input::LoadArgs;
 use crate::json;
-use report::{Entry, Severity, examine};
+use report::{Problem, Severity, examine};
 
-/// As much as the main thread has, so that a file that loads there loads here.
+/// Workers get as much stack as the main thread, so that any file that loads there loads here.
 const STACK_BYTES: usize = 8 << 20;
-/// Results are printed in order, after each batch of this many figures a core.
+/// Results are printed in order, after each batch of this many figures per core.
 const BATCH: usize = 32;
 
 #[derive(clap::Args)]
@@ -38,13 +38,13 @@ pub struct Arguments {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    reading: Reading,
+    loading: LoadArgs,
 }
 
 #[derive(Serialize)]
 struct Report {
     figures: usize,
-    findings: Vec<Entry>,
+    findings: Vec<Problem>,
 }
 
 pub fn run(arguments: &Arguments) -> Result<(), Failure> {
@@ -82,25 +82,25 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
 }
 
 /// Prints the lines as they come, unless JSON is asked for.
-fn examine_all(figures: &[Vec<PathBuf>], arguments: &Arguments) -> Result<Vec<Entry>, Failure> {
+fn examine_all(figures: &[Vec<PathBuf>], arguments: &Arguments) -> Result<Vec<Problem>, Failure> {
     let pool = rayon::ThreadPoolBuilder::new()
         .stack_size(STACK_BYTES)
         .build()
         .map_err(Failure::refused)?;
     let (options, progress) = (
-        arguments.reading.options(),
+        arguments.loading.options(),
         ProgressBar::new(figures.len() as u64),
     );
-    let (mut all, mut said) = (Vec::new(), HashSet::new());
+    let (mut all, mut reported) = (Vec::new(), HashSet::new());
     for batch in figures.chunks(BATCH * pool.current_num_threads()) {
         let each = batch
             .par_iter()
             .with_max_len(1)
             .map(|files| examine(files, &options));
-        let mut entries: Vec<Entry> =
+        let mut entries: Vec<Problem> =
             pool.install(|| each.inspect(|_| progress.inc(1)).flatten_iter().collect());
-        // Many motions may share one skeleton, and its flaws.
-        entries.retain(|entry| said.insert(entry.summary()));
+        // Many motions may share one skeleton, whose warnings should be listed only once.
+        entries.retain(|entry| reported.insert(entry.summary()));
         if !arguments.json {
             let lines = |out: &mut dyn Write| {
                 entries

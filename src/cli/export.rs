@@ -3,11 +3,11 @@
 use manikin::Frames;
 use manikin::format::export::{self, EXTENSIONS, ExportOptions};
 
-use crate::batch::{Destination, Outcome, Task};
+use crate::batch::{Outcome, OutputArgs, Task};
 use crate::failure::{Failure, warn};
 use crate::input::positive;
-use crate::posing::Subject;
-use crate::progress::watched;
+use crate::posing::SceneArgs;
+use crate::progress::with_progress;
 
 const EXAMPLES: &str = "\
 The extension of OUT picks the format: glb (a folder's default), bvh, csv or toml.
@@ -22,7 +22,7 @@ Examples:
 #[command(after_help = EXAMPLES)]
 pub struct Arguments {
     #[command(flatten)]
-    destination: Destination,
+    destination: OutputArgs,
     /// Only these frames: 10-99, 0-99x5 (every fifth) or all [default: all]
     #[arg(
         long,
@@ -30,39 +30,39 @@ pub struct Arguments {
         help_heading = "Writing"
     )]
     frames: Option<Frames>,
-    /// Resample at this many frames a second, at the same speed
+    /// Resample at this frame rate, at the same playback speed
     #[arg(long, value_parser = positive, help_heading = "Writing")]
     fps: Option<f64>,
-    /// Multiply all lengths, in glb and bvh: 0.01 takes centimetres to metres
+    /// Multiply all lengths, in glb and bvh: 0.01 converts centimetres to metres
     #[arg(long, value_name = "FACTOR", value_parser = positive, help_heading = "Writing")]
     scale: Option<f64>,
     #[command(flatten)]
-    subject: Subject,
+    input: SceneArgs,
 }
 
 pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     let Arguments {
-        destination,
-        subject,
-        ..
+        destination, input, ..
     } = arguments;
-    let extension = destination.extension(subject, EXTENSIONS)?;
+    let extension = destination.extension(input, EXTENSIONS)?;
     if arguments.scale.is_some() && matches!(extension.as_str(), "csv" | "toml") {
         let message = format!("--scale is for glb and bvh; leave it out for {extension}");
         return Err(Failure::Usage(message));
     }
     let mut options = ExportOptions::default();
-    options.frames = arguments.frames.or(subject.posing.frames());
+    options.frames = arguments.frames.or(input.posing.frames());
     options.fps = arguments.fps;
     options.scale = arguments.scale;
-    let reading = subject.reading.options();
+    let load_options = input.loading.options();
     let keeps_text = extension == "toml"
         && options.frames.is_none()
         && options.fps.is_none()
-        && !subject.posing.changes_anything()
-        && (reading.up.is_none() && reading.source_fps.is_none() && reading.angles.is_none());
+        && !input.posing.changes_anything()
+        && (load_options.up.is_none()
+            && load_options.source_fps.is_none()
+            && load_options.angles.is_none());
 
-    destination.run(subject, &extension, false, |task| {
+    destination.run(input, &extension, false, |task| {
         let Task {
             scene,
             files,
@@ -70,7 +70,7 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
             ..
         } = task;
         scene.select(options.frames.unwrap_or(Frames::ALL))?;
-        let warnings = watched(output, |watch| match files {
+        let warnings = with_progress(output, |watch| match files {
             [rig] if keeps_text && export::copy_rig(rig, output)? => Ok(Vec::new()),
             _ => export::save(scene, output, &options, watch),
         })?;

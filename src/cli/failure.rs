@@ -1,4 +1,4 @@
-//! How a command ends badly, and the two streams that it writes to.
+//! The ways a command can fail, and helpers for stdout and stderr.
 
 use std::fmt::Display;
 use std::io::{self, BufWriter, Write};
@@ -13,9 +13,9 @@ pub enum Failure {
     File(Diagnostic),
     /// Something else could not be done: exit 1.
     Refused(String),
-    /// The call is wrong whatever the files hold: exit 2.
+    /// The arguments are wrong, whatever the files contain: exit 2.
     Usage(String),
-    /// What went wrong has been said already: exit 1.
+    /// The error has already been printed: exit 1.
     Reported,
     /// Stdout could not be written.
     Output(io::Error),
@@ -26,10 +26,10 @@ impl Failure {
         Self::Refused(message.to_string())
     }
 
-    /// Says what went wrong, and gives the exit code.
+    /// Prints the error, and returns the exit code.
     pub fn report(self) -> ExitCode {
         match &self {
-            // The reader has what it wanted, as in `manikin matrices ... | head`.
+            // A closed pipe is normal, as in `manikin matrices ... | head`.
             Self::Output(error) if error.kind() == io::ErrorKind::BrokenPipe => {
                 return ExitCode::SUCCESS;
             }

@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use crate::failure::{Failure, print};
 use crate::json::{self, NodeFields};
-use crate::posing::{Moment, Subject};
+use crate::posing::{Moment, SceneArgs};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -19,7 +19,7 @@ pub struct Arguments {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    subject: Subject,
+    input: SceneArgs,
 }
 
 #[derive(Serialize)]
@@ -74,8 +74,8 @@ struct ChannelInfo<'a> {
 }
 
 pub fn run(arguments: &Arguments) -> Result<(), Failure> {
-    let scene = arguments.subject.scene()?;
-    let info = Info::of(&scene, arguments.subject.posing.moment(&scene)?)?;
+    let scene = arguments.input.scene()?;
+    let info = Info::of(&scene, arguments.input.posing.moment(&scene)?)?;
     print(|out| {
         if arguments.json {
             json::write_line(out, &info)

@@ -10,14 +10,14 @@ use crate::failure::{Failure, warn};
 pub const FILES_HELP: &str = "rig.toml, take.bvh, skeleton.asf motion.amc, robot.urdf, any of them with a table moves.csv, \
     or demo:NAME. Several figures are compared";
 
-/// What files fail to say.
+/// The flags that supply or override what files store.
 #[derive(clap::Args)]
 #[command(next_help_heading = "Reading")]
-pub struct Reading {
+pub struct LoadArgs {
     /// Which way is up: x, y, z, -x, -y or -z [default: the file's, or a guess]
     #[arg(long, value_name = "AXIS", allow_hyphen_values = true)]
     up: Option<Direction>,
-    /// The frames a second of recorded motion [default: the file's; 120 for AMC]
+    /// The frame rate of recorded motion [default: the file's; 120 for AMC]
     #[arg(long, value_name = "FPS", value_parser = positive)]
     source_fps: Option<f64>,
     /// The unit of a table's angles [default: radians for URDF, else degrees]
@@ -39,7 +39,7 @@ enum Angles {
     Radians,
 }
 
-impl Reading {
+impl LoadArgs {
     pub fn options(&self) -> LoadOptions {
         let mut options = LoadOptions::default();
         options.up = self.up;

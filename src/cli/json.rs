@@ -1,4 +1,4 @@
-//! How the commands spell the library's values in JSON.
+//! How the commands format the library's values as JSON.
 
 use std::io::Write;
 
@@ -36,7 +36,7 @@ pub fn matrix(matrix: Mat4) -> [f32; 16] {
     matrix.to_cols_array().map(|number| number + 0.0)
 }
 
-/// Finite numbers can multiply up to infinity, which JSON and CSV cannot hold.
+/// A product of finite matrices can overflow to infinity, which JSON and CSV cannot represent.
 pub fn check_finite(node: &Node, node_to_world: Mat4, frame: u64) -> Result<(), Failure> {
     if node_to_world.is_finite() {
         return Ok(());

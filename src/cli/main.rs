@@ -1,7 +1,7 @@
 //! The `manikin` command: arguments in, text and an exit code out.
 //!
-//! Results go to stdout, and warnings and progress to stderr. It exits with 0, with 1 for refused
-//! input, or with 2 for a wrong call. It uses only the library's public interface.
+//! Results go to stdout, and warnings and progress to stderr. The exit code is 0 for success, 1 for
+//! refused input and 2 for a usage error. It uses only the library's public interface.
 
 mod batch;
 mod check;
@@ -10,12 +10,12 @@ mod failure;
 mod info;
 mod input;
 mod json;
-mod looking;
 mod matrices;
 mod posing;
 mod progress;
 mod render;
 mod trace;
+mod viewing;
 mod window;
 
 use std::process::ExitCode;

@@ -1,4 +1,4 @@
-//! `manikin matrices`: where every node is, frame by frame.
+//! `manikin matrices`: every node's world matrix, frame by frame.
 
 use manikin::glam::Mat4;
 use manikin::{FrameRange, Frames, MatrixStack, NodeId, Scene};
@@ -7,11 +7,11 @@ use serde::Serialize;
 
 use crate::failure::{Failure, print};
 use crate::json::{self, NodeFields};
-use crate::posing::Subject;
+use crate::posing::SceneArgs;
 
-/// About how many matrices one core prints before its text is written out.
+/// About how many matrices one thread formats before its text is written out.
 const MATRICES_PER_JOB: usize = 8192;
-/// Room for three coordinates in CSV.
+/// The buffer space to reserve for three coordinates in CSV.
 const BYTES_PER_POSITION: usize = 36;
 
 #[derive(clap::Args)]
@@ -22,14 +22,14 @@ pub struct Arguments {
     /// Several frames: 10-99, 0-99x5 (every fifth) or all
     #[arg(long, value_name = "RANGE", conflicts_with_all = ["frame", "time"])]
     frames: Option<Frames>,
-    /// Print only this node; * stands for any letters; repeatable
+    /// Print only this node; * is a wildcard; repeatable
     #[arg(long, value_name = "NAME", allow_hyphen_values = true)]
     node: Vec<String>,
-    /// Print world positions as CSV, one row a frame
+    /// Print world positions as CSV, one row per frame
     #[arg(long)]
     csv: bool,
     #[command(flatten)]
-    subject: Subject,
+    input: SceneArgs,
 }
 
 #[derive(Serialize)]
@@ -47,8 +47,8 @@ struct NodeObject<'a> {
 }
 
 pub fn run(arguments: &Arguments) -> Result<(), Failure> {
-    let scene = arguments.subject.scene()?;
-    let asked = arguments.frames.or(arguments.subject.posing.frames());
+    let scene = arguments.input.scene()?;
+    let asked = arguments.frames.or(arguments.input.posing.frames());
     let frames = scene.select(asked.unwrap_or(Frames::from(0)))?;
     let mut nodes = Vec::new();
     for pattern in &arguments.node {
@@ -60,7 +60,7 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
             .rest_pose()
             .traverse(&mut MatrixStack::new(), |node, _| nodes.push(node.id()));
     }
-    let table = Table {
+    let printer = Printer {
         scene: &scene,
         nodes,
         csv: arguments.csv,
@@ -68,8 +68,8 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     let frames_per_job = MATRICES_PER_JOB.div_ceil(scene.figure().nodes().len().max(1));
     let mut jobs = frames.chunks(frames_per_job as u64);
     print(|out| {
-        if table.csv {
-            out.write_all(&table.csv_header())?;
+        if printer.csv {
+            out.write_all(&printer.csv_header())?;
         }
         loop {
             let batch: Vec<FrameRange> = jobs
@@ -81,7 +81,7 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
             }
             let texts: Vec<_> = batch
                 .into_par_iter()
-                .map(|frames| table.lines(frames))
+                .map(|frames| printer.lines(frames))
                 .collect();
             for text in texts {
                 out.write_all(&text?)?;
@@ -90,13 +90,13 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     })
 }
 
-struct Table<'a> {
+struct Printer<'a> {
     scene: &'a Scene,
     nodes: Vec<NodeId>,
     csv: bool,
 }
 
-impl Table<'_> {
+impl Printer<'_> {
     fn csv_header(&self) -> Vec<u8> {
         let names = self
             .nodes
@@ -119,8 +119,8 @@ impl Table<'_> {
                     .into_iter()
                     .chain(columns),
             )
-            .expect("memory takes any text");
-        header.into_inner().expect("memory takes any text")
+            .expect("writing to a Vec cannot fail");
+        header.into_inner().expect("writing to a Vec cannot fail")
     }
 
     fn lines(&self, frames: FrameRange) -> Result<Vec<u8>, Failure> {

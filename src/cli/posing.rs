@@ -1,4 +1,4 @@
-//! The arguments that every command that poses takes.
+//! The posing flags, shared by every command that poses a figure.
 
 use std::path::PathBuf;
 
@@ -6,23 +6,23 @@ use manikin::glam::Vec3;
 use manikin::{Frames, Motion, Scene};
 
 use crate::failure::{Failure, say};
-use crate::input::{FILES_HELP, Reading};
+use crate::input::{FILES_HELP, LoadArgs};
 
 /// Files, and how to read and pose them.
 #[derive(clap::Args)]
-pub struct Subject {
+pub struct SceneArgs {
     #[arg(required = true, help = FILES_HELP, help_heading = None)]
     pub files: Vec<PathBuf>,
     #[command(flatten)]
-    pub posing: Posing,
+    pub posing: PoseArgs,
     #[command(flatten)]
-    pub reading: Reading,
+    pub loading: LoadArgs,
 }
 
-impl Subject {
-    /// The scene, as the arguments ask for it.
+impl SceneArgs {
+    /// Loads the scene and applies the posing flags.
     pub fn scene(&self) -> Result<Scene, Failure> {
-        let mut scene = self.reading.load(&self.files)?;
+        let mut scene = self.loading.load(&self.files)?;
         self.posing.apply(&mut scene)?;
         Ok(scene)
     }
@@ -30,7 +30,7 @@ impl Subject {
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Posing")]
-pub struct Posing {
+pub struct PoseArgs {
     /// The clip to play [default: the rig's `play`, else its first]
     #[arg(long, value_name = "NAME", allow_hyphen_values = true)]
     pub clip: Option<String>,
@@ -40,13 +40,13 @@ pub struct Posing {
     /// The time in seconds, in place of --frame; it may lie between two frames
     #[arg(long, value_name = "S", conflicts_with = "frame", value_parser = seconds, allow_negative_numbers = true)]
     pub time: Option<f64>,
-    /// Hold a channel, over the clip: knee.rx=30, or elbow=1.2rad; repeatable
+    /// Override a channel for the whole clip: knee.rx=30, or elbow=1.2rad; repeatable
     #[arg(long, value_name = "CHANNEL=VALUE", value_parser = setting, allow_hyphen_values = true)]
     set: Vec<Setting>,
-    /// Bend the joints above a node to bring it to a point of the world; repeatable
+    /// Move a node to a point in world space, by inverse kinematics; repeatable
     #[arg(long, value_name = "NODE=X,Y,Z", value_parser = goal, allow_hyphen_values = true)]
     reach: Vec<(String, Vec3)>,
-    /// Hide a part, or all below a joint; * stands for any letters; repeatable
+    /// Hide a part, or a joint's whole subtree; * is a wildcard; repeatable
     #[arg(long, value_name = "NODE", allow_hyphen_values = true)]
     hide: Vec<String>,
     /// Show what the file or --hide hides; repeatable
@@ -69,8 +69,8 @@ struct Setting {
     has_angle_unit: bool,
 }
 
-impl Posing {
-    /// Makes `scene` what the arguments ask for, and checks that it has the frame.
+impl PoseArgs {
+    /// Applies the flags to `scene`, and checks that the requested frame exists.
     pub fn apply(&self, scene: &mut Scene) -> Result<(), Failure> {
         if let Some(name) = &self.clip {
             scene.play(scene.find_clip(name)?);
@@ -107,7 +107,7 @@ impl Posing {
         })
     }
 
-    /// Whether any argument changes what the files say.
+    /// Whether any flag changes the scene from what the files contain.
     pub fn changes_anything(&self) -> bool {
         self.clip.is_some()
             || !(self.set.is_empty()
@@ -154,7 +154,7 @@ impl Setting {
         }
         if self.has_angle_unit && figure[channel].motion() != Motion::Rotate {
             return Err(Failure::refused(format!(
-                "{name} does not turn, so its value is no angle; write a bare number"
+                "{name} is not a rotation, so it takes no angle unit; write a bare number"
             )));
         }
         if figure[channel].is_broken_by(self.value) {

@@ -1,4 +1,4 @@
-//! Long work on a terminal: a bar, and a Ctrl-C that lets the work tidy up before the command ends.
+//! A progress bar for long jobs, and a Ctrl-C handler that lets them clean up before exiting.
 
 use std::ops::ControlFlow;
 use std::path::Path;
@@ -10,23 +10,23 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::failure::say;
 
-/// What a shell reports for a command that Ctrl-C ended.
+/// The conventional exit code after Ctrl-C.
 const INTERRUPTED: i32 = 130;
 /// Work that is over sooner than this shows no bar.
-const PATIENCE: Duration = Duration::from_millis(300);
+const BAR_DELAY: Duration = Duration::from_millis(300);
 
 const IDLE: u8 = 0;
 const WRITING: u8 = 1;
 const STOPPING: u8 = 2;
 static STATE: AtomicU8 = AtomicU8::new(IDLE);
 
-/// Hears how many frames are done out of how many, and says whether to go on.
+/// A callback that gets the frames done and the total, and returns whether to continue.
 pub type Watch<'a> = &'a mut dyn FnMut(u64, u64) -> ControlFlow<()>;
 
 /// Runs `work`, which writes `path`. After a Ctrl-C it is told to stop, and then the command ends.
-pub fn watched<T>(path: &Path, work: impl FnOnce(Watch) -> T) -> T {
+pub fn with_progress<T>(path: &Path, work: impl FnOnce(Watch) -> T) -> T {
     static HANDLER: Once = Once::new();
-    // If no handler can be set, Ctrl-C ends the command at once, and the old file is still whole.
+    // If no handler can be set, Ctrl-C ends the command at once, and the old file is still intact.
     HANDLER.call_once(|| drop(ctrlc::set_handler(interrupt)));
 
     let style = ProgressStyle::with_template("{msg} {wide_bar} {percent:>3}%, {eta} left");
@@ -35,7 +35,7 @@ pub fn watched<T>(path: &Path, work: impl FnOnce(Watch) -> T) -> T {
         .with_message(path.display().to_string());
     STATE.store(WRITING, SeqCst);
     let result = work(&mut |done, total| {
-        if bar.elapsed() > PATIENCE {
+        if bar.elapsed() > BAR_DELAY {
             bar.update(|state| {
                 state.set_len(total);
                 state.set_pos(done);

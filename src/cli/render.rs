@@ -6,12 +6,12 @@ use manikin::film::{self, EXTENSIONS, FilmOptions};
 use manikin::render::Renderer;
 use manikin::{Frames, Shot};
 
-use crate::batch::{Destination, Outcome, Task};
+use crate::batch::{Outcome, OutputArgs, Task};
 use crate::failure::{Failure, warn};
 use crate::input::positive;
-use crate::looking::{self, Looking};
-use crate::posing::Subject;
-use crate::progress::watched;
+use crate::posing::SceneArgs;
+use crate::progress::with_progress;
+use crate::viewing::{self, ViewArgs};
 
 const PICTURE_SIZE: [u32; 2] = [1280, 720];
 const GIF_SIZE: [u32; 2] = [640, 480];
@@ -32,28 +32,28 @@ Examples:
 #[command(after_help = EXAMPLES)]
 pub struct Arguments {
     #[command(flatten)]
-    destination: Destination,
+    destination: OutputArgs,
     #[command(flatten)]
-    filming: Filming,
+    filming: FilmArgs,
     #[command(flatten)]
-    looking: Looking,
+    viewing: ViewArgs,
     #[command(flatten)]
-    subject: Subject,
+    input: SceneArgs,
 }
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Filming")]
-struct Filming {
+struct FilmArgs {
     /// The width and the height in pixels [default: 1280x720; 640x480 for a GIF]
-    #[arg(long, value_name = "WxH", value_parser = looking::size)]
+    #[arg(long, value_name = "WxH", value_parser = viewing::size)]
     size: Option<[u32; 2]>,
     /// Only these frames: 10-99, 0-99x5 (every fifth) or all [default: all, in a film]
     #[arg(long, value_name = "RANGE", conflicts_with_all = ["frame", "time"])]
     frames: Option<Frames>,
-    /// Pictures a second in a GIF or an MP4; the speed stays true
+    /// The frame rate of a GIF or an MP4; the playback speed does not change
     #[arg(long, value_parser = positive)]
     fps: Option<f64>,
-    /// Go round the figure once; with --frame, round that one pose
+    /// Orbit the figure once; with --frame, orbit that one pose
     #[arg(long)]
     turntable: bool,
     /// Put N poses in one PNG, the earliest faintest
@@ -68,26 +68,27 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     let Arguments {
         destination,
         filming,
-        subject,
+        input,
         ..
     } = arguments;
-    let extension = destination.extension(subject, EXTENSIONS)?;
+    let extension = destination.extension(input, EXTENSIONS)?;
     filming.check(&extension)?;
     let mut renderer = Renderer::new().map_err(Failure::refused)?;
     let numbers_files = extension == "png" && filming.is_a_film();
-    destination.run(subject, &extension, numbers_files, |task| {
-        let mut view = arguments.looking.view();
+    destination.run(input, &extension, numbers_files, |task| {
+        let mut view = arguments.viewing.view();
         view.transparent = filming.transparent;
         let usual_size = if extension == "gif" {
             GIF_SIZE
         } else {
             PICTURE_SIZE
         };
-        // A GIF has no half-clear pixels, in which to keep a shadow.
+        // A GIF has no partial transparency, so it cannot show a shadow on a transparent
+        // background.
         view.shadows &= !(filming.transparent && extension == "gif");
         let shot = Shot::new(task.scene.clone(), view, filming.size.unwrap_or(usual_size))?;
 
-        let frames = filming.frames.or(subject.posing.frames());
+        let frames = filming.frames.or(input.posing.frames());
         match extension.as_str() {
             "png" => filming.write_pngs(&mut renderer, &shot, task, frames),
             _ => filming.write_film(&mut renderer, &shot, task.output, frames),
@@ -95,7 +96,7 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     })
 }
 
-impl Filming {
+impl FilmArgs {
     fn check(&self, extension: &str) -> Result<(), Failure> {
         let message = match extension {
             "gif" | "mp4" if self.strobe.is_some() => "--strobe makes one still; write a PNG",
@@ -129,14 +130,14 @@ impl Filming {
                 let mut files = range
                     .iter()
                     .filter_map(|frame| film::numbered(&pattern, frame));
-                if !self.turntable && files.all(|file| task.has_done(&file)) {
+                if !self.turntable && files.all(|file| task.is_up_to_date(&file)) {
                     return Ok(Outcome::Skipped);
                 }
                 return self.write_film(renderer, shot, &pattern, frames);
             }
         };
         let picture = renderer.render(&list).map_err(Failure::refused)?;
-        watched(task.output, |_| film::write_png(&picture, task.output))?;
+        with_progress(task.output, |_| film::write_png(&picture, task.output))?;
         Ok(Outcome::Written)
     }
 
@@ -161,7 +162,7 @@ impl Filming {
         shot.scene().select(frames.unwrap_or(Frames::ALL))?;
         let mut options = FilmOptions::default();
         (options.frames, options.fps, options.turntable) = (frames, self.fps, self.turntable);
-        warn(&watched(path, |watch| {
+        warn(&with_progress(path, |watch| {
             film::save(renderer, shot, path, &options, watch)
         })?);
         Ok(Outcome::Written)

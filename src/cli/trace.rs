@@ -9,9 +9,9 @@ use serde::Serialize;
 use crate::failure::{Failure, print, say};
 use crate::info::short;
 use crate::json;
-use crate::posing::{Moment, Subject};
+use crate::posing::{Moment, SceneArgs};
 
-/// OpenGL promises no deeper modelview stack than this.
+/// OpenGL guarantees a modelview stack of only this depth.
 const GUARANTEED_DEPTH: usize = 32;
 
 #[derive(clap::Args)]
@@ -29,12 +29,12 @@ pub struct Arguments {
     #[arg(long, conflicts_with = "json")]
     gl: bool,
     #[command(flatten)]
-    subject: Subject,
+    input: SceneArgs,
 }
 
 pub fn run(arguments: &Arguments) -> Result<(), Failure> {
-    let scene = arguments.subject.scene()?;
-    let Moment { frame, time } = arguments.subject.posing.moment(&scene)?;
+    let scene = arguments.input.scene()?;
+    let Moment { frame, time } = arguments.input.posing.moment(&scene)?;
     let only = arguments
         .node
         .as_ref()
@@ -47,7 +47,7 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     };
     print(|out| match arguments {
         Arguments { json: true, .. } => trace.write_json(out, time),
-        Arguments { gl: true, .. } => trace.write_c(out, arguments.subject.posing.time),
+        Arguments { gl: true, .. } => trace.write_c(out, arguments.input.posing.time),
         _ => trace.write_text(out),
     })
 }
@@ -62,7 +62,7 @@ struct Trace {
 struct CallObject<'a> {
     call: &'static str,
     node: &'a str,
-    /// Of the stack, after the call.
+    /// The depth of the stack after the call.
     depth: usize,
     #[serde(skip_serializing_if = "Option::is_none")]
     channel: Option<&'a str>,
@@ -77,7 +77,7 @@ impl Trace {
         self.pose.figure()
     }
 
-    /// Gives `write` the calls to keep. For one node they end at its draw, with no pops.
+    /// Passes the selected calls to `write`. With `--node` they end at its draw, and have no pops.
     fn each(&self, mut write: impl FnMut(Step<'_>) -> Result<(), Failure>) -> Result<(), Failure> {
         let path: HashSet<NodeId> = self
             .only
@@ -208,7 +208,7 @@ fn c_call(step: Step<'_>) -> String {
     }
 }
 
-/// A C literal in which no name can end the string, the line or a comment.
+/// A C string literal, escaped so that no name can end the string, the line or a comment.
 fn c_string(text: &str) -> String {
     let escaped = text.chars().map(|letter| match letter {
         '"' | '\\' | '?' => format!("\\{letter}"),

@@ -5,9 +5,9 @@ use std::path::PathBuf;
 use manikin::studio::Studio;
 
 use crate::failure::{Failure, warn};
-use crate::input::{FILES_HELP, Reading};
-use crate::looking::{self, Looking};
-use crate::posing::Posing;
+use crate::input::{FILES_HELP, LoadArgs};
+use crate::posing::PoseArgs;
+use crate::viewing::{self, ViewArgs};
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -15,18 +15,18 @@ pub struct Arguments {
     #[arg(default_value = "demo:robot", help = FILES_HELP)]
     files: Vec<PathBuf>,
     /// The window's width and height
-    #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = looking::size)]
+    #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = viewing::size)]
     size: [u32; 2],
     #[command(flatten)]
-    posing: Posing,
+    posing: PoseArgs,
     #[command(flatten)]
-    looking: Looking,
+    viewing: ViewArgs,
     #[command(flatten)]
-    reading: Reading,
+    loading: LoadArgs,
 }
 
 pub fn run(arguments: &Arguments) -> Result<(), Failure> {
-    let mut studio = Studio::open(&arguments.files, &arguments.reading.options())?;
+    let mut studio = Studio::open(&arguments.files, &arguments.loading.options())?;
     warn(studio.warnings());
     arguments.posing.apply(studio.scene_mut())?;
     if let Some(frame) = arguments.posing.frame {
@@ -35,7 +35,7 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
         studio = studio.paused_at_time(seconds);
     }
     studio
-        .view(arguments.looking.view())
+        .view(arguments.viewing.view())
         .size(arguments.size)
         .run()
         .map_err(Failure::refused)

@@ -1,4 +1,4 @@
-//! Which figures a batch has, and what the result of each is called.
+//! Lists the figures of a batch, and names the output file of each.
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -10,8 +10,7 @@ use crate::failure::Failure;
 /// The files of one figure, and the file to write.
 type Job = (Vec<PathBuf>, PathBuf);
 
-/// A job for each figure in `paths`. Its result lies as deep in the folder `output` as the figure
-/// does in the folder that was named.
+/// A job for each figure in `paths`. The folder `output` mirrors the input's subfolders.
 pub fn list(paths: &[PathBuf], output: &Path, extension: &str) -> Result<Vec<Job>, Failure> {
     let out = identity(output);
     let mut jobs = Vec::new();
@@ -26,7 +25,7 @@ pub fn list(paths: &[PathBuf], output: &Path, extension: &str) -> Result<Vec<Job
             .to_str()
             .and_then(|name| name.strip_prefix("demo:"))
             .map_or(name, Path::new);
-        // An output folder inside the input folder holds results, not figures to do.
+        // Skip files in an output folder inside the input folder, which are earlier results.
         let is_result = folder.is_some_and(|folder| {
             identity(file).starts_with(&out) && !identity(folder).starts_with(&out)
         });
@@ -44,8 +43,8 @@ pub fn list(paths: &[PathBuf], output: &Path, extension: &str) -> Result<Vec<Job
     Ok(jobs)
 }
 
-/// Gives each output its extension. Where two would meet, both keep their input's in front of it,
-/// as in `walk.bvh.glb`, and if they still meet, the later ones are numbered.
+/// Gives each output its extension. Names that would collide also keep their input's extension, as
+/// in `walk.bvh.glb`. If they still collide, the later ones are numbered.
 fn name_outputs(jobs: &mut Vec<Job>, extension: &str) {
     let mut claims: HashMap<PathBuf, usize> = HashMap::new();
     let plain = |output: &Path| output.with_extension(extension);
@@ -77,7 +76,7 @@ pub fn is_among(file: &Path, others: &[PathBuf]) -> bool {
     others.iter().any(|other| identity(other) == file)
 }
 
-/// The same for every path to one file.
+/// The canonical path, which is the same for all paths to one file.
 fn identity(path: &Path) -> PathBuf {
     path.canonicalize().unwrap_or_else(|_| path.to_owned())
 }

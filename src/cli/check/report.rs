@@ -1,4 +1,4 @@
-//! What there is to say about one figure, as lines of text or objects of JSON.
+//! The results of checking one figure, as lines of text or JSON objects.
 
 use std::fmt;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -16,14 +16,14 @@ use super::shell::{opening_command, quoted};
 pub enum Severity {
     /// The files cannot be read.
     Error,
-    /// They have a flaw that the reader mended or passed over.
+    /// They have a problem that the reader repaired or ignored.
     Warning,
     /// The motion has a fault.
     Finding,
 }
 
 #[derive(Serialize)]
-pub struct Entry {
+pub struct Problem {
     pub severity: Severity,
     kind: String,
     file: String,
@@ -33,30 +33,30 @@ pub struct Entry {
     frame: Option<u64>,
     last_frame: Option<u64>,
     message: String,
-    /// Opens the window there.
+    /// A command that opens the window at the problem.
     command: Option<String>,
     #[serde(skip)]
     names_clip: bool,
 }
 
-/// Reads one figure and inspects all its clips. Whatever happens to it, the others go on.
-pub fn examine(files: &[PathBuf], options: &LoadOptions) -> Vec<Entry> {
+/// Reads one figure and inspects all its clips. A panic is caught, so that the other figures go on.
+pub fn examine(files: &[PathBuf], options: &LoadOptions) -> Vec<Problem> {
     let examine = || match format::load(files, options) {
-        Err(error) => vec![Entry::about(Severity::Error, &error)],
+        Err(error) => vec![Problem::about(Severity::Error, &error)],
         Ok(loaded) => {
             let command = opening_command(files, options);
-            let warning = |warning| Entry {
+            let warning = |warning| Problem {
                 command: Some(command.clone()),
-                ..Entry::about(Severity::Warning, warning)
+                ..Problem::about(Severity::Warning, warning)
             };
-            let mut entries: Vec<Entry> = loaded.warnings.iter().map(warning).collect();
+            let mut entries: Vec<Problem> = loaded.warnings.iter().map(warning).collect();
             entries.extend(findings(&loaded.scene, &files[files.len() - 1], &command));
             entries
         }
     };
     catch_unwind(AssertUnwindSafe(examine)).unwrap_or_else(|_| {
         let message = "manikin itself failed on it; please report this, with the file";
-        vec![Entry::new(
+        vec![Problem::new(
             Severity::Error,
             &files[files.len() - 1],
             message.to_owned(),
@@ -64,7 +64,7 @@ pub fn examine(files: &[PathBuf], options: &LoadOptions) -> Vec<Entry> {
     })
 }
 
-fn findings(scene: &Scene, file: &Path, command: &str) -> Vec<Entry> {
+fn findings(scene: &Scene, file: &Path, command: &str) -> Vec<Problem> {
     let (mut entries, names_clip) = (Vec::new(), scene.clips().len() > 1);
     for (_, clip) in scene.clips() {
         if clip.frames() > MOST_FRAMES {
@@ -72,7 +72,7 @@ fn findings(scene: &Scene, file: &Path, command: &str) -> Vec<Entry> {
                 "only the first {MOST_FRAMES} frames of \"{}\" were checked; split it",
                 clip.name()
             );
-            entries.push(Entry::new(Severity::Warning, file, message));
+            entries.push(Problem::new(Severity::Warning, file, message));
         }
         let choice = if names_clip {
             format!(" --clip={}", quoted(clip.name()))
@@ -81,7 +81,7 @@ fn findings(scene: &Scene, file: &Path, command: &str) -> Vec<Entry> {
         };
         entries.extend(inspect(scene.figure(), clip).into_iter().map(|finding| {
             let node = scene.figure()[finding.node].name();
-            Entry {
+            Problem {
                 kind: finding.fault.to_string(),
                 clip: Some(clip.name().to_owned()),
                 node: Some(node.to_owned()),
@@ -89,7 +89,7 @@ fn findings(scene: &Scene, file: &Path, command: &str) -> Vec<Entry> {
                 last_frame: Some(finding.last_frame),
                 command: Some(format!("{command}{choice} --frame {}", finding.frame)),
                 names_clip,
-                ..Entry::new(
+                ..Problem::new(
                     Severity::Finding,
                     file,
                     format!("{node} {}", finding.description),
@@ -100,7 +100,7 @@ fn findings(scene: &Scene, file: &Path, command: &str) -> Vec<Entry> {
     entries
 }
 
-impl Entry {
+impl Problem {
     fn new(severity: Severity, file: &Path, message: String) -> Self {
         Self {
             severity,
@@ -130,7 +130,7 @@ impl Entry {
         }
     }
 
-    /// The line of text up to its command. No name can break it in two.
+    /// The line of text without its command. Control characters are escaped to keep it on one line.
     pub fn summary(&self) -> String {
         let mut text = self.file.clone();
         text.extend(self.line.map(|line| format!(":{line}")));
@@ -153,7 +153,7 @@ impl Entry {
     }
 }
 
-impl fmt::Display for Entry {
+impl fmt::Display for Problem {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         out.write_str(&self.summary())?;
         self.command

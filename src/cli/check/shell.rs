@@ -1,4 +1,4 @@
-//! Commands that a person can paste into a shell, whatever the names in them hold.
+//! Builds commands that can be pasted into a shell, whatever characters the names contain.
 
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
@@ -30,7 +30,7 @@ pub fn opening_command(files: &[PathBuf], options: &LoadOptions) -> String {
     words.join(" ")
 }
 
-/// A name such as `-take.bvh` would pass for an option, and one such as `info` for a command.
+/// Adds `./` to a name that would parse as an option (`-take.bvh`) or a command (`info`).
 fn as_argument(file: &Path) -> PathBuf {
     let name = file.as_os_str().as_encoded_bytes();
     if name.starts_with(b"-") || name.iter().all(u8::is_ascii_lowercase) {

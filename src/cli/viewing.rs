@@ -1,22 +1,22 @@
-//! The arguments that say how to look at a figure, in the window and in `render`.
+//! The camera and overlay flags, shared by the window and `render`.
 
 use manikin::{Color, View, Viewpoint};
 
 use crate::input::positive;
 
 #[derive(clap::Args)]
-#[command(next_help_heading = "Looking")]
-pub struct Looking {
+#[command(next_help_heading = "Viewing")]
+pub struct ViewArgs {
     /// Look through one of the file's cameras
     #[arg(long, value_name = "NAME", allow_hyphen_values = true, conflicts_with_all = ["view", "follow", "fixed", "orthographic"])]
     camera: Option<String>,
-    /// front, back, side, left, right, top, or degrees around and up: 45,20
+    /// front, back, side, left, right, top, or azimuth and elevation in degrees: 45,20
     #[arg(long, value_name = "VIEW", value_parser = angles, allow_hyphen_values = true)]
     view: Option<(f32, f32)>,
     /// Move the camera with the figure [default: if the figure travels]
     #[arg(long)]
     follow: bool,
-    /// Keep the camera still, with the figure's whole way in view
+    /// Keep the camera still, with the figure's whole path in view
     #[arg(long, conflicts_with = "follow")]
     fixed: bool,
     /// Draw without perspective
@@ -49,22 +49,20 @@ pub struct Looking {
     /// Show a node's path; repeatable
     #[arg(long, value_name = "NODE", allow_hyphen_values = true)]
     trail: Vec<String>,
-    /// Show N nearby poses on each side, faintly
+    /// Show onion skins: N faint poses before and after the current one
     #[arg(long, value_name = "N", default_value_t = 0, hide_default_value = true, value_parser = clap::value_parser!(u32).range(0..=10))]
     onion: u32,
 }
 
-impl Looking {
+impl ViewArgs {
     pub fn view(&self) -> View {
         let mut view = View::default();
-        // Asking anything of the automatic camera chooses it over the file's.
+        // A flag for the automatic camera selects it in place of the file's camera.
         let automatic =
             (self.follow || self.fixed || self.orthographic).then_some(Viewpoint::THREE_QUARTER);
-        let chosen = self
-            .camera
-            .clone()
-            .map(Viewpoint::Camera)
-            .or(self.view.map(|(around, up)| Viewpoint::Angles(around, up)));
+        let chosen = self.camera.clone().map(Viewpoint::Camera).or(self
+            .view
+            .map(|(azimuth, elevation)| Viewpoint::Angles(azimuth, elevation)));
         view.viewpoint = chosen.or(automatic).unwrap_or(view.viewpoint);
         view.follow = (self.follow || self.fixed).then_some(self.follow);
         view.orthographic = self.orthographic;
@@ -83,28 +81,28 @@ impl Looking {
 }
 
 fn angles(text: &str) -> Result<(f32, f32), &'static str> {
-    // A little above level, so that the floor shows.
-    const RAISED: f32 = 5.0;
+    // The default elevation: a little above horizontal, so that the floor is visible.
+    const ELEVATION: f32 = 5.0;
     let degrees = |text: &str| {
         text.trim()
             .parse()
             .ok()
             .filter(|degrees: &f32| degrees.is_finite())
     };
-    let (around, up) = match text {
-        "front" => (Some(0.0), Some(RAISED)),
-        "back" => (Some(180.0), Some(RAISED)),
-        "left" => (Some(90.0), Some(RAISED)),
-        "right" | "side" => (Some(-90.0), Some(RAISED)),
+    let (azimuth, elevation) = match text {
+        "front" => (Some(0.0), Some(ELEVATION)),
+        "back" => (Some(180.0), Some(ELEVATION)),
+        "left" => (Some(90.0), Some(ELEVATION)),
+        "right" | "side" => (Some(-90.0), Some(ELEVATION)),
         "top" => (Some(0.0), Some(90.0)),
         _ => text
             .split_once(',')
-            .map_or((degrees(text), Some(RAISED)), |(around, up)| {
-                (degrees(around), degrees(up))
+            .map_or((degrees(text), Some(ELEVATION)), |(azimuth, elevation)| {
+                (degrees(azimuth), degrees(elevation))
             }),
     };
-    around.zip(up).ok_or(
-        "write front, back, side, left, right or top, or degrees around and up such as 45,20",
+    azimuth.zip(elevation).ok_or(
+        "write front, back, side, left, right or top, or azimuth and elevation such as 45,20",
     )
 }
 
