@@ -98,14 +98,14 @@ impl Figure {
     /// # Errors
     /// If no name matches.
     pub fn find_nodes(&self, pattern: &str) -> Result<Vec<NodeId>, UnknownName> {
-        match self.nodes_fitting(pattern) {
+        match self.nodes_matching(pattern) {
             none if none.is_empty() => self.find_node(pattern).map(|node| vec![node]),
             nodes => Ok(nodes),
         }
     }
 
     /// As `find_nodes`, without the cost of building an error message.
-    pub(crate) fn nodes_fitting(&self, pattern: &str) -> Vec<NodeId> {
+    pub(crate) fn nodes_matching(&self, pattern: &str) -> Vec<NodeId> {
         if let Some(node) = self.node_named(pattern) {
             return vec![node];
         }

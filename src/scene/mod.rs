@@ -69,7 +69,7 @@ impl Scene {
         &self.figure
     }
 
-    pub(crate) fn set_up(&mut self, up: Direction) {
+    pub(crate) fn set_up_axis(&mut self, up: Direction) {
         self.figure = self.figure.clone().with_up(up);
     }
 
@@ -269,7 +269,7 @@ impl Scene {
         let mut bounds: Option<Bounds> = None;
         self.for_each_mesh(pose, world_to_space, |_, mesh, _, mesh_to_space| {
             // Most meshes lie well inside the bounds so far, so their vertices can be skipped.
-            let loose = mesh.bounds.map(|own| own.under(mesh_to_space));
+            let loose = mesh.bounds.map(|own| own.transformed(mesh_to_space));
             if bounds
                 .zip(loose)
                 .is_none_or(|(known, loose)| known.union(loose) != known)

@@ -94,7 +94,7 @@ impl Survey {
     /// The same boxes, each relative to its frame's [`anchor`](Self::anchor).
     pub(crate) fn boxes_around_anchor(&self, scene: &Scene) -> Vec<Bounds> {
         let shifted = |&(seconds, bounds): &(f64, Bounds)| {
-            bounds.under(Mat4::from_translation(-self.anchor(scene, seconds)))
+            bounds.transformed(Mat4::from_translation(-self.anchor(scene, seconds)))
         };
         self.samples.iter().map(shifted).collect()
     }
@@ -168,7 +168,7 @@ fn origins(pose: &Pose) -> Option<Bounds> {
         let origin = Bounds::point(node_to_world.w_axis.truncate());
         bounds = Some(bounds.map_or(origin, |known| origin.union(known)));
     });
-    bounds.map(|bounds| bounds.under(pose.figure().to_upright()))
+    bounds.map(|bounds| bounds.transformed(pose.figure().to_upright()))
 }
 
 /// The height of the lowest point over all frames. A brief dip below an otherwise steady level, as

@@ -50,7 +50,7 @@ impl Bounds {
     }
 
     /// The bounding box of this box after it is transformed by `matrix`.
-    pub(crate) fn under(self, matrix: Mat4) -> Self {
+    pub(crate) fn transformed(self, matrix: Mat4) -> Self {
         let (center, half) = (matrix.transform_point3(self.center()), self.size() / 2.0);
         let half_extent = matrix.abs().transform_vector3(half);
         Self {

@@ -101,7 +101,7 @@ impl DrawItem {
     pub(crate) fn loose_bounds(&self) -> Option<Bounds> {
         self.mesh
             .bounds
-            .map(|bounds| bounds.under(self.mesh_to_world))
+            .map(|bounds| bounds.transformed(self.mesh_to_world))
     }
 }
 

@@ -75,7 +75,7 @@ impl Gizmo {
     }
 
     /// Where the spoke's tip would be, `radius` from the centre, with the value `degrees` higher.
-    pub(crate) fn rim(&self, degrees: f32, radius: f32) -> Vec3 {
+    pub(crate) fn ring_point(&self, degrees: f32, radius: f32) -> Vec3 {
         self.center + Quat::from_axis_angle(self.axis, degrees.to_radians()) * self.spoke * radius
     }
 }

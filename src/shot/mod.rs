@@ -174,7 +174,7 @@ impl Shot {
         }
         let corners = figure
             .into_iter()
-            .flat_map(|figure| figure.under(world_to_upright).corners());
+            .flat_map(|figure| figure.transformed(world_to_upright).corners());
         let floor_center = if stage.floor.size.is_some() {
             Vec3::ZERO
         } else {

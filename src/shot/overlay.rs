@@ -210,21 +210,21 @@ fn add_limits(list: &mut DrawList, pose: &Pose, mark_sizes: &[f32]) {
         let now = match channel.motion() {
             Motion::Rotate => {
                 let arc = (0..=32).map(|step| {
-                    gizmo.rim(low + (high - low).min(360.0) * step as f32 / 32.0, radius)
+                    gizmo.ring_point(low + (high - low).min(360.0) * step as f32 / 32.0, radius)
                 });
                 list.path(arc, pen);
                 list.path(
                     [
-                        gizmo.rim(low, radius),
+                        gizmo.ring_point(low, radius),
                         gizmo.center,
-                        gizmo.rim(high, radius),
+                        gizmo.ring_point(high, radius),
                     ],
                     Pen {
                         opacity: 0.35,
                         ..pen
                     },
                 );
-                gizmo.rim(0.0, radius)
+                gizmo.ring_point(0.0, radius)
             }
             Motion::Translate => {
                 list.path(

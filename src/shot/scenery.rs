@@ -180,7 +180,7 @@ fn shadow_view(to_light: Vec3, casters: Bounds) -> Option<Mat4> {
         -to_light,
         to_light.try_normalize()?.any_orthonormal_vector(),
     );
-    let seen = casters.under(world_to_light);
+    let seen = casters.transformed(world_to_light);
     let needed = seen.size().xy().max_element() * 0.53;
     let radius = ((needed.log2() * WIDTHS_PER_DOUBLING).ceil() / WIDTHS_PER_DOUBLING).exp2();
     let step = radius / STEPS_PER_RADIUS;

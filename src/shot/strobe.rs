@@ -85,7 +85,7 @@ impl Shot {
         let placed = boxes
             .iter()
             .zip(&shifts)
-            .map(|(bounds, &shift)| bounds.under(Mat4::from_translation(shift)));
+            .map(|(bounds, &shift)| bounds.transformed(Mat4::from_translation(shift)));
         let mut list = self.compose(items, &self.camera_on(&placed.collect::<Vec<_>>(), angles));
         // With the poses spread out, a grid would wrongly suggest that the figure travelled.
         if let Some(floor) = list

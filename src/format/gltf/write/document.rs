@@ -1,4 +1,4 @@
-//! The two chunks of a glb file in the making: lists of JSON objects, and the bytes they point at.
+//! Builds the two chunks of a GLB file: the JSON, and the binary data that it refers to.
 
 use std::io::Write;
 
@@ -18,12 +18,12 @@ pub(super) enum Purpose {
 }
 
 #[derive(Default)]
-pub(super) struct Document {
+pub(super) struct GlbBuilder {
     lists: Map<String, Value>,
     bytes: Vec<u8>,
 }
 
-impl Document {
+impl GlbBuilder {
     /// Appends `item` to the top-level list of that name, and returns its index there.
     pub(super) fn add(&mut self, list: &str, item: Value) -> usize {
         let Value::Array(items) = self.lists.entry(list).or_insert(json!([])) else {
@@ -33,8 +33,9 @@ impl Document {
         items.len() - 1
     }
 
-    /// Refuses to grow past the limit, before the memory is spent.
-    pub(super) fn check_limits(&self, bytes: u64) -> Result<(), WriteError> {
+    /// Fails if `bytes` more would exceed the size limit, so that callers can check before
+    /// allocating.
+    pub(super) fn check_size_limit(&self, bytes: u64) -> Result<(), WriteError> {
         if bytes.saturating_add(self.bytes.len() as u64) <= MAX_BYTES {
             return Ok(());
         }
@@ -46,7 +47,7 @@ impl Document {
 
     /// Adds a buffer view of `bytes`.
     pub(super) fn view(&mut self, bytes: &[u8], purpose: Purpose) -> Result<usize, WriteError> {
-        self.check_limits(bytes.len() as u64)?;
+        self.check_size_limit(bytes.len() as u64)?;
         let mut view =
             json!({ "buffer": 0, "byteOffset": self.bytes.len(), "byteLength": bytes.len() });
         if purpose != Purpose::Other {
@@ -108,7 +109,7 @@ impl Document {
         }
         let mut text = root.to_string().into_bytes();
         text.resize(text.len().next_multiple_of(4), b' ');
-        self.check_limits(text.len() as u64)?;
+        self.check_size_limit(text.len() as u64)?;
 
         let mut chunks = vec![(b"JSON", &text), (b"BIN\0", &self.bytes)];
         chunks.retain(|(_, content)| !content.is_empty());
