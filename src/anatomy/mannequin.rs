@@ -26,7 +26,7 @@ const MAX_DETAILED_NODES: usize = 2000;
 
 /// The region of the body that a node's bones belong to.
 #[derive(Clone, Copy, PartialEq)]
-enum Region {
+enum BoneRole {
     Limb,
     /// The path from the hips to the head. The number is how far along it the node is, from 0 to 1.
     Spine(f32),
@@ -36,7 +36,7 @@ enum Region {
 struct Mannequin<'a> {
     proportions: &'a Proportions<'a>,
     samples: &'a [Vec<Mat4>],
-    regions: Vec<Region>,
+    regions: Vec<BoneRole>,
     left: Option<Vec3>,
     is_detailed: bool,
     wood: Arc<Material>,
@@ -66,18 +66,18 @@ pub(super) fn add_shapes<'a>(
     nodes.into_iter().enumerate().map(with_shapes)
 }
 
-fn regions(proportions: &Proportions<'_>) -> Vec<Region> {
-    let mut regions = vec![Region::Limb; proportions.lengths.len()];
+fn regions(proportions: &Proportions<'_>) -> Vec<BoneRole> {
+    let mut regions = vec![BoneRole::Limb; proportions.lengths.len()];
     if let Some(head) = proportions.head {
         proportions
             .figure
             .subtree(head)
-            .for_each(|node| regions[node.index()] = Region::Face);
+            .for_each(|node| regions[node.index()] = BoneRole::Face);
         let spine = || proportions.figure.path_to_root(head);
         let whole: f32 = spine().map(|node| proportions.lengths[node.index()]).sum();
         let mut below = whole;
         for node in spine() {
-            regions[node.index()] = Region::Spine(below / whole);
+            regions[node.index()] = BoneRole::Spine(below / whole);
             below -= proportions.lengths[node.index()];
         }
     }
@@ -128,7 +128,7 @@ impl Mannequin<'_> {
 
     /// A ball marks where a limb bends. A collar bone gets none, as it would poke out of the chest.
     fn has_ball(&self, base: NodeId, tip: NodeId) -> bool {
-        let is_limb = |node: NodeId| self.regions[node.index()] == Region::Limb;
+        let is_limb = |node: NodeId| self.regions[node.index()] == BoneRole::Limb;
         let is_long = self.proportions.lengths[tip.index()] > 0.15 * self.proportions.stature;
         is_limb(base) && (is_long || self.proportions.figure[base].parent().is_none_or(is_limb))
     }
@@ -157,7 +157,7 @@ impl Mannequin<'_> {
         } = self.proportions;
         let length = lengths[tip.index()] / stature;
         let (girth, overhang) = match [base, tip].map(|node| self.regions[node.index()]) {
-            [Region::Spine(from), Region::Spine(to)] => {
+            [BoneRole::Spine(from), BoneRole::Spine(to)] => {
                 if self.proportions.is_named(base, BodyPart::Neck)
                     || *head == Some(tip) && length < 0.15
                 {
@@ -182,7 +182,7 @@ impl Mannequin<'_> {
                     )
                 }
             }
-            [Region::Face, _] => (Vec2::splat((0.15 * length).min(0.004)), 0.0),
+            [BoneRole::Face, _] => (Vec2::splat((0.15 * length).min(0.004)), 0.0),
             _ if self.proportions.is_named(base, BodyPart::Foot) && length < 0.2 => (
                 vec2(0.024, 0.019).min(Vec2::splat(0.7 * length)),
                 0.012f32.min(length / 2.0),

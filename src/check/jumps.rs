@@ -10,7 +10,7 @@ use glam::{Mat4, Quat, Vec3};
 
 use super::{Fault, Finding, Inspection, median_vector, rounded};
 use crate::anatomy::{Body, moves_whole_body};
-use crate::figure::{ChannelId, Motion, NodeId, Pose};
+use crate::figure::{ChannelId, Motion, NodeId};
 
 /// The number of steps on either side that a step is compared with.
 const WINDOW_RADIUS: usize = 4;
@@ -37,8 +37,8 @@ struct Track {
 }
 
 impl Track {
-    fn sample(&self, pose: &Pose) -> Sample {
-        let moved = self.inverse_placement * pose.local_matrix(self.joint);
+    fn sample(&self, local_matrices: &[Mat4]) -> Sample {
+        let moved = self.inverse_placement * local_matrices[self.joint.index()];
         let (_, rotation, position) = moved.to_scale_rotation_translation();
         Sample { rotation, position }
     }
@@ -105,7 +105,7 @@ fn starts_unrotated(inspection: &Inspection<'_>, track: &Track) -> bool {
     moves_whole_body(inspection.figure, track.joint)
         && track.motion == Motion::Rotate
         && track
-            .sample(&pose)
+            .sample(&pose.local_matrices())
             .rotation
             .abs_diff_eq(Quat::IDENTITY, 1e-6)
 }
@@ -167,8 +167,9 @@ fn every_jump<'a>(inspection: &Inspection<'_>, tracks: &'a [Track]) -> Vec<Vec<J
         }
     };
     inspection.for_each_pose(|frame, pose| {
+        let local_matrices = pose.local_matrices();
         let step = |(track, last): (&Track, &mut Sample)| {
-            let sample = track.sample(pose);
+            let sample = track.sample(&local_matrices);
             track.step(std::mem::replace(last, sample), sample)
         };
         let steps = tracks.iter().zip(&mut samples).map(step).collect();

@@ -84,7 +84,7 @@ fn worst(
 }
 
 /// As `worst`, for whichever angles give the same rotation and fit best. Adding 360 degrees changes
-/// nothing, and Euler angles (a, b, c) equal (a + 180, 180 - b, c + 180).
+/// nothing, and every rotation has a second triple of Euler angles.
 fn worst_of_rotation(pose: &Pose, joint: NodeId) -> Option<(ChannelId, f64)> {
     let figure = pose.figure();
     let nearest = |id: ChannelId, value: f64| {
@@ -102,17 +102,14 @@ fn worst_of_rotation(pose: &Pose, joint: NodeId) -> Option<(ChannelId, f64)> {
         value - 360.0 * turns
     };
     let plain = worst(pose, joint, |id| nearest(id, pose.get(id)))?;
-    let turns: Vec<ChannelId> = figure[joint]
-        .channels()
-        .filter(|&id| figure[id].motion() == Motion::Rotate)
-        .collect();
-    let [first, middle, last] = turns[..] else {
+    let Some(euler) = figure.euler_angles(joint).next() else {
         return Some(plain);
     };
-    let flipped = worst(pose, joint, |id| match pose.get(id) {
-        value if id == middle => nearest(id, 180.0 - value),
-        value if id == first || id == last => nearest(id, value + 180.0),
-        value => value,
+    let angles = euler.read(pose.values());
+    let alternate = euler.axes.alternate(angles, angles);
+    let flipped = worst(pose, joint, |id| {
+        let turn = euler.channels().iter().position(|&own| own == id);
+        turn.map_or(pose.get(id), |turn| nearest(id, alternate[turn]))
     })?;
     Some(if flipped.1.abs() < plain.1.abs() {
         flipped

@@ -132,7 +132,7 @@ pub fn size(text: &str) -> Result<[u32; 2], &'static str> {
         .and_then(|(width, height)| Some([side(width)?, side(height)?]));
     let sides = sides.ok_or("write the width and the height in pixels, such as 1280x720")?;
     if sides.iter().any(|&pixels| pixels > 16_384) {
-        Err("it passes the limit of 16,384 pixels a side")
+        Err("it exceeds the limit of 16,384 pixels a side")
     } else {
         Ok(sides)
     }

@@ -193,7 +193,7 @@ impl ClipBuilder {
         ];
         if let Some(&(_, limit, cure)) = exceeded.iter().find(|(exceeded, ..)| *exceeded) {
             return Err(ClipError::new(
-                format!("the clip \"{name}\" passes the limit of {limit}"),
+                format!("the clip \"{name}\" exceeds the limit of {limit}"),
                 cure,
             ));
         }

@@ -2,7 +2,7 @@
 
 use super::recording::RecordingLayer;
 use super::sweep::SweepLayer;
-use super::{Clip, Keys, Moment};
+use super::{Clip, ClipTime, Keys};
 use crate::figure::Channel;
 
 #[derive(Debug)]
@@ -20,8 +20,8 @@ pub(super) enum Layer {
 }
 
 impl Layer {
-    pub(super) fn write(&self, moment: Moment, channels: &[Channel], values: &mut [f64]) {
-        let Moment {
+    pub(super) fn write(&self, moment: ClipTime, channels: &[Channel], values: &mut [f64]) {
+        let ClipTime {
             elapsed,
             local,
             tolerance,
@@ -42,7 +42,7 @@ impl Layer {
                     if local + tolerance < start + step.cycle() {
                         return step.write(moment.for_member(local - start), channels, values);
                     }
-                    let end = Moment {
+                    let end = ClipTime {
                         ending: true,
                         ..moment.for_member(step.cycle())
                     };

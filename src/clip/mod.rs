@@ -118,7 +118,7 @@ struct Content {
 
 /// The time within a clip at which its layers are evaluated.
 #[derive(Clone, Copy)]
-struct Moment {
+struct ClipTime {
     /// Seconds since the clip began.
     elapsed: f64,
     /// The time in seconds within the clip, after looping or bouncing.
@@ -129,7 +129,7 @@ struct Moment {
     ending: bool,
 }
 
-impl Moment {
+impl ClipTime {
     /// The moment for a nested clip that began `elapsed` seconds ago.
     fn for_member(self, elapsed: f64) -> Self {
         let elapsed = elapsed.max(0.0);
@@ -217,7 +217,7 @@ impl Clip {
         } else {
             0.0
         };
-        let moment = Moment {
+        let moment = ClipTime {
             elapsed: seconds,
             local: seconds,
             tolerance: SAME_FRAME / self.fps(),
@@ -227,7 +227,7 @@ impl Clip {
     }
 
     /// Writes the values that the clip has `moment.elapsed` seconds after it began.
-    fn write(&self, moment: Moment, channels: &[Channel], values: &mut [f64]) {
+    fn write(&self, moment: ClipTime, channels: &[Channel], values: &mut [f64]) {
         let length = self.content.timing.length;
         let local = match self.content.repeat {
             Repeat::Loop if length > 0.0 => moment.within(length),
@@ -236,7 +236,7 @@ impl Clip {
         };
         for layer in &self.content.layers {
             layer.write(
-                Moment { local, ..moment },
+                ClipTime { local, ..moment },
                 &channels[self.shift..],
                 &mut values[self.shift..],
             );

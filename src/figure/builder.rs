@@ -187,7 +187,7 @@ impl FigureBuilder {
                 let last = NodeId::at(self.nodes.len().saturating_sub(1));
                 Err(BuildError::new(
                     last,
-                    format!("the figure passes the limit of {limit}"),
+                    format!("the figure exceeds the limit of {limit}"),
                     "split it into smaller figures",
                 ))
             }

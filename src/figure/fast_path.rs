@@ -53,6 +53,16 @@ impl Pose {
         stack.load(world);
     }
 
+    /// Each node's `node_to_parent` matrix, at its [`NodeId::index`].
+    pub fn local_matrices(&self) -> Vec<Mat4> {
+        let mut walker = Walker::new(self);
+        let mut matrices = vec![Mat4::IDENTITY; walker.tree.entries.len()];
+        for entry in &walker.tree.entries {
+            walker.apply(entry, &mut matrices[entry.node.index()]);
+        }
+        matrices
+    }
+
     /// The product of the local matrices of `nodes`, from left to right.
     pub(super) fn product_of(&self, nodes: impl IntoIterator<Item = NodeId>) -> Mat4 {
         let (mut walker, mut product) = (Walker::new(self), Mat4::IDENTITY);

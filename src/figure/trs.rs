@@ -7,7 +7,7 @@
 
 use glam::{DAffine3, DMat3, DQuat, DVec3, Mat4, Vec3};
 
-use super::{ChannelId, Figure, Motion, Node, Pose, Transform};
+use super::{ChannelId, Figure, Motion, Node, NodeId, Pose, Transform};
 
 /// Relative differences below this are `f32` rounding error.
 const ROUNDING: f64 = 1e-6;
@@ -48,6 +48,8 @@ pub(crate) struct Segment {
     pub(crate) fixed: Trs,
     pub(crate) channels: Vec<ChannelId>,
     has_scale_channel: bool,
+    /// The node, if the segment is its whole local matrix and has no scale. Most are.
+    rigid_node: Option<NodeId>,
 }
 
 impl Segment {
@@ -56,6 +58,7 @@ impl Segment {
             fixed: Trs::IDENTITY,
             channels: Vec::new(),
             has_scale_channel: false,
+            rigid_node: None,
         }
     }
 
@@ -70,12 +73,38 @@ impl Segment {
             }
             splitter.current.channels.push(id);
         }
-        splitter.done.push(splitter.current);
-        splitter.done
+        let Splitter {
+            mut done,
+            mut current,
+        } = splitter;
+        let is_rigid =
+            done.is_empty() && !current.has_scale_channel && current.fixed.scale == DVec3::ONE;
+        current.rigid_node = is_rigid.then_some(node.id());
+        done.push(current);
+        done
     }
 
-    /// The segment's factor of the local matrix in `pose`.
-    pub(crate) fn in_pose(&self, pose: &Pose) -> Trs {
+    /// The segment's factor of the local matrix in `pose`, given the pose's `local_matrices`.
+    pub(crate) fn in_pose(&self, pose: &Pose, local_matrices: &[Mat4]) -> Trs {
+        match self.rigid_node {
+            _ if self.channels.is_empty() => self.fixed,
+            Some(node) => self.split_rigid(local_matrices[node.index()]),
+            None => self.multiply_calls(pose),
+        }
+    }
+
+    fn split_rigid(&self, local: Mat4) -> Trs {
+        let mut trs = self.fixed;
+        trs.rotation = DQuat::from_mat4(&local.as_dmat4()).normalize();
+        // Widening is slow, and most joints only rotate.
+        if local.w_axis.truncate() != trs.translation.as_vec3() {
+            trs.translation = widen(local.w_axis.truncate());
+        }
+        trs
+    }
+
+    /// Makes just this segment's calls on a stack.
+    fn multiply_calls(&self, pose: &Pose) -> Trs {
         let product = |wanted: fn(Motion) -> bool| {
             let channels = self
                 .channels
@@ -255,7 +284,7 @@ mod tests {
             let got = segments
                 .iter()
                 .fold(DAffine3::IDENTITY, |product, segment| {
-                    product * segment.in_pose(&pose).matrix()
+                    product * segment.in_pose(&pose, &pose.local_matrices()).matrix()
                 });
             let (got, want) = (glam::DMat4::from(got), pose.local_matrix(id).as_dmat4());
             assert!(got.abs_diff_eq(want, 1e-4), "{numbers:?}: {got} != {want}");

@@ -102,7 +102,7 @@ impl Store {
         };
         if length > MAX_BYTES {
             return refused(
-                "it passes the limit of 2 GiB for a file",
+                "it exceeds the limit of 2 GiB for a file",
                 "split it into smaller files",
             );
         }

@@ -78,7 +78,7 @@ impl Schedule {
         }
         if schedule.count > MAX_FRAMES {
             return Err(WriteError::refused(
-                "the film passes the limit of 2^31 frames",
+                "the film exceeds the limit of 2^31 frames",
                 "choose fewer frames, or fewer a second",
             ));
         }

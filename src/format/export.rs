@@ -174,7 +174,7 @@ fn sampler(
         .map_err(|error| WriteError::refused(error.cause(), error.cure()))?;
     Sampler::new(scene, range, fps).ok_or_else(|| {
         WriteError::refused(
-            "the motion passes the limit of 2^31 frames",
+            "the motion exceeds the limit of 2^31 frames",
             "choose fewer frames, or fewer a second",
         )
     })

@@ -19,7 +19,7 @@ pub(super) fn reserve(values: &mut Vec<f64>, count: usize, path: &Path) -> Resul
     }
     Err(Diagnostic::new(
         path,
-        "the motion passes the limit of 2^30 values, or of the memory",
+        "the motion exceeds the limit of 2^30 values, or of the memory",
         "split it into shorter files",
     ))
 }

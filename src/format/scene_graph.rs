@@ -50,16 +50,16 @@ pub(super) fn flatten<Id: Copy + Eq + Hash>(
         let faults = [
             (
                 depth > MAX_DEPTH,
-                "its nodes form a cycle, or pass the depth limit of 1,024",
+                "its nodes form a cycle, or exceed the depth limit of 1,024",
             ),
-            (nodes > MAX_NODES, "it passes the limit of 1,000,000 nodes"),
+            (nodes > MAX_NODES, "it exceeds the limit of 1,000,000 nodes"),
             (
                 surfaces.len() + branch.surfaces.len() > MAX_MESHES,
-                "it passes the limit of 1,000,000 placed meshes",
+                "it exceeds the limit of 1,000,000 placed meshes",
             ),
             (
                 triangles > MAX_TRIANGLES,
-                "it passes the limit of 50,000,000 placed triangles",
+                "it exceeds the limit of 50,000,000 placed triangles",
             ),
             (
                 !mesh_to_shape.is_finite() && !branch.surfaces.is_empty(),

@@ -40,7 +40,7 @@ pub(super) fn decode(bytes: &[u8], path: &Path) -> Decoded {
     let mut picture = reader.decode().map_err(|error| {
         let cause = match error {
             ImageError::Limits(_) => {
-                "the texture passes the limit of 16,384 pixels a side, or of 512 MiB".to_owned()
+                "the texture exceeds the limit of 16,384 pixels a side, or of 512 MiB".to_owned()
             }
             error => format!("the texture cannot be read: {error}"),
         };

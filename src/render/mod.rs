@@ -62,7 +62,7 @@ impl RenderError {
         match self {
             Self::NoOpenGl(reason) => format!("OpenGL 3.3 is not available ({reason})"),
             Self::TooLarge(width, height) => {
-                format!("{width}x{height} passes the limit of 16,384 pixels a side")
+                format!("{width}x{height} exceeds the limit of 16,384 pixels a side")
             }
             Self::Driver(reason) => format!("the OpenGL driver failed: {reason}"),
         }

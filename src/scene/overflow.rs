@@ -99,7 +99,7 @@ pub(crate) fn check(scene: &Scene) -> Result<(), BuildError> {
             .filter(shapes_fit);
         bounds[id.index()] = bound.ok_or_else(|| {
             let cause = format!(
-                "the place or size of \"{}\" passes the limit of 1e37",
+                "the place or size of \"{}\" exceeds the limit of 1e37",
                 node.name()
             );
             BuildError::new(id, cause, "use smaller lengths and scales")

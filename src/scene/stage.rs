@@ -28,7 +28,7 @@ impl Stage {
         let (fault, cure) = if self.lights.iter().any(|other| other.name == light.name) {
             ("has the name of another", "rename one of the two")
         } else if self.lights.len() == MAX_LIGHTS {
-            ("passes the limit of 8 lights", "remove a light")
+            ("exceeds the limit of 8 lights", "remove a light")
         } else if !vector.is_finite() || light.source == LightSource::From(Vec3::ZERO) {
             (
                 "has no place or direction",

@@ -7,7 +7,7 @@
 use glam::{DMat4, DVec3};
 
 use crate::anatomy::is_fork;
-use crate::figure::{Call, ChannelId, Figure, FigureKind, Motion, NodeId, Pose};
+use crate::figure::{ChannelId, Figure, FigureKind, Motion, NodeId, Pose};
 use crate::stack::MatrixStack;
 
 /// Chains that end at a fork are tried for at most this many forks.
@@ -21,13 +21,13 @@ const NEARLY_STRAIGHT: f64 = 10.0;
 
 /// A degree of freedom of a chain: a channel, and the range that it may use.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) struct Dof {
+pub(super) struct ChainChannel {
     pub(super) channel: ChannelId,
     pub(super) min: f64,
     pub(super) max: f64,
 }
 
-impl Dof {
+impl ChainChannel {
     fn full_range(figure: &Figure, channel: ChannelId) -> Self {
         let (min, max) = (figure[channel].min(), figure[channel].max());
         Self { channel, min, max }
@@ -35,7 +35,7 @@ impl Dof {
 }
 
 /// The chains to try for `node`, each with more freedom than the last.
-pub(super) fn chains(pose: &Pose, node: NodeId) -> Vec<Vec<Dof>> {
+pub(super) fn chains(pose: &Pose, node: NodeId) -> Vec<Vec<ChainChannel>> {
     let figure = pose.figure();
     let mut path: Vec<NodeId> = figure.path_to_root(node).collect();
     let everything = dofs(figure, &path, |_| true);
@@ -56,7 +56,7 @@ pub(super) fn chains(pose: &Pose, node: NodeId) -> Vec<Vec<Dof>> {
         Some(limb) => limb.hinged(figure, up_to(end)),
         None => up_to(end),
     });
-    let mut chains: Vec<Vec<Dof>> = natural.chain([up_to(path.len())]).collect();
+    let mut chains: Vec<Vec<ChainChannel>> = natural.chain([up_to(path.len())]).collect();
     chains.retain(|chain| !chain.is_empty());
     chains.dedup();
     if chains.is_empty() {
@@ -68,7 +68,11 @@ pub(super) fn chains(pose: &Pose, node: NodeId) -> Vec<Vec<Dof>> {
 
 /// The channels that rotate or translate `joints`, each once, with leaders in place of their
 /// followers.
-fn dofs(figure: &Figure, joints: &[NodeId], may_move: impl Fn(ChannelId) -> bool) -> Vec<Dof> {
+fn dofs(
+    figure: &Figure,
+    joints: &[NodeId],
+    may_move: impl Fn(ChannelId) -> bool,
+) -> Vec<ChainChannel> {
     let channels = joints.iter().flat_map(|&joint| figure[joint].channels());
     let mut drivers: Vec<ChannelId> = channels
         .filter(|&id| figure[id].motion() != Motion::Scale)
@@ -79,14 +83,14 @@ fn dofs(figure: &Figure, joints: &[NodeId], may_move: impl Fn(ChannelId) -> bool
     drivers.dedup();
     drivers
         .into_iter()
-        .map(|id| Dof::full_range(figure, id))
+        .map(|id| ChainChannel::full_range(figure, id))
         .collect()
 }
 
 /// Two long bones with a ball joint between them that has no limits: a capture's arm or leg.
 struct Limb {
     middle: NodeId,
-    hinge: Dof,
+    hinge: ChainChannel,
     /// How many nodes of the path to the root it covers.
     end: usize,
 }
@@ -140,7 +144,7 @@ impl Limb {
             .map(|by| figure[channel].clamp(pose.get(channel) + by * along.signum()));
         Some(Self {
             middle: path[middle],
-            hinge: Dof {
+            hinge: ChainChannel {
                 channel,
                 min: open.min(shut),
                 max: open.max(shut),
@@ -149,7 +153,7 @@ impl Limb {
         })
     }
 
-    fn hinged(&self, figure: &Figure, mut chain: Vec<Dof>) -> Vec<Dof> {
+    fn hinged(&self, figure: &Figure, mut chain: Vec<ChainChannel>) -> Vec<ChainChannel> {
         let count = chain.len();
         chain.retain(|dof| figure.joint_of(dof.channel) != self.middle);
         if chain.len() < count {
@@ -174,18 +178,20 @@ impl Figure {
 impl Pose {
     /// The top of the stack after each channel on the path to `node`, and the position of `node`.
     pub(super) fn channel_frames(&self, node: NodeId) -> (Vec<(ChannelId, DMat4)>, DVec3) {
-        let mut path: Vec<NodeId> = self.figure().path_to_root(node).collect();
-        let (mut frames, mut tip) = (Vec::new(), DVec3::ZERO);
-        self.trace(&mut MatrixStack::new(), |step| {
-            if path.last() == Some(&step.node.id()) {
-                let top = step.stack.top().as_dmat4();
-                frames.extend(step.channel.map(|channel| (channel, top)));
-                if step.call == Call::Draw {
-                    tip = top.w_axis.truncate();
-                    path.pop();
-                }
+        let path: Vec<NodeId> = self.figure().path_to_root(node).collect();
+        let (mut frames, mut stack) = (Vec::new(), MatrixStack::new());
+        for &node in path.iter().rev() {
+            let node = &self.figure()[node];
+            node.placement()
+                .iter()
+                .for_each(|call| call.apply(&mut stack));
+            for channel in node.channels() {
+                self.figure()[channel]
+                    .transform(self.get(channel))
+                    .apply(&mut stack);
+                frames.push((channel, stack.top().as_dmat4()));
             }
-        });
-        (frames, tip)
+        }
+        (frames, stack.top().w_axis.truncate().as_dvec3())
     }
 }

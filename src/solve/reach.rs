@@ -6,7 +6,7 @@
 
 use glam::{DMat3, DVec3, Vec3};
 
-use super::chain::{Dof, chains};
+use super::chain::{ChainChannel, chains};
 use crate::figure::{ChannelId, Figure, Motion, NodeId, Pose};
 
 const STEPS: usize = 100;
@@ -91,7 +91,7 @@ fn chain_length(pose: &Pose, node: NodeId, target: Vec3) -> f64 {
 }
 
 struct Search<'a> {
-    chain: &'a [Dof],
+    chain: &'a [ChainChannel],
     node: NodeId,
     target: DVec3,
     length: f64,
@@ -172,7 +172,7 @@ impl Search<'_> {
                 .inverse()
                 * error;
             let deltas: Vec<f64> = jacobian.iter().map(|column| column.dot(solved)).collect();
-            let is_blocked = |(dof, &delta): (&Dof, &f64)| {
+            let is_blocked = |(dof, &delta): (&ChainChannel, &f64)| {
                 let value = pose.get(dof.channel);
                 (delta < 0.0 && value <= dof.min) || (delta > 0.0 && value >= dof.max)
             };

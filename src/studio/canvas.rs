@@ -120,7 +120,9 @@ impl FrameCallback {
             let (pose, _) = self.pose(&mut scene, seconds);
             Some((
                 seconds,
-                scene.bounds(&pose)?.transformed(scene.figure().to_upright()),
+                scene
+                    .bounds(&pose)?
+                    .transformed(scene.figure().to_upright()),
             ))
         };
         Survey::from_samples((0..SAMPLES).filter_map(sample).collect())

@@ -212,7 +212,8 @@ fn nearest_on_ring(
 ) -> Option<(f32, f32)> {
     let measured = candidates.filter_map(|degrees| {
         Some((
-            list.pixel(gizmo.ring_point(degrees, radius))?.distance(pixel),
+            list.pixel(gizmo.ring_point(degrees, radius))?
+                .distance(pixel),
             degrees,
         ))
     });

@@ -1,6 +1,6 @@
 """Forward kinematics by Pinocchio and by MuJoCo, both in f64.
 
-Python's share is taken off: the same loop is timed on a model of one sliding joint, and subtracted.
+Python's overhead is removed: the same loop is timed on a model of one sliding joint, and subtracted.
 """
 
 import time

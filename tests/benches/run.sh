@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Times manikin beside its peers, and prints the table of docs/performance.md.
+# Times manikin beside its peers, and prints the figures of docs/performance.md.
 # Name rows to run only those; --help lists them. Everything that it makes goes to target/benches.
 set -euo pipefail
 root=$(cd "$(dirname "$0")/../.." && pwd)

@@ -1,4 +1,4 @@
-//! What the rules find, and what they let pass, at any unit, rate and up axis.
+//! What the rules find, and what they tolerate, at any unit, rate and up axis.
 
 use manikin::check::{Fault, inspect};
 use manikin::format::{LoadOptions, load};
@@ -37,7 +37,7 @@ fn when(condition: bool) -> f64 {
 }
 
 #[test]
-fn what_clean_takes_do_is_let_pass() {
+fn what_clean_takes_do_is_not_reported() {
     type Edit = fn(u64, &mut Row);
     let cases: [(&str, Edit); 12] = [
         ("a plain walk", |_, _| {}),

@@ -150,8 +150,8 @@ fn shares_of_a_film_are_the_frames_of_a_single_run() {
         )
     };
     shoot("8-12", "whole/f.png");
-    for share in ["8", "9-11x2", "10-12x2"] {
-        shoot(share, "shares/f_####.png");
+    for shard in ["8", "9-11x2", "10-12x2"] {
+        shoot(shard, "shards/f_####.png");
     }
     let want = [
         "f_0008.png",
@@ -160,11 +160,11 @@ fn shares_of_a_film_are_the_frames_of_a_single_run() {
         "f_0011.png",
         "f_0012.png",
     ];
-    assert_eq!(names(&scratch, "shares"), want);
+    assert_eq!(names(&scratch, "shards"), want);
     for name in want {
-        let [whole, share] =
-            ["whole", "shares"].map(|folder| fs::read(scratch.path(folder).join(name)).unwrap());
-        assert!(whole == share, "{name}");
+        let [whole, shard] =
+            ["whole", "shards"].map(|folder| fs::read(scratch.path(folder).join(name)).unwrap());
+        assert!(whole == shard, "{name}");
     }
 }
 

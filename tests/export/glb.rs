@@ -25,8 +25,8 @@ fn local(file: &Gltf, node: &Node, animation: &Animation, seconds: f32) -> Mat4 
         let next = times
             .partition_point(|&time| time < seconds)
             .clamp(1, times.len() - 1);
-        let share = (seconds - times[next - 1]) / (times[next] - times[next - 1]);
-        let blend = |keys: Vec<[f32; 3]>| Vec3::from(keys[next - 1]).lerp(keys[next].into(), share);
+        let t = (seconds - times[next - 1]) / (times[next] - times[next - 1]);
+        let blend = |keys: Vec<[f32; 3]>| Vec3::from(keys[next - 1]).lerp(keys[next].into(), t);
         match reader.read_outputs().unwrap() {
             ReadOutputs::Translations(keys) => at = blend(keys.collect()),
             ReadOutputs::Scales(keys) => scale = blend(keys.collect()),
@@ -36,7 +36,7 @@ fn local(file: &Gltf, node: &Node, animation: &Animation, seconds: f32) -> Mat4 
                     keys.windows(2).all(|pair| pair[0].dot(pair[1]) > 0.0),
                     "a sign flips"
                 );
-                turn = keys[next - 1].slerp(keys[next], share);
+                turn = keys[next - 1].slerp(keys[next], t);
             }
             ReadOutputs::MorphTargetWeights(_) => panic!("nothing morphs"),
         }

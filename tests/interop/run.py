@@ -104,7 +104,7 @@ class Subject:
 
 
 def world_error(got: World, want: World, positions_only: bool = False) -> float:
-    """The largest difference, positions counting as a share of the largest coordinate."""
+    """The largest difference, positions counting as a fraction of the largest coordinate."""
     size = max([0.1] + [abs(n) for matrix in want.values() for n in matrix[12:15]])
     errors = [0.0]
     for name, matrix in want.items():

@@ -85,7 +85,7 @@ fn assert_outward(facets: &[Facet], shading: &str, case: &str) {
     assert!(best_leans.values().all(|&(_, lean)| lean > 0.0), "{case}");
 }
 
-/// Checks that `shape` is closed, faces outwards, and holds `volume` to within a share.
+/// Checks that `shape` is closed, faces outwards, and holds `volume` to within a fraction.
 #[track_caller]
 fn assert_solid(name: &str, shape: &Shape, volume: f64, within: f64) {
     let shadings = [
@@ -146,15 +146,15 @@ proptest! {
     })]
 
     #[test]
-    fn sized_shapes_are_solid_and_fill_their_size(size in sizes(), share in 0.05f32..0.5) {
+    fn sized_shapes_are_solid_and_fill_their_size(size in sizes(), fraction in 0.05f32..0.5) {
         let [x, y, z] = size.as_dvec3().to_array();
-        let radius = size.min_element() * share;
+        let radius = size.min_element() * fraction;
         // A rounded box is an inner box, with slabs, quarter cylinders and a sphere around it.
         let (r, inner) = (f64::from(radius), (size - 2.0 * radius).as_dvec3());
         let faces = inner.x * inner.y + inner.y * inner.z + inner.z * inner.x;
         let rounded = inner.element_product() + 2.0 * r * faces + PI * r * r * (inner.element_sum() + r * 4.0 / 3.0);
         let (section, ends) = (PI * x * z / 4.0, x.min(z).min(y));
-        let ring = vec3(size.x, size.x * share, size.x);
+        let ring = vec3(size.x, size.x * fraction, size.x);
         let thick = f64::from(ring.y);
         let cases = [
             ("box", Shape::cuboid(size), size, x * y * z, 1e-5),

@@ -129,8 +129,8 @@ fn arc(center: DVec2, radius: f64, [from, to]: [i32; 2]) -> impl Iterator<Item =
 }
 
 fn on_line(place: DVec2, [from, to]: [DVec2; 2]) -> bool {
-    let share = (place - from).dot(to - from) / from.distance_squared(to);
-    place.distance(from.lerp(to, share.clamp(0.0, 1.0))) < LINE
+    let t = (place - from).dot(to - from) / from.distance_squared(to);
+    place.distance(from.lerp(to, t.clamp(0.0, 1.0))) < LINE
 }
 
 fn on_arc(place: DVec2, center: DVec2, radius: f64, [from, to]: [i32; 2]) -> bool {

@@ -1,4 +1,4 @@
-//! How clips are spelt, and in which order their entries apply.
+//! How clips are written, and in which order their entries apply.
 
 use manikin::Player;
 

@@ -131,10 +131,15 @@ fn random_trees_get_the_same_matrices_in_the_same_order() {
         let (pose, case) = (figure.build().unwrap().rest_pose(), format!("seed {seed}"));
         assert_same_walk(&pose, Mat4::from_translation(Vec3::ONE), &case);
 
-        let world = pose.world_matrices();
+        let (world, local) = (pose.world_matrices(), pose.local_matrices());
         for node in pose.figure().nodes() {
             let own = world[node.id().index()];
             assert_eq!(pose.world_matrix(node.id()), own, "{case}");
+            assert_eq!(
+                pose.local_matrix(node.id()),
+                local[node.id().index()],
+                "{case}"
+            );
             let parent = node.parent().map_or(Mat4::IDENTITY, |id| world[id.index()]);
             assert_near(parent * pose.local_matrix(node.id()), own, &case);
         }

@@ -77,10 +77,10 @@ fn small_globes_cover_the_pixels_that_circles_would() {
             .pixels()
             .map(|pixel| f64::from(pixel[3]) / 255.0)
             .sum();
-        let share = covered / (400.0 * PI * diameter * diameter / 4.0);
+        let fraction = covered / (400.0 * PI * diameter * diameter / 4.0);
         assert!(
-            (share - 1.0).abs() < 0.03,
-            "{diameter} pixels across: {share}"
+            (fraction - 1.0).abs() < 0.03,
+            "{diameter} pixels across: {fraction}"
         );
     }
 }

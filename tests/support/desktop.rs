@@ -1,5 +1,5 @@
 //! A virtual X screen with manikin's window on it, worked with real key and mouse events.
-#![allow(dead_code, reason = "each test program uses its own share")]
+#![allow(dead_code, reason = "each test program uses only some of it")]
 
 use std::io::{BufRead, BufReader};
 use std::process::{Child, Command, Stdio};

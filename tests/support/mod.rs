@@ -1,5 +1,5 @@
 //! Runs the built command in a scratch folder.
-#![allow(dead_code, reason = "each test program uses its own share")]
+#![allow(dead_code, reason = "each test program uses only some of it")]
 
 use std::path::{Path, PathBuf};
 use std::process::Command;

@@ -102,7 +102,7 @@ fn check_entities(source: &Source) -> Result<(), Diagnostic> {
     }
     Err(source.at(
         first..first + 8,
-        "the XML entities could pass the limit of 32 MiB of text",
+        "the XML entities could exceed the limit of 32 MiB of text",
         "write them out",
     ))
 }
@@ -114,7 +114,7 @@ fn check_depth(root: Element<'_>) -> Result<(), Diagnostic> {
         open.push(node);
         if open.len() > MAX_DEPTH {
             return Err(Element { node, ..root }.fault(
-                "the XML passes the depth limit of 1,024 elements",
+                "the XML exceeds the depth limit of 1,024 elements",
                 "nest fewer of them",
             ));
         }

@@ -169,7 +169,7 @@ impl<'a> Asf<'a> {
         if self.bones.len() == MAX_NODES {
             return Err(self.source.about(
                 begin,
-                "the skeleton passes the limit of 1,000,000 nodes",
+                "the skeleton exceeds the limit of 1,000,000 nodes",
                 "split it",
             ));
         }

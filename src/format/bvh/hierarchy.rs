@@ -164,7 +164,7 @@ impl<'a, Lines: Iterator<Item = &'a str>> Parser<'a, Lines> {
         if let Some((_, limit)) = limits.iter().find(|(reached, _)| *reached) {
             return Err(self.source.about(
                 line,
-                format!("the skeleton passes {limit}"),
+                format!("the skeleton exceeds {limit}"),
                 "split it into smaller ones",
             ));
         }

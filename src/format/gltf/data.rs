@@ -59,7 +59,7 @@ impl<'a> Data<'a> {
                 embedded(uri, file).unwrap_or_else(|| file.store.bytes(&file.find(uri)?))?;
             total += bytes.len() as u64;
             if total > MAX_BYTES {
-                return Err(file.broken("its buffers pass the limit of 2 GiB"));
+                return Err(file.broken("its buffers exceed the limit of 2 GiB"));
             }
             buffers.push(Cow::Owned(bytes));
         }

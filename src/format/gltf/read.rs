@@ -122,7 +122,7 @@ impl SceneReader<'_, '_> {
             if self.corners > 3 * MAX_TRIANGLES {
                 return Err(self
                     .file
-                    .broken("it passes the limit of 50,000,000 triangles"));
+                    .broken("it exceeds the limit of 50,000,000 triangles"));
             }
             let material = primitive
                 .material

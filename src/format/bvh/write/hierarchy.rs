@@ -141,6 +141,7 @@ impl Hierarchy {
 
     /// Each joint's position and rotation in the BVH frame of its parent.
     fn local_transforms(&self, pose: &Pose) -> Vec<(DVec3, DQuat)> {
+        let local_matrices = pose.local_matrices();
         let mut residual = vec![DMat3::IDENTITY * self.scale];
         let transform = |joint: &BvhJoint| {
             if self.is_capture {
@@ -160,7 +161,7 @@ impl Hierarchy {
             let mut local = DAffine3::from_mat3(residual[joint.depth]);
             let mut rotation = DQuat::IDENTITY;
             for segment in &joint.segments {
-                let trs = segment.in_pose(pose);
+                let trs = segment.in_pose(pose, &local_matrices);
                 (local, rotation) = (local * trs.matrix(), rotation * trs.rotation);
             }
             residual.push(if self.loses_scale {

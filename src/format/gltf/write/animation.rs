@@ -104,8 +104,9 @@ impl AnimationBuilder<'_> {
         if self.times.last() >= Some(&(seconds as f32)) {
             return;
         }
+        let local_matrices = pose.local_matrices();
         for (animated, tracks) in self.animated_nodes.iter().zip(&mut self.tracks) {
-            let mut numbers = numbers_of(animated.segment.in_pose(pose));
+            let mut numbers = numbers_of(animated.segment.in_pose(pose, &local_matrices));
             // q and -q are the same rotation, but some players interpolate the long way between
             // them.
             let before = Vec4::from(*tracks[1].last().unwrap_or(&animated.still[1]));

@@ -40,7 +40,7 @@ impl GlbBuilder {
             return Ok(());
         }
         Err(WriteError::refused(
-            "it would pass the limit of 2 GiB for a file",
+            "it would exceed the limit of 2 GiB for a file",
             "export fewer frames, or fewer a second",
         ))
     }

@@ -54,7 +54,7 @@ fn add_tree(
     pose: &Pose,
     scale: f64,
 ) -> Result<Vec<AnimatedNode>, WriteError> {
-    let figure = scene.figure();
+    let (figure, local_matrices) = (scene.figure(), pose.local_matrices());
     let (mut names, mut meshes) = (helper_names(figure), Meshes::default());
     let (mut nodes, mut animated_nodes) = (vec![Value::Null; figure.nodes().len()], Vec::new());
     // For each node of the figure, its outermost glTF node, which its parent lists as a child.
@@ -62,7 +62,7 @@ fn add_tree(
     for node in figure.nodes() {
         let own = node.id().index();
         for (count, segment) in Segment::all_of(node, figure).into_iter().rev().enumerate() {
-            let trs = segment.in_pose(pose);
+            let trs = segment.in_pose(pose, &local_matrices);
             if count == 0 {
                 nodes[own] = placed(node.name(), trs, &[])?;
             } else {

@@ -50,7 +50,7 @@ impl Geometry {
             }
         }
         if self.triangles > MAX_TRIANGLES {
-            let cause = "the rig's different shapes pass the limit of 20,000,000 triangles";
+            let cause = "the rig's different shapes exceed the limit of 20,000,000 triangles";
             return Err(field.error(cause, "use fewer sides, or the same shape again"));
         }
         Ok(())

@@ -32,7 +32,7 @@ impl ClipBudget {
         if self.count <= MAX_COPIED {
             return Ok(());
         }
-        let cause = "patterns and repeated tables pass the limit of 50,000,000 names and numbers";
+        let cause = "patterns and repeated tables exceed the limit of 50,000,000 names and numbers";
         Err(field.error(
             cause,
             "name joints in full, and play one clip in several places",

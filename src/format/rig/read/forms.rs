@@ -159,7 +159,7 @@ fn ring(field: Field) -> Result<Ring> {
 fn points<'a, T>(list: Field<'a>, read: impl FnMut(Field<'a>) -> Result<T>) -> Result<Vec<T>> {
     let points = list.each(read)?;
     if points.len() > MAX_POINTS {
-        return Err(list.fault("passes the limit of 10,000 items", "use a mesh file"));
+        return Err(list.fault("exceeds the limit of 10,000 items", "use a mesh file"));
     }
     Ok(points)
 }

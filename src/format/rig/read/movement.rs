@@ -4,7 +4,7 @@ use glam::DVec3;
 
 use super::context::Context;
 use super::field::Field;
-use super::target::{self, Target};
+use super::target::{self, ChannelPattern};
 use super::vocabulary::{MOVE, SLOT, SWEEP};
 use super::{Result, recording};
 use crate::clip::{ClipBuilder, Entry, KeyMode, Keys, Slot, Sweep};
@@ -18,8 +18,8 @@ pub(super) struct Movement<'a> {
 
 #[derive(Clone, Copy)]
 enum MovementKind<'a> {
-    Keys(Target<'a>, KeyMode),
-    Sweep(Target<'a>),
+    Keys(ChannelPattern<'a>, KeyMode),
+    Sweep(ChannelPattern<'a>),
     Slot,
     Recording,
 }
@@ -41,14 +41,18 @@ pub(super) fn list(under: Field<'_>) -> Result<Vec<Movement<'_>>> {
             });
             continue;
         }
-        movements.extend(Target::all_in(field).into_iter().map(|target| Movement {
-            field: target.field(),
-            kind: match under.key {
-                "keys" => MovementKind::Keys(target, KeyMode::Absolute),
-                "relative" => MovementKind::Keys(target, KeyMode::Relative),
-                _ => MovementKind::Sweep(target),
-            },
-        }));
+        movements.extend(
+            ChannelPattern::all_in(field)
+                .into_iter()
+                .map(|target| Movement {
+                    field: target.field(),
+                    kind: match under.key {
+                        "keys" => MovementKind::Keys(target, KeyMode::Absolute),
+                        "relative" => MovementKind::Keys(target, KeyMode::Relative),
+                        _ => MovementKind::Sweep(target),
+                    },
+                }),
+        );
     }
     movements.sort_by_cached_key(|movement| movement.field.position());
     Ok(movements)

@@ -21,7 +21,7 @@ pub(super) fn read(top: Table, inherited: Option<&Stage>) -> Result<Stage> {
 
     let lights = top.named("light")?;
     if let Some(extra) = lights.get(MAX_LIGHTS) {
-        let fault = format!("passes the limit of {MAX_LIGHTS} lights");
+        let fault = format!("exceeds the limit of {MAX_LIGHTS} lights");
         return Err(extra.fault(&fault, "remove a light"));
     }
     if !lights.is_empty() {

@@ -7,12 +7,12 @@ use crate::figure::{Channel, ChannelId, Figure, NodeId, NodeKind, UnknownName};
 
 /// A joint, or a pattern of joints, and a channel unless the joint has just one.
 #[derive(Clone, Copy)]
-pub(super) struct Target<'a> {
+pub(super) struct ChannelPattern<'a> {
     joint: Field<'a>,
     channel: Option<Field<'a>>,
 }
 
-impl<'a> Target<'a> {
+impl<'a> ChannelPattern<'a> {
     /// Each target under `joint`, an entry of `keys`, `relative` or `sweep`.
     pub(super) fn all_in(joint: Field<'a>) -> Vec<Self> {
         match joint.as_table() {

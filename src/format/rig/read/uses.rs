@@ -28,7 +28,7 @@ struct Crowd {
 }
 
 /// One copy of the original.
-pub(super) struct Instance {
+pub(super) struct PlacedCopy {
     /// The name of the part that carries it, if it needs one.
     pub(super) name: String,
     pub(super) prefix: String,
@@ -91,15 +91,15 @@ impl<'a> Use<'a> {
     }
 
     /// In a crowd, copy 3 of `use.row` is `row_3`, and its knee is `row_3_knee`.
-    pub(super) fn instances(&self) -> impl Iterator<Item = Instance> {
+    pub(super) fn instances(&self) -> impl Iterator<Item = PlacedCopy> {
         let (name, prefix) = (self.table.field.key, &self.prefix);
         (0..self.copies()).map(move |index| match &self.crowd {
-            None => Instance {
+            None => PlacedCopy {
                 name: name.to_owned(),
                 prefix: prefix.clone(),
                 offset: Vec3::ZERO,
             },
-            Some(crowd) => Instance {
+            Some(crowd) => PlacedCopy {
                 name: format!("{name}_{}", index + 1),
                 prefix: format!("{prefix}{}_", index + 1),
                 offset: crowd.offset(index as u32),
