@@ -10,7 +10,7 @@ use glam::{Mat4, Quat, Vec3};
 
 use super::{Fault, Finding, Inspection, median_vector, rounded};
 use crate::anatomy::{Body, moves_whole_body};
-use crate::figure::{ChannelId, Motion, NodeId};
+use crate::figure::{ChannelId, Figure, Motion, NodeId, Pose};
 
 /// The number of steps on either side that a step is compared with.
 const WINDOW_RADIUS: usize = 4;
@@ -32,15 +32,41 @@ struct Track {
     joint: NodeId,
     motion: Motion,
     threshold: f32,
-    /// Removes the placement from the joint's local matrix, which leaves only its channels.
-    inverse_placement: Mat4,
+    /// Removes the placement from the joint's local matrix. It is `None` if what is left would mix
+    /// up the channels: a scale can hide the rotation, and a rotation turns a later translation.
+    inverse_placement: Option<Mat4>,
 }
 
 impl Track {
-    fn sample(&self, local_matrices: &[Mat4]) -> Sample {
-        let moved = self.inverse_placement * local_matrices[self.joint.index()];
-        let (_, rotation, position) = moved.to_scale_rotation_translation();
-        Sample { rotation, position }
+    fn new(figure: &Figure, joint: NodeId, motion: Motion, threshold: f32) -> Self {
+        let (node, inverse) = (&figure[joint], figure[joint].placement_matrix().inverse());
+        let is_separable = inverse.is_finite()
+            && figure.translations_come_first(node.channels())
+            && node
+                .channels()
+                .all(|id| figure[id].motion() != Motion::Scale);
+        Self {
+            joint,
+            motion,
+            threshold,
+            inverse_placement: is_separable.then_some(inverse),
+        }
+    }
+
+    fn sample(&self, pose: &Pose, local_matrices: &[Mat4]) -> Sample {
+        let figure = pose.figure();
+        let moved = match self.inverse_placement {
+            Some(inverse) => inverse * local_matrices[self.joint.index()],
+            None => pose.channel_matrix(
+                figure[self.joint]
+                    .channels()
+                    .filter(|&id| figure[id].motion() == self.motion),
+            ),
+        };
+        Sample {
+            rotation: Quat::from_mat4(&moved),
+            position: moved.w_axis.truncate(),
+        }
     }
 
     /// The change between two samples: a rotation vector (axis times degrees), or a displacement.
@@ -105,7 +131,7 @@ fn starts_unrotated(inspection: &Inspection<'_>, track: &Track) -> bool {
     moves_whole_body(inspection.figure, track.joint)
         && track.motion == Motion::Rotate
         && track
-            .sample(&pose.local_matrices())
+            .sample(&pose, &pose.local_matrices())
             .rotation
             .abs_diff_eq(Quat::IDENTITY, 1e-6)
 }
@@ -137,12 +163,7 @@ fn tracks(inspection: &Inspection<'_>, bodies: &[Body]) -> Vec<Track> {
                 let moves =
                     |id: ChannelId| figure[id].motion() == motion && figure.leader_of(id).is_none();
                 if threshold > 0.0 && figure[joint].channels().any(moves) {
-                    tracks.push(Track {
-                        joint,
-                        motion,
-                        threshold: threshold * allowance,
-                        inverse_placement: figure[joint].placement_matrix().inverse(),
-                    });
+                    tracks.push(Track::new(figure, joint, motion, threshold * allowance));
                 }
             }
         }
@@ -169,7 +190,7 @@ fn every_jump<'a>(inspection: &Inspection<'_>, tracks: &'a [Track]) -> Vec<Vec<J
     inspection.for_each_pose(|frame, pose| {
         let local_matrices = pose.local_matrices();
         let step = |(track, last): (&Track, &mut Sample)| {
-            let sample = track.sample(&local_matrices);
+            let sample = track.sample(pose, &local_matrices);
             track.step(std::mem::replace(last, sample), sample)
         };
         let steps = tracks.iter().zip(&mut samples).map(step).collect();

@@ -45,8 +45,16 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
         destination, input, ..
     } = arguments;
     let extension = destination.extension(input, EXTENSIONS)?;
-    if arguments.scale.is_some() && matches!(extension.as_str(), "csv" | "toml") {
-        let message = format!("--scale is for glb and bvh; leave it out for {extension}");
+    if arguments.scale.is_some() && !export::can_scale(&extension) {
+        let scalable: Vec<&str> = EXTENSIONS
+            .iter()
+            .copied()
+            .filter(|known| export::can_scale(known))
+            .collect();
+        let message = format!(
+            "--scale is for {}; leave it out for {extension}",
+            scalable.join(" and ")
+        );
         return Err(Failure::Usage(message));
     }
     let mut options = ExportOptions::default();

@@ -127,8 +127,9 @@ impl ClipBuilder {
     /// Checks the clip against the figure that it moves.
     ///
     /// # Errors
-    /// For a number that is not finite, times that decrease, a key on a follower, an id of another
-    /// figure, or a clip past a limit: 1,000,000 steps, a depth of 1,024, or 2^31 frames.
+    /// For a number that is not finite, times that decrease, a key on a follower, a channel that
+    /// `figure` does not have, or a clip past a limit: 1,000,000 steps, a depth of 1,024, or 2^31
+    /// frames.
     pub fn build(self, figure: &Figure) -> Result<Clip, ClipError> {
         let Self {
             name,

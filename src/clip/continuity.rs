@@ -6,7 +6,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Clip, Entry};
-use crate::figure::{EulerAngles, Pose, nearest_angle};
+use crate::figure::{ChannelId, EulerAngles, Pose, nearest_angle};
 
 /// Euler angles have flipped if the other triple for the same rotation is within this many degrees
 /// of the previous frame's.
@@ -32,8 +32,9 @@ impl Unwrapper {
             let wrapping = recording
                 .channels()
                 .iter()
-                .filter(|&&id| recording.wraps(id, figure) && !figure.is_leader(id));
-            found.angles.extend(wrapping.map(|id| id.index()));
+                .enumerate()
+                .filter(|&(column, &id)| !figure.is_leader(id) && recording.wraps(column, figure));
+            found.angles.extend(wrapping.map(|(_, id)| id.index()));
             for (triple, _) in recording.rotations(figure) {
                 found.angles.extend(triple.channels().map(|id| id.index()));
                 found.triples.insert(triple.first, triple);
@@ -42,8 +43,8 @@ impl Unwrapper {
         found
     }
 
-    pub(crate) fn is_empty(&self) -> bool {
-        self.angles.is_empty()
+    pub(crate) fn unwraps(&self, channel: ChannelId) -> bool {
+        self.angles.contains(&channel.index())
     }
 
     /// Replaces the angles of `pose` by the equivalent ones that continue from `previous`.

@@ -1,6 +1,6 @@
 //! What a clip was built from. Other modules read a clip through its entries, never its layers.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use super::layer::Layer;
@@ -72,7 +72,7 @@ impl Clip {
         let name = format!("{prefix}{}", self.name).into();
         Ok(Self {
             name,
-            ..self.rebuilt(figure, prefix)?
+            ..self.rebuilt(figure, prefix, &mut HashMap::new())?
         })
     }
 
@@ -91,11 +91,23 @@ impl Clip {
         if self.figure.is_same(figure) {
             Ok(self)
         } else {
-            self.rebuilt(figure, "")
+            self.rebuilt(figure, "", &mut HashMap::new())
         }
     }
 
-    fn rebuilt(&self, figure: &Figure, prefix: &str) -> Result<Self, ClipError> {
+    fn rebuilt(
+        &self,
+        figure: &Figure,
+        prefix: &str,
+        done: &mut HashMap<ClipIdentity, Self>,
+    ) -> Result<Self, ClipError> {
+        // A clip that is played in several places stays one clip.
+        if let Some(known) = done.get(&self.identity()) {
+            return Ok(Self {
+                name: Arc::clone(&self.name),
+                ..known.clone()
+            });
+        }
         let same_name = |&id: &ChannelId| {
             let (channel, joint) = (&self.figure[id], &self.figure[self.figure.joint_of(id)]);
             let joint = figure.node_named(&format!("{prefix}{}", joint.name()));
@@ -111,7 +123,7 @@ impl Clip {
                 )
             })
         };
-        let member = |clip: &Self| clip.rebuilt(figure, prefix);
+        let mut member = |clip: &Self| clip.rebuilt(figure, prefix, done);
         let mut builder = Self::builder(&self.name)
             .fps(self.fps())
             .repeat(self.repeat())
@@ -125,7 +137,7 @@ impl Clip {
                     Entry::Recording(recording.on(channels.collect::<Result<_, _>>()?))
                 }
                 Entry::Sequence(steps) => {
-                    Entry::Sequence(steps.iter().map(member).collect::<Result<_, _>>()?)
+                    Entry::Sequence(steps.iter().map(&mut member).collect::<Result<_, _>>()?)
                 }
                 Entry::Together { clip, start } => Entry::Together {
                     clip: member(&clip)?,
@@ -133,7 +145,9 @@ impl Clip {
                 },
             });
         }
-        builder.build(figure)
+        let clip = builder.build(figure)?;
+        done.insert(self.identity(), clip.clone());
+        Ok(clip)
     }
 
     /// The clip's own entries, in the order in which they apply.

@@ -17,12 +17,25 @@ use crate::figure::{ChannelId, EulerAngles, Figure, Motion};
 #[non_exhaustive]
 pub enum Blend {
     /// For captured motion, whose angles wrap at 180 degrees and flip near gimbal lock. A joint's
-    /// three Euler angles are blended as one rotation, along the shortest arc. Any other angle
-    /// takes the shortest arc if the rows have no times, and is linear if they have.
+    /// three Euler angles are interpolated as one rotation, along the shortest arc.
+    ///
+    /// Any other angle takes the shortest arc too if the rows have no times. With times it is
+    /// linear, unless it has no limits and its values show that it was wrapped at ±180 degrees.
     #[default]
     Slerp,
     /// Every value is linear, as between keys, so 0 to 360 is a whole turn.
     Linear,
+}
+
+impl Blend {
+    /// Rows that come less often than 10 times a second are keys, and not a capture.
+    pub(crate) fn for_rate(fps: f64) -> Self {
+        if fps < 10.0 {
+            Self::Linear
+        } else {
+            Self::Slerp
+        }
+    }
 }
 
 /// Rows of channel values, to add to a [`ClipBuilder`](crate::ClipBuilder). Clones share the rows.
@@ -165,11 +178,29 @@ impl Recording {
             .collect()
     }
 
-    /// Whether `channel`, taken on its own, takes the shortest arc from one row to the next.
-    pub(super) fn wraps(&self, channel: ChannelId, figure: &Figure) -> bool {
+    /// Whether the angle in `column`, taken on its own, takes the shortest arc between two rows.
+    pub(super) fn wraps(&self, column: usize, figure: &Figure) -> bool {
+        let channel = &figure[self.channels[column]];
         self.blend == Blend::Slerp
-            && self.times.is_none()
-            && figure[channel].motion() == Motion::Rotate
+            && channel.motion() == Motion::Rotate
+            && (self.times.is_none()
+                || !channel.is_limited() && self.was_wrapped_by_its_logger(column))
+    }
+
+    /// Whether a logged angle stays within ±180 degrees, and moves smoothly but for jumps between
+    /// the two ends. Any other logged angle means what it says, however fast it turns.
+    fn was_wrapped_by_its_logger(&self, column: usize) -> bool {
+        const LARGEST: f64 = 180.1; // Pi is often logged as 3.142.
+        const SMOOTH: f64 = 90.0;
+        let angles = || self.rows().map(|row| row[column]);
+        let steps = || {
+            angles()
+                .zip(angles().skip(1))
+                .map(|(from, to)| (to - from).abs())
+        };
+        angles().all(|degrees| degrees.abs() <= LARGEST)
+            && steps().all(|step| step.min(360.0 - step) < SMOOTH)
+            && steps().any(|step| step < SMOOTH)
     }
 }
 
@@ -196,9 +227,8 @@ impl RecordingLayer {
                 .first()
                 .filter(|_| are_contiguous)
                 .map(|first| first.index()),
-            wraps: channels
-                .iter()
-                .map(|&id| recording.wraps(id, figure))
+            wraps: (0..channels.len())
+                .map(|column| recording.wraps(column, figure))
                 .collect(),
             rotations: recording.rotations(figure),
             recording,

@@ -146,6 +146,7 @@ impl FigureBuilder {
             front: Direction::Z,
             angle_unit: AngleUnit::Degrees,
             kind: None,
+            own_kind: None,
             meters_per_unit: None,
         };
         let followers = order_followers(&figure)?;

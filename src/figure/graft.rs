@@ -83,7 +83,7 @@ impl FigureBuilder {
                 name: rename(&original.name).into(),
                 children: Vec::new(),
                 parent: None,
-                figure_kind: original.figure_kind.or(figure.kind),
+                figure_kind: figure.declared_kind_at(original.id),
                 ..original.clone()
             };
             node.shapes = node.shapes.into_iter().map(&restyle).collect();

@@ -35,21 +35,33 @@ impl fmt::Display for FigureKind {
 impl Figure {
     /// What the figure represents.
     pub fn kind(&self) -> FigureKind {
-        self.kind.unwrap_or_default()
+        self.kind.or(self.own_kind).unwrap_or_default()
     }
 
     /// The kind of the figure that `node` came from. A node that was
     /// [grafted](crate::FigureBuilder::graft) keeps the kind that its own figure declared, so a
     /// robot is still a machine beside a performer, or on a moving base.
     pub fn kind_at(&self, node: NodeId) -> FigureKind {
-        self[node].figure_kind.unwrap_or(self.kind())
+        self.declared_kind_at(node).unwrap_or_default()
     }
 
-    /// The same figure with its kind declared.
+    pub(super) fn declared_kind_at(&self, node: NodeId) -> Option<FigureKind> {
+        self.kind.or(self[node].figure_kind).or(self.own_kind)
+    }
+
+    /// The same figure with its kind declared, for every node, grafted or not.
     #[must_use]
     pub fn with_kind(self, kind: FigureKind) -> Self {
         Self {
             kind: Some(kind),
+            ..self
+        }
+    }
+
+    /// As `with_kind`, for only the nodes that did not bring a kind with them.
+    pub(crate) fn with_own_kind(self, kind: FigureKind) -> Self {
+        Self {
+            own_kind: Some(kind),
             ..self
         }
     }

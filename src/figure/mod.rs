@@ -71,8 +71,10 @@ pub struct Figure {
     up: Direction,
     front: Direction,
     angle_unit: AngleUnit,
-    /// `None` until it is declared.
+    /// The kind that was declared for every node.
     kind: Option<FigureKind>,
+    /// The kind that was declared for the nodes that have none from a graft.
+    own_kind: Option<FigureKind>,
     meters_per_unit: Option<f64>,
 }
 
@@ -135,6 +137,14 @@ impl Figure {
         self.tree.leaders.binary_search(&channel).is_ok()
     }
 
+    /// Whether none of `channels` translates after one that rotates or scales.
+    pub(crate) fn translations_come_first(
+        &self,
+        channels: impl Iterator<Item = ChannelId>,
+    ) -> bool {
+        channels.is_sorted_by_key(|id| self[id].motion() != Motion::Translate)
+    }
+
     /// The channels that follow no other. A motion has to give only these.
     pub(crate) fn independent_channels(&self) -> impl Iterator<Item = ChannelId> {
         self.channels().filter(|&id| self[id].leader.is_none())
@@ -190,9 +200,12 @@ impl Figure {
         self.meters_per_unit
     }
 
-    /// The same figure with its unit of length declared. Nothing is scaled.
+    /// The same figure with its unit of length declared. Nothing is scaled. A length
+    /// that is not above 0 counts as none.
     #[must_use]
     pub fn with_meters_per_unit(self, meters_per_unit: Option<f64>) -> Self {
+        let meters_per_unit =
+            meters_per_unit.filter(|&meters| (meters as f32).is_normal() && meters > 0.0);
         Self {
             meters_per_unit,
             ..self

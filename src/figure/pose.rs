@@ -2,7 +2,7 @@
 
 use glam::Mat4;
 
-use super::{Channel, ChannelId, Figure, NodeId};
+use super::{Channel, ChannelId, Figure, NodeId, Transform};
 use crate::stack::MatrixStack;
 
 /// A figure with a value for each of its channels: degrees, lengths or scale factors.
@@ -85,6 +85,11 @@ impl Pose {
     pub fn world_matrix(&self, node: NodeId) -> Mat4 {
         let path: Vec<NodeId> = self.figure.path_to_root(node).collect();
         self.product_of(path.into_iter().rev())
+    }
+
+    /// The product of the calls that `channels` make.
+    pub(crate) fn channel_matrix(&self, channels: impl Iterator<Item = ChannelId>) -> Mat4 {
+        Transform::product(channels.map(|id| self.figure[id].transform(self.get(id))))
     }
 
     /// One node's `node_to_parent` matrix: its placement, times its channels.

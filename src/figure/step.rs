@@ -18,17 +18,19 @@ pub struct Step<'a> {
 }
 
 impl<'a> Step<'a> {
-    pub(super) fn new(
-        node: &'a Node,
-        call: Call,
-        channel: Option<ChannelId>,
-        stack: &'a MatrixStack,
-    ) -> Self {
+    pub(super) fn new(node: &'a Node, call: Call, stack: &'a MatrixStack) -> Self {
         Self {
             node,
             call,
-            channel,
+            channel: None,
             stack,
+        }
+    }
+
+    pub(super) fn made_by(self, channel: ChannelId) -> Self {
+        Self {
+            channel: Some(channel),
+            ..self
         }
     }
 

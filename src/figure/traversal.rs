@@ -17,29 +17,29 @@ impl Pose {
 
     fn walk(&self, node: &Node, stack: &mut MatrixStack, watch: &mut dyn FnMut(Step<'_>)) {
         stack.push(); // Save the parent's matrix.
-        watch(Step::new(node, Call::Push, None, stack));
+        watch(Step::new(node, Call::Push, stack));
 
         // The placement is fixed: it puts the node on its parent.
         for &transform in node.placement() {
             transform.apply(stack);
-            watch(Step::new(node, Call::Transform(transform), None, stack));
+            watch(Step::new(node, Call::Transform(transform), stack));
         }
 
         // The channels move: each is one rotate, translate or scale by its value in this pose.
         for id in node.channels() {
             let transform = self.figure()[id].transform(self.get(id));
             transform.apply(stack);
-            watch(Step::new(node, Call::Transform(transform), Some(id), stack));
+            watch(Step::new(node, Call::Transform(transform), stack).made_by(id));
         }
 
-        // The top of the stack is now the node's world matrix, and its children start from it.
-        watch(Step::new(node, Call::Draw, None, stack));
+        // The top of the stack is now the node's world matrix, under which its shapes are drawn.
+        watch(Step::new(node, Call::Draw, stack));
         for &child in node.children() {
             self.walk(&self.figure()[child], stack, watch);
         }
 
         stack.pop().expect("this node pushed"); // Back to the parent's matrix.
-        watch(Step::new(node, Call::Pop, None, stack));
+        watch(Step::new(node, Call::Pop, stack));
     }
 }
 

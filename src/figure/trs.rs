@@ -86,46 +86,37 @@ impl Segment {
 
     /// The segment's factor of the local matrix in `pose`, given the pose's `local_matrices`.
     pub(crate) fn in_pose(&self, pose: &Pose, local_matrices: &[Mat4]) -> Trs {
-        match self.rigid_node {
-            _ if self.channels.is_empty() => self.fixed,
-            Some(node) => self.split_rigid(local_matrices[node.index()]),
-            None => self.multiply_calls(pose),
+        let (figure, channels, mut trs) =
+            (pose.figure(), self.channels.iter().copied(), self.fixed);
+        if self.channels.is_empty() {
+            return trs;
         }
-    }
-
-    fn split_rigid(&self, local: Mat4) -> Trs {
-        let mut trs = self.fixed;
-        trs.rotation = DQuat::from_mat4(&local.as_dmat4()).normalize();
-        // Widening is slow, and most joints only rotate.
-        if local.w_axis.truncate() != trs.translation.as_vec3() {
-            trs.translation = widen(local.w_axis.truncate());
-        }
-        trs
-    }
-
-    /// Makes just this segment's calls on a stack.
-    fn multiply_calls(&self, pose: &Pose) -> Trs {
-        let product = |wanted: fn(Motion) -> bool| {
-            let channels = self
-                .channels
-                .iter()
-                .map(|&id| (&pose.figure()[id], pose.get(id)));
-            let channels = channels.filter(|(channel, _)| wanted(channel.motion()));
-            Transform::product(channels.map(|(channel, value)| channel.transform(value)))
+        let only = |motion| {
+            channels
+                .clone()
+                .filter(move |&id| figure[id].motion() == motion)
         };
-        let (mut trs, mut matrix) = (self.fixed, product(|_| true));
-        trs.translate(widen(matrix.w_axis.truncate()));
-        // A scale of 0 or below cannot be recovered from the product, so scales and rotations are
-        // multiplied separately.
-        if self.has_scale_channel {
+        let rotation_of = |matrix: Mat4| DQuat::from_mat4(&matrix.as_dmat4()).normalize();
+
+        // Where it can, it keeps the pose's own digits: `f32` rounds a far position to centimetres.
+        trs.translate(if figure.translations_come_first(channels.clone()) {
+            only(Motion::Translate)
+                .map(|id| figure[id].axis().as_dvec3() * pose.get(id))
+                .sum()
+        } else {
+            widen(pose.channel_matrix(channels.clone()).w_axis.truncate())
+        });
+        if let Some(node) = self.rigid_node {
+            trs.rotation = rotation_of(local_matrices[node.index()]);
+        } else {
+            // A scale of 0 or below hides the rotation in a matrix, so the two are kept apart.
+            trs.rotation *= rotation_of(pose.channel_matrix(only(Motion::Rotate)));
             trs.scale *= widen(
-                product(|motion| motion == Motion::Scale)
+                pose.channel_matrix(only(Motion::Scale))
                     .diagonal()
                     .truncate(),
             );
-            matrix = product(|motion| motion == Motion::Rotate);
         }
-        trs.rotation *= DQuat::from_mat4(&matrix.as_dmat4()).normalize();
         trs
     }
 
@@ -195,12 +186,7 @@ fn axis_angle(degrees: f64, axis: DVec3) -> DQuat {
 /// Converts to `f64` through the shortest decimal: 0.1 stays 0.1, and does not become
 /// 0.10000000149.
 fn widen(vector: Vec3) -> DVec3 {
-    let widen = |number: f32| {
-        zmij::Buffer::new()
-            .format(number)
-            .parse()
-            .unwrap_or(number.into())
-    };
+    let widen = |number: f32| number.to_string().parse().unwrap_or(number.into());
     DVec3::from_array(vector.to_array().map(widen))
 }
 

@@ -1,7 +1,7 @@
 //! Exports a scene as a rig file, binary glTF, BVH or a CSV table.
 //!
 //! Files are written atomically. Motion keeps its speed however it is trimmed or resampled, and
-//! recorded angles are unwrapped, so that no joint spins between two frames.
+//! captured angles are unwrapped, so that they do not spin between two frames.
 
 use std::io::{BufWriter, Write};
 use std::ops::ControlFlow;
@@ -30,6 +30,16 @@ pub const EXTENSIONS: &[&str] = {
     };
     FOUND.0.split_at(FOUND.1).0
 };
+
+/// Whether the format with this extension, in lower case, takes a [`scale`](ExportOptions::scale).
+pub fn can_scale(extension: &str) -> bool {
+    writer_for(extension).is_some_and(|writer| writer.can_scale)
+}
+
+fn writer_for(extension: &str) -> Option<&'static Writer> {
+    let mut writers = FORMATS.iter().filter_map(|format| format.writer.as_ref());
+    writers.find(|writer| writer.extension == extension)
+}
 
 /// Writes `scene` to `path`, in the format that its extension names, and returns warnings about
 /// what that format cannot store. glb and toml store every clip; BVH and CSV only the current one.
@@ -99,15 +109,12 @@ fn export(
     progress: &mut Progress,
 ) -> Result<Vec<Diagnostic>, WriteError> {
     let extension = file::extension(path);
-    let mut writers = FORMATS.iter().filter_map(|format| format.writer.as_ref());
-    let writer = writers
-        .find(|writer| writer.extension == extension)
-        .ok_or_else(|| {
-            WriteError::refused(
-                "its extension names no format that is exported",
-                format!("end the name in one of {}", EXTENSIONS.join(", ")),
-            )
-        })?;
+    let writer = writer_for(&extension).ok_or_else(|| {
+        WriteError::refused(
+            "its extension names no format that is exported",
+            format!("end the name in one of {}", EXTENSIONS.join(", ")),
+        )
+    })?;
     check(options, writer)?;
 
     let others = if writer.holds_every_clip {

@@ -215,7 +215,7 @@ impl Loader {
         let (path, extension) = (&file.path, file.format.extensions[0]);
         let (cause, cure) = match file.format.reader {
             Reader::Figure(read) => return read(path, motions, self),
-            Reader::Mesh { .. } => return self.lone_mesh(path),
+            Reader::Mesh { is_in_meters, .. } => return self.lone_mesh(path, is_in_meters),
             Reader::Companion { of, .. } => (
                 format!(
                     "this motion needs its {} skeleton, and none beside it matches",
@@ -235,14 +235,17 @@ impl Loader {
     }
 
     /// Loads a mesh file as a figure of one part, Z-up like a robot's parts.
-    fn lone_mesh(&mut self, path: &Path) -> Result<Scene, Diagnostic> {
+    fn lone_mesh(&mut self, path: &Path, is_in_meters: bool) -> Result<Scene, Diagnostic> {
         let mut figure = Figure::builder();
         figure.add(Node::part(&stem(path)).shape(self.mesh(path)?));
         let figure = figure
             .build()
             .map_err(|error| Diagnostic::new(path, error.cause, error.cure))?;
         Ok(Scene::new(
-            figure.with_up(Direction::Z).with_kind(FigureKind::Drawing),
+            figure
+                .with_up(Direction::Z)
+                .with_kind(FigureKind::Drawing)
+                .with_meters_per_unit(is_in_meters.then_some(1.0)),
         ))
     }
 

@@ -86,7 +86,7 @@ impl MeshFile<'_> {
         corners
             .into_mesh()
             .map(Arc::new)
-            .map_err(|error| self.broken(error.to_string()))
+            .map_err(|error| self.broken(error.cause()))
     }
 
     pub(super) fn broken(&self, cause: impl Into<String>) -> Diagnostic {

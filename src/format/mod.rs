@@ -94,6 +94,8 @@ enum Reader {
         /// As `Format::recognise`, but given the whole of a file that is known to be a mesh.
         recognise: fn(&Head, &[u8]) -> Confidence,
         read: fn(Vec<u8>, &mut MeshFile<'_>) -> Result<Vec<Surface>>,
+        /// Whether `read` gives metres. Otherwise the unit is unknown.
+        is_in_meters: bool,
     },
 }
 

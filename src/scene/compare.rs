@@ -56,7 +56,7 @@ impl Scene {
             .with_angle_unit(first.figure.angle_unit())
             .with_meters_per_unit(first.figure.meters_per_unit());
         if let Some(kind) = figure.common_kind() {
-            figure = figure.with_kind(kind);
+            figure = figure.with_own_kind(kind);
         }
         let mut joined = Self {
             legend,

@@ -63,7 +63,7 @@ impl FrameError {
             Self::PastTheEnd { .. } => "choose one of those",
             Self::NoClip(_) => "use frame 0",
             Self::InvalidTime => "use seconds from 0 to 1e12",
-            Self::TimePastTheEnd { .. } => "choose a time from 0 to that",
+            Self::TimePastTheEnd { .. } => "choose an earlier time",
         }
     }
 }

@@ -23,6 +23,7 @@ pub(crate) use survey::Survey;
 use crate::clip::{Clip, ClipError, DEFAULT_FPS};
 use crate::figure::{ChannelId, Direction, Figure, NodeId, NodeKind, Pose, UnknownName};
 use crate::shape::{Bounds, Color, Material, Mesh, Shape};
+use crate::solve;
 use crate::stack::MatrixStack;
 
 /// Identifies a clip of one scene.
@@ -222,7 +223,7 @@ impl Scene {
             pose.set(channel, value);
         }
         for &(node, target) in &self.goals {
-            pose.reach(node, target);
+            solve::reach(pose, node, target);
         }
     }
 
@@ -238,6 +239,9 @@ impl Scene {
     /// frame in the order of [`Figure::nodes`].
     ///
     /// A matrix takes 64 bytes, so go through a long clip in [chunks](FrameRange::chunks).
+    ///
+    /// # Panics
+    /// If the matrices do not fit in memory.
     pub fn world_matrices(&self, frames: FrameRange) -> Vec<Mat4> {
         const MATRICES_PER_JOB: usize = 8192;
         let nodes = self.figure.nodes().len();

@@ -2,7 +2,7 @@
 
 use super::{FrameRange, Scene};
 use crate::clip::{MAX_FRAMES, SAME_FRAME, Unwrapper};
-use crate::figure::Pose;
+use crate::figure::{ChannelId, Pose};
 
 /// Evenly spaced poses of the clip that a scene plays. Times count from the first sample.
 pub(crate) struct Sampler<'a> {
@@ -44,9 +44,9 @@ impl<'a> Sampler<'a> {
         })
     }
 
-    /// Whether any captured angle takes the shortest arc from one row to the next.
-    pub(crate) fn has_wrapping_angles(&self) -> bool {
-        !self.unwrapper.is_empty()
+    /// Whether `channel` is a captured angle, which takes the shortest arc between two rows.
+    pub(crate) fn takes_shortest_arc(&self, channel: ChannelId) -> bool {
+        self.unwrapper.unwraps(channel)
     }
 
     pub(crate) fn pose_at(&self, seconds: f64) -> Pose {

@@ -34,6 +34,16 @@ impl Stage {
                 "has no place or direction",
                 "use finite numbers, and a direction that is not zero",
             )
+        } else if !light
+            .color
+            .to_array()
+            .iter()
+            .all(|part| (0.0..=1.0).contains(part))
+        {
+            (
+                "has a colour that is out of range",
+                "use red, green and blue from 0 to 1",
+            )
         } else if !(0.0..=f32::MAX).contains(&light.intensity) {
             ("has an intensity that is out of range", "use 0 or more")
         } else {

@@ -46,6 +46,23 @@ pub enum ShapeError {
     NotFinite,
 }
 
+impl ShapeError {
+    /// What is wrong.
+    pub fn cause(&self) -> String {
+        self.to_string()
+    }
+
+    /// What to do about it.
+    pub fn cure(&self) -> &'static str {
+        match self {
+            Self::BadOutline => "list three corners or more, in order around the edge",
+            Self::TooFewRings => "add a ring",
+            Self::MissingVertex => "count the vertices from 0",
+            Self::NotFinite => "use numbers below 1e38",
+        }
+    }
+}
+
 /// One mesh of a shape. A generated shape has one; a mesh file has one per material and placement.
 #[derive(Clone, Debug)]
 pub(crate) struct Surface {

@@ -2,3 +2,5 @@
 
 mod chain;
 mod reach;
+
+pub(crate) use reach::{reach, reach_with_restarts};

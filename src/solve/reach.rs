@@ -24,51 +24,56 @@ impl Pose {
     /// without limits stay put, as does a root that has one: they would carry the whole figure
     /// there. They move only when nothing else can.
     pub fn reach(&mut self, node: NodeId, target: Vec3) -> f32 {
-        self.reach_with_restarts(node, target, RESTARTS)
+        reach(self, node, target)
     }
+}
 
-    /// As `reach`. With no restarts the pose changes smoothly with the target, as a drag needs.
-    pub(crate) fn reach_with_restarts(
-        &mut self,
-        node: NodeId,
-        target: Vec3,
-        restarts: usize,
-    ) -> f32 {
-        let length = chain_length(self, node, target);
-        let mut best = (
-            f64::from(self.world_matrix(node).w_axis.truncate().distance(target)),
-            self.clone(),
-        );
-        let chains = chains(self, node);
-        let attempts =
-            (0..=restarts).flat_map(|restart| chains.iter().map(move |chain| (restart, chain)));
-        for (restart, chain) in attempts {
-            if best.0 <= TOLERANCE * length || !target.is_finite() {
-                break;
-            }
-            let search = Search {
-                chain,
-                node,
-                target: target.as_dvec3(),
-                length,
-            };
-            let mut pose = self.clone();
-            search.start(&mut pose, restart);
-            let distance = search.descend(&mut pose);
-            // A later attempt may be contorted, so it wins only if it gets clearly nearer.
-            let is_first = restart == 0 && best.1.values() == self.values();
-            let margin = if is_first || distance <= TOLERANCE * length {
-                0.0
-            } else {
-                0.02 * best.0
-            };
-            if distance < best.0 - margin {
-                best = (distance, pose);
-            }
+/// As [`Pose::reach`].
+pub(crate) fn reach(pose: &mut Pose, node: NodeId, target: Vec3) -> f32 {
+    reach_with_restarts(pose, node, target, RESTARTS)
+}
+
+/// With no restarts the pose changes smoothly with the target, as a drag needs.
+pub(crate) fn reach_with_restarts(
+    start: &mut Pose,
+    node: NodeId,
+    target: Vec3,
+    restarts: usize,
+) -> f32 {
+    let length = chain_length(start, node, target);
+    let mut best = (
+        f64::from(start.world_matrix(node).w_axis.truncate().distance(target)),
+        start.clone(),
+    );
+    let chains = chains(start, node);
+    let attempts =
+        (0..=restarts).flat_map(|restart| chains.iter().map(move |chain| (restart, chain)));
+    for (restart, chain) in attempts {
+        if best.0 <= TOLERANCE * length || !target.is_finite() {
+            break;
         }
-        *self = best.1;
-        best.0 as f32
+        let search = Search {
+            chain,
+            node,
+            target: target.as_dvec3(),
+            length,
+        };
+        let mut pose = start.clone();
+        search.start(&mut pose, restart);
+        let distance = search.descend(&mut pose);
+        // A later attempt may be contorted, so it wins only if it gets clearly nearer.
+        let is_first = restart == 0 && best.1.values() == start.values();
+        let margin = if is_first || distance <= TOLERANCE * length {
+            0.0
+        } else {
+            0.02 * best.0
+        };
+        if distance < best.0 - margin {
+            best = (distance, pose);
+        }
     }
+    *start = best.1;
+    best.0 as f32
 }
 
 /// The length of the bones above `node`, which makes rotations and translations comparable.

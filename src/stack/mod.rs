@@ -5,6 +5,7 @@
 //! Angles are degrees, counter-clockwise when the axis points at the viewer.
 
 mod projection;
+mod scope;
 
 use glam::{DMat3, DVec3, Mat4, Vec3};
 
@@ -39,13 +40,6 @@ pub struct MatrixStack {
     top: Mat4,
     saved: Vec<Mat4>,
     /// How many of the saved matrices `pop` may not remove, because [`scoped`](Self::scoped) will.
-    protected: usize,
-}
-
-/// The state to go back to at the end of a scope.
-pub(crate) struct Scope {
-    top: Mat4,
-    saved: usize,
     protected: usize,
 }
 
@@ -125,42 +119,6 @@ impl MatrixStack {
             along + (vector - along) * cos + axis.cross(vector) * sin
         });
         self.multiply(Mat4::from_mat3(DMat3::from_cols(x, y, z).as_mat3()));
-    }
-
-    /// Runs `body` between a push and its pop, however often `body` itself pushes and pops.
-    ///
-    /// ```
-    /// use manikin::{MatrixStack, glam::{Mat4, Vec3}};
-    ///
-    /// let mut stack = MatrixStack::new();
-    /// stack.scoped(|stack| {
-    ///     stack.translate(Vec3::X);
-    ///     assert!(stack.pop().is_err()); // The scope's own push is out of reach.
-    /// });
-    /// assert_eq!(stack.top(), Mat4::IDENTITY);
-    /// ```
-    pub fn scoped<R>(&mut self, body: impl FnOnce(&mut Self) -> R) -> R {
-        let scope = self.open_scope();
-        let result = body(self);
-        self.close_scope(scope);
-        result
-    }
-
-    pub(crate) fn open_scope(&mut self) -> Scope {
-        let scope = Scope {
-            top: self.top,
-            saved: self.saved.len(),
-            protected: self.protected,
-        };
-        self.push();
-        self.protected = self.saved.len();
-        scope
-    }
-
-    pub(crate) fn close_scope(&mut self, scope: Scope) {
-        self.top = scope.top;
-        self.saved.truncate(scope.saved);
-        self.protected = scope.protected;
     }
 }
 

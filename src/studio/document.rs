@@ -89,6 +89,10 @@ impl Document {
         match demo_name(first) {
             Some(demo) => format!("{demo}.toml").into(),
             None if self.is_rig() => first.to_owned(),
+            // Compared rigs cannot be saved over the first of them.
+            None if self.files.contains(&first.with_extension("toml")) => {
+                first.with_extension("edit.toml")
+            }
             None => first.with_extension("toml"),
         }
     }

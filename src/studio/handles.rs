@@ -7,6 +7,7 @@ use super::drag::Drag;
 use super::workspace::Workspace;
 use crate::figure::{Figure, Motion, NodeId};
 use crate::shot::{DrawItem, DrawList, Gizmo, Pen, SELECTED};
+use crate::solve::reach_with_restarts;
 
 /// In pixels, for a view that is 720 pixels high.
 const RING_RADIUS: f32 = 58.0;
@@ -181,7 +182,7 @@ impl Workspace {
                     .transform_vector3(across)
                     / list.eye.pixels_per_unit(*target);
                 let mut reached = self.pose.clone();
-                reached.reach_with_restarts(*node, *target, 0);
+                reach_with_restarts(&mut reached, *node, *target, 0);
                 let figure = reached.figure();
                 let moved = figure.channels().filter(|&id| {
                     reached.get(id) != self.pose.get(id) && figure.leader_of(id).is_none()

@@ -201,3 +201,25 @@ fn a_robot_s_limits_are_exact() {
         assert_eq!(findings(&[("r.urdf", robot), ("moves.csv", &table)]), want);
     }
 }
+
+#[test]
+fn a_joint_s_rotation_is_judged_apart_from_its_scale_and_translation() {
+    let step = |degrees: u32| format!("rz = [[0, 0], [1, 0], [1, {degrees}], [2, {degrees}]]");
+    // The joint's channels, their keys, and whether it jumps.
+    let cases = [
+        ("'rz', 'sy'", "sy = [[0, 1], [2, -1.01]]".to_owned(), false),
+        ("'rz', 'sy'", format!("sy = [[0, 0]], {}", step(80)), true),
+        ("'rz', 'tx'", format!("tx = [[0, 5]], {}", step(10)), false),
+        ("'tx', 'rz'", format!("tx = [[0, 5]], {}", step(80)), true),
+    ];
+    for (channels, keys, jumps) in cases {
+        let rig = format!(
+            "joint.j.channels = [{channels}]\npart.tip = {{ parent = 'j', at = [0, 1, 0] }}\nclip.c.keys.j = {{ {keys} }}"
+        );
+        assert_eq!(
+            findings(&[("rig.toml", &rig)]),
+            Vec::from_iter(jumps.then(|| (Fault::Jump, "j".to_owned(), 30))),
+            "{rig}"
+        );
+    }
+}

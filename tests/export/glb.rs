@@ -155,3 +155,18 @@ fn a_texture_is_stored_in_the_file_with_its_coordinates() {
         assert_eq!(uv, [x, 1.0 - y]);
     }
 }
+
+#[test]
+fn a_fast_hinge_beside_a_captured_rotation_is_played_the_long_way() {
+    let scratch = Scratch::new();
+    scratch.write(
+        "moves.csv",
+        "time,hinge,ball.rx,ball.ry,ball.rz\n0,0,0,0,0\n0.1,270,0,0,10\n",
+    );
+    let rig = "joint.hinge.rz = 'free'\njoint.ball.channels = ['rx', 'ry', 'rz']\nclip.c = { fps = 10, recording.file = 'moves.csv' }";
+    let hinge = played(&export(&scratch, rig, &[]), 0.05, Mat4::IDENTITY)["hinge"];
+    assert!(
+        hinge.abs_diff_eq(Mat4::from_rotation_z(135f32.to_radians()), 1e-4),
+        "{hinge}"
+    );
+}

@@ -179,3 +179,57 @@ fn only_captured_rotations_take_the_short_way() {
         }
     }
 }
+
+#[test]
+fn a_logged_hinge_is_linear_unless_its_logger_wrapped_it() {
+    // The hinge's limits, its values at 50 rows a second, and its angle between the first two.
+    let cases: [(&str, &[f64], f64); 6] = [
+        ("'free'", &[176.0, -178.0, -172.0], 179.0),
+        ("[-180, 180]", &[176.0, -178.0, -172.0], -1.0),
+        ("'free'", &[176.0, -178.0], -1.0),
+        ("'free'", &[0.0, 360.0, 360.0], 180.0),
+        ("'free'", &[0.0, 340.0, 345.0], 170.0),
+        ("'free'", &[-120.0, 120.0, 125.0], 0.0),
+    ];
+    for (limits, values, want) in cases {
+        let rows: String = values
+            .iter()
+            .zip(0..)
+            .map(|(value, row)| format!("{},{value}\n", 0.02 * f64::from(row)))
+            .collect();
+        let scene = load(&[
+            ("rig.toml", &format!("joint.wheel.rz = {limits}")),
+            ("log.csv", &format!("time,wheel\n{rows}")),
+        ]);
+        assert!(
+            (scene.pose_at(0.01).values()[0] - want).abs() < 1e-6,
+            "{limits} {values:?}"
+        );
+        // An export that is interpolated linearly passes through the same angle.
+        let second_row = format!("0.02,{}\n", 2.0 * want - values[0]);
+        assert!(
+            exported(&scene, "out.csv").0.contains(&second_row),
+            "{limits} {values:?}"
+        );
+    }
+}
+
+#[test]
+fn a_clip_that_is_saved_as_samples_keeps_its_whole_turns() {
+    for clip in [
+        "fps = 1\nkeys.wheel = [[0, 0], [1, 360]]",
+        "recording = { channels = ['wheel'], rows = [[0], [360]], blend = 'linear' }",
+    ] {
+        let mut scene = load(&[(
+            "rig.toml",
+            &format!("joint.wheel.rz = 'free'\njoint.lid.rx = 'free'\n[clip.c]\n{clip}"),
+        )]);
+        scene.set(scene.figure().find_channel("lid").unwrap(), 1.0);
+        let saved = load(&[("saved.toml", &exported(&scene, "saved.toml").0)]);
+        assert_eq!(
+            saved.pose_at(0.5 / saved.fps()).values(),
+            [180.0, 1.0],
+            "{clip}"
+        );
+    }
+}

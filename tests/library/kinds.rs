@@ -1,4 +1,4 @@
-//! Readers declare what kind of figure and clip they made, and the rest of the library goes by that.
+//! Readers declare what kind of figure and clip they made, and the library goes by that.
 
 use manikin::check::{Fault, inspect};
 use manikin::{ClipKind, FigureKind, Scene};
@@ -12,7 +12,7 @@ const BIPED: &str = r#"<robot name="biped"><link name="body"/><link name="left_f
 </robot>"#;
 const TAKE: &str = "HIERARCHY\nROOT hips\n{\nOFFSET 0 0 0\nCHANNELS 1 Yposition\n}\nMOTION\nFrames: 1\nFrame Time: 1\n1\n";
 const WALKER: &str =
-    "joint.hips.tx = 'free'\npart.left_foot.parent = 'hips'\npart.right_foot.parent = 'hips'";
+    "joint.hips.tx = 'free'\njoint.thigh = { parent = 'hips', channels = ['rz', 'rx', 'ry'] }";
 
 fn open(rig: &str, named: &[&str]) -> Scene {
     let files = [
@@ -93,11 +93,17 @@ fn a_robot_s_limits_stay_exact_on_a_free_base_and_beside_a_performer() {
     let cases: [(String, &[&str]); 4] = [
         (format!("{on_a_base}, prefix = '' }}"), &["rig.toml"]),
         (format!("{on_a_base} }}"), &["rig.toml"]),
-        (format!("kind = 'performer'\n{on_a_base} }}"), &["rig.toml"]),
+        (format!("{WALKER}\n{on_a_base} }}"), &["rig.toml"]),
         (String::new(), &["take.bvh", "biped.urdf", "moves.csv"]),
     ];
     for (rig, named) in cases {
         let scene = open(&rig, named);
+        let saved = load(&[("saved.toml", &exported(&scene, "saved.toml").0)]);
+        assert_eq!(
+            inspect(saved.figure(), saved.clip().unwrap()).len(),
+            1,
+            "{rig}"
+        );
         let findings = inspect(scene.figure(), scene.clip().unwrap());
         let [finding] = &findings[..] else {
             panic!("{rig}: {findings:?}")
@@ -142,6 +148,39 @@ part.hand = { parent = 'elbow', at = [1, 0, 0] }";
             pose.get(figure.find_channel("elbow.rz").unwrap()) == 0.0,
             is_hinge,
             "{kind}"
+        );
+    }
+}
+
+#[test]
+fn a_stated_kind_applies_to_the_nodes_of_used_files_too() {
+    let scene = open(
+        "kind = 'performer'\nuse.r.file = ['biped.urdf', 'moves.csv']",
+        &["rig.toml"],
+    );
+    assert_eq!(inspect(scene.figure(), scene.clip().unwrap()), []);
+}
+
+#[test]
+fn a_mesh_has_a_unit_if_its_format_has_one() {
+    let cases = [
+        (
+            "part.dae",
+            include_str!("../readers/files/part.dae"),
+            Some(1.0),
+        ),
+        (
+            "part.gltf",
+            include_str!("../readers/files/part.gltf"),
+            Some(1.0),
+        ),
+        ("part.stl", include_str!("../readers/files/part.stl"), None),
+    ];
+    for (name, text, unit) in cases {
+        assert_eq!(
+            load(&[(name, text)]).figure().meters_per_unit(),
+            unit,
+            "{name}"
         );
     }
 }

@@ -151,3 +151,20 @@ fn every_export_goes_to_any_writer() {
         "{error}"
     );
 }
+
+#[test]
+fn a_far_position_is_exported_with_all_its_digits() {
+    let rig = "joint.base = { at = [0.1, 0, 0], tx = 'free', rz = [-9, 9] }\nclip.c.keys.base.tx = [[0, 500000.001]]";
+    let text = exported(&load(&[("rig.toml", rig)]), "out.bvh").0;
+    assert!(text.ends_with("\n500000.101 0 0 0 0 0\n"), "{text}");
+}
+
+#[test]
+fn an_obj_is_known_by_its_vertices_however_long_its_header() {
+    let text = "# A licence.\n".repeat(5000) + "v 0 0 0\nv 2 0 0\nv 0 3 0\nf 1 2 3\n";
+    let scene = load(&[("misnamed.stl", &text)]);
+    assert_eq!(
+        scene.bounds(&scene.pose(0)).unwrap().max(),
+        vec3(2.0, 3.0, 0.0)
+    );
+}

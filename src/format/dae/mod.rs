@@ -25,6 +25,7 @@ pub(super) static DAE: Format = Format {
     reader: Reader::Mesh {
         recognise: |head, _| Confidence::Likely.when(head.text.trim_ascii_start().starts_with('<')),
         read,
+        is_in_meters: true,
     },
     writer: None,
 };

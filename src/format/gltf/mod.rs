@@ -17,7 +17,11 @@ pub(super) static GLTF: Format = Format {
     name: "glTF",
     extensions: &["gltf", "glb"],
     recognise: |head| Confidence::Certain.when(head.line(0).starts_with("gltf\x02")),
-    reader: Reader::Mesh { recognise, read },
+    reader: Reader::Mesh {
+        recognise,
+        read,
+        is_in_meters: true,
+    },
     writer: Some(Writer {
         extension: "glb",
         holds_every_clip: true,

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use glam::{Vec2, Vec3};
+use memchr::memmem;
 
 use crate::format::material::diffuse;
 use crate::format::mesh::MeshFile;
@@ -19,10 +20,15 @@ pub(super) static OBJ: Format = Format {
     extensions: &["obj"],
     recognise: |_| Confidence::No,
     reader: Reader::Mesh {
-        recognise: |head, _| {
-            Confidence::Likely.when(head.has_line_starting(&["v "]) || head.extension == "obj")
+        recognise: |head, bytes| {
+            Confidence::Likely.when(
+                head.extension == "obj"
+                    || head.has_line_starting(&["v "])
+                    || !head.is_binary() && memmem::find(bytes, b"\nv ").is_some(),
+            )
         },
         read,
+        is_in_meters: false,
     },
     writer: None,
 };

@@ -19,7 +19,11 @@ pub(super) static STL: Format = Format {
         Confidence::Certain
             .when(head.line(0).starts_with("solid") && head.line(1).starts_with("facet"))
     },
-    reader: Reader::Mesh { recognise, read },
+    reader: Reader::Mesh {
+        recognise,
+        read,
+        is_in_meters: false,
+    },
     writer: None,
 };
 

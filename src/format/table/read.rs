@@ -10,9 +10,6 @@ use crate::figure::{AngleUnit, Figure, Motion};
 use crate::file::Diagnostic;
 use crate::format::{Loader, recorded};
 
-/// A table with fewer rows per second than this is treated as keyframes, and not as a capture.
-const SLOWEST_CAPTURE: f64 = 10.0;
-
 /// Reads a table as a recording for `figure`, and returns it with its frame rate.
 pub(in crate::format) fn recording(
     path: &Path,
@@ -252,11 +249,6 @@ impl<'a> TableReader<'a> {
         } else {
             (recording, wanted.unwrap_or(DEFAULT_FPS))
         };
-        let blend = if fps < SLOWEST_CAPTURE {
-            Blend::Linear
-        } else {
-            Blend::Slerp
-        };
-        Ok((recording.with_blend(blend), fps))
+        Ok((recording.with_blend(Blend::for_rate(fps)), fps))
     }
 }

@@ -53,6 +53,15 @@ fn a_key_on_two_compared_rigs_keeps_their_motion() {
     workspace.slide("a/hip.rx", 5.0);
     workspace.press("K");
     assert_eq!(workspace.value("a/hip.rx"), 5.0);
+    assert_eq!(workspace.scene().legend.len(), 2);
+    assert!(
+        workspace
+            .document
+            .as_ref()
+            .unwrap()
+            .rig_path()
+            .ends_with("a.edit.toml")
+    );
     for (key, degrees) in [("Home", -30.0), ("End", 30.0)] {
         workspace.press(key);
         assert_eq!(workspace.value("b/hip.rx"), degrees, "{key}");

@@ -42,8 +42,6 @@ pub(super) struct BvhJoint {
     pub(super) offset: DVec3,
     pub(super) is_end_site: bool,
     segments: Vec<Segment>,
-    /// The joint's translations, if they are along X, Y and Z and come before its other channels.
-    own_translations: Option<Vec<Column>>,
     translations: [bool; 3],
     rotation: Rotation,
     scales: Vec<Column>,
@@ -115,7 +113,6 @@ impl Hierarchy {
         }
         let is_plain = |joint: &BvhJoint| {
             matches!(joint.rotation, Rotation::Own(_))
-                && joint.own_translations.is_some()
                 && matches!(&joint.segments[..], [only] if only.fixed.scale == DVec3::ONE)
         };
         // Many readers accept only one root.
@@ -144,19 +141,6 @@ impl Hierarchy {
         let local_matrices = pose.local_matrices();
         let mut residual = vec![DMat3::IDENTITY * self.scale];
         let transform = |joint: &BvhJoint| {
-            if self.is_capture {
-                // Copy the channel values, which are more precise than a matrix.
-                let translations = joint
-                    .own_translations
-                    .iter()
-                    .flatten()
-                    .map(|column| DVec3::AXES[column.axis] * column.value(pose));
-                return (
-                    (joint.segments[0].fixed.translation + translations.sum::<DVec3>())
-                        * self.scale,
-                    DQuat::IDENTITY,
-                );
-            }
             residual.truncate(joint.depth + 1);
             let mut local = DAffine3::from_mat3(residual[joint.depth]);
             let mut rotation = DQuat::IDENTITY;
@@ -215,13 +199,9 @@ impl BvhJoint {
             },
         };
         let mut translations = [false; 3];
-        let own_translations = columns(Motion::Translate);
-        for column in own_translations.iter().flatten() {
+        for column in columns(Motion::Translate).unwrap_or_default() {
             translations[column.axis] = true;
         }
-        let channels = node.into_iter().flat_map(Node::channels);
-        let translations_come_first =
-            channels.is_sorted_by_key(|id| figure[id].motion() != Motion::Translate);
         let is_tip = |node: &Node| {
             let parent = node.parent().map(|parent| figure[parent].name());
             (node.children().is_empty() && node.channels().len() == 0)
@@ -233,7 +213,7 @@ impl BvhJoint {
             offset: DVec3::ZERO,
             is_end_site: node.is_some_and(is_tip) && matches!(rotation, Rotation::Own(_)),
             segments,
-            own_translations: own_translations.filter(|_| translations_come_first),
+
             translations,
             rotation,
             scales: columns(Motion::Scale).unwrap_or_default(),

@@ -82,12 +82,16 @@ pub(super) fn add(
 fn times_between(clip: &Sampler, from: (f64, &Pose), to: (f64, &Pose)) -> Vec<f64> {
     let figure = clip.scene.figure();
     let largest_rotation = |pose: &Pose| {
-        let channels = figure.channels();
-        (channels.filter(|&id| figure[id].motion() == Motion::Rotate))
-            .map(|id| (pose.get(id) - from.1.get(id)).abs())
-            .fold(0.0, f64::max)
+        let turns = figure
+            .channels()
+            .filter(|&id| figure[id].motion() == Motion::Rotate);
+        let steps = turns.map(|id| (id, (pose.get(id) - from.1.get(id)).abs()));
+        // A player takes the shortest arc, which is right for a captured angle.
+        let too_large =
+            steps.filter(|&(id, step)| step > MAX_STEP_DEGREES && !clip.takes_shortest_arc(id));
+        too_large.map(|(_, step)| step).fold(0.0, f64::max)
     };
-    if clip.has_wrapping_angles() || largest_rotation(to.1) <= MAX_STEP_DEGREES {
+    if largest_rotation(to.1) <= MAX_STEP_DEGREES {
         return Vec::new();
     }
     // Sample just before the frame, so that a jump on it, as from 360 to 0 in a loop, is ignored.

@@ -120,9 +120,8 @@ fn polygon(params: &ShapeParams) -> Result<Shape> {
             .numbers("[x, y]")
             .map(|[x, y]| Vec2::new(x as f32, y as f32))
     })?;
-    let cure = "list three corners or more, in order around the edge";
     Shape::polygon(&outline, params.length("thickness")?)
-        .map_err(|error| field.error(error.to_string(), cure))
+        .map_err(|error| field.error(error.cause(), error.cure()))
 }
 
 fn wedge(params: &ShapeParams) -> Result<Shape> {
@@ -141,7 +140,7 @@ fn tube(params: &ShapeParams) -> Result<Shape> {
     })?;
     let sides = params.segments("sides", 3, SIDES / 2)?;
     Shape::tube(&params.rings()?, sides, closed.unwrap_or([true; 2]))
-        .map_err(|error| params.table.field.error(error.to_string(), "add a ring"))
+        .map_err(|error| params.table.field.error(error.cause(), error.cure()))
 }
 
 fn ring(field: Field) -> Result<Ring> {

@@ -115,6 +115,10 @@ fn scene(top: Table, main: &Section, assembly: Assembly, fps: f64) -> Result<Sce
     let figure = orient(assembly.figure, top, inherited)?;
     let mut scene = Scene::new(set_kind_and_unit(figure, top, inherited)?);
     scene.idle_fps = fps;
+    scene.legend = main
+        .extended()
+        .map(|scene| scene.legend.clone())
+        .unwrap_or_default();
     scene.stage = stage::read(top, main.extended().map(|scene| &scene.stage))?;
     for clip in assembly.clips {
         scene.add_clip(clip);
@@ -159,13 +163,15 @@ fn set_kind_and_unit(figure: Figure, top: Table, inherited: Option<&Figure>) -> 
     let inherited_kind = inherited
         .map(Figure::kind)
         .filter(|&kind| kind != FigureKind::Drawing);
-    let kind = kind
-        .or(inherited_kind)
-        .unwrap_or_else(|| inferred_kind(&figure));
+    let figure = match kind {
+        Some(kind) => figure.with_kind(kind),
+        None => {
+            let kind = inherited_kind.unwrap_or_else(|| inferred_kind(&figure));
+            figure.with_own_kind(kind)
+        }
+    };
     let unit = top.read("meters_per_unit", Field::exact_positive)?;
-    Ok(figure
-        .with_kind(kind)
-        .with_meters_per_unit(unit.or(inherited.and_then(Figure::meters_per_unit))))
+    Ok(figure.with_meters_per_unit(unit.or(inherited.and_then(Figure::meters_per_unit))))
 }
 
 fn angle_unit(top: Table, inherited: Option<&Scene>) -> Result<AngleUnit> {

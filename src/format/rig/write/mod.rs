@@ -71,8 +71,16 @@ fn opening(scene: &Scene, fps: f64) -> TableText {
     top
 }
 
-/// The `kind` to write: `None` if it is the default, or if the joints are of several kinds.
+/// The `kind` to write, unless reading would infer it. Among several, a machine comes first, so
+/// that no limit becomes less strict.
 fn stated_kind(figure: &Figure) -> Option<FigureKind> {
-    let is_default = |kind| kind == FigureKind::Drawing && inferred_kind(figure) == kind;
-    figure.common_kind().filter(|&kind| !is_default(kind))
+    let has = |kind: &FigureKind| {
+        figure
+            .channels()
+            .any(|id| figure.kind_at(figure.joint_of(id)) == *kind)
+    };
+    let kind = [FigureKind::Machine, FigureKind::Performer]
+        .into_iter()
+        .find(has);
+    kind.or((inferred_kind(figure) != FigureKind::Drawing).then_some(FigureKind::Drawing))
 }
