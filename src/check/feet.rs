@@ -83,11 +83,9 @@ impl<'a> Gait<'a> {
             .iter()
             .flat_map(|&ankle| figure.subtree(ankle).map(move |joint| path(joint, ankle)));
         // Feet that hang from a fixed root have no floor to stand on.
-        let can_walk = figure.path_to_root(hips).any(|above| {
-            figure[above]
-                .channels()
-                .any(|id| figure[id].is_free_translation())
-        });
+        let can_walk = figure
+            .path_to_root(hips)
+            .any(|above| figure.translates_freely(above));
         (can_walk && body.size > 0.0).then(|| Self {
             inspection,
             size: body.size,

@@ -44,6 +44,16 @@ pub(crate) const MAX_FRAMES: u64 = 1 << 31;
 /// Times closer than this fraction of a frame are equal.
 pub(crate) const SAME_FRAME: f64 = 1e-6;
 
+/// The frame at or before `seconds`.
+pub(crate) fn frame_at(seconds: f64, fps: f64) -> u64 {
+    (seconds * fps + SAME_FRAME) as u64
+}
+
+/// Whether a value is still finite as the stack's `f32`.
+fn is_usable(value: f64) -> bool {
+    (value as f32).is_finite()
+}
+
 /// What a clip does when it reaches its end.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]

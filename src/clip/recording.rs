@@ -8,8 +8,8 @@ use std::sync::Arc;
 
 use glam::DVec3;
 
-use super::ClipError;
 use super::keys::locate;
+use super::{ClipError, is_usable};
 use crate::figure::{ChannelId, EulerAngles, Figure, Motion};
 
 /// How a recording is interpolated between two rows.
@@ -69,7 +69,7 @@ impl Recording {
                 "give each row a value for every channel",
             ));
         }
-        if let Some(at) = values.iter().position(|&value| !(value as f32).is_finite()) {
+        if let Some(at) = values.iter().position(|&value| !is_usable(value)) {
             return Err(ClipError::new(
                 format!(
                     "row {}, column {} of the recording is not finite",

@@ -1,12 +1,7 @@
 //! What a clip's keys, sweeps and recordings must satisfy to be played on a figure.
 
-use super::{ClipError, Keys, Recording, Sweep};
+use super::{ClipError, Keys, Recording, Sweep, is_usable};
 use crate::figure::{ChannelId, Figure};
-
-/// Whether a value is still finite as the stack's `f32`.
-fn is_usable(value: f64) -> bool {
-    (value as f32).is_finite()
-}
 
 fn check_movable(channel: ChannelId, figure: &Figure) -> Result<(), ClipError> {
     if channel.index() >= figure.channels().len() {

@@ -77,9 +77,13 @@ impl Figure {
     /// joint above it moves. Giving a root such a channel is how a file reader declares it free.
     pub(crate) fn is_free_root(&self, joint: NodeId) -> bool {
         let mut above = self.path_to_root(joint).skip(1);
+        self.translates_freely(joint) && above.all(|node| self[node].channels().len() == 0)
+    }
+
+    /// Whether `joint` has a translation without limits.
+    pub(crate) fn translates_freely(&self, joint: NodeId) -> bool {
         self[joint]
             .channels()
             .any(|id| self[id].is_free_translation())
-            && above.all(|node| self[node].channels().len() == 0)
     }
 }

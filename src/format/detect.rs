@@ -100,10 +100,8 @@ impl Format {
     /// The format that the file's content identifies with certainty.
     pub(super) fn by_content(path: &Path, store: &Store) -> Option<&'static Self> {
         let head = Head::read(path, store).ok()?;
-        FORMATS
-            .iter()
-            .copied()
-            .find(|format| (format.recognise)(&head) == Confidence::Certain)
+        let (format, confidence) = surest(|format| (format.recognise)(&head))?;
+        (confidence == Confidence::Certain).then_some(format)
     }
 
     pub(super) fn by_extension(path: &Path) -> Option<&'static Self> {

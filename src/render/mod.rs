@@ -174,7 +174,7 @@ fn unpremultiply(pixel: &mut [u8; 4]) {
     if (1..255).contains(&alpha) {
         let linear = Color::hex(u32::from_be_bytes([0, red, green, blue])).to_linear() * 255.0
             / f32::from(alpha);
-        let straight = Color::from_linear(linear.min(Vec3::ONE)).to_array();
-        pixel[..3].copy_from_slice(&straight.map(|component| (component * 255.0).round() as u8));
+        let straight = Color::from_linear(linear.min(Vec3::ONE));
+        pixel[..3].copy_from_slice(&straight.to_bytes());
     }
 }

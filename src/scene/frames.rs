@@ -5,7 +5,7 @@ use std::str::FromStr;
 use std::time::Duration;
 
 use super::Scene;
-use crate::clip::SAME_FRAME;
+use crate::clip::frame_at;
 
 /// Why a selection of frames is invalid.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -249,12 +249,11 @@ impl Scene {
         if !(0.0..=1e12).contains(&seconds) {
             return Err(FrameError::InvalidTime);
         }
-        let range = self
-            .select((seconds * self.fps() + SAME_FRAME) as u64)
-            .map_err(|_| FrameError::TimePastTheEnd {
-                time: Duration::from_secs_f64(seconds),
-                end: Duration::from_secs_f64(self.frames().saturating_sub(1) as f64 / self.fps()),
-            })?;
+        let frame = frame_at(seconds, self.fps());
+        let range = self.select(frame).map_err(|_| FrameError::TimePastTheEnd {
+            time: Duration::from_secs_f64(seconds),
+            end: Duration::from_secs_f64(self.frames().saturating_sub(1) as f64 / self.fps()),
+        })?;
         Ok(FrameRange {
             time: Some(time),
             ..range

@@ -1,7 +1,7 @@
 //! Resampling: the poses of a scene at evenly spaced times, with continuous angles.
 
 use super::{FrameRange, Scene};
-use crate::clip::{MAX_FRAMES, SAME_FRAME, Unwrapper};
+use crate::clip::{ClipKind, MAX_FRAMES, SAME_FRAME, Unwrapper};
 use crate::figure::{ChannelId, Pose};
 
 /// Evenly spaced poses of the clip that a scene plays. Times count from the first sample.
@@ -42,6 +42,13 @@ impl<'a> Sampler<'a> {
             start: range.start(scene.fps()),
             unwrapper: scene.clip().map(Unwrapper::of).unwrap_or_default(),
         })
+    }
+
+    /// Whether the motion comes from a recording.
+    pub(crate) fn is_recorded(&self) -> bool {
+        self.scene
+            .clip()
+            .is_some_and(|clip| clip.kind() == ClipKind::Recorded)
     }
 
     /// Whether `channel` is a captured angle, which takes the shortest arc between two rows.

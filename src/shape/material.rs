@@ -34,6 +34,11 @@ impl Color {
         self.0.to_array()
     }
 
+    /// Red, green and blue, each rounded to a byte.
+    pub(crate) fn to_bytes(self) -> [u8; 3] {
+        self.to_array().map(|value| (value * 255.0).round() as u8)
+    }
+
     /// From linear RGB, which is how glTF states colours.
     pub(crate) fn from_linear(light: Vec3) -> Self {
         Self(light.map(|c| {

@@ -1,6 +1,6 @@
 //! The window's clock: a player, with a speed and a cursor that may be past the clip's end.
 
-use crate::clip::{Clip, ClipKind, Completion, Player, Repeat, SAME_FRAME};
+use crate::clip::{Clip, ClipKind, Completion, Player, Repeat, frame_at};
 
 /// A recording at this frame rate or above looks smooth without interpolation.
 const SMOOTH_RATE: f64 = 23.0;
@@ -141,7 +141,7 @@ impl Playback {
         let Some(fps) = self.clip().map(Clip::fps).filter(|_| seconds.is_finite()) else {
             return;
         };
-        self.seek((seconds * fps + SAME_FRAME) as u64);
+        self.seek(frame_at(seconds, fps));
         self.past_frame = (seconds - self.frame() as f64 / fps).clamp(0.0, 1.0 / fps);
     }
 

@@ -116,7 +116,7 @@ fn fonts() -> FontDefinitions {
 }
 
 fn color32(color: Color) -> Color32 {
-    let [red, green, blue] = color.to_array().map(|value| (value * 255.0).round() as u8);
+    let [red, green, blue] = color.to_bytes();
     Color32::from_rgb(red, green, blue)
 }
 

@@ -5,7 +5,6 @@
 
 use glam::{DAffine3, DMat3, DQuat, DVec3};
 
-use crate::clip::ClipKind;
 use crate::figure::{
     ChannelId, EulerAxes, Figure, FigureKind, Motion, Node, NodeId, Pose, Segment,
 };
@@ -78,11 +77,8 @@ impl Hierarchy {
         progress: &mut Progress,
     ) -> Result<Self, WriteError> {
         let figure = sampler.scene.figure();
-        let is_recorded = sampler
-            .scene
-            .clip()
-            .is_some_and(|clip| clip.kind() == ClipKind::Recorded);
-        let is_performance = is_recorded && figure.common_kind() == Some(FigureKind::Performer);
+        let is_performance =
+            sampler.is_recorded() && figure.common_kind() == Some(FigureKind::Performer);
         let mut hierarchy = Self::outline(figure, is_performance, scale);
         let mut ranges = vec![JointRange::default(); hierarchy.joints.len()];
         each_pose(sampler, progress, |_, pose| {

@@ -7,7 +7,7 @@ use std::collections::HashMap;
 use std::io::Write;
 
 use super::syntax::{TableText, column, key, list, number, text};
-use crate::clip::{Blend, Clip, ClipIdentity, ClipKind, Entry, Keys, Recording, Repeat, Sweep};
+use crate::clip::{Blend, Clip, ClipIdentity, Entry, Keys, Recording, Repeat, Sweep};
 use crate::figure::{ChannelId, Figure, Pose, UniqueNames};
 use crate::file::{Progress, WriteError};
 use crate::format::writing::{ExportOptions, each_pose, tidy};
@@ -201,12 +201,9 @@ impl<'a> Clips<'a> {
         columns.sort();
         // Dense samples of keys are best read as a capture: where a loop jumps from 360 to 0,
         // the joint then does not spin back.
-        let is_recorded = sampler
-            .scene
-            .clip()
-            .is_some_and(|clip| clip.kind() == ClipKind::Recorded);
         let is_captured = columns.iter().any(|&id| sampler.takes_shortest_arc(id));
-        if !is_captured && (is_recorded || Blend::for_rate(sampler.fps) == Blend::Linear) {
+        if !is_captured && (sampler.is_recorded() || Blend::for_rate(sampler.fps) == Blend::Linear)
+        {
             writeln!(out, "recording.blend = \"linear\"")?;
         }
 

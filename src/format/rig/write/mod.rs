@@ -82,5 +82,5 @@ fn stated_kind(figure: &Figure) -> Option<FigureKind> {
     let kind = [FigureKind::Machine, FigureKind::Performer]
         .into_iter()
         .find(has);
-    kind.or((inferred_kind(figure) != FigureKind::Drawing).then_some(FigureKind::Drawing))
+    kind.or_else(|| (inferred_kind(figure) != FigureKind::Drawing).then_some(FigureKind::Drawing))
 }

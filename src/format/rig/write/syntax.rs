@@ -114,12 +114,11 @@ pub(super) fn column(items: impl IntoIterator<Item = String>) -> String {
 
 /// As `"#rrggbb"` where that is exact.
 pub(super) fn color(color: Color) -> String {
-    let components = color.to_array();
-    let [red, green, blue] = components.map(|value| (value * 255.0).round() as u8);
+    let [red, green, blue] = color.to_bytes();
     let digits = u32::from_be_bytes([0, red, green, blue]);
     if Color::hex(digits) == color {
         format!("\"#{digits:06x}\"")
     } else {
-        numbers(components.map(|value| value.clamp(0.0, 1.0)))
+        numbers(color.to_array().map(|value| value.clamp(0.0, 1.0)))
     }
 }
