@@ -11,6 +11,8 @@ flat in vec4 glow;  // Emission, and a factor for the lit colour.
 uniform vec4 eye; // A direction if w is 0, else a point.
 #if TEXTURED
 uniform sampler2D picture;
+uniform float alpha_cutoff; // Nothing is drawn where the picture's alpha is below this.
+uniform float alpha_blends; // 1 if that alpha multiplies the opacity, else 0.
 #endif
 
 out vec4 fragment;
@@ -18,10 +20,11 @@ out vec4 fragment;
 void main() {
     vec4 surface = vec4(gl_FrontFacing ? front.rgb : back.rgb, front.a);
 #if TEXTURED
-    surface *= texture(picture, texture_coord);
-    if (surface.a < 0.02) {
+    vec4 texel = texture(picture, texture_coord);
+    if (texel.a < alpha_cutoff) {
         discard;
     }
+    surface *= vec4(texel.rgb, mix(1.0, texel.a, alpha_blends));
 #endif
     vec3 normal = normalize(gl_FrontFacing ? world_normal : -world_normal);
     vec3 to_eye = normalize(eye.xyz - world_position * eye.w);

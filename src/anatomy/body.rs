@@ -14,7 +14,8 @@ pub(crate) struct Body {
 
 impl Body {
     pub(crate) fn all_of(figure: &Figure) -> Vec<Self> {
-        let world = figure.rest_pose().world_matrices();
+        let rest = figure.rest_pose();
+        let world = rest.matrices_from(rest.local_origin());
         let body = |&root: &NodeId| Self {
             root,
             size: size(figure, root, &world),

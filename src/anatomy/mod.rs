@@ -3,15 +3,17 @@
 //! It also gives a bare skeleton a body to draw. Only `names.rs` lists the words for body parts.
 
 mod body;
+mod bones;
+mod layout;
 mod mannequin;
 mod names;
-mod proportions;
+mod sample;
 mod upright;
 
-use glam::Mat4;
-
 pub(crate) use body::{Body, feet, is_digit, is_fork, moves_whole_body};
-use proportions::Proportions;
+use bones::Bones;
+use layout::Layout;
+use sample::Sample;
 
 use crate::clip::Clip;
 use crate::figure::{BuildError, Figure, FigureBuilder, NodeBuilder};
@@ -25,25 +27,24 @@ pub(crate) fn with_body(
     skeleton: &Figure,
     motion: Option<&Clip>,
 ) -> Result<Figure, BuildError> {
-    let samples = samples(skeleton, motion);
-    let proportions = Proportions::of(skeleton, &samples[0]);
-    let (up, front) = upright::guess(&proportions, &samples);
-    let figure = FigureBuilder::of(mannequin::add_shapes(nodes, &proportions, &samples)).build()?;
-    Ok(figure.with_up(up).with_front(front))
-}
-
-/// The world matrices of frame 0, and of a few more frames spread over the motion.
-fn samples(skeleton: &Figure, motion: Option<&Clip>) -> Vec<Vec<Mat4>> {
-    const MAX_SAMPLES: u64 = 32;
-    const MAX_MATRICES: u64 = 100_000;
-    let (mut pose, frames) = (skeleton.rest_pose(), motion.map_or(0, Clip::frames));
-    let affordable = MAX_MATRICES / skeleton.nodes().len() as u64;
-    let count = frames.min(affordable).clamp(1, MAX_SAMPLES);
-    let sample = |index: u64| {
-        if let Some(motion) = motion {
-            motion.apply(index * frames / count, &mut pose);
-        }
-        pose.world_matrices()
-    };
-    (0..count).map(sample).collect()
+    let (rest, samples) = (
+        Sample::of(&skeleton.rest_pose()),
+        Sample::spread_over(skeleton, motion),
+    );
+    let bones = Bones::of(skeleton, &samples);
+    let layouts: Vec<Layout> = bones
+        .bodies
+        .iter()
+        .map(|&top| Layout::of(&bones, top, &rest, &samples))
+        .collect();
+    let (up, front) = upright::guess(&bones, &layouts[0], &rest, &samples);
+    let shapes = mannequin::shapes(&bones, &layouts, &rest, &samples);
+    let dressed = nodes
+        .into_iter()
+        .zip(shapes)
+        .map(|(node, shapes)| shapes.into_iter().fold(node, NodeBuilder::shape));
+    Ok(FigureBuilder::of(dressed)
+        .build()?
+        .with_up(up)
+        .with_front(front))
 }

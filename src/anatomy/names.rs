@@ -1,15 +1,27 @@
 //! Which part of a body a joint's name stands for. This is the only list of such words.
 
-use crate::figure::Node;
+use std::collections::HashMap;
+
+use crate::figure::{Figure, Node, NodeId};
 
 /// A part of a body that can be recognised from a joint's name.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum BodyPart {
     /// A root that only marks the origin or the floor.
     Marker,
+    /// A prop, a control or a marker, which is no part of the body.
+    Helper,
+    /// A joint within a limb that only spreads its twist.
+    Twist,
     Hips,
-    Neck,
     Head,
+    /// A joint below the head that needs no shape of its own.
+    Face,
+    Tail,
+    /// Any other part of the trunk or of a limb.
+    Limb,
+    Wrist,
+    Hand,
     /// The ankle, or any joint below it.
     Foot,
     Toe,
@@ -17,6 +29,7 @@ pub(super) enum BodyPart {
     Finger,
     /// A joint that moves all the fingers of a hand together.
     Fingers,
+    Thumb,
 }
 
 impl BodyPart {
@@ -24,7 +37,31 @@ impl BodyPart {
         match self {
             Self::Marker => &["root", "reference", "origin", "world", "armature"],
             Self::Hips => &["hip", "pelvis"],
-            Self::Neck => &["neck"],
+            Self::Helper => &[
+                "footstep",
+                "weapon",
+                "sword",
+                "shield",
+                "rifle",
+                "camera",
+                "target",
+                "helper",
+                "dummy",
+                "marker",
+                "attach",
+                "socket",
+                "locator",
+                "trajectory",
+            ],
+            Self::Twist => &["twist", "roll"],
+            Self::Face => &["eye", "jaw", "top", "nub", "face", "lip", "brow", "tongue"],
+            Self::Tail => &["tail"],
+            Self::Limb => &[
+                "spine", "chest", "neck", "arm", "elbow", "leg", "thigh", "knee", "shin", "calf",
+            ],
+            Self::Wrist => &["wrist"],
+            Self::Hand => &["hand"],
+            Self::Thumb => &["thumb"],
             Self::Head => &["head", "skull"],
             Self::Foot => &["foot", "ankle", "toe"],
             Self::Toe => &["toe"],
@@ -35,16 +72,75 @@ impl BodyPart {
         }
     }
 
+    /// Words so short that they count only on their own: `ik` is in `foot_ik`, but not in `spike`.
+    fn short_words(self) -> &'static [&'static str] {
+        match self {
+            Self::Helper => &["prop", "props", "gun", "cam", "ik", "pole", "ctrl", "null"],
+            _ => &[],
+        }
+    }
+
     /// Whether the name of `node` contains a word for this part.
     pub(super) fn matches(self, node: &Node) -> bool {
         let name = plain_name(node);
-        // 3ds Max's "Footsteps" marks the floor, and is no part of the body.
-        self.words().iter().any(|word| name.contains(word)) && !name.contains("footstep")
+        let is_named = self.words().iter().any(|word| name.contains(word))
+            || self
+                .short_words()
+                .iter()
+                .any(|word| has_word(node.name(), word));
+        // 3ds Max's "Footsteps" marks the floor, and is not a foot.
+        is_named && (self == Self::Helper || !name.contains("footstep"))
     }
 }
 
+/// Whether `word` stands on its own in `name`, set off by a capital or by what is not a letter.
+fn has_word(name: &str, word: &str) -> bool {
+    let letters = name.as_bytes();
+    let is_break = |at: usize| match (
+        at.checked_sub(1).map(|before| letters[before]),
+        letters.get(at),
+    ) {
+        (Some(before), Some(after)) => {
+            !before.is_ascii_alphabetic()
+                || !after.is_ascii_alphabetic()
+                || before.is_ascii_lowercase() && after.is_ascii_uppercase()
+        }
+        _ => true,
+    };
+    let mut places = letters.windows(word.len()).enumerate();
+    places.any(|(at, own)| {
+        own.eq_ignore_ascii_case(word.as_bytes()) && is_break(at) && is_break(at + word.len())
+    })
+}
+
+/// Each node that is named for the left side, with its counterpart on the right.
+pub(super) fn mirror_pairs(figure: &Figure) -> Vec<[NodeId; 2]> {
+    let names: Vec<String> = figure.nodes().iter().map(plain_name).collect();
+    let nodes = || {
+        names
+            .iter()
+            .map(String::as_str)
+            .zip(figure.nodes().iter().map(Node::id))
+    };
+    let by_name: HashMap<&str, NodeId> = nodes().collect();
+    let mirror_pair = |(name, left): (&str, NodeId)| {
+        let spelt_out = name.contains("left").then(|| name.replace("left", "right"));
+        let by_letter = name.match_indices('l').take(4).filter_map(|(at, _)| {
+            let (before, after) = (&name[..at], &name[at + 1..]);
+            (!before.ends_with(char::is_alphabetic) || after.is_empty())
+                .then(|| format!("{before}r{after}"))
+        });
+        let right = spelt_out
+            .into_iter()
+            .chain(by_letter)
+            .find_map(|name| by_name.get(name.as_str()))?;
+        Some([left, *right])
+    };
+    nodes().filter_map(mirror_pair).collect()
+}
+
 /// The node's name in lower case, and without a namespace such as `mixamorig:`.
-pub(super) fn plain_name(node: &Node) -> String {
+fn plain_name(node: &Node) -> String {
     node.name()
         .rsplit(':')
         .next()

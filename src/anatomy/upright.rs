@@ -3,25 +3,33 @@
 //! No single clue is reliable. A rest pose may stand along Y in a file whose motion stands along Z,
 //! and a performer may lie, sit or flip. So each direction is scored on several.
 
-use glam::{Mat4, Vec3};
+use glam::Vec3;
 
-use super::proportions::{Proportions, position};
-use crate::figure::Direction;
+use super::body::feet;
+use super::bones::{Bones, SPAN_PER_STATURE};
+use super::layout::{Layout, Species};
+use super::sample::Sample;
+use crate::figure::{Direction, NodeId};
 
-/// The directions up and to the front, from the world matrices of some frames.
+/// The directions up and to the front.
 pub(super) fn guess(
-    proportions: &Proportions<'_>,
-    samples: &[Vec<Mat4>],
+    bones: &Bones<'_>,
+    layout: &Layout,
+    rest: &Sample,
+    samples: &[Sample],
 ) -> (Direction, Direction) {
-    let at_rest = body_axis(
-        proportions,
-        &proportions.figure.rest_pose().world_matrices(),
-    );
+    let mut feet = feet(bones.figure, layout.top);
+    feet.retain(|&foot| bones.path_to_top(foot).last() == Some(layout.top));
+    if let Some(legs) = layout.legs.as_ref().filter(|_| feet.is_empty()) {
+        feet.extend(legs.limbs.iter().filter_map(|limb| limb.last()));
+    }
+    let at_rest = body_axis(layout, &feet, rest);
     let moving = samples
         .iter()
-        .map(|world| body_axis(proportions, world))
+        .map(|sample| body_axis(layout, &feet, sample))
         .sum::<Vec3>()
         / samples.len() as f32;
+    let is_person = layout.head.is_some() && !feet.is_empty();
     let up = best(|direction| {
         let prior = match direction {
             Direction::Y => 0.75,
@@ -32,11 +40,11 @@ pub(super) fn guess(
         prior
             + 0.75 * at_rest.dot(along)
             + 2.0 * moving.dot(along)
-            + floor_score(proportions, samples, along)
+            + floor_score(bones, layout, is_person, samples, along)
     });
     let left: Vec3 = samples
         .iter()
-        .filter_map(|world| proportions.left(world))
+        .filter_map(|sample| left(bones, layout, sample))
         .sum();
     let facing = left.cross(up.vector()) + 0.01 * up.usual_front().vector();
     (up, best(|direction| facing.dot(direction.vector())))
@@ -51,33 +59,58 @@ fn best(score: impl Fn(Direction) -> f32) -> Direction {
 }
 
 /// The direction from the feet to the head. The hips stand in for whichever is missing.
-fn body_axis(proportions: &Proportions<'_>, world: &[Mat4]) -> Vec3 {
-    let top = position(world, proportions.head.unwrap_or(proportions.hips));
-    let feet = proportions
-        .feet
-        .iter()
-        .map(|&foot| top - position(world, foot));
-    let rise = feet
-        .reduce(|sum, next| sum + next)
-        .unwrap_or(top - position(world, proportions.hips));
+fn body_axis(layout: &Layout, feet: &[NodeId], sample: &Sample) -> Vec3 {
+    let top = layout.head.unwrap_or(layout.top);
+    let rises = feet.iter().map(|&foot| sample.between(foot, top));
+    let rise = match &layout.legs {
+        // An animal's head is ahead of its feet as much as above them.
+        Some(legs) if layout.species == Species::Animal => -legs.outwards(sample),
+        _ => rises
+            .reduce(|sum, next| sum + next)
+            .unwrap_or(sample.between(layout.top, top)),
+    };
     rise.normalize_or_zero()
+}
+
+/// The direction to the figure's left, if it has two sides.
+fn left(bones: &Bones<'_>, layout: &Layout, sample: &Sample) -> Option<Vec3> {
+    // Pairs near the trunk get the most weight, since hands and feet can cross sides.
+    let across = |&[left, right]: &[NodeId; 2]| {
+        let weight = (bones.below(left).reach / layout.stature).powi(4) + 1e-6;
+        sample.between(right, left).normalize_or_zero() * weight
+    };
+    let named = bones
+        .mirror_pairs
+        .iter()
+        .map(across)
+        .sum::<Vec3>()
+        .try_normalize();
+    named.or_else(|| Some(layout.legs.as_ref()?.across(sample)))
 }
 
 /// Scores the evidence for a floor perpendicular to `up`: the body's lowest point stays at one
 /// height, and that height is 0.
-fn floor_score(proportions: &Proportions<'_>, samples: &[Vec<Mat4>], up: Vec3) -> f32 {
+fn floor_score(
+    bones: &Bones<'_>,
+    layout: &Layout,
+    is_person: bool,
+    samples: &[Sample],
+    up: Vec3,
+) -> f32 {
     const NEAR: f32 = 0.1;
-    let height = |world: &[Mat4], node| position(world, node).dot(up) / proportions.stature;
+    let stature = (bones.below(layout.top).span / SPAN_PER_STATURE).max(f32::MIN_POSITIVE);
+    let height =
+        |sample: &Sample, node| (sample.position(node).dot(up) + sample.origin.dot(up)) / stature;
     // A chain that starts at the origin touches every plane through it, which proves nothing.
-    let is_person = proportions.head.is_some() && !proportions.feet.is_empty();
+
     let clearance = if is_person { 0.02 } else { 0.3 };
     let (mut lowest_heights, mut grounded) = (Vec::new(), 0);
-    for world in samples {
-        let body = proportions.figure.subtree(proportions.hips);
+    for sample in samples {
+        let body = bones.subtree(layout.top);
         let lowest = body
-            .map(|node| height(world, node))
+            .map(|node| height(sample, node))
             .fold(f32::INFINITY, f32::min);
-        grounded += usize::from(lowest.abs() < NEAR && height(world, proportions.hips) > clearance);
+        grounded += usize::from(lowest.abs() < NEAR && height(sample, layout.top) > clearance);
         lowest_heights.push(lowest);
     }
     lowest_heights.sort_by(f32::total_cmp);

@@ -11,7 +11,6 @@ use glam::{Mat4, Vec3};
 use super::{Fault, Finding, Inspection, median, rounded, runs};
 use crate::anatomy::{Body, feet};
 use crate::figure::NodeId;
-use crate::stack::MatrixStack;
 
 /// How far below its standing height a foot may dip. Toes do, as they push off.
 const MAX_DIP: f32 = 0.04;
@@ -46,13 +45,20 @@ pub(super) fn find(inspection: &Inspection<'_>, bodies: &[Body]) -> Vec<Finding>
     if gaits.is_empty() {
         return Vec::new();
     }
-    let (mut stack, mut world) = (
-        MatrixStack::new(),
-        vec![Mat4::IDENTITY; inspection.figure.nodes().len()],
+    let (mut pose, to_upright) = (
+        inspection.figure.rest_pose(),
+        inspection.figure.to_upright(),
     );
-    stack.load(inspection.figure.to_upright());
+    inspection.clip.apply(inspection.end / 2, &mut pose);
+    // Heights still count from the file's own floor.
+    let origin = pose
+        .local_origin()
+        .reject_from_normalized(inspection.figure.up().vector());
+    let mut world = vec![Mat4::IDENTITY; inspection.figure.nodes().len()];
     inspection.for_each_pose(|_, pose| {
-        pose.traverse(&mut stack, |node, matrix| world[node.id().index()] = matrix);
+        pose.traverse_from(origin, to_upright, |node, matrix| {
+            world[node.id().index()] = matrix
+        });
         for gait in &mut gaits {
             for path in gait.feet.iter_mut().chain([&mut gait.hips]) {
                 path.positions
@@ -180,6 +186,7 @@ impl<'a> Gait<'a> {
             node,
             frame,
             last_frame,
+            time: None,
             description: format!("{text} until frame {last_frame}"),
         }
     }

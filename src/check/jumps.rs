@@ -6,7 +6,7 @@
 
 use std::collections::VecDeque;
 
-use glam::{Mat4, Quat, Vec3};
+use glam::{DVec3, Mat4, Quat, Vec3};
 
 use super::{Fault, Finding, Inspection, median_vector, rounded};
 use crate::anatomy::{Body, moves_whole_body};
@@ -32,8 +32,8 @@ struct Track {
     joint: NodeId,
     motion: Motion,
     threshold: f32,
-    /// Removes the placement from the joint's local matrix. It is `None` if what is left would mix
-    /// up the channels: a scale can hide the rotation, and a rotation turns a later translation.
+    /// Removes the placement from the joint's local matrix. It is `None` if the joint scales,
+    /// which can hide its rotation.
     inverse_placement: Option<Mat4>,
 }
 
@@ -41,7 +41,6 @@ impl Track {
     fn new(figure: &Figure, joint: NodeId, motion: Motion, threshold: f32) -> Self {
         let (node, inverse) = (&figure[joint], figure[joint].placement_matrix().inverse());
         let is_separable = inverse.is_finite()
-            && figure.translations_come_first(node.channels())
             && node
                 .channels()
                 .all(|id| figure[id].motion() != Motion::Scale);
@@ -55,24 +54,32 @@ impl Track {
 
     fn sample(&self, pose: &Pose, local_matrices: &[Mat4]) -> Sample {
         let figure = pose.figure();
+        let channels = figure[self.joint]
+            .channels()
+            .filter(|&id| figure[id].motion() == self.motion);
+        if self.motion == Motion::Translate {
+            let position = channels
+                .map(|id| figure[id].axis().as_dvec3() * pose.get(id))
+                .sum();
+            return Sample {
+                position,
+                ..Sample::default()
+            };
+        }
         let moved = match self.inverse_placement {
             Some(inverse) => inverse * local_matrices[self.joint.index()],
-            None => pose.channel_matrix(
-                figure[self.joint]
-                    .channels()
-                    .filter(|&id| figure[id].motion() == self.motion),
-            ),
+            None => pose.channel_matrix(channels),
         };
         Sample {
             rotation: Quat::from_mat4(&moved),
-            position: moved.w_axis.truncate(),
+            ..Sample::default()
         }
     }
 
     /// The change between two samples: a rotation vector (axis times degrees), or a displacement.
     fn step(&self, from: Sample, to: Sample) -> Vec3 {
         if self.motion != Motion::Rotate {
-            return to.position - from.position;
+            return (to.position - from.position).as_vec3();
         }
         let rotation = to.rotation * from.rotation.conjugate();
         let degrees = 2.0 * rotation.xyz().length().atan2(rotation.w.abs()).to_degrees();
@@ -90,7 +97,7 @@ impl Track {
 #[derive(Clone, Copy, Default)]
 struct Sample {
     rotation: Quat,
-    position: Vec3,
+    position: DVec3,
 }
 
 struct Jump<'a> {
@@ -289,6 +296,7 @@ fn finding(jumps: &[Jump<'_>]) -> Finding {
         node: track.joint,
         frame,
         last_frame: back.unwrap_or(frame),
+        time: None,
         description,
     }
 }

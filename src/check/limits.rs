@@ -1,9 +1,13 @@
 //! Finds recorded values beyond a channel's limits.
 //!
-//! A robot's limits are exact. A performer's come from a template, and even clean captures often
+//! A robot's limits are exact, and hold for every logged row, also between two frames.
+//! A performer's come from a template, and even clean captures often
 //! exceed them by a few degrees. They apply to the rotation, whichever Euler angles express it.
 
+use std::time::Duration;
+
 use super::{Fault, Finding, Inspection, rounded, runs};
+use crate::clip::frame_at;
 use crate::figure::{ChannelId, Motion, NodeId, Pose};
 
 /// How many degrees a performer may exceed a limit by.
@@ -18,6 +22,8 @@ const MAX_GAP: f64 = 0.5;
 #[derive(Clone, Copy)]
 struct Violation {
     frame: u64,
+    /// The time of a logged row that lies between two frames.
+    time: Option<Duration>,
     channel: ChannelId,
     /// The distance past the limit: positive above the upper one, negative below the lower.
     by: f64,
@@ -32,18 +38,42 @@ pub(super) fn find(inspection: &Inspection<'_>) -> Vec<Finding> {
     let mut joints: Vec<(NodeId, bool, Vec<Violation>)> = checked
         .map(|joint| (joint, inspection.is_performer(joint), Vec::new()))
         .collect();
-    inspection.for_each_pose(|frame, pose| {
+    let mut examine = |frame: u64, time: Option<Duration>, pose: &Pose| {
         for (joint, is_performer, violations) in &mut joints {
-            let worst = if *is_performer {
-                worst_of_rotation(pose, *joint)
-            } else {
-                worst(pose, *joint, |id| pose.get(id))
+            let worst = match is_performer {
+                // A performer's calibration pose is exempt.
+                true if frame < inspection.first => None,
+                true => worst_of_rotation(pose, *joint),
+                false => worst(pose, *joint, |id| pose.get(id)),
             };
-            violations.extend(worst.map(|(channel, by)| Violation { frame, channel, by }));
+            violations.extend(worst.map(|(channel, by)| Violation {
+                frame,
+                time,
+                channel,
+                by,
+            }));
         }
-    });
+    };
+    let (clip, mut pose) = (inspection.clip, figure.rest_pose());
+    Inspection {
+        first: 0,
+        ..*inspection
+    }
+    .for_each_pose(|frame, pose| examine(frame, None, pose));
+    for row in clip
+        .logged_rows()
+        .iter()
+        .filter(|row| !row.is_a_frame(clip.fps()))
+    {
+        let frame = frame_at(row.seconds, clip.fps());
+        if frame < inspection.end {
+            row.apply(clip, &mut pose);
+            examine(frame, Duration::try_from_secs_f64(row.seconds).ok(), &pose);
+        }
+    }
     let mut findings = Vec::new();
     for (joint, is_performer, mut violations) in joints {
+        violations.sort_by_key(|each| (each.frame, each.time));
         if is_performer {
             let is_poor_fit = violations.len() as f64 >= POOR_FIT_FRACTION * inspection.end as f64;
             let tolerance = if is_poor_fit {
@@ -138,8 +168,12 @@ fn finding(inspection: &Inspection<'_>, joint: NodeId, run: &[Violation]) -> Fin
         "units"
     };
     let last_frame = run[run.len() - 1].frame;
+    let until = match run[run.len() - 1].time {
+        Some(time) => format!("the row at {} s", time.as_secs_f64()),
+        None => format!("frame {last_frame}"),
+    };
     let description = format!(
-        "breaks its {} limit of {} by up to {} {unit} until frame {last_frame}",
+        "breaks its {} limit of {} by up to {} {unit} until {until}",
         channel.name(),
         (limit * 1e4).round() / 1e4,
         rounded(worst.by.abs()),
@@ -149,6 +183,7 @@ fn finding(inspection: &Inspection<'_>, joint: NodeId, run: &[Violation]) -> Fin
         node: joint,
         frame: run[0].frame,
         last_frame,
+        time: run[0].time,
         description,
     }
 }

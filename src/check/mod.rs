@@ -10,6 +10,7 @@ mod limits;
 
 use std::fmt;
 use std::ops::RangeInclusive;
+use std::time::Duration;
 
 use glam::Vec3;
 
@@ -57,6 +58,8 @@ pub struct Finding {
     pub frame: u64,
     /// The last frame at fault. For a spike (a jump and back), the frame on which it returns.
     pub last_frame: u64,
+    /// The time of the first logged row at fault, if it lies between two frames.
+    pub time: Option<Duration>,
     /// What happens, worded to follow the node's name: `jumps by 62 degrees`.
     pub description: String,
 }

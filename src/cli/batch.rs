@@ -1,7 +1,8 @@
 //! Where `render` and `export` write: one file, or a folder with a file for each figure found.
 //!
 //! A batch skips what is already done, so running it again resumes where it stopped. One bad file
-//! never stops the rest.
+//! never stops the rest. It replaces no file among its inputs unless it is forced, since it
+//! cannot tell its own earlier results there from the user's files.
 
 mod jobs;
 
@@ -13,7 +14,7 @@ use manikin::format;
 
 use crate::failure::{Failure, say, warn};
 use crate::posing::SceneArgs;
-use jobs::is_among;
+use jobs::{Inputs, is_among};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Writing")]
@@ -24,7 +25,7 @@ pub struct OutputArgs {
     /// The extension of the files in an output folder
     #[arg(long, value_name = "EXTENSION")]
     format: Option<String>,
-    /// Write an output folder's files again, even those that are newer than their input
+    /// Replace an output folder's files: also those that are up to date, or among the inputs
     #[arg(long)]
     force: bool,
 }
@@ -34,7 +35,42 @@ pub struct Task<'a> {
     pub scene: Scene,
     pub files: &'a [PathBuf],
     pub output: &'a Path,
-    may_skip: bool,
+    /// `None` if the user named the output file.
+    batch: Option<&'a Batch>,
+}
+
+struct Batch {
+    inputs: Inputs,
+    force: bool,
+}
+
+impl Batch {
+    /// Whether `outputs` can be skipped as up to date. If they must be written and one of them may
+    /// not be replaced, that is an error.
+    fn is_done(
+        &self,
+        mut outputs: impl Iterator<Item = PathBuf> + Clone,
+        files: &[PathBuf],
+        may_skip: bool,
+    ) -> Result<bool, Failure> {
+        if self.force {
+            return Ok(false);
+        }
+        if may_skip
+            && outputs
+                .clone()
+                .all(|output| is_newer(&output, files) && !is_among(&output, files))
+        {
+            return Ok(true);
+        }
+        match outputs.find(|output| output.exists() && self.inputs.contain(output)) {
+            None => Ok(false),
+            Some(output) => Err(Failure::refused(format!(
+                "{} exists among the inputs, so it is left as it is; write to another folder, or add --force to replace it",
+                output.display()
+            ))),
+        }
+    }
 }
 
 pub enum Outcome {
@@ -43,15 +79,25 @@ pub enum Outcome {
 }
 
 impl Task<'_> {
-    /// Whether `output` is up to date, so that a batch can skip it.
-    pub fn is_up_to_date(&self, output: &Path) -> bool {
-        self.may_skip && is_newer(output, self.files)
+    pub fn is_in_batch(&self) -> bool {
+        self.batch.is_some()
+    }
+
+    /// Whether a batch can skip these numbered files. It is an error if it may not write them.
+    pub fn is_done(
+        &self,
+        outputs: impl Iterator<Item = PathBuf> + Clone,
+        may_skip: bool,
+    ) -> Result<bool, Failure> {
+        self.batch.map_or(Ok(false), |batch| {
+            batch.is_done(outputs, self.files, may_skip)
+        })
     }
 }
 
 impl OutputArgs {
     /// Calls `work` for each figure to write. If `numbers_files` is set, `work` writes numbered
-    /// files, and must itself check which are up to date.
+    /// files, and must itself ask whether they are done.
     pub fn run(
         &self,
         input: &SceneArgs,
@@ -60,17 +106,20 @@ impl OutputArgs {
         mut work: impl FnMut(&Task) -> Result<Outcome, Failure>,
     ) -> Result<(), Failure> {
         if !self.is_folder(input) {
-            return work(&task(input, &input.files, &self.output, false)?).map(drop);
+            return work(&task(input, &input.files, &self.output, None)?).map(drop);
         }
-        let jobs = jobs::list(&input.files, &self.output, extension)?;
+        let batch = Batch {
+            inputs: Inputs::of(&input.files),
+            force: self.force,
+        };
+        let jobs = jobs::list(&batch.inputs, &self.output, extension)?;
         let (mut written, mut skipped, mut failed) = (0, 0, 0);
         for (files, output) in &jobs {
             let mut attempt = || {
-                let is_done = is_newer(output, files) && !is_among(output, files);
-                if is_done && !(self.force || numbers_files) {
+                if !numbers_files && batch.is_done([output.clone()].into_iter(), files, true)? {
                     return Ok(Outcome::Skipped);
                 }
-                let task = task(input, files, output, !self.force)?;
+                let task = task(input, files, output, Some(&batch))?;
                 make_folder_for(output)?;
                 work(&task)
             };
@@ -151,7 +200,7 @@ fn task<'a>(
     input: &SceneArgs,
     files: &'a [PathBuf],
     output: &'a Path,
-    may_skip: bool,
+    batch: Option<&'a Batch>,
 ) -> Result<Task<'a>, Failure> {
     let mut loaded = format::load(files, &input.loading.options())?;
     warn(&loaded.warnings);
@@ -166,7 +215,7 @@ fn task<'a>(
         scene: loaded.scene,
         files,
         output,
-        may_skip,
+        batch,
     })
 }
 

@@ -1,7 +1,6 @@
 //! `manikin check`: reads files and whole folders in parallel, and lists their problems.
 
 mod report;
-mod shell;
 
 use std::collections::HashSet;
 use std::io::Write;
@@ -15,6 +14,7 @@ use serde::Serialize;
 use crate::failure::{Failure, print, say};
 use crate::input::LoadArgs;
 use crate::json;
+use crate::text::counted;
 use report::{Problem, Severity, examine};
 
 /// Workers get as much stack as the main thread, so that any file that loads there loads here.
@@ -59,7 +59,7 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
         findings: examine_all(&figures, arguments)?,
     };
     if arguments.json {
-        print(|out| json::write_line(out, &report))?;
+        print_if_read(|out| json::write_line(out, &report))?;
     }
     let count = |severity| {
         report
@@ -79,6 +79,17 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
         return Err(Failure::Reported);
     }
     Ok(())
+}
+
+/// The exit code is the verdict, so the check goes on when nothing reads its output any more.
+fn print_if_read(write: impl FnOnce(&mut dyn Write) -> Result<(), Failure>) -> Result<(), Failure> {
+    print(write).or_else(|failure| {
+        if failure.is_closed_pipe() {
+            Ok(())
+        } else {
+            Err(failure)
+        }
+    })
 }
 
 /// Prints the lines as they come, unless JSON is asked for.
@@ -107,14 +118,10 @@ fn examine_all(figures: &[Vec<PathBuf>], arguments: &Arguments) -> Result<Vec<Pr
                     .iter()
                     .try_for_each(|entry| Ok(writeln!(out, "{entry}")?))
             };
-            progress.suspend(|| print(lines))?;
+            progress.suspend(|| print_if_read(lines))?;
         }
         all.extend(entries);
     }
     progress.finish_and_clear();
     Ok(all)
-}
-
-fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

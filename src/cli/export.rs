@@ -67,6 +67,7 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
         && options.fps.is_none()
         && !input.posing.changes_anything()
         && (load_options.up.is_none()
+            && load_options.mesh_up.is_none()
             && load_options.source_fps.is_none()
             && load_options.angles.is_none());
 

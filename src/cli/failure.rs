@@ -4,6 +4,7 @@ use std::fmt::Display;
 use std::io::{self, BufWriter, Write};
 use std::process::ExitCode;
 
+use crate::text::escaped;
 use manikin::format::Diagnostic;
 use manikin::{FrameError, UnknownName};
 
@@ -26,15 +27,17 @@ impl Failure {
         Self::Refused(message.to_string())
     }
 
+    /// A closed pipe is normal, as in `manikin matrices ... | head`.
+    pub fn is_closed_pipe(&self) -> bool {
+        matches!(self, Self::Output(error) if error.kind() == io::ErrorKind::BrokenPipe)
+    }
+
     /// Prints the error, and returns the exit code.
     pub fn report(self) -> ExitCode {
         match &self {
-            // A closed pipe is normal, as in `manikin matrices ... | head`.
-            Self::Output(error) if error.kind() == io::ErrorKind::BrokenPipe => {
-                return ExitCode::SUCCESS;
-            }
+            _ if self.is_closed_pipe() => return ExitCode::SUCCESS,
             Self::Output(error) => say(format_args!("error: cannot write the output: {error}")),
-            Self::File(diagnostic) => say(diagnostic.report("error")),
+            Self::File(diagnostic) => diagnostic.report("error").lines().for_each(say),
             Self::Refused(message) | Self::Usage(message) => say(format_args!("error: {message}")),
             Self::Reported => {}
         }
@@ -79,9 +82,9 @@ pub fn print(write: impl FnOnce(&mut dyn Write) -> Result<(), Failure>) -> Resul
     Ok(out.flush()?)
 }
 
-/// Writes a line to stderr. Unlike `eprintln!`, it does not panic if stderr is closed.
+/// Writes one line to stderr, with control characters escaped. Unlike `eprintln!`, it does not panic if stderr is closed.
 pub fn say(line: impl Display) {
-    let _ = writeln!(io::stderr(), "{line}");
+    let _ = writeln!(io::stderr(), "{}", escaped(&line.to_string()));
 }
 
 pub fn warn(warnings: &[Diagnostic]) {

@@ -6,8 +6,9 @@ use manikin::{AngleUnit, ChannelId, Clip, MatrixStack, Motion, NodeId, Pose, Sce
 use serde::Serialize;
 
 use crate::failure::{Failure, print};
-use crate::json::{self, NodeFields};
+use crate::json::{self, NodeFields, Number};
 use crate::posing::{Moment, SceneArgs};
+use crate::text::{counted, decimals_for, escaped, rounded, short};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -35,7 +36,7 @@ struct Info<'a> {
     angles: &'static str,
     kind: String,
     meters_per_unit: Option<f64>,
-    bounds: Option<[[f32; 3]; 2]>,
+    bounds: Option<[[Number; 3]; 2]>,
     clips: Vec<ClipInfo<'a>>,
     cameras: Vec<&'a str>,
     nodes: Vec<NodeInfo<'a>>,
@@ -127,9 +128,12 @@ impl<'a> Info<'a> {
             },
             kind: figure.kind().to_string(),
             meters_per_unit: figure.meters_per_unit(),
-            bounds: scene
-                .bounds(&pose)
-                .map(|bounds| [bounds.min().to_array(), bounds.max().to_array()]),
+            bounds: scene.bounds(&pose).map(|bounds| {
+                let far = scene.far_bounds(&pose);
+                [0, 1].map(|end| {
+                    json::position([bounds.min(), bounds.max()][end], far.map(|far| far[end]))
+                })
+            }),
             clips: scene.clips().map(|(_, clip)| describe(clip)).collect(),
             cameras: scene.cameras().collect(),
             nodes,
@@ -144,9 +148,9 @@ impl<'a> Info<'a> {
             .count();
         let channels: usize = self.nodes.iter().map(|info| info.channels.len()).sum();
         let counts = [
-            count(joints, "joint"),
-            count(self.nodes.len() - joints, "part"),
-            count(channels, "channel"),
+            counted(joints, "joint"),
+            counted(self.nodes.len() - joints, "part"),
+            counted(channels, "channel"),
         ];
         writeln!(
             out,
@@ -154,9 +158,18 @@ impl<'a> Info<'a> {
             counts.join(", "),
             self.up
         )?;
+        let sides = self.bounds.iter().flat_map(|[low, high]| {
+            low.iter()
+                .zip(high)
+                .map(|(low, high)| high.get() - low.get())
+        });
+        let decimals = decimals_for(sides.fold(0.0, f64::max));
         if let Some(corners) = self.bounds {
-            let [low, high] =
-                corners.map(|corner| corner.map(|value| short(value.into())).join(", "));
+            let [low, high] = corners.map(|corner| {
+                corner
+                    .map(|value| rounded(value.get(), decimals))
+                    .join(", ")
+            });
             let is_on_frame = self.time == self.frame as f64 / self.fps;
             let moment = if is_on_frame {
                 format!("frame {}", self.frame)
@@ -166,15 +179,15 @@ impl<'a> Info<'a> {
             writeln!(out, "bounds at {moment}: ({low}) to ({high})")?;
         }
         if !self.cameras.is_empty() {
-            writeln!(out, "cameras: {}", self.cameras.join(", "))?;
+            writeln!(out, "cameras: {}", escaped(&self.cameras.join(", ")))?;
         }
         for clip in &self.clips {
             let seconds = short((clip.frames - u64::from(!clip.endless)) as f64 / clip.fps);
             write!(
                 out,
                 "clip {}: {} at {} a second, {seconds} s",
-                clip.name,
-                count(clip.frames as usize, "frame"),
+                escaped(clip.name),
+                counted(clip.frames as usize, "frame"),
                 short(clip.fps)
             )?;
             let notes = [
@@ -199,12 +212,12 @@ impl<'a> Info<'a> {
                 "{:indent$}{} {}",
                 "",
                 info.node.kind,
-                info.node.name,
+                escaped(info.node.name),
                 indent = 2 * info.depth
             )?;
             info.channels
                 .iter()
-                .try_for_each(|channel| write!(out, "  {}", channel.text()))?;
+                .try_for_each(|channel| write!(out, "  {}", escaped(&channel.text(decimals))))?;
             writeln!(
                 out,
                 "{}",
@@ -251,7 +264,15 @@ impl<'a> NodeInfo<'a> {
 }
 
 impl ChannelInfo<'_> {
-    fn text(&self) -> String {
+    /// A length is shown with so many `decimals`.
+    fn text(&self, decimals: usize) -> String {
+        let short = |value| {
+            if self.motion == "translate" {
+                rounded(value, decimals)
+            } else {
+                short(value)
+            }
+        };
         let [min, max] = [self.min, self.max].map(|limit| limit.map(short).unwrap_or_default());
         let range = match &self.follows {
             Some(leader) => format!("{} follows {leader}", self.name),
@@ -264,13 +285,4 @@ impl ChannelInfo<'_> {
             format!("{range} = {}", short(self.value))
         }
     }
-}
-
-fn count(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}
-
-/// At most three decimals.
-pub fn short(value: f64) -> String {
-    ((value * 1e3).round() / 1e3 + 0.0).to_string()
 }

@@ -8,7 +8,7 @@ use manikin::{AngleUnit, Direction, Scene};
 use crate::failure::{Failure, warn};
 
 pub const FILES_HELP: &str = "rig.toml, take.bvh, skeleton.asf motion.amc, robot.urdf, any of them with a table moves.csv, \
-    or demo:NAME. Several figures are compared";
+    demo:NAME, or - for standard input. Several figures are compared";
 
 /// The flags that supply or override what files store.
 #[derive(clap::Args)]
@@ -26,7 +26,10 @@ pub struct LoadArgs {
     /// Where package://NAME is; repeatable
     #[arg(long, value_name = "NAME=DIR", value_parser = package)]
     package: Vec<(String, PathBuf)>,
-    /// Put several figures in one place, not side by side
+    /// Which way is up in a robot's glTF meshes: y, as the format says, or z [default: y]
+    #[arg(long, value_name = "AXIS", value_parser = mesh_up)]
+    mesh_up: Option<Direction>,
+    /// Put several figures, or one figure with several motions, in one place
     #[arg(long)]
     overlaid: bool,
 }
@@ -50,6 +53,7 @@ impl LoadArgs {
         });
         options.packages.clone_from(&self.package);
         options.overlaid = self.overlaid;
+        options.mesh_up = self.mesh_up;
         options
     }
 
@@ -66,6 +70,14 @@ pub fn positive(text: &str) -> Result<f64, &'static str> {
         .ok()
         .filter(|number: &f64| number.is_finite() && *number > 0.0)
         .ok_or("write a number above 0")
+}
+
+fn mesh_up(text: &str) -> Result<Direction, &'static str> {
+    let axis = text
+        .parse()
+        .ok()
+        .filter(|axis| matches!(axis, Direction::Y | Direction::Z));
+    axis.ok_or("write y or z")
 }
 
 fn package(text: &str) -> Result<(String, PathBuf), &'static str> {

@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use manikin::glam::Mat4;
+use manikin::glam::{DVec3, Mat4, Vec3};
 use manikin::{Figure, Node, NodeKind};
 use serde::Serialize;
 
@@ -31,9 +31,41 @@ impl<'a> NodeFields<'a> {
     }
 }
 
-/// Column-major, and with no -0.
-pub fn matrix(matrix: Mat4) -> [f32; 16] {
-    matrix.to_cols_array().map(|number| number + 0.0)
+/// A number of a matrix or a position. It is an `f64` only if an `f32` would lose its digits.
+#[derive(Clone, Copy, Serialize)]
+#[serde(untagged)]
+pub enum Number {
+    Single(f32),
+    Double(f64),
+}
+
+impl Number {
+    pub fn get(self) -> f64 {
+        match self {
+            Self::Single(number) => number.into(),
+            Self::Double(number) => number,
+        }
+    }
+}
+
+/// The coordinates of `point`, or of the same point in `f64` if it is `far`. None is -0.
+pub fn position(point: Vec3, far: Option<DVec3>) -> [Number; 3] {
+    match far {
+        None => (point + 0.0).to_array().map(Number::Single),
+        // The digits past these are rounding errors of the bones.
+        Some(point) => ((point * 1e6).round() / 1e6 + 0.0)
+            .to_array()
+            .map(Number::Double),
+    }
+}
+
+/// Column-major, with its translation as by [`position`].
+pub fn matrix(matrix: Mat4, far: Option<DVec3>) -> [Number; 16] {
+    let mut numbers = matrix
+        .to_cols_array()
+        .map(|number| Number::Single(number + 0.0));
+    numbers[12..15].copy_from_slice(&position(matrix.w_axis.truncate(), far));
+    numbers
 }
 
 /// A product of finite matrices can overflow to infinity, which JSON and CSV cannot represent.

@@ -14,6 +14,8 @@ mod matrices;
 mod posing;
 mod progress;
 mod render;
+mod shell;
+mod text;
 mod trace;
 mod viewing;
 mod window;

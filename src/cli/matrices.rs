@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use crate::failure::{Failure, print};
-use crate::json::{self, NodeFields};
+use crate::json::{self, NodeFields, Number};
 use crate::posing::SceneArgs;
 
 /// About how many matrices one thread formats before its text is written out.
@@ -43,7 +43,7 @@ struct FrameObject<'a> {
 struct NodeObject<'a> {
     #[serde(flatten)]
     node: NodeFields<'a>,
-    world: [f32; 16],
+    world: [Number; 16],
 }
 
 pub fn run(arguments: &Arguments) -> Result<(), Failure> {
@@ -124,24 +124,36 @@ impl Printer<'_> {
     }
 
     fn lines(&self, frames: FrameRange) -> Result<Vec<u8>, Failure> {
-        let (figure, matrices) = (self.scene.figure(), self.scene.world_matrices(frames));
+        let figure = self.scene.figure();
+        let (mut pose, mut stack) = (figure.rest_pose(), MatrixStack::new());
+        let mut world = vec![Mat4::IDENTITY; figure.nodes().len()];
         let mut text =
             Vec::with_capacity(frames.count() as usize * self.nodes.len() * BYTES_PER_POSITION);
-        let moments = frames.iter().zip(frames.times(self.scene.fps()));
-        for ((frame, time), world) in moments.zip(matrices.chunks(figure.nodes().len())) {
-            let placed = self
-                .nodes
-                .iter()
-                .map(|&node| (&figure[node], world[node.index()]));
+        for (frame, time) in frames.iter().zip(frames.times(self.scene.fps())) {
+            self.scene.apply_at(time, &mut pose);
+            pose.traverse(&mut stack, |node, matrix| world[node.id().index()] = matrix);
+            let far = pose.far_positions();
+            let placed = self.nodes.iter().map(|&node| {
+                (
+                    &figure[node],
+                    world[node.index()],
+                    far.as_ref().map(|far| far[node.index()]),
+                )
+            });
             placed
                 .clone()
-                .try_for_each(|(node, matrix)| json::check_finite(node, matrix, frame))?;
+                .try_for_each(|(node, matrix, _)| json::check_finite(node, matrix, frame))?;
             if self.csv {
-                csv_row(&mut text, frame, time, placed.map(|(_, matrix)| matrix));
+                csv_row(
+                    &mut text,
+                    frame,
+                    time,
+                    placed.map(|(_, matrix, far)| json::position(matrix.w_axis.truncate(), far)),
+                );
             } else {
-                let nodes = placed.map(|(node, matrix)| NodeObject {
+                let nodes = placed.map(|(node, matrix, far)| NodeObject {
                     node: NodeFields::of(node, figure),
-                    world: json::matrix(matrix),
+                    world: json::matrix(matrix, far),
                 });
                 json::write_line(
                     &mut text,
@@ -157,13 +169,24 @@ impl Printer<'_> {
     }
 }
 
-fn csv_row(text: &mut Vec<u8>, frame: u64, time: f64, matrices: impl Iterator<Item = Mat4>) {
+fn csv_row(
+    text: &mut Vec<u8>,
+    frame: u64,
+    time: f64,
+    positions: impl Iterator<Item = [Number; 3]>,
+) {
     let mut digits = zmij::Buffer::new();
     text.extend_from_slice(format!("{frame},{}", digits.format(time)).as_bytes());
-    for matrix in matrices {
-        for coordinate in matrix.w_axis.truncate().to_array() {
+    for position in positions {
+        for coordinate in position {
             text.push(b',');
-            text.extend_from_slice(digits.format_finite(coordinate + 0.0).as_bytes());
+            text.extend_from_slice(
+                match coordinate {
+                    Number::Single(number) => digits.format_finite(number),
+                    Number::Double(number) => digits.format(number),
+                }
+                .as_bytes(),
+            );
         }
     }
     text.push(b'\n');

@@ -1,39 +1,72 @@
-//! A progress bar for long jobs, and a Ctrl-C handler that lets them clean up before exiting.
+//! A progress bar for long jobs, and signal handlers that let them clean up before exiting.
 
 use std::ops::ControlFlow;
 use std::path::Path;
-use std::sync::Once;
-use std::sync::atomic::{AtomicU8, Ordering::SeqCst};
+use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
+use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
+use signal_hook::{consts, flag};
 
 use crate::failure::say;
+use crate::text::escaped;
 
 /// The conventional exit code after Ctrl-C.
 const INTERRUPTED: i32 = 130;
 /// Work that is over sooner than this shows no bar.
 const BAR_DELAY: Duration = Duration::from_millis(300);
 
-const IDLE: u8 = 0;
-const WRITING: u8 = 1;
-const STOPPING: u8 = 2;
-static STATE: AtomicU8 = AtomicU8::new(IDLE);
+/// The signals that ask a program to end.
+const SIGNALS: &[i32] = &[
+    consts::SIGINT,
+    consts::SIGTERM,
+    #[cfg(unix)]
+    consts::SIGHUP,
+];
+
+struct Signals {
+    /// While nothing is being written, a signal ends the command at once.
+    is_idle: Arc<AtomicBool>,
+    has_come: Arc<AtomicBool>,
+}
+
+impl Signals {
+    fn catch() -> Self {
+        let (is_idle, has_come) = (Arc::default(), Arc::default());
+        for &signal in SIGNALS.iter().filter(|&&signal| !is_ignored(signal)) {
+            // Without a handler the signal ends the command at once, and the old file is intact.
+            let _ = flag::register_conditional_shutdown(signal, INTERRUPTED, Arc::clone(&is_idle))
+                .and_then(|_| flag::register(signal, Arc::clone(&has_come)));
+        }
+        Self { is_idle, has_come }
+    }
+}
+
+/// Whether the command was started with `signal` ignored, as `nohup` starts it. A handler would
+/// undo that. Only Linux tells without `unsafe` code, so elsewhere a hang-up is never handled.
+fn is_ignored(signal: i32) -> bool {
+    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
+    let mask = status
+        .lines()
+        .find_map(|line| u128::from_str_radix(line.strip_prefix("SigIgn:")?.trim(), 16).ok());
+    match mask {
+        Some(mask) => mask >> (signal - 1) & 1 == 1,
+        None => ![consts::SIGINT, consts::SIGTERM].contains(&signal),
+    }
+}
 
 /// A callback that gets the frames done and the total, and returns whether to continue.
 pub type Watch<'a> = &'a mut dyn FnMut(u64, u64) -> ControlFlow<()>;
 
-/// Runs `work`, which writes `path`. After a Ctrl-C it is told to stop, and then the command ends.
+/// Runs `work`, which writes `path`. After a signal it is told to stop, and then the command ends.
 pub fn with_progress<T>(path: &Path, work: impl FnOnce(Watch) -> T) -> T {
-    static HANDLER: Once = Once::new();
-    // If no handler can be set, Ctrl-C ends the command at once, and the old file is still intact.
-    HANDLER.call_once(|| drop(ctrlc::set_handler(interrupt)));
-
+    static CAUGHT: LazyLock<Signals> = LazyLock::new(Signals::catch);
     let style = ProgressStyle::with_template("{msg} {wide_bar} {percent:>3}%, {eta} left");
     let bar = ProgressBar::no_length()
         .with_style(style.expect("the template is valid"))
-        .with_message(path.display().to_string());
-    STATE.store(WRITING, SeqCst);
+        .with_message(escaped(&path.display().to_string()));
+    CAUGHT.is_idle.store(false, SeqCst);
     let result = work(&mut |done, total| {
         if bar.elapsed() > BAR_DELAY {
             bar.update(|state| {
@@ -41,21 +74,17 @@ pub fn with_progress<T>(path: &Path, work: impl FnOnce(Watch) -> T) -> T {
                 state.set_pos(done);
             });
         }
-        match STATE.load(SeqCst) {
-            STOPPING => ControlFlow::Break(()),
-            _ => ControlFlow::Continue(()),
+        if CAUGHT.has_come.load(SeqCst) {
+            ControlFlow::Break(())
+        } else {
+            ControlFlow::Continue(())
         }
     });
     bar.finish_and_clear();
-    if STATE.swap(IDLE, SeqCst) == STOPPING {
+    CAUGHT.is_idle.store(true, SeqCst);
+    if CAUGHT.has_come.load(SeqCst) {
         say("interrupted; no file is left half written");
         std::process::exit(INTERRUPTED);
     }
     result
-}
-
-fn interrupt() {
-    if STATE.swap(STOPPING, SeqCst) == IDLE {
-        std::process::exit(INTERRUPTED);
-    }
 }

@@ -1,5 +1,6 @@
 //! `manikin render`: pictures and films, with no display.
 
+use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 
 use manikin::film::{self, EXTENSIONS, FilmOptions};
@@ -7,7 +8,7 @@ use manikin::render::Renderer;
 use manikin::{Frames, Shot};
 
 use crate::batch::{Outcome, OutputArgs, Task};
-use crate::failure::{Failure, warn};
+use crate::failure::{Failure, say, warn};
 use crate::input::positive;
 use crate::posing::SceneArgs;
 use crate::progress::with_progress;
@@ -62,6 +63,9 @@ struct FilmArgs {
     /// Leave out the background and the floor, in a PNG or a GIF
     #[arg(long, conflicts_with = "background")]
     transparent: bool,
+    /// Draw on this graphics device, counted from 0, and say its name [default: the first that works]
+    #[arg(long, value_name = "N")]
+    device: Option<usize>,
 }
 
 pub fn run(arguments: &Arguments) -> Result<(), Failure> {
@@ -73,7 +77,7 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     } = arguments;
     let extension = destination.extension(input, EXTENSIONS)?;
     filming.check(&extension)?;
-    let mut renderer = Renderer::new().map_err(Failure::refused)?;
+    let mut renderer = filming.renderer()?;
     let numbers_files = extension == "png" && filming.is_a_film();
     destination.run(input, &extension, numbers_files, |task| {
         let mut view = arguments.viewing.view();
@@ -97,6 +101,23 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
 }
 
 impl FilmArgs {
+    fn renderer(&self) -> Result<Renderer, Failure> {
+        let renderer = self
+            .device
+            .map_or_else(Renderer::new, Renderer::on_device)
+            .map_err(Failure::refused)?;
+        let name = renderer.device_name();
+        if let Some(failure) = renderer.passed_over() {
+            say(format_args!(
+                "warning: a graphics device failed: {}; drawing with {name}",
+                failure.cause()
+            ));
+        } else if self.device.is_some() || std::io::stderr().is_terminal() {
+            say(format_args!("drawing with {name}"));
+        }
+        Ok(renderer)
+    }
+
     fn check(&self, extension: &str) -> Result<(), Failure> {
         let message = match extension {
             "gif" | "mp4" if self.strobe.is_some() => "--strobe makes one still; write a PNG",
@@ -123,14 +144,15 @@ impl FilmArgs {
         frames: Option<Frames>,
     ) -> Result<Outcome, Failure> {
         let range = task.scene.select(frames.unwrap_or(Frames::ALL))?;
-        let list = match (self.strobe, self.pattern(task.output)) {
+        let list = match (self.strobe, self.pattern(task)) {
             (Some(poses), _) => shot.strobe(range, poses),
             (None, None) => shot.draw_list(range.start(task.scene.fps())),
             (None, Some(pattern)) => {
-                let mut files = range
+                // A turntable may have more pictures than the clip has frames, so it is never skipped.
+                let files = range
                     .iter()
                     .filter_map(|frame| film::numbered(&pattern, frame));
-                if !self.turntable && files.all(|file| task.is_up_to_date(&file)) {
+                if task.is_done(files, !self.turntable)? {
                     return Ok(Outcome::Skipped);
                 }
                 return self.write_film(renderer, shot, &pattern, frames);
@@ -142,8 +164,10 @@ impl FilmArgs {
     }
 
     /// The name of the numbered PNGs, unless one picture is asked for.
-    fn pattern(&self, output: &Path) -> Option<PathBuf> {
-        if film::numbered(output, 0).is_some() {
+    fn pattern(&self, task: &Task) -> Option<PathBuf> {
+        let output = task.output;
+        // In a batch the name comes from an input, so a `#` or a `%d` in it is only text.
+        if !task.is_in_batch() && film::numbered(output, 0).is_some() {
             return Some(output.to_owned());
         }
         let mut name = output.file_stem()?.to_owned();

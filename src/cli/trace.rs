@@ -3,13 +3,14 @@
 use std::collections::HashSet;
 use std::io::Write;
 
+use manikin::glam::DVec3;
 use manikin::{Call, Figure, MatrixStack, NodeId, Pose, Step, Transform};
 use serde::Serialize;
 
 use crate::failure::{Failure, print, say};
-use crate::info::short;
-use crate::json;
+use crate::json::{self, Number};
 use crate::posing::{Moment, SceneArgs};
+use crate::text::{decimals_for, escaped, rounded};
 
 /// OpenGL guarantees a modelview stack of only this depth.
 const GUARANTEED_DEPTH: usize = 32;
@@ -40,8 +41,14 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
         .as_ref()
         .map(|name| scene.figure().find_node(name))
         .transpose()?;
+    let pose = scene.pose_at(time);
+    let size = scene
+        .bounds(&pose)
+        .map_or(0.0, |bounds| bounds.size().max_element());
     let trace = Trace {
-        pose: scene.pose_at(time),
+        far: pose.far_positions(),
+        decimals: decimals_for(size.into()),
+        pose,
         frame,
         only,
     };
@@ -56,6 +63,9 @@ struct Trace {
     pose: Pose,
     frame: u64,
     only: Option<NodeId>,
+    far: Option<Vec<DVec3>>,
+    /// How many decimals a position is shown with.
+    decimals: usize,
 }
 
 #[derive(Serialize)]
@@ -69,7 +79,7 @@ struct CallObject<'a> {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     args: Vec<f32>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    world: Option<[f32; 16]>,
+    world: Option<[Number; 16]>,
 }
 
 impl Trace {
@@ -99,6 +109,10 @@ impl Trace {
         result
     }
 
+    fn far(&self, step: Step<'_>) -> Option<DVec3> {
+        self.far.as_ref().map(|far| far[step.node.id().index()])
+    }
+
     /// Where a call comes from: its channel, or its node.
     fn origin(&self, step: Step<'_>) -> String {
         step.channel.map_or_else(
@@ -109,20 +123,25 @@ impl Trace {
 
     fn write_text(&self, out: &mut dyn Write) -> Result<(), Failure> {
         self.each(|step| {
-            let call = format!("{:indent$}{:.5}", "", step.call, indent = 2 * step.indent());
-            let place = step
-                .stack
-                .top()
-                .w_axis
-                .truncate()
-                .to_array()
-                .map(|value| short(value.into()));
+            let call = format!(
+                "{:indent$}{:.decimals$}",
+                "",
+                step.call,
+                decimals = self.decimals + 2,
+                indent = 2 * step.indent()
+            );
+            let place = json::position(step.stack.top().w_axis.truncate(), self.far(step))
+                .map(|value| rounded(value.get(), self.decimals));
             let place = if step.call == Call::Draw {
                 format!(" at ({})", place.join(", "))
             } else {
                 String::new()
             };
-            Ok(writeln!(out, "{call:<50}  {}{place}", self.origin(step))?)
+            Ok(writeln!(
+                out,
+                "{call:<50}  {}{place}",
+                escaped(&self.origin(step))
+            )?)
         })
     }
 
@@ -140,7 +159,8 @@ impl Trace {
                 depth: step.stack.depth(),
                 channel: step.channel.map(|channel| self.figure()[channel].name()),
                 args: step.call.arguments(),
-                world: (step.call == Call::Draw).then(|| json::matrix(step.stack.top())),
+                world: (step.call == Call::Draw)
+                    .then(|| json::matrix(step.stack.top(), self.far(step))),
             };
             out.write_all(std::mem::replace(&mut separator, ",").as_bytes())?;
             Ok(serde_json::to_writer(&mut *out, &object)?)
@@ -212,7 +232,11 @@ fn c_call(step: Step<'_>) -> String {
 fn c_string(text: &str) -> String {
     let escaped = text.chars().map(|letter| match letter {
         '"' | '\\' | '?' => format!("\\{letter}"),
-        _ if letter.is_ascii_control() => format!("\\{:03o}", u32::from(letter)),
+        _ if letter.is_control() => letter
+            .to_string()
+            .bytes()
+            .map(|byte| format!("\\{byte:03o}"))
+            .collect(),
         _ => letter.to_string(),
     });
     format!("\"{}\"", escaped.collect::<String>())

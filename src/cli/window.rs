@@ -2,11 +2,12 @@
 
 use std::path::PathBuf;
 
-use manikin::studio::Studio;
+use manikin::studio::{Studio, StudioError};
 
 use crate::failure::{Failure, warn};
 use crate::input::{FILES_HELP, LoadArgs};
 use crate::posing::PoseArgs;
+use crate::shell;
 use crate::viewing::{self, ViewArgs};
 
 #[derive(clap::Args)]
@@ -26,7 +27,8 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Result<(), Failure> {
-    let mut studio = Studio::open(&arguments.files, &arguments.loading.options())?;
+    let options = arguments.loading.options();
+    let mut studio = Studio::open(&arguments.files, &options)?;
     warn(studio.warnings());
     arguments.posing.apply(studio.scene_mut())?;
     if let Some(frame) = arguments.posing.frame {
@@ -38,5 +40,13 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
         .view(arguments.viewing.view())
         .size(arguments.size)
         .run()
-        .map_err(Failure::refused)
+        .map_err(|error| match error {
+            StudioError::NoDisplay(_) => {
+                let render = shell::command("manikin render", &arguments.files, &options);
+                Failure::refused(format!(
+                    "{error}; to draw without a window: {render} -o picture.png"
+                ))
+            }
+            _ => Failure::refused(error),
+        })
 }

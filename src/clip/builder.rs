@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::recording::RecordingLayer;
+use super::sequence::Sequence;
 use super::sweep::SweepLayer;
 use super::validation::{check_keys, check_recording, check_sweep, check_times};
 use super::{
@@ -261,7 +262,7 @@ fn checked_layer(entry: Entry, figure: &Figure, fps: f64) -> Result<Layer, ClipE
         }
         Entry::Sequence(steps) => {
             let steps = steps.into_iter().map(|step| step.fitted_to(figure));
-            Layer::Sequence(steps.collect::<Result<_, _>>()?)
+            Layer::Sequence(Sequence::new(steps.collect::<Result<_, _>>()?))
         }
         Entry::Together { clip, start } => {
             check_times(&format!("the start of \"{}\"", clip.name()), [start])?;

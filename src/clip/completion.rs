@@ -92,11 +92,14 @@ impl Clip {
                 Layer::Together { clip, start } => {
                     clip.find_completions(span, begin + start, false, found)
                 }
-                Layer::Sequence(steps) => {
-                    let mut offset = 0.0;
-                    for step in steps {
-                        step.find_completions(span, begin + offset, true, found);
-                        offset += step.cycle();
+                Layer::Sequence(sequence) => {
+                    // Only the steps that overlap the span can finish in it.
+                    let first = sequence.finished_by(span.after - begin - 2.0 * span.tolerance);
+                    let last = sequence.finished_by(span.until - begin + 2.0 * span.tolerance);
+                    for (index, step) in
+                        sequence.steps.iter().enumerate().take(last + 1).skip(first)
+                    {
+                        step.find_completions(span, begin + sequence.start_of(index), true, found);
                     }
                 }
                 Layer::Keys(_) | Layer::Sweep(_) | Layer::Recording(_) => {}

@@ -13,7 +13,7 @@ use crate::figure::{ChannelId, EulerAngles, Pose, nearest_angle};
 const FLIP_DEGREES: f64 = 60.0;
 
 /// Unwraps the angles of a clip that are interpolated along the shortest arc.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Unwrapper {
     /// The indices of those angles in a pose's values.
     angles: BTreeSet<usize>,

@@ -32,16 +32,20 @@ impl Entry {
         }
     }
 
+    /// The channels that it moves itself, and not through a clip inside it.
+    pub(crate) fn channels(&self) -> Vec<ChannelId> {
+        match self {
+            Self::Keys(keys) => vec![keys.channel],
+            Self::Sweep(swept, _) => vec![*swept],
+            Self::Recording(recording) => recording.channels().to_vec(),
+            Self::Sequence(_) | Self::Together { .. } => Vec::new(),
+        }
+    }
+
     /// Whether it, or a clip inside it, moves `channel`.
     pub(crate) fn moves(&self, channel: ChannelId) -> bool {
-        let moves_it_directly = |entry: &Self| match entry {
-            Self::Keys(keys) => keys.channel == channel,
-            Self::Sweep(swept, _) => *swept == channel,
-            Self::Recording(recording) => recording.channels().contains(&channel),
-            Self::Sequence(_) | Self::Together { .. } => false,
-        };
-        moves_it_directly(self)
-            || Clip::nested_entries(self.members()).any(|inner| moves_it_directly(&inner))
+        self.channels().contains(&channel)
+            || Clip::nested_entries(self.members()).any(|inner| inner.channels().contains(&channel))
     }
 }
 
@@ -163,7 +167,9 @@ impl Clip {
                 let channels = layer.recording.channels().iter().map(channel);
                 Entry::Recording(layer.recording.on(channels.collect()))
             }
-            Layer::Sequence(steps) => Entry::Sequence(steps.iter().map(member).collect()),
+            Layer::Sequence(sequence) => {
+                Entry::Sequence(sequence.steps.iter().map(member).collect())
+            }
             Layer::Together { clip, start } => Entry::Together {
                 clip: member(clip),
                 start: *start,

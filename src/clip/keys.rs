@@ -9,7 +9,7 @@ use crate::figure::ChannelId;
 pub struct Keys {
     pub(super) channel: ChannelId,
     pub(super) points: Arc<[(f64, f64)]>,
-    mode: KeyMode,
+    pub(super) mode: KeyMode,
 }
 
 /// What keys do with the value that earlier steps and layers left on their channel.
@@ -54,6 +54,11 @@ impl Keys {
     /// Whether the first key ignores its value, and starts where the previous step ended.
     pub fn starts_from_current(&self) -> bool {
         self.mode == KeyMode::FromCurrent
+    }
+
+    /// The value that the keys alone give at `seconds`.
+    pub(crate) fn value_at(&self, seconds: f64) -> f64 {
+        self.value(seconds, 0.0, 0.0)
     }
 
     pub(super) fn on(&self, channel: ChannelId) -> Self {

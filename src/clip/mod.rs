@@ -10,12 +10,16 @@ mod entry;
 mod error;
 mod keys;
 mod layer;
+mod logged;
 mod player;
 mod recording;
+mod sequence;
 mod slot;
+mod stepper;
 mod sweep;
 mod timing;
 mod validation;
+mod value;
 
 use std::sync::Arc;
 
@@ -27,11 +31,14 @@ pub use error::ClipError;
 pub(crate) use keys::KeyMode;
 pub use keys::Keys;
 use layer::Layer;
+pub(crate) use logged::LoggedRow;
 pub use player::Player;
 pub use recording::{Blend, Recording};
 pub use slot::Slot;
+pub(crate) use stepper::KeyStepper;
 pub use sweep::Sweep;
 use timing::Timing;
+use value::Value;
 
 use crate::figure::{Channel, Figure, Pose};
 
@@ -212,7 +219,8 @@ impl Clip {
     }
 
     /// Makes `pose` the pose at `frame`. Channels that the clip does not move go to rest.
-    /// Past its last frame a clip holds its end values. No memory is allocated.
+    /// Past its last frame a clip holds its end values. No memory is allocated, except once for
+    /// a long sequence.
     ///
     /// # Panics
     /// May panic if `pose` is not of the figure that the clip was built for.
@@ -237,7 +245,7 @@ impl Clip {
     }
 
     /// Writes the values that the clip has `moment.elapsed` seconds after it began.
-    fn write(&self, moment: ClipTime, channels: &[Channel], values: &mut [f64]) {
+    fn write<V: Value>(&self, moment: ClipTime, channels: &[Channel], values: &mut [V]) {
         let length = self.content.timing.length;
         let local = match self.content.repeat {
             Repeat::Loop if length > 0.0 => moment.within(length),
@@ -251,6 +259,11 @@ impl Clip {
                 &mut values[self.shift..],
             );
         }
+    }
+
+    /// The seconds of one pass through its keys and the clips in it. Sweeps do not count.
+    pub(crate) fn length(&self) -> f64 {
+        self.content.timing.length
     }
 
     /// The seconds that the clip takes as a step of a sequence.

@@ -143,7 +143,7 @@ impl Recording {
         }
     }
 
-    fn row(&self, row: usize) -> &[f64] {
+    pub(super) fn row(&self, row: usize) -> &[f64] {
         &self.values[row * self.channels.len()..][..self.channels.len()]
     }
 

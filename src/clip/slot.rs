@@ -49,7 +49,7 @@ impl Slot {
         self
     }
 
-    pub(super) fn keys(&self, figure: &Figure) -> Result<Vec<Keys>, ClipError> {
+    pub(crate) fn keys(&self, figure: &Figure) -> Result<Vec<Keys>, ClipError> {
         let Some(joint) = figure.nodes().get(self.joint.index()) else {
             return Err(ClipError::foreign());
         };

@@ -30,7 +30,7 @@ impl Timing {
             let seconds = match layer {
                 Layer::Keys(keys) => keys.points.last().map_or(0.0, |&(seconds, _)| seconds),
                 Layer::Recording(recording) => recording.seconds(),
-                Layer::Sequence(steps) => steps.iter().map(|step| step.cycle()).sum(),
+                Layer::Sequence(sequence) => sequence.start_of(sequence.steps.len()),
                 Layer::Sweep(sweep_layer) => {
                     periods.push(sweep_layer.cycle);
                     (endless, drifts) = (true, drifts || !sweep_layer.closes);

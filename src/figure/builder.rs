@@ -10,6 +10,7 @@ use super::fast_path::FlatTree;
 use super::{
     AngleUnit, Channel, ChannelId, Direction, Figure, MAX_CHANNELS, MAX_DEPTH, MAX_MESHES,
     MAX_NODES, Motion, Node, NodeBuilder, NodeId, NodeKind, Parent, Transform, Tree, UnknownName,
+    bone, far,
 };
 
 /// Why a figure cannot be built.
@@ -131,6 +132,7 @@ impl FigureBuilder {
             .collect();
         let tree = Arc::new(Tree {
             flat: FlatTree::new(&nodes, &roots, &channels),
+            has_far_placement: far::has_far_placement(&nodes),
             nodes,
             roots,
             by_name,
@@ -149,6 +151,7 @@ impl FigureBuilder {
             own_kind: None,
             meters_per_unit: None,
         };
+        bone::check(&figure)?;
         let followers = order_followers(&figure)?;
         let tree = Arc::get_mut(&mut figure.tree).expect("no clone has been made yet");
         tree.leaders = followers.iter().map(|&(_, leader)| leader).collect();

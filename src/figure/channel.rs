@@ -46,6 +46,11 @@ pub enum AngleUnit {
     Radians,
 }
 
+impl AngleUnit {
+    pub(crate) const NAMED: [(&str, Self); 2] =
+        [("degrees", Self::Degrees), ("radians", Self::Radians)];
+}
+
 /// The channel that a follower takes its value from: `multiplier * leader + offset`.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Leader {
@@ -189,6 +194,12 @@ impl Channel {
     /// The value when nothing moves the channel. It lies within the limits.
     pub fn rest(&self) -> f64 {
         self.clamp(self.rest)
+    }
+
+    /// The rest value as it was given, if it is not the default and lies beyond a limit.
+    pub(crate) fn clamped_rest(&self) -> Option<f64> {
+        let default = f64::from(self.motion == Motion::Scale);
+        Some(self.rest).filter(|&rest| rest != default && self.is_broken_by(rest))
     }
 
     /// `value`, clamped to the limits.

@@ -9,7 +9,7 @@ use super::{
     BuildError, Channel, Figure, FigureBuilder, Motion, Node, NodeBuilder, NodeId, Parent,
     Transform,
 };
-use crate::shape::Shape;
+use crate::shape::{Bone, Shape};
 
 const FLIP: Vec3 = vec3(-1.0, 1.0, 1.0);
 
@@ -87,6 +87,22 @@ impl FigureBuilder {
                 ..original.clone()
             };
             node.shapes = node.shapes.into_iter().map(&restyle).collect();
+            for bone in node
+                .shapes
+                .iter_mut()
+                .filter_map(|shape| shape.bone.as_mut())
+            {
+                let tip = if mirrored {
+                    flipped(bone.tip)
+                } else {
+                    bone.tip
+                };
+                *bone = Bone {
+                    child: rename(&bone.child),
+                    tip,
+                }
+                .into();
+            }
             let mut channels: Vec<Channel> =
                 original.channels().map(|id| figure[id].clone()).collect();
             for leader in channels

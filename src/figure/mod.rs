@@ -3,11 +3,13 @@
 //! A [`Figure`] is checked once, when it is built, and never changes. What moves lives apart from
 //! it, in a [`Pose`]. Nothing here touches OpenGL, so any pose can be tested without a window.
 
+mod bone;
 mod builder;
 mod call;
 mod channel;
 mod direction;
 mod euler;
+mod far;
 mod fast_path;
 mod graft;
 mod kind;
@@ -32,7 +34,7 @@ pub(crate) use euler::{EulerAngles, EulerAxes, nearest_angle};
 pub use graft::Graft;
 pub use kind::FigureKind;
 pub use names::UnknownName;
-pub(crate) use names::nearest_name;
+pub(crate) use names::{nearest_name, typo_for};
 pub use node::{Node, NodeBuilder, NodeId, NodeKind, Parent};
 pub use pose::Pose;
 pub use step::Step;
@@ -94,6 +96,7 @@ struct Tree {
     /// The channels that others follow, sorted.
     leaders: Vec<ChannelId>,
     flat: fast_path::FlatTree,
+    has_far_placement: bool,
 }
 
 impl Figure {
@@ -130,6 +133,11 @@ impl Figure {
     pub fn leader_of(&self, channel: ChannelId) -> Option<ChannelId> {
         let leader = self[channel].leader.as_ref()?;
         self.channel_on(self.node_named(&leader.joint)?, &leader.channel)
+    }
+
+    /// The channels that follow another.
+    pub(crate) fn followers(&self) -> impl Iterator<Item = ChannelId> {
+        self.tree.followers.iter().map(|&(follower, _)| follower)
     }
 
     /// Whether any channel follows `channel`.

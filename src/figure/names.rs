@@ -73,6 +73,17 @@ pub(crate) fn nearest_name<'a>(
         .map(|(_, other)| other)
 }
 
+/// As [`nearest_name`], but for a name that may be right as it is, so it must be nearer: one slip
+/// in a short name, or two in a long one.
+pub(crate) fn typo_for<'a>(
+    name: &str,
+    known: impl IntoIterator<Item = &'a str>,
+) -> Option<&'a str> {
+    let allowed = if name.len() < 8 { 1 } else { 2 };
+    nearest_name(name, known)
+        .filter(|near| strsim::osa_distance(&name.to_lowercase(), near) <= allowed)
+}
+
 /// Whether `name` matches `pattern`, in which each `*` stands for any run of characters.
 fn matches_pattern(pattern: &str, name: &str) -> bool {
     let Some((start, pattern)) = pattern.split_once('*') else {

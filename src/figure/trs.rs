@@ -84,8 +84,8 @@ impl Segment {
         done
     }
 
-    /// The segment's factor of the local matrix in `pose`, given the pose's `local_matrices`.
-    pub(crate) fn in_pose(&self, pose: &Pose, local_matrices: &[Mat4]) -> Trs {
+    /// The segment's factor of the local matrix in `pose`. `local_matrix` gives that of a node.
+    pub(crate) fn in_pose(&self, pose: &Pose, local_matrix: impl FnOnce(NodeId) -> Mat4) -> Trs {
         let (figure, channels, mut trs) =
             (pose.figure(), self.channels.iter().copied(), self.fixed);
         if self.channels.is_empty() {
@@ -107,7 +107,7 @@ impl Segment {
             widen(pose.channel_matrix(channels.clone()).w_axis.truncate())
         });
         if let Some(node) = self.rigid_node {
-            trs.rotation = rotation_of(local_matrices[node.index()]);
+            trs.rotation = rotation_of(local_matrix(node));
         } else {
             // A scale of 0 or below hides the rotation in a matrix, so the two are kept apart.
             trs.rotation *= rotation_of(pose.channel_matrix(only(Motion::Rotate)));
@@ -177,7 +177,7 @@ impl Splitter {
     }
 }
 
-fn axis_angle(degrees: f64, axis: DVec3) -> DQuat {
+pub(super) fn axis_angle(degrees: f64, axis: DVec3) -> DQuat {
     axis.try_normalize().map_or(DQuat::IDENTITY, |axis| {
         DQuat::from_axis_angle(axis, (degrees % 360.0).to_radians())
     })
@@ -185,7 +185,7 @@ fn axis_angle(degrees: f64, axis: DVec3) -> DQuat {
 
 /// Converts to `f64` through the shortest decimal: 0.1 stays 0.1, and does not become
 /// 0.10000000149.
-fn widen(vector: Vec3) -> DVec3 {
+pub(super) fn widen(vector: Vec3) -> DVec3 {
     let widen = |number: f32| number.to_string().parse().unwrap_or(number.into());
     DVec3::from_array(vector.to_array().map(widen))
 }

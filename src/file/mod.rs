@@ -4,6 +4,7 @@
 mod atomic;
 mod diagnostic;
 pub(crate) mod number;
+pub(crate) mod pipe;
 mod progress;
 mod source;
 mod store;
@@ -24,4 +25,11 @@ pub(crate) use write_error::WriteError;
 pub(crate) fn extension(path: &Path) -> String {
     let extension = path.extension().unwrap_or_default();
     extension.to_string_lossy().to_ascii_lowercase()
+}
+
+/// The folder in which to look for the files that `file` names. For a pipe it is the current one.
+pub(crate) fn folder_of(file: &Path) -> &Path {
+    file.parent()
+        .filter(|_| pipe::received(file).is_none())
+        .unwrap_or(Path::new(""))
 }

@@ -24,6 +24,24 @@ pub(crate) fn recorded(token: impl AsRef<[u8]>) -> Option<f64> {
     }
 }
 
+/// The length of the first number in `word`. Columns of a fixed width can leave no space before a
+/// minus sign, so `0-3.5` is two numbers.
+pub(crate) fn first_length(word: &[u8]) -> usize {
+    let is_glued = |pair: &[u8]| matches!(pair, [b'0'..=b'9' | b'.', b'-']);
+    word.windows(2)
+        .position(is_glued)
+        .map_or(word.len(), |at| at + 1)
+}
+
+/// The numbers in `word`, split as by [`first_length`].
+pub(crate) fn unglued(mut word: &str) -> impl Iterator<Item = &str> + Clone {
+    std::iter::from_fn(move || {
+        let first;
+        (first, word) = word.split_at(first_length(word.as_bytes()));
+        Some(first).filter(|first| !first.is_empty())
+    })
+}
+
 /// Whether `value` is still finite as an `f32`.
 pub(crate) fn fits(value: f64) -> bool {
     (value as f32).is_finite()

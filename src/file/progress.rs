@@ -26,12 +26,14 @@ impl<'a> Progress<'a> {
 
     pub(crate) fn step(&mut self) -> Result<(), WriteError> {
         self.done += 1;
+        self.poll()
+    }
+
+    /// Asks whether to go on, while the job waits for something.
+    pub(crate) fn poll(&mut self) -> Result<(), WriteError> {
         match (self.watch)(self.done, self.total) {
             ControlFlow::Continue(()) => Ok(()),
-            ControlFlow::Break(()) => Err(WriteError::refused(
-                "the work was stopped, so it was not written",
-                "run it again",
-            )),
+            ControlFlow::Break(()) => Err(WriteError::stopped()),
         }
     }
 }

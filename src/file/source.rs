@@ -88,11 +88,16 @@ impl Source {
         cause: impl Into<String>,
         cure: impl Into<String>,
     ) -> Diagnostic {
+        self.at(self.range_of(token), cause, cure)
+    }
+
+    /// Where `token`, which is a slice of the text, lies in it.
+    pub(crate) fn range_of(&self, token: &str) -> Range<usize> {
         let start = token
             .as_ptr()
             .addr()
             .saturating_sub(self.text.as_ptr().addr())
             .min(self.text.len());
-        self.at(start..start + token.len(), cause, cure)
+        start..start + token.len()
     }
 }

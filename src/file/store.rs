@@ -8,7 +8,7 @@ use std::io::{self, Cursor, Read};
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
-use super::{Diagnostic, Source, decode};
+use super::{Diagnostic, Source, decode, folder_of, pipe};
 
 /// The size of the largest file that is read.
 pub(crate) const MAX_BYTES: u64 = 2 << 30;
@@ -70,7 +70,7 @@ pub(crate) enum Store {
 }
 
 impl Store {
-    /// Opens an ordinary file that is within the size limit.
+    /// Opens an ordinary file, or a pipe that was received, that is within the size limit.
     pub(crate) fn open(&self, path: &Path) -> Result<Box<dyn Read>, Diagnostic> {
         let failed = |error| Diagnostic::io(path, "read", &error);
         let refused = |cause, cure| Err(Diagnostic::new(path, cause, cure));
@@ -78,6 +78,7 @@ impl Store {
             return refused("it is a folder", "name a file");
         }
         let (file, length): (Box<dyn Read>, u64) = match self {
+            Self::Disk if let Some(bytes) = pipe::received(path) => in_memory(bytes),
             Self::Disk => {
                 // Opening a pipe or a device could block for ever, so check the file type first.
                 let metadata = path.metadata().map_err(failed)?;
@@ -97,7 +98,7 @@ impl Store {
                     .0
                     .get(&normalized(path))
                     .ok_or_else(|| failed(missing()))?;
-                (Box::new(Cursor::new(Arc::clone(bytes))), bytes.len() as u64)
+                in_memory(Arc::clone(bytes))
             }
         };
         if length > MAX_BYTES {
@@ -127,6 +128,32 @@ impl Store {
             Self::Disk => path.is_file(),
             Self::Memory(files) => files.0.contains_key(&normalized(path)),
         }
+    }
+
+    /// The first of `candidates` that is a file. If none is, it tries again and ignores letter
+    /// case, as Windows and macOS do, where many files are made.
+    pub(crate) fn find(&self, candidates: &[PathBuf]) -> Option<PathBuf> {
+        let exact = candidates.iter().find(|path| self.is_file(path)).cloned();
+        exact.or_else(|| {
+            candidates
+                .iter()
+                .filter_map(|path| self.in_any_case(path))
+                .find(|path| self.is_file(path))
+        })
+    }
+
+    fn in_any_case(&self, path: &Path) -> Option<PathBuf> {
+        let existing = path
+            .ancestors()
+            .find(|folder| folder.as_os_str().is_empty() || self.is_dir(folder))?;
+        let lower = |name: &std::ffi::OsStr| name.to_string_lossy().to_lowercase();
+        path.strip_prefix(existing)
+            .ok()?
+            .iter()
+            .try_fold(existing.to_owned(), |folder, wanted| {
+                let mut entries = self.entries(&folder)?.into_iter();
+                entries.find(|entry| entry.file_name().map(lower) == Some(lower(wanted)))
+            })
     }
 
     pub(crate) fn is_dir(&self, path: &Path) -> bool {
@@ -167,7 +194,7 @@ impl Store {
     /// On a disk, the ancestors of the path as written come first, then those of the path with
     /// links resolved. A ROS workspace is often made of links to packages that are kept elsewhere.
     pub(crate) fn ancestors(&self, file: &Path) -> Vec<PathBuf> {
-        let folder = Path::new(".").join(file.parent().unwrap_or(file));
+        let folder = Path::new(".").join(folder_of(file));
         let variants = match self {
             Self::Disk => {
                 let goes_up =
@@ -193,6 +220,11 @@ impl Store {
         }
         ancestors
     }
+}
+
+fn in_memory(bytes: Arc<[u8]>) -> (Box<dyn Read>, u64) {
+    let length = bytes.len() as u64;
+    (Box::new(Cursor::new(bytes)), length)
 }
 
 fn read_all(mut file: impl Read, path: &Path) -> Result<Vec<u8>, Diagnostic> {

@@ -20,6 +20,14 @@ impl WriteError {
         }
     }
 
+    /// The caller cancelled the job.
+    pub(crate) fn stopped() -> Self {
+        Self::refused(
+            "the work was stopped, so it was not written",
+            "run it again",
+        )
+    }
+
     /// Converts the error to a diagnostic about `path`.
     pub(crate) fn about(self, path: &Path) -> Diagnostic {
         match self {

@@ -12,8 +12,10 @@ mod schedule;
 use std::io::{BufWriter, Write};
 use std::ops::ControlFlow;
 use std::path::Path;
-use std::sync::mpsc::{Receiver, sync_channel};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{Receiver, TrySendError, sync_channel};
 use std::thread;
+use std::time::{Duration, Instant};
 
 use palette::{Histogram, Palette};
 use schedule::Schedule;
@@ -30,6 +32,12 @@ pub const EXTENSIONS: &[&str] = &["gif", "png", "mp4"];
 
 /// How many pictures, spread over the film, a GIF's palette is fitted to.
 const PALETTE_SAMPLES: u64 = 12;
+
+/// How long a thread sleeps while it waits for another, or for `ffmpeg`.
+const POLL_INTERVAL: Duration = Duration::from_millis(2);
+
+/// How long to wait for the encoder before asking again whether the film is cancelled.
+const PATIENCE: Duration = Duration::from_millis(250);
 
 /// What a film covers. The default is the whole clip, or one cycle of an endless one.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -143,19 +151,19 @@ fn film(
     let (size, transparent) = (shot.size.as_uvec2().to_array(), shot.view.transparent);
     match format {
         FilmFormat::Png => {
-            film_renderer.feed(|pictures| png::write_numbered(path, pictures, schedule))
+            film_renderer.feed(|pictures, _| png::write_numbered(path, pictures, schedule))
         }
         FilmFormat::Gif => {
             let palette = film_renderer.palette().map_err(refused)?;
-            film_renderer.feed(|pictures| {
+            film_renderer.feed(|pictures, _| {
                 output(Box::new(|out| {
                     gif::write(out, pictures, size, schedule, palette, transparent)
                 }))
             })
         }
-        FilmFormat::Mp4 => film_renderer.feed(|pictures| {
+        FilmFormat::Mp4 => film_renderer.feed(|pictures, is_cancelled| {
             output(Box::new(|out| {
-                mp4::write(out, pictures, size, schedule.fps)
+                mp4::write(out, pictures, size, schedule.fps, is_cancelled)
             }))
         }),
     }?;
@@ -217,25 +225,51 @@ impl FilmRenderer<'_> {
         Ok(Palette::fit(histogram))
     }
 
-    /// Draws every picture, while `encode` consumes them on another thread.
+    /// Draws every picture, while `encode` consumes them on another thread. The flag tells an encoder
+    /// that is stuck to give up.
     fn feed(
         &mut self,
-        encode: impl FnOnce(Pictures) -> Result<(), Diagnostic> + Send,
+        encode: impl FnOnce(Pictures, &AtomicBool) -> Result<(), Diagnostic> + Send,
     ) -> Result<(), Diagnostic> {
-        let (sender, pictures) = sync_channel(2);
+        let ((sender, pictures), is_cancelled) = (sync_channel(2), &AtomicBool::new(false));
         thread::scope(|scope| {
-            let encoder = scope.spawn(|| encode(pictures));
+            let encoder = scope.spawn(|| encode(pictures, is_cancelled));
             for index in 0..self.schedule.count {
                 let picture = self.picture(index);
-                let is_last = picture.is_err();
-                if sender.send(picture).is_err() || is_last {
+                let (mut is_last, mut unsent) = (picture.is_err(), Some(picture));
+                self.wait(is_cancelled, || {
+                    match unsent.take().map(|picture| sender.try_send(picture)) {
+                        Some(Err(TrySendError::Full(picture))) => {
+                            unsent = Some(picture);
+                            false
+                        }
+                        sent => {
+                            is_last |= !matches!(sent, Some(Ok(())));
+                            true
+                        }
+                    }
+                });
+                if is_last {
                     break;
                 }
             }
             drop(sender);
+            self.wait(is_cancelled, || encoder.is_finished());
             encoder
                 .join()
                 .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
         })
+    }
+
+    /// Waits until `is_over`, and meanwhile sets `is_cancelled` if the caller says to stop.
+    fn wait(&mut self, is_cancelled: &AtomicBool, mut is_over: impl FnMut() -> bool) {
+        let mut asked = Instant::now();
+        while !is_over() {
+            thread::sleep(POLL_INTERVAL);
+            if asked.elapsed() > PATIENCE {
+                is_cancelled.fetch_or(self.progress.poll().is_err(), Ordering::Relaxed);
+                asked = Instant::now();
+            }
+        }
     }
 }

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use super::{Format, Input, Reader, rig};
-use crate::file::{self, Store};
+use crate::file::{self, Store, pipe};
 
 /// The files of one figure: its own first, unless that cannot be found, then its motions.
 pub(super) type Group = Vec<Input>;
@@ -25,6 +25,8 @@ pub fn find_figures(paths: &[impl AsRef<Path>]) -> Vec<Vec<PathBuf>> {
             groups.extend(group(std::mem::take(&mut named), store));
             search(path, store, &mut seen, &mut groups);
         } else {
+            // If this fails, loading the file reports it.
+            let _ = pipe::receive(path);
             named.push(input(path, Format::of(path, store).unwrap_or(&rig::RIG)));
         }
     }
@@ -107,17 +109,18 @@ pub(super) fn group(mut files: Vec<Input>, store: &Store) -> Vec<Group> {
         files[..=figure].rotate_right(1);
     }
     let (mut groups, mut named_format) = (Vec::<Group>::new(), None::<&Format>);
+    // Each folder is listed once, however many of its motions are named.
+    let mut candidates = HashMap::new();
     for file in files {
         match file.format.reader {
             Reader::Companion { of, pick_figure }
                 if !named_format.is_some_and(|named| named.is(of)) =>
             {
-                let beside = file.path.parent().and_then(|folder| store.entries(folder));
-                let figure = pick_figure(
-                    &file.path,
-                    &of.files_among(&beside.unwrap_or_default()),
-                    store,
-                );
+                let folder = file.path.parent().unwrap_or(Path::new(""));
+                let beside = candidates
+                    .entry((of.name, folder.to_owned()))
+                    .or_insert_with(|| of.files_among(&store.entries(folder).unwrap_or_default()));
+                let figure = pick_figure(&file.path, beside, store);
                 if figure.is_none() || groups.last().map(|group| &group[0].path) != figure.as_ref()
                 {
                     groups.push(Vec::from_iter(figure.map(|path| input(path, of))));

@@ -7,11 +7,11 @@ use std::sync::Arc;
 use super::detect::{demo_name, stem};
 use super::gather::{self, Group};
 use super::mesh_cache::MeshCache;
-use super::{Format, Input, Reader};
+use super::{Format, Input, Reader, gltf};
 use crate::figure::{AngleUnit, Direction, Figure, FigureKind, Node};
-use crate::file::{Diagnostic, MemoryFiles, Source, Store};
+use crate::file::{Diagnostic, MemoryFiles, Source, Store, pipe};
 use crate::scene::{Scene, overflow};
-use crate::shape::{Shape, Texture};
+use crate::shape::{Form, Shape, Texture};
 
 /// How deep files may include one another. Each level takes a good deal of the call stack.
 const MAX_NESTING: usize = 32;
@@ -29,8 +29,11 @@ pub struct LoadOptions {
     pub angles: Option<AngleUnit>,
     /// The folder of each `package://` name, in place of searching for it.
     pub packages: Vec<(String, PathBuf)>,
-    /// Whether several figures are overlaid, rather than placed side by side.
+    /// Whether several figures are overlaid, rather than placed side by side. One figure with several
+    /// motions is then shown once for each.
     pub overlaid: bool,
+    /// The up axis of a robot's glTF meshes, for those that are not Y-up as the format says.
+    pub mesh_up: Option<Direction>,
 }
 
 /// The result of loading.
@@ -49,6 +52,9 @@ pub struct Loaded {
 ///
 /// A motion (AMC, or a CSV table) becomes a clip of the figure named before it, and the first
 /// one plays. Given half of an ASF/AMC pair, it looks for the other half in the same folder.
+///
+/// A file may be a pipe, or `-` for standard input. A process reads each pipe once, and keeps its
+/// bytes.
 ///
 /// ```
 /// use manikin::format::{self, LoadOptions};
@@ -98,6 +104,9 @@ fn load_from(
     options: &LoadOptions,
 ) -> Result<Loaded, Diagnostic> {
     let files: Vec<&Path> = files.iter().map(AsRef::as_ref).collect();
+    if matches!(store, Store::Disk) {
+        files.iter().try_for_each(|file| pipe::receive(file))?;
+    }
     let mut loader = Loader {
         store,
         ..Loader::new(options.clone())
@@ -124,7 +133,8 @@ pub(crate) struct Loader {
     pub(super) store: Store,
     meshes: MeshCache,
     noted: HashSet<PathBuf>,
-    scenes: HashMap<Vec<PathBuf>, Scene>,
+    /// The scenes that have been read from each list of files, with the options that they had.
+    scenes: HashMap<Vec<PathBuf>, Vec<(LoadOptions, Scene)>>,
     /// The stack of files being read, each included by the one before. It detects cycles.
     include_stack: Vec<PathBuf>,
 }
@@ -149,7 +159,17 @@ impl Loader {
         }
         let mut scenes = Vec::new();
         for group in gather::group(known, &self.store) {
-            scenes.push((stem(&group[0].path), self.read_once(&group)?));
+            match &group[..] {
+                [figure, motions @ ..] if motions.len() > 1 && self.options.overlaid => {
+                    for motion in motions {
+                        scenes.push((
+                            stem(&motion.path),
+                            self.read_once(&vec![figure.clone(), motion.clone()])?,
+                        ));
+                    }
+                }
+                _ => scenes.push((stem(&group[0].path), self.read_once(&group)?)),
+            }
         }
         match scenes.len() {
             0 => Err(Diagnostic::new(
@@ -169,12 +189,35 @@ impl Loader {
         }
     }
 
+    /// As `load`, with the `defaults` for whatever the options do not set.
+    pub(super) fn load_with(
+        &mut self,
+        files: &[&Path],
+        mut defaults: LoadOptions,
+    ) -> Result<Scene, Diagnostic> {
+        let own = &self.options;
+        defaults.packages.extend_from_slice(&own.packages);
+        let merged = LoadOptions {
+            up: own.up,
+            source_fps: own.source_fps.or(defaults.source_fps),
+            angles: own.angles.or(defaults.angles),
+            packages: defaults.packages,
+            overlaid: own.overlaid || defaults.overlaid,
+            mesh_up: own.mesh_up.or(defaults.mesh_up),
+        };
+        let own = std::mem::replace(&mut self.options, merged);
+        let scene = self.load(files);
+        self.options = own;
+        scene
+    }
+
     fn read_once(&mut self, group: &Group) -> Result<Scene, Diagnostic> {
         let key: Vec<PathBuf> = group
             .iter()
             .map(|input| self.store.identity(&input.path))
             .collect();
-        if let Some(scene) = self.scenes.get(&key) {
+        let mut known = self.scenes.get(&key).into_iter().flatten();
+        if let Some((_, scene)) = known.find(|(options, _)| *options == self.options) {
             return Ok(scene.clone());
         }
         let path = &group[0].path;
@@ -192,7 +235,12 @@ impl Loader {
         self.include_stack.push(key[0].clone());
         let scene = self.read(group);
         self.include_stack.pop();
-        Ok(self.scenes.entry(key).or_insert(scene?).clone())
+        let scene = scene?;
+        self.scenes
+            .entry(key)
+            .or_default()
+            .push((self.options.clone(), scene.clone()));
+        Ok(scene)
     }
 
     fn read(&mut self, group: &Group) -> Result<Scene, Diagnostic> {
@@ -237,7 +285,8 @@ impl Loader {
     /// Loads a mesh file as a figure of one part, Z-up like a robot's parts.
     fn lone_mesh(&mut self, path: &Path, is_in_meters: bool) -> Result<Scene, Diagnostic> {
         let mut figure = Figure::builder();
-        figure.add(Node::part(&stem(path)).shape(self.mesh(path)?));
+        let shape = self.mesh(path)?;
+        figure.add(Node::part(&stem(path)).shape(self.with_mesh_up(shape)));
         let figure = figure
             .build()
             .map_err(|error| Diagnostic::new(path, error.cause, error.cure))?;
@@ -269,6 +318,18 @@ impl Loader {
             .into_iter()
             .for_each(|warning| self.warn(|| warning));
         shapes
+    }
+
+    /// The shape of a mesh file, turned as the option `mesh_up` asks if the file is glTF.
+    pub(super) fn with_mesh_up(&self, shape: Shape) -> Shape {
+        match (&*shape.form, self.options.mesh_up) {
+            (Form::File(path), Some(up))
+                if Format::of(path, &self.store).is_ok_and(|format| format.is(&gltf::GLTF)) =>
+            {
+                shape.transformed(gltf::correction_for(up))
+            }
+            _ => shape,
+        }
     }
 
     /// The texture in an image file. If it cannot be read, warns and returns `None`.

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::Vec3;
 
-use crate::shape::{Color, Material, Texture};
+use crate::shape::{Color, Material, Sampling, Texture};
 
 /// Clamps each component to the range 0 to 1. NaN becomes 0.
 pub(super) fn color(rgb: Vec3) -> Color {
@@ -19,6 +19,7 @@ pub(super) fn color(rgb: Vec3) -> Color {
 pub(super) fn diffuse(
     rgb: Option<Vec3>,
     texture: Option<Arc<Texture>>,
+    sampling: Sampling,
     opacity: f32,
 ) -> Option<Arc<Material>> {
     let color = if texture.is_some() {
@@ -28,6 +29,7 @@ pub(super) fn diffuse(
     };
     let material = Material {
         texture,
+        sampling,
         ..color.into()
     };
     Some(Arc::new(material.with_opacity(if opacity > 0.01 {

@@ -113,7 +113,7 @@ impl MeshFile<'_> {
             "materials/textures",
             "../materials/textures",
         ];
-        let folder = self.path.parent().unwrap_or(Path::new(""));
+        let folder = file::folder_of(self.path);
         let written = name
             .strip_prefix("file://")
             .unwrap_or(name)
@@ -122,7 +122,7 @@ impl MeshFile<'_> {
         let whole = variants.iter().map(|name| folder.join(name));
         let last_parts = variants.iter().filter_map(|name| name.rsplit('/').next());
         let moved = last_parts.flat_map(|name| USUAL.map(|usual| folder.join(usual).join(name)));
-        let found = whole.chain(moved).find(|path| self.store.is_file(path));
+        let found = self.store.find(&whole.chain(moved).collect::<Vec<_>>());
         self.log.files.extend(found.clone());
         found.ok_or_else(|| {
             Diagnostic::new(
@@ -152,15 +152,7 @@ impl MeshFile<'_> {
     }
 }
 
-fn percent_decoded(text: &str) -> String {
-    let mut parts = text.split('%');
-    let mut bytes = parts.next().unwrap_or_default().as_bytes().to_vec();
-    for part in parts {
-        let byte = part
-            .get(..2)
-            .and_then(|digits| u8::from_str_radix(digits, 16).ok());
-        bytes.push(byte.unwrap_or(b'%'));
-        bytes.extend(&part.as_bytes()[if byte.is_some() { 2 } else { 0 }..]);
-    }
-    file::decode(bytes)
+/// `text` with escapes such as `%20` decoded, as in a URI.
+pub(super) fn percent_decoded(text: &str) -> String {
+    file::decode(percent_encoding::percent_decode_str(text).collect())
 }

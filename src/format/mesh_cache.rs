@@ -50,7 +50,7 @@ fn shorten(warnings: &mut Vec<Diagnostic>) {
     warnings.dedup();
     if let Some([first, _, ..]) = warnings.get(LISTED..) {
         let cause = format!(
-            "{} more textures or material files are missing or unreadable, starting with this one's",
+            "{} more textures, material files or other details cannot be read, starting with this mesh's",
             warnings.len() - LISTED
         );
         warnings[LISTED] =

@@ -113,6 +113,7 @@ struct Writer {
 type Losses = Vec<String>;
 
 /// A file to read, and its format.
+#[derive(Clone)]
 struct Input {
     path: PathBuf,
     format: &'static Format,

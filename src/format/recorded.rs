@@ -11,6 +11,12 @@ use crate::file::Diagnostic;
 /// The cure that goes with a value that is not finite.
 pub(super) const HELD: &str = "the channel holds its previous value, or its rest value";
 
+/// The cause and the cure for numbers that [`unglued`](crate::file::number::unglued) splits.
+pub(super) const GLUED: [&str; 2] = [
+    "a minus sign follows a number with no space",
+    "it is read as the start of the next number",
+];
+
 /// Reserves space for `count` more values, within a limit: a short file can expand to very many.
 pub(super) fn reserve(values: &mut Vec<f64>, count: usize, path: &Path) -> Result<(), Diagnostic> {
     const MAX_VALUES: usize = 1 << 30;
@@ -70,8 +76,12 @@ impl BadRows {
     }
 
     pub(super) fn warn_and_ignore(self, loader: &mut Loader) {
+        self.warn(loader, "it is ignored, with all that follows it");
+    }
+
+    pub(super) fn warn(self, loader: &mut Loader, cure: &str) {
         if let Some(first) = self.first {
-            loader.warn(|| first.with_cure("it is ignored, with all that follows it"));
+            loader.warn(|| first.with_cure(cure));
         }
     }
 }

@@ -18,6 +18,9 @@ pub struct ExportOptions {
     pub scale: Option<f64>,
 }
 
+/// The loss of a writer that has only evenly spaced frames.
+pub(super) const ROWS_BETWEEN_FRAMES: &str = "the logged rows that lie between two frames";
+
 /// What a writer is asked to write.
 pub(super) struct Export<'a> {
     /// A sampler for each clip, with the current clip first. A scene without clips has one too.

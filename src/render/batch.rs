@@ -8,7 +8,7 @@ use std::sync::Arc;
 use glam::{Mat3, Vec3, Vec4};
 
 use super::frustum::Frustum;
-use crate::shape::{Mesh, Texture};
+use crate::shape::{AlphaMode, Mesh, Sampling, Texture};
 use crate::shot::{DrawItem, DrawList};
 
 /// The per-instance vertex attributes of one item. Colours are linear.
@@ -56,6 +56,7 @@ pub(super) struct Batch<'a> {
 pub(super) struct DrawState<'a> {
     pub(super) mesh: &'a Arc<Mesh>,
     pub(super) texture: Option<&'a Arc<Texture>>,
+    pub(super) sampling: Sampling,
     /// Whether the matrices include a reflection, so that front faces wind clockwise.
     pub(super) mirrored: bool,
     pub(super) faces: Faces,
@@ -78,7 +79,7 @@ impl<'a> DrawState<'a> {
     fn of(item: &'a DrawItem, frustum: &Frustum, segment_pixels: f32) -> Option<Self> {
         let (bounds, texture) = (item.loose_bounds()?, item.material.texture.as_ref());
         let longest = segment_pixels * frustum.pixel_size_at(bounds);
-        let faces = if item.opacity() < 1.0 {
+        let faces = if item.is_translucent() {
             Faces::BackThenFront
         } else if item.mesh.is_closed && texture.is_none() && !frustum.may_cross_near_plane(bounds)
         {
@@ -89,6 +90,7 @@ impl<'a> DrawState<'a> {
         Some(Self {
             mesh: item.mesh.level_of_detail(item.mesh_to_world, longest),
             texture,
+            sampling: item.material.sampling,
             mirrored: Mat3::from_mat4(item.mesh_to_world).as_dmat3().determinant() < 0.0,
             faces,
             is_in_view: frustum.may_intersect(bounds),
@@ -96,11 +98,21 @@ impl<'a> DrawState<'a> {
         })
     }
 
+    /// The texture's alpha below which nothing is drawn.
+    pub(super) fn alpha_cutoff(&self) -> f32 {
+        match self.sampling.alpha {
+            AlphaMode::Mask(cutoff) => cutoff,
+            AlphaMode::Opaque | AlphaMode::Blend => 0.0,
+        }
+    }
+
     fn key(&self) -> impl Hash + Eq + use<> {
         let flags = [self.mirrored, self.is_in_view, self.casts_shadow];
         (
             Arc::as_ptr(self.mesh),
             self.texture.map(Arc::as_ptr),
+            self.sampling.wrap,
+            self.alpha_cutoff().to_bits(),
             self.faces,
             flags,
         )
@@ -127,7 +139,7 @@ impl<'a> Batches<'a> {
             .iter()
             .filter(|item| item.opacity() > 0.0 && item.mesh_to_world.is_finite())
             .filter_map(|item| Some((item, DrawState::of(item, &frustum, segment_pixels)?)))
-            .partition(|(item, _)| item.opacity() >= 1.0);
+            .partition(|(item, _)| !item.is_translucent());
         let depth = |(item, _): &ItemWithState<'_>| {
             item.loose_bounds().map_or(0.0, |bounds| {
                 list.eye.world_to_eye.transform_point3(bounds.center()).z

@@ -14,11 +14,36 @@ use glutin::surface::{Surface, WindowSurface};
 
 use super::RenderError;
 
-pub(super) const CURE: &str = if cfg!(any(windows, target_os = "macos")) {
+/// How the reason starts when there is a driver, but not for OpenGL 3.3.
+const TOO_OLD: &str = "the driver offers only an older version";
+
+const CURE_IF_TOO_OLD: &str = if cfg!(any(windows, target_os = "macos")) {
+    "use a machine with a newer graphics card; a remote desktop or a virtual machine needs 3D acceleration turned on"
+} else {
+    "draw on the processor, by setting LIBGL_ALWAYS_SOFTWARE=1, and unset MESA_GL_VERSION_OVERRIDE if it is set"
+};
+
+const CURE_IF_MISSING: &str = if cfg!(any(windows, target_os = "macos")) {
     "install the latest driver for your graphics card"
 } else {
     "install Mesa, on Debian or Ubuntu with: sudo apt-get install libgl1 libegl1 libegl-mesa0 libglx-mesa0 libgl1-mesa-dri"
 };
+
+/// What to do when there is no OpenGL 3.3 for this `reason`.
+pub(super) fn cure(reason: &str) -> &'static str {
+    if reason.starts_with(TOO_OLD) {
+        CURE_IF_TOO_OLD
+    } else {
+        CURE_IF_MISSING
+    }
+}
+
+impl RenderError {
+    /// A driver was found, and it refused to make a context of version 3.3.
+    pub(super) fn too_old(detail: impl std::fmt::Display) -> Self {
+        Self::NoOpenGl(format!("{TOO_OLD}: {detail}"))
+    }
+}
 
 impl From<glutin::error::Error> for RenderError {
     fn from(error: glutin::error::Error) -> Self {
@@ -57,8 +82,8 @@ impl Gpu {
         };
         let version = gl.version();
         if (version.major, version.minor) < (3, 3) {
-            return Err(RenderError::NoOpenGl(format!(
-                "the driver offers {}.{}",
+            return Err(RenderError::too_old(format!(
+                "{}.{}",
                 version.major, version.minor
             )));
         }
@@ -79,10 +104,15 @@ impl Gpu {
         &self.gl
     }
 
+    /// What the driver calls the device.
+    pub(super) fn name(&self) -> String {
+        // SAFETY: the context is current, and every context has this string.
+        unsafe { self.gl().get_parameter_string(glow::RENDERER) }
+    }
+
     /// Whether the driver is a software renderer, which draws on the CPU.
     pub(crate) fn is_software(&self) -> bool {
-        // SAFETY: the context is current, and every context has this string.
-        let name = unsafe { self.gl().get_parameter_string(glow::RENDERER) }.to_lowercase();
+        let name = self.name().to_lowercase();
         [
             "llvmpipe",
             "softpipe",
@@ -92,6 +122,13 @@ impl Gpu {
         ]
         .iter()
         .any(|word| name.contains(word))
+    }
+
+    /// The most pixels along a side of a picture that is painted in one piece.
+    #[cfg(feature = "studio")]
+    pub(crate) fn largest_side(&self) -> u32 {
+        self.limit(glow::MAX_RENDERBUFFER_SIZE)
+            .min(self.limit(glow::MAX_TEXTURE_SIZE))
     }
 
     pub(super) fn limit(&self, name: u32) -> u32 {

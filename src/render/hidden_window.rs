@@ -2,14 +2,20 @@
 
 use winit::window::Window;
 
-use super::window::with_event_loop;
+use super::window::{NoEventLoop, with_event_loop};
 use super::{Gpu, RenderError};
 
-pub(super) fn open() -> Result<Gpu, RenderError> {
+/// The system chooses the device, so there is only device 0, and none is ever passed over.
+pub(super) fn open(wanted: Option<usize>) -> Result<(Gpu, Option<RenderError>), RenderError> {
     let opened = with_event_loop(|events| {
         Gpu::with_window(events, Window::default_attributes().with_visible(false))
     });
-    Ok(opened
-        .map_err(|error| RenderError::NoOpenGl(error.to_string()))??
-        .0)
+    let (gpu, _) = opened.map_err(|error| match error {
+        NoEventLoop::NotMainThread => RenderError::NotMainThread,
+        NoEventLoop::System(error) => RenderError::NoOpenGl(error.to_string()),
+    })??;
+    match wanted {
+        Some(index @ 1..) => Err(RenderError::NoSuchDevice(index, vec![gpu.name()])),
+        _ => Ok((gpu, None)),
+    }
 }

@@ -54,6 +54,10 @@ pub enum RenderError {
     TooLarge(u32, u32),
     /// The driver refused something that OpenGL 3.3 promises, or ran out of memory.
     Driver(String),
+    /// There is no graphics device with this number. The list has the names of those that exist.
+    NoSuchDevice(usize, Vec<String>),
+    /// On macOS and Windows, a renderer can only be made on the main thread.
+    NotMainThread,
 }
 
 impl RenderError {
@@ -65,13 +69,29 @@ impl RenderError {
                 format!("{width}x{height} exceeds the limit of 16,384 pixels a side")
             }
             Self::Driver(reason) => format!("the OpenGL driver failed: {reason}"),
+            Self::NoSuchDevice(index, names) => {
+                let listed: Vec<String> = names
+                    .iter()
+                    .enumerate()
+                    .map(|(index, name)| format!("{index} is {name}"))
+                    .collect();
+                format!(
+                    "there is no graphics device {index} ({})",
+                    listed.join("; ")
+                )
+            }
+            Self::NotMainThread => {
+                "on this system, OpenGL can only be started from the main thread".to_owned()
+            }
         }
     }
 
     /// What to do about it.
     pub fn cure(&self) -> &str {
         match self {
-            Self::NoOpenGl(_) => context::CURE,
+            Self::NoOpenGl(reason) => context::cure(reason),
+            Self::NoSuchDevice(..) => "choose one of those",
+            Self::NotMainThread => "make the renderer there, and send it the draw lists",
             Self::TooLarge(..) => "choose a smaller size",
             Self::Driver(_) => "try a smaller size, or update the driver",
         }
@@ -110,6 +130,8 @@ impl Picture {
 /// ```
 pub struct Renderer {
     painter: Painter,
+    device_name: String,
+    passed_over: Option<RenderError>,
 }
 
 impl Renderer {
@@ -118,9 +140,35 @@ impl Renderer {
     /// # Errors
     /// [`RenderError::NoOpenGl`] if the machine has no driver for OpenGL 3.3.
     pub fn new() -> Result<Self, RenderError> {
+        Self::open(None)
+    }
+
+    /// Opens a context on one graphics device, so that parallel jobs can each have their own. They
+    /// count from 0, with software renderers last. macOS and Windows have only device 0.
+    ///
+    /// # Errors
+    /// As [`new`](Self::new), or if there is no such device.
+    pub fn on_device(index: usize) -> Result<Self, RenderError> {
+        Self::open(Some(index))
+    }
+
+    fn open(device: Option<usize>) -> Result<Self, RenderError> {
+        let (gpu, passed_over) = offscreen::open(device)?;
         Ok(Self {
-            painter: Painter::new(Rc::new(offscreen::open()?))?,
+            device_name: gpu.name(),
+            painter: Painter::new(Rc::new(gpu))?,
+            passed_over,
         })
+    }
+
+    /// What the driver calls the device that draws.
+    pub fn device_name(&self) -> &str {
+        &self.device_name
+    }
+
+    /// Why [`new`](Self::new) could not use the first device, if it had to fall back on another.
+    pub fn passed_over(&self) -> Option<&RenderError> {
+        self.passed_over.as_ref()
     }
 
     /// Draws one picture.

@@ -134,6 +134,22 @@ impl Texture {
         Ok(texture)
     }
 
+    /// Binds it as the picture of a surface, with this wrapping along U and V.
+    pub(super) fn bind_picture(&self, wrap: [shape::Wrap; 2]) {
+        self.bind(Self::PICTURE_UNIT);
+        for (axis, wrap) in [glow::TEXTURE_WRAP_S, glow::TEXTURE_WRAP_T]
+            .into_iter()
+            .zip(wrap)
+        {
+            // SAFETY: the context is current, and both values are constants of OpenGL.
+            unsafe {
+                self.gpu
+                    .gl()
+                    .tex_parameter_i32(glow::TEXTURE_2D, axis, wrap.code() as i32)
+            };
+        }
+    }
+
     pub(super) fn bind(&self, unit: u32) {
         let gl = self.gpu.gl();
         // SAFETY: the context is current and owns the texture.

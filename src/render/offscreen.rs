@@ -7,17 +7,32 @@ use glutin::prelude::*;
 
 use super::{Gpu, RenderError};
 
-/// Tries each device, the real GPUs first.
-pub(super) fn open() -> Result<Gpu, RenderError> {
+/// Opens the `wanted` device, or else the first that works. GPUs come before software renderers.
+/// The error that is returned with it is why an earlier one did not work.
+pub(super) fn open(wanted: Option<usize>) -> Result<(Gpu, Option<RenderError>), RenderError> {
     let listed = Device::query_devices()
         .map_err(|error| RenderError::NoOpenGl(format!("no EGL library or driver: {error}")))?;
     let mut devices: Vec<Device> = listed.collect();
     devices.sort_by_key(|device| device.extensions().contains("EGL_MESA_device_software"));
-    let mut outcome = Err(RenderError::NoOpenGl("EGL has no device".to_owned()));
-    for device in &devices {
-        outcome = outcome.or_else(|_| open_on(device));
+    if let Some(index) = wanted {
+        let Some(device) = devices.get(index) else {
+            let name =
+                |device| open_on(device).map_or_else(|error| error.cause(), |gpu| gpu.name());
+            return Err(RenderError::NoSuchDevice(
+                index,
+                devices.iter().map(name).collect(),
+            ));
+        };
+        return Ok((open_on(device)?, None));
     }
-    outcome
+    let mut failure = None;
+    for device in &devices {
+        match open_on(device) {
+            Ok(gpu) => return Ok((gpu, failure)),
+            Err(error) => _ = failure.get_or_insert(error),
+        }
+    }
+    Err(failure.unwrap_or_else(|| RenderError::NoOpenGl("EGL has no device".to_owned())))
 }
 
 fn open_on(device: &Device) -> Result<Gpu, RenderError> {
@@ -31,6 +46,7 @@ fn open_on(device: &Device) -> Result<Gpu, RenderError> {
     let config =
         config.ok_or_else(|| RenderError::NoOpenGl("EGL offers no desktop OpenGL".to_owned()))?;
     // SAFETY: the attributes name no native window.
-    let context = unsafe { display.create_context(&config, &Gpu::attributes().build(None)) }?;
+    let context = unsafe { display.create_context(&config, &Gpu::attributes().build(None)) }
+        .map_err(RenderError::too_old)?;
     Gpu::new(&config, context, None)
 }

@@ -13,7 +13,7 @@ use super::object::{Buffer, Program, Texture};
 use super::program::{Programs, Shader, Uniform, Variant};
 use super::target::{Region, ShadowMap, Target};
 use super::{Gpu, Quality, RenderError};
-use crate::shape::{self, Mesh};
+use crate::shape::{self, AlphaMode, Mesh};
 use crate::shot::DrawList;
 
 /// Renders draw lists on one context, and caches GPU resources between pictures.
@@ -105,11 +105,12 @@ impl Painter {
     }
 
     /// Copies the picture last painted into `region` of the window, and `backdrop` around it.
+    /// If painting failed, there is only the backdrop.
     #[cfg(feature = "studio")]
     pub(crate) fn show(&self, region: Region, backdrop: shape::Color) {
-        self.target
-            .iter()
-            .for_each(|target| target.show(region, backdrop));
+        self.leave_state();
+        self.gpu.clear_window(backdrop);
+        self.target.iter().for_each(|target| target.show(region));
     }
 
     /// Draws the shadow map, and returns how many samples per pixel to filter it with.
@@ -177,7 +178,12 @@ impl Painter {
                 if let Some(texture) = state.texture {
                     self.textures
                         .get(texture, |picture| Texture::of(&self.gpu, picture))?
-                        .bind(Texture::PICTURE_UNIT);
+                        .bind_picture(state.sampling.wrap);
+                    program.set("alpha_cutoff", Uniform::Float(state.alpha_cutoff()));
+                    program.set(
+                        "alpha_blends",
+                        Uniform::Float(f32::from(state.sampling.alpha == AlphaMode::Blend)),
+                    );
                 }
                 let mesh = self
                     .meshes

@@ -180,19 +180,10 @@ impl Target {
         rgba
     }
 
-    /// Copies the picture last painted into `region` of the window, and leaves the window bound.
-    /// The rest of the window gets `backdrop`.
+    /// Copies the picture last painted into `region` of the window, which must be bound.
     #[cfg(feature = "studio")]
-    pub(crate) fn show(&self, region: Region, backdrop: crate::shape::Color) {
-        let (gl, [red, green, blue]) = (self.picture.gpu.gl(), backdrop.to_array());
+    pub(crate) fn show(&self, region: Region) {
         self.picture.bind(glow::READ_FRAMEBUFFER);
-        // SAFETY: the context is current, and `None` is the window.
-        unsafe {
-            gl.disable(glow::SCISSOR_TEST);
-            gl.bind_framebuffer(glow::DRAW_FRAMEBUFFER, None);
-            gl.clear_color(red, green, blue, 1.0);
-            gl.clear(glow::COLOR_BUFFER_BIT);
-        }
         self.blit(region);
     }
 }

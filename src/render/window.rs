@@ -33,10 +33,19 @@ pub(crate) fn with_event_loop<R>(
     if std::thread::current().name() != Some("main") {
         return Err(NoEventLoop::NotMainThread);
     }
-    let mut events = EVENTS.take().map_or_else(EventLoop::new, Ok)?;
+    let mut events = EVENTS.take().map_or_else(new_event_loop, Ok)?;
     let result = body(&mut events);
     EVENTS.set(Some(events));
     Ok(result)
+}
+
+fn new_event_loop() -> Result<EventLoop<()>, EventLoopError> {
+    let mut builder = EventLoop::builder();
+    // The default menu's Cmd+Q ends the process at once. Without it, the window gets the key, and
+    // asks about unsaved edits.
+    #[cfg(target_os = "macos")]
+    winit::platform::macos::EventLoopBuilderExtMacOS::with_default_menu(&mut builder, false);
+    builder.build()
 }
 
 impl Gpu {
@@ -65,7 +74,8 @@ impl Gpu {
         let display = config.display();
         // SAFETY: the handle is that of `window`, which the `Gpu` drops after the context.
         let context =
-            unsafe { display.create_context(&config, &Self::attributes().build(Some(handle))) }?;
+            unsafe { display.create_context(&config, &Self::attributes().build(Some(handle))) }
+                .map_err(RenderError::too_old)?;
         // SAFETY: as above, and the `Gpu` drops `window` after the surface too.
         let surface = unsafe { display.create_window_surface(&config, &surface) }?;
         let gpu = Self::new(&config, context, Some((surface, window.clone())))?;
@@ -88,6 +98,20 @@ impl Gpu {
     pub(crate) fn resize_window(&self, width: NonZeroU32, height: NonZeroU32) {
         if let Some(surface) = &self.surface {
             surface.resize(&self.context, width, height);
+        }
+    }
+
+    /// Binds the window for drawing, and fills it with `color`.
+    #[cfg(feature = "studio")]
+    pub(super) fn clear_window(&self, color: crate::shape::Color) {
+        use glow::HasContext;
+        let (gl, [red, green, blue]) = (self.gl(), color.to_array());
+        // SAFETY: the context is current, and `None` is the window.
+        unsafe {
+            gl.disable(glow::SCISSOR_TEST);
+            gl.bind_framebuffer(glow::DRAW_FRAMEBUFFER, None);
+            gl.clear_color(red, green, blue, 1.0);
+            gl.clear(glow::COLOR_BUFFER_BIT);
         }
     }
 

@@ -3,13 +3,14 @@
 //! Each hangs from a part with its name, and its nodes become `name/node`. So everything that
 //! works on one figure works on a comparison too.
 
+use std::f32::consts::TAU;
 use std::sync::Arc;
 
 use glam::{Mat4, Vec3, vec3};
 
 use super::{Scene, Survey};
 use crate::clip::Clip;
-use crate::figure::{BuildError, Figure, Graft, Node, NodeId, UniqueNames};
+use crate::figure::{BuildError, Figure, Graft, Node, NodeBuilder, NodeId, Transform, UniqueNames};
 use crate::shape::{Color, Material, Shape, Surface};
 
 /// Hues that colour-blind viewers can also tell apart.
@@ -38,9 +39,19 @@ impl Scene {
             let placement = placement(survey, &surveys[0], (!overlaid).then_some(&mut row_end));
             let to_first =
                 first.figure.to_upright().transpose() * placement * scene.figure.to_upright();
-            let holder = builder.add(Node::part(&name).multiply(to_first));
+            // The placement is measured from each survey's origin, unless the figure stays where it is.
+            let stays = overlaid && placement == Mat4::IDENTITY;
+            let [to, from] =
+                [surveys[0].origin * f32::from(overlaid), -survey.origin].map(|offset| {
+                    (offset != Vec3::ZERO && !stays).then_some(Transform::Translate(offset))
+                });
+            let calls = to
+                .into_iter()
+                .chain([Transform::Multiply(to_first)])
+                .chain(from);
+            let holder = builder.add(calls.fold(Node::part(&name), NodeBuilder::place));
 
-            let (prefix, color) = (format!("{name}/"), Color::hex(COLORS[index % COLORS.len()]));
+            let (prefix, color) = (format!("{name}/"), color(index));
             let material = Arc::new(Material::from(color));
             let graft = Graft::new(&scene.figure, &prefix).parent(holder);
             let first_channel =
@@ -107,6 +118,19 @@ fn placement(own: &Survey, first: &Survey, row_end: Option<&mut f32>) -> Mat4 {
         }
     };
     Mat4::from_translation(offset) * Mat4::from_scale(Vec3::splat(scale))
+}
+
+/// After the fixed colours come hues that are a golden angle apart, darker and lighter in turn, so
+/// that no two are the same.
+fn color(index: usize) -> Color {
+    if let Some(&digits) = COLORS.get(index) {
+        return Color::hex(digits);
+    }
+    let extra = index - COLORS.len();
+    let (hue, brightness) = (4.4 + 2.399_963 * extra as f32, [0.38, 0.72][extra % 2]);
+    let [red, green, blue] =
+        [0.0, 1.0, 2.0].map(|third| brightness + 0.27 * (hue - third * TAU / 3.0).cos());
+    Color::rgb(red, green, blue)
 }
 
 fn recolored(mut shape: Shape, material: &Arc<Material>) -> Shape {

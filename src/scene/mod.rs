@@ -11,18 +11,18 @@ mod survey;
 
 use std::sync::Arc;
 
-use glam::{Mat4, Vec3};
+use glam::{DVec3, Mat4, Vec3};
 use rayon::prelude::*;
 
 pub use frames::{FrameError, FrameRange, Frames};
-pub(crate) use sampler::Sampler;
+pub(crate) use sampler::{Change, Sampler};
 pub use stage::{Camera, Lens, Light, StageError};
 pub(crate) use stage::{Floor, LightSource, MAX_LIGHTS, Stage};
 pub(crate) use survey::Survey;
 
 use crate::clip::{Clip, ClipError, DEFAULT_FPS};
 use crate::figure::{ChannelId, Direction, Figure, NodeId, NodeKind, Pose, UnknownName};
-use crate::shape::{Bounds, Color, Material, Mesh, Shape};
+use crate::shape::{Bounds, Color, Material, Mesh};
 use crate::solve;
 use crate::stack::MatrixStack;
 
@@ -37,14 +37,14 @@ pub struct ClipId(pub(crate) usize);
 #[derive(Clone, Debug)]
 pub struct Scene {
     figure: Figure,
-    clips: Vec<Clip>,
+    clips: Arc<Vec<Clip>>,
     playing: Option<ClipId>,
     /// The frame rate that is reported while there is no clip.
     pub(crate) idle_fps: f64,
     pub(crate) stage: Stage,
     /// The name and the colour of each figure in a comparison.
     pub(crate) legend: Vec<(String, Color)>,
-    pub(crate) hidden: Vec<bool>,
+    hidden: Arc<[bool]>,
     pub(crate) settings: Vec<(ChannelId, f64)>,
     pub(crate) goals: Vec<(NodeId, Vec3)>,
 }
@@ -55,7 +55,7 @@ impl Scene {
         Self {
             hidden: figure.nodes().iter().map(|node| node.is_hidden()).collect(),
             figure,
-            clips: Vec::new(),
+            clips: Arc::default(),
             playing: None,
             idle_fps: DEFAULT_FPS,
             stage: Stage::default(),
@@ -94,7 +94,7 @@ impl Scene {
     /// If it moves a channel that this figure lacks.
     pub fn try_add_clip(&mut self, clip: Clip) -> Result<ClipId, ClipError> {
         let id = ClipId(self.clips.len());
-        self.clips.push(clip.fitted_to(&self.figure)?);
+        Arc::make_mut(&mut self.clips).push(clip.fitted_to(&self.figure)?);
         self.playing.get_or_insert(id);
         Ok(id)
     }
@@ -195,8 +195,13 @@ impl Scene {
             usize::MAX
         };
         for node in self.figure.subtree(node).take(count) {
-            self.hidden[node.index()] = hidden;
+            Arc::make_mut(&mut self.hidden)[node.index()] = hidden;
         }
+    }
+
+    /// Hides or shows only the node's own shapes.
+    pub(crate) fn set_own_hidden(&mut self, node: NodeId, hidden: bool) {
+        Arc::make_mut(&mut self.hidden)[node.index()] = hidden;
     }
 
     /// Whether the node's own shapes are hidden.
@@ -219,6 +224,11 @@ impl Scene {
     /// Makes `pose`, a pose of this figure, the pose at any time in seconds.
     pub fn apply_at(&self, seconds: f64, pose: &mut Pose) {
         self.apply_clip(seconds, pose);
+        self.apply_overrides(pose);
+    }
+
+    /// Applies the effects of `set` and `reach`.
+    pub(crate) fn apply_overrides(&self, pose: &mut Pose) {
         for &(channel, value) in &self.settings {
             pose.set(channel, value);
         }
@@ -266,12 +276,26 @@ impl Scene {
 
     /// The tight world-space bounding box of the visible shapes in `pose`, if there are any.
     pub fn bounds(&self, pose: &Pose) -> Option<Bounds> {
-        self.bounds_in(Mat4::IDENTITY, pose)
+        self.bounds_in(Vec3::ZERO, Mat4::IDENTITY, pose)
     }
 
-    pub(crate) fn bounds_in(&self, world_to_space: Mat4, pose: &Pose) -> Option<Bounds> {
+    /// The lowest and the highest corner of the [`bounds`](Self::bounds), in `f64`, if `pose` has
+    /// [far positions](Pose::far_positions).
+    pub fn far_bounds(&self, pose: &Pose) -> Option<[DVec3; 2]> {
+        let origin = Some(pose.local_origin()).filter(|&origin| origin != Vec3::ZERO)?;
+        let bounds = self.bounds_in(origin, Mat4::IDENTITY, pose)?;
+        Some([bounds.min(), bounds.max()].map(|corner| origin.as_dvec3() + corner.as_dvec3()))
+    }
+
+    /// The bounds relative to the point `origin`, in the axes that `world_to_space` turns them to.
+    pub(crate) fn bounds_in(
+        &self,
+        origin: Vec3,
+        world_to_space: Mat4,
+        pose: &Pose,
+    ) -> Option<Bounds> {
         let mut bounds: Option<Bounds> = None;
-        self.for_each_mesh(pose, world_to_space, |_, mesh, _, mesh_to_space| {
+        self.for_each_mesh(pose, origin, world_to_space, |_, mesh, _, mesh_to_space| {
             // Most meshes lie well inside the bounds so far, so their vertices can be skipped.
             let loose = mesh.bounds.map(|own| own.transformed(mesh_to_space));
             if bounds
@@ -288,21 +312,23 @@ impl Scene {
         bounds
     }
 
-    /// Traverses `pose` from `base`, and gives `visit` each visible mesh with its matrix.
+    /// Traverses `pose` from `base`, and gives `visit` each visible mesh with its matrix, relative to
+    /// the point `origin`.
     pub(crate) fn for_each_mesh(
         &self,
         pose: &Pose,
+        origin: Vec3,
         base: Mat4,
         mut visit: impl FnMut(NodeId, &Arc<Mesh>, &Arc<Material>, Mat4),
     ) {
-        let mut stack = MatrixStack::new();
-        stack.load(base);
-        pose.traverse(&mut stack, |node, node_to_world| {
-            if !self.is_hidden(node.id()) {
-                for (mesh, material, mesh_to_node) in
-                    node.shapes().iter().flat_map(Shape::shared_meshes)
-                {
-                    visit(node.id(), mesh, material, node_to_world * mesh_to_node);
+        pose.traverse_from(origin, base, |node, node_to_world| {
+            for shape in node.shapes().iter().filter(|_| !self.is_hidden(node.id())) {
+                let to_world = shape
+                    .bone
+                    .as_ref()
+                    .map_or(node_to_world, |bone| node_to_world * pose.bone_matrix(bone));
+                for (mesh, material, mesh_to_node) in shape.shared_meshes() {
+                    visit(node.id(), mesh, material, to_world * mesh_to_node);
                 }
             }
         });

@@ -1,14 +1,13 @@
 //! Measures a figure over its clip, so that the camera and the floor can fit any size and motion.
 //!
 //! It samples a bounded number of frames, chosen by the clip alone. Its bounding boxes are in
-//! upright coordinates, where +Y is up and the figure faces +Z.
+//! upright coordinates, where +Y is up and the figure faces +Z, and relative to its `origin`.
 
 use glam::{Mat4, Vec3, vec3};
 
 use super::Scene;
 use crate::figure::Pose;
 use crate::shape::Bounds;
-use crate::stack::MatrixStack;
 
 const MAX_SAMPLES: usize = 48;
 /// Fewer frames are sampled if the vertices of all the samples would exceed this number.
@@ -24,30 +23,57 @@ pub(crate) struct Survey {
     pub(crate) whole: Bounds,
     /// The height at which the figure stands.
     pub(crate) ground: f32,
+    /// The point of the world that everything is measured and drawn from. It is zero, unless the
+    /// figure is so far from there that `f32` could not hold its details.
+    pub(crate) origin: Vec3,
 }
 
 impl Survey {
     pub(crate) fn of(scene: &Scene) -> Self {
-        let mut pose = scene.figure().rest_pose();
+        let (mut pose, origin) = (scene.figure().rest_pose(), Self::origin_of(scene));
         let measure = |frame: u64| {
             let seconds = frame as f64 / scene.fps();
             scene.apply_at(seconds, &mut pose);
-            let drawn = scene.bounds_in(scene.figure().to_upright(), &pose);
+            let drawn = scene.bounds_in(origin, scene.figure().to_upright(), &pose);
             Some((
                 seconds,
                 drawn
-                    .or_else(|| origins(&pose))
+                    .or_else(|| node_bounds(scene, &pose, origin))
                     .filter(|bounds| bounds.size().is_finite())?,
             ))
         };
         let samples: Vec<_> = sampled_frames(scene).filter_map(measure).collect();
-        let mut survey = Self::from_samples(samples);
+        let mut survey = Self {
+            origin,
+            ..Self::from_samples(samples)
+        };
         // An arm that is bolted down at height 0 stands there, however low it swings.
         let is_near = |height: f32, fraction: f32| height.abs() < fraction * survey.size;
-        if is_near(base_height(scene, &pose), 0.005) && is_near(survey.start().min().y, 0.1) {
+        if is_near(base_height(scene, &pose, origin), 0.005) && is_near(survey.start().min().y, 0.1)
+        {
             survey.ground = survey.start().min().y;
         }
         survey
+    }
+
+    /// A point near the figure in the middle of its clip, if that is far from the world's origin.
+    pub(crate) fn origin_of(scene: &Scene) -> Vec3 {
+        /// At this many times its size, `f32` places a person to a tenth of a millimetre.
+        const FAR_SIZES: f32 = 1000.0;
+        let pose = scene.pose(scene.frames() / 2);
+        let is_needed = |&origin: &Vec3| {
+            let bounds = || {
+                scene
+                    .bounds_in(origin, Mat4::IDENTITY, &pose)
+                    .or_else(|| node_bounds(scene, &pose, origin))
+            };
+            origin != Vec3::ZERO
+                && bounds()
+                    .is_some_and(|bounds| origin.length() > FAR_SIZES * bounds.size().max_element())
+        };
+        Some(pose.local_origin())
+            .filter(is_needed)
+            .unwrap_or_default()
     }
 
     /// Builds a survey from pairs of time and upright bounding box.
@@ -68,7 +94,20 @@ impl Survey {
             size,
             whole,
             ground,
+            origin: Vec3::ZERO,
         }
+    }
+
+    /// Whether a camera that was fitted to `other` still suits this figure.
+    pub(crate) fn is_like(&self, other: &Self) -> bool {
+        let corners = [
+            self.whole.min() - other.whole.min(),
+            self.whole.max() - other.whole.max(),
+        ];
+        self.origin == other.origin
+            && corners
+                .iter()
+                .all(|moved| moved.length() < 0.25 * other.size)
     }
 
     /// The box of the first frame.
@@ -106,7 +145,7 @@ impl Survey {
         let mut pose = scene.figure().rest_pose();
         let centers: [Vec3; 7] = std::array::from_fn(|tap| {
             scene.apply_clip(seconds + (tap as f64 - 3.0) * 0.15, &mut pose);
-            origins(&pose).map_or(Vec3::ZERO, Bounds::center)
+            node_bounds(scene, &pose, self.origin).map_or(Vec3::ZERO, Bounds::center)
         });
         let smooth = centers
             .iter()
@@ -142,10 +181,11 @@ fn sampled_frames(scene: &Scene) -> impl Iterator<Item = u64> + use<> {
 }
 
 /// The lowest point of the parts that nothing moves, or infinity.
-fn base_height(scene: &Scene, pose: &Pose) -> f32 {
+fn base_height(scene: &Scene, pose: &Pose, origin: Vec3) -> f32 {
     let (figure, mut lowest) = (scene.figure(), f32::INFINITY);
     scene.for_each_mesh(
         pose,
+        origin,
         figure.to_upright(),
         |node, mesh, _, mesh_to_upright| {
             if figure
@@ -161,14 +201,23 @@ fn base_height(scene: &Scene, pose: &Pose) -> f32 {
     lowest
 }
 
-/// The upright box of the nodes' origins.
-fn origins(pose: &Pose) -> Option<Bounds> {
-    let mut bounds = None;
-    pose.traverse(&mut MatrixStack::new(), |_, node_to_world| {
-        let origin = Bounds::point(node_to_world.w_axis.truncate());
-        bounds = Some(bounds.map_or(origin, |known| origin.union(known)));
+/// The upright box of the origins of the nodes that are drawn, or of all nodes if none is. A root
+/// that stays behind at the origin, with nothing on it, is no part of what the camera follows.
+fn node_bounds(scene: &Scene, pose: &Pose, origin: Vec3) -> Option<Bounds> {
+    let (mut drawn, mut all) = (None, None);
+    pose.traverse_from(origin, Mat4::IDENTITY, |node, node_to_world| {
+        let point = Bounds::point(node_to_world.w_axis.truncate());
+        let is_drawn = !node.shapes().is_empty() && !scene.is_hidden(node.id());
+        for bounds in [Some(&mut all), is_drawn.then_some(&mut drawn)]
+            .into_iter()
+            .flatten()
+        {
+            *bounds = Some(bounds.map_or(point, |known| point.union(known)));
+        }
     });
-    bounds.map(|bounds| bounds.transformed(pose.figure().to_upright()))
+    drawn
+        .or(all)
+        .map(|bounds: Bounds| bounds.transformed(pose.figure().to_upright()))
 }
 
 /// The height of the lowest point over all frames. A brief dip below an otherwise steady level, as

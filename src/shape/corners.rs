@@ -1,6 +1,6 @@
 //! Converts the faces that a file lists into a triangle mesh.
 
-use glam::{Vec2, Vec3};
+use glam::{DVec3, Vec2, Vec3};
 
 use super::{Mesh, ShapeError};
 
@@ -59,4 +59,41 @@ impl Face {
             Self::Strip => [n + n % 2, n + 1 - n % 2, n + 2],
         })
     }
+}
+
+/// The corners of the triangles, three by three, for a flat polygon that may be concave. `points`
+/// has its outline, and then the outline of each hole, starting at the indices in `holes`.
+pub(crate) fn polygon_corners(points: &[Vec3], holes: &[usize]) -> Vec<usize> {
+    /// Ear clipping can take quadratic time.
+    const MAX_CORNERS: usize = 20_000;
+    let outline = &points[..holes.first().map_or(points.len(), |&first| first)];
+    let fan = || Face::Fan.corners(outline.len()).collect();
+    let normal_of = |[a, b, c]: [usize; 3]| {
+        let [a, b, c] = [a, b, c].map(|corner| points[corner].as_dvec3());
+        (b - a).cross(c - a)
+    };
+    let fan_normals = (2..outline.len()).map(|last| normal_of([0, last - 1, last]));
+    let Some(normal) = fan_normals.clone().sum::<DVec3>().try_normalize() else {
+        return fan();
+    };
+    let fan_fits = holes.is_empty() && fan_normals.clone().all(|own| own.dot(normal) >= 0.0);
+    if fan_fits || points.len() > MAX_CORNERS || !points.iter().all(|point| point.is_finite()) {
+        return fan();
+    }
+    let (x, y) = normal.any_orthonormal_pair();
+    let flat: Vec<f64> = points
+        .iter()
+        .flat_map(|point| [x, y].map(|axis| point.as_dvec3().dot(axis)))
+        .collect();
+    let Ok(corners) = earcutr::earcut(&flat, holes, 2) else {
+        return fan();
+    };
+    let wound = |&[a, b, c]: &[usize; 3]| {
+        if normal_of([a, b, c]).dot(normal) < 0.0 {
+            [a, c, b]
+        } else {
+            [a, b, c]
+        }
+    };
+    corners.as_chunks().0.iter().flat_map(wound).collect()
 }

@@ -132,6 +132,15 @@ impl Form {
 
     /// Whether the form is known to have no opening, through which its inside could be seen.
     fn is_closed(&self) -> bool {
+        if let Self::Tube { rings, .. } = self {
+            let is_tip = |ring: Option<&Ring>| {
+                ring.is_some_and(|ring| ring.width == 0.0 && ring.depth == 0.0)
+            };
+            // A tube that turns back on itself may be inside out.
+            return is_tip(rings.first())
+                && is_tip(rings.last())
+                && rings.is_sorted_by(|a, b| a.center.y <= b.center.y);
+        }
         matches!(
             self,
             Self::Box { .. }

@@ -46,6 +46,15 @@ impl Curves {
             Form::Cylinder { sides } | Form::Cone { sides } => (sides, ACROSS / 2.0, ACROSS),
             Form::Capsule { sides } => (sides, vec3(0.5, rounding.y, 0.5), ACROSS),
             Form::Torus { sides, .. } => (sides, Vec3::splat(0.5), Vec3::ZERO),
+            Form::Tube {
+                ref rings, sides, ..
+            } => {
+                let widest = rings
+                    .iter()
+                    .map(|ring| vec3(ring.width, 0.0, ring.depth))
+                    .fold(Vec3::ZERO, Vec3::max);
+                (sides, widest / 2.0, Vec3::ZERO)
+            }
             _ => return None,
         };
         Some(Self {

@@ -61,13 +61,53 @@ impl Color {
     }
 }
 
-/// An image texture: sRGB with straight alpha, its top row first, repeating. Texture coordinates
+/// An image texture: sRGB with straight alpha, its top row first. Texture coordinates
 /// are glTF's: (0, 0) is the top left corner.
 #[derive(Debug, PartialEq)]
 pub(crate) struct Texture {
     pub(crate) width: u32,
     pub(crate) height: u32,
     pub(crate) rgba: Vec<u8>,
+}
+
+/// What the alpha of a material's texture means. These are glTF's modes.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) enum AlphaMode {
+    /// It is ignored.
+    #[default]
+    Opaque,
+    /// The surface is cut away where it is below this cutoff, and is solid elsewhere.
+    Mask(f32),
+    /// It multiplies the opacity.
+    Blend,
+}
+
+/// What a texture shows outside the coordinates from 0 to 1.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) enum Wrap {
+    #[default]
+    Repeat,
+    Clamp,
+    Mirror,
+}
+
+/// How a material applies its texture.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Sampling {
+    pub(crate) alpha: AlphaMode,
+    /// Along U and along V.
+    pub(crate) wrap: [Wrap; 2],
+}
+
+impl Wrap {
+    /// OpenGL's constant, which glTF uses too.
+    pub(crate) fn code(self) -> u32 {
+        match self {
+            Self::Repeat => 0x2901,
+            Self::Clamp => 0x812f,
+            Self::Mirror => 0x8370,
+        }
+    }
 }
 
 /// How a surface responds to light. The default is a matt light grey.
@@ -80,6 +120,7 @@ pub struct Material {
     pub(crate) opacity: f32,
     /// Multiplies `color`.
     pub(crate) texture: Option<Arc<Texture>>,
+    pub(crate) sampling: Sampling,
 }
 
 impl Default for Material {
@@ -97,6 +138,7 @@ impl From<Color> for Material {
             emission: Color::BLACK,
             opacity: 1.0,
             texture: None,
+            sampling: Sampling::default(),
         }
     }
 }
@@ -105,6 +147,11 @@ impl Material {
     pub(crate) fn shared_default() -> Arc<Self> {
         static DEFAULT: LazyLock<Arc<Material>> = LazyLock::new(Arc::default);
         Arc::clone(&DEFAULT)
+    }
+
+    /// Whether its texture makes it see-through.
+    pub(crate) fn blends_texture(&self) -> bool {
+        self.texture.is_some() && self.sampling.alpha == AlphaMode::Blend
     }
 
     /// The colour of the front faces.

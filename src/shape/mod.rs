@@ -14,6 +14,7 @@ mod mesh;
 mod normals;
 mod polygon;
 mod rounded;
+mod uv_mapping;
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -21,10 +22,10 @@ use std::sync::Arc;
 use glam::{Mat4, Vec2, Vec3};
 
 pub use bounds::Bounds;
-pub(crate) use corners::{Corners, Face};
+pub(crate) use corners::{Corners, Face, polygon_corners};
 pub(crate) use form::{Form, MAX_SEGMENTS, Shading};
 pub use loft::Ring;
-pub(crate) use material::Texture;
+pub(crate) use material::{AlphaMode, Sampling, Texture, Wrap};
 pub use material::{Color, Material};
 pub use mesh::Mesh;
 
@@ -101,6 +102,17 @@ pub struct Shape {
     /// Scales the form. Most forms fill a unit cube, so this is their extent.
     pub(crate) size: Vec3,
     pub(crate) shape_to_node: Mat4,
+    pub(crate) bone: Option<Arc<Bone>>,
+}
+
+/// Makes a shape turn and stretch as a child of its node translates, so that it stays between them.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Bone {
+    /// The child's name.
+    pub(crate) child: String,
+    /// Where the child is, in the node's coordinates, when the shape is as it was made. It is not
+    /// zero.
+    pub(crate) tip: Vec3,
 }
 
 /// The default number of sides of a round shape.
@@ -241,6 +253,7 @@ impl Shape {
             material,
             size,
             shape_to_node: Mat4::IDENTITY,
+            bone: None,
         }
     }
 
@@ -263,6 +276,27 @@ impl Shape {
     pub fn with_material(mut self, material: impl Into<Material>) -> Self {
         self.material = Arc::new(material.into());
         self
+    }
+
+    /// Gives the shape `material`. A mesh file's own colours win over it, but its opacity applies to
+    /// them too.
+    pub(crate) fn dressed_in(mut self, material: Arc<Material>) -> Self {
+        if material.opacity < 1.0
+            && self
+                .surfaces
+                .iter()
+                .any(|surface| surface.material.is_some())
+        {
+            let faded = |own: &Arc<Material>| {
+                Arc::new(Material::clone(own).with_opacity(own.opacity * material.opacity))
+            };
+            let fade = |surface: &Surface| Surface {
+                material: surface.material.as_ref().map(faded),
+                ..surface.clone()
+            };
+            self.surfaces = self.surfaces.iter().map(fade).collect();
+        }
+        Self { material, ..self }
     }
 
     /// Shades each triangle on its own, so that the facets show.

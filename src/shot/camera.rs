@@ -24,12 +24,12 @@ pub(crate) struct OrbitCamera {
 }
 
 impl OrbitCamera {
-    pub(super) fn named(camera: &Camera, world_to_upright: Mat4) -> Self {
+    pub(super) fn named(camera: &Camera, origin: Vec3, world_to_upright: Mat4) -> Self {
         let back = world_to_upright.transform_vector3(camera.eye - camera.target);
         let angles =
             vec2(back.x.atan2(back.z), back.y.atan2(back.x.hypot(back.z))).map(f32::to_degrees);
         Self {
-            target: world_to_upright.transform_point3(camera.target),
+            target: world_to_upright.transform_point3(camera.target - origin),
             angles,
             distance: back.length().max(1e-6),
             lens: camera.lens,

@@ -11,6 +11,8 @@ use crate::shape::{Bounds, Color, Material, Mesh};
 /// One picture, ready to draw: meshes with their matrices, the camera, lights, floor and overlays.
 #[derive(Clone, Debug, PartialEq)]
 pub struct DrawList {
+    /// The point of the world that all its fields are relative to. Its methods use the world itself.
+    pub(crate) origin: Vec3,
     pub(crate) eye: Eye,
     pub(crate) items: Vec<DrawItem>,
     pub(crate) lighting: Lighting,
@@ -34,7 +36,7 @@ impl DrawList {
 
     /// The view matrix.
     pub fn world_to_eye(&self) -> Mat4 {
-        self.eye.world_to_eye
+        self.eye.world_to_eye * Mat4::from_translation(-self.origin)
     }
 
     /// The projection matrix. Clip space is OpenGL's.
@@ -45,7 +47,7 @@ impl DrawList {
     /// Where a point of the world appears, in pixels from the top left corner, unless it is behind
     /// the camera.
     pub fn pixel(&self, point: Vec3) -> Option<Vec2> {
-        self.eye.pixel(point)
+        self.eye.pixel(point - self.origin)
     }
 }
 
@@ -54,7 +56,9 @@ impl DrawList {
 pub struct DrawItem {
     pub(crate) mesh: Arc<Mesh>,
     pub(crate) material: Arc<Material>,
+    /// Relative to `origin`, which is the draw list's.
     pub(crate) mesh_to_world: Mat4,
+    pub(crate) origin: Vec3,
     /// `None` for scenery and ghosts, which cannot be picked.
     pub(crate) node: Option<NodeId>,
     pub(crate) look: Look,
@@ -85,7 +89,7 @@ impl DrawItem {
 
     /// The model matrix.
     pub fn mesh_to_world(&self) -> Mat4 {
-        self.mesh_to_world
+        Mat4::from_translation(self.origin) * self.mesh_to_world
     }
 
     /// The node that carries the mesh. Scenery, onion skins and a strobe's earlier poses have none.
@@ -95,6 +99,10 @@ impl DrawItem {
 
     pub(crate) fn opacity(&self) -> f32 {
         self.material.opacity * self.look.opacity
+    }
+
+    pub(crate) fn is_translucent(&self) -> bool {
+        self.opacity() < 1.0 || self.material.blends_texture()
     }
 
     /// A conservative bounding box of the mesh in world space.

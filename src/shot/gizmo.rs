@@ -34,8 +34,8 @@ pub(crate) struct Gizmo {
 }
 
 impl Gizmo {
-    /// The gizmo of each channel of the `wanted` joints.
-    pub(crate) fn of(pose: &Pose, wanted: impl Fn(NodeId) -> bool) -> Vec<Self> {
+    /// The gizmo of each channel of the `wanted` joints, whose matrices are in `world`.
+    pub(crate) fn of(pose: &Pose, world: &[Mat4], wanted: impl Fn(NodeId) -> bool) -> Vec<Self> {
         let (figure, mut frames, mut gizmos) = (pose.figure(), Vec::new(), Vec::new());
         pose.trace(&mut MatrixStack::new(), |step| {
             match (step.channel, step.call) {
@@ -44,9 +44,17 @@ impl Gizmo {
                 }
                 (_, Call::Draw) if !frames.is_empty() => {
                     let limb = step.stack.top().transform_vector3(limb(figure, step.node));
-                    gizmos.extend(frames.drain(..).filter_map(|(channel, frame)| {
-                        Self::new(channel, figure[channel].axis(), frame, limb)
-                    }));
+                    // `world` may be relative to another origin than the stack's.
+                    let (drawn_at, placed_at) = (
+                        step.stack.top().w_axis,
+                        world[step.node.id().index()].w_axis,
+                    );
+                    gizmos.extend(frames.drain(..).filter_map(
+                        |(channel, mut frame): (_, Mat4)| {
+                            frame.w_axis = frame.w_axis - drawn_at + placed_at;
+                            Self::new(channel, figure[channel].axis(), frame, limb)
+                        },
+                    ));
                 }
                 _ => {}
             }

@@ -6,6 +6,7 @@
 mod camera;
 mod draw_list;
 mod gizmo;
+mod legend;
 mod overlay;
 mod pen;
 mod scenery;
@@ -110,6 +111,17 @@ impl Shot {
         self.survey = survey;
     }
 
+    /// Adapts to a new version of the scene. The floor always moves under it, and the camera is
+    /// fitted again only if the figure has changed much.
+    pub(crate) fn refit(&mut self) {
+        let survey = Survey::of(&self.scene);
+        if survey.is_like(&self.survey) {
+            self.survey.ground = survey.ground
+        } else {
+            self.fit(survey)
+        }
+    }
+
     /// The scene that is shown.
     pub fn scene(&self) -> &Scene {
         &self.scene
@@ -142,16 +154,21 @@ impl Shot {
     /// Collects the visible meshes of `pose`, each moved by `shift`.
     fn add_items(&self, items: &mut Vec<DrawItem>, pose: &Pose, shift: Mat4, look: Look) {
         let pickable = |node: NodeId| (look == Look::PLAIN).then_some(node);
-        self.scene
-            .for_each_mesh(pose, shift, |node, mesh, material, mesh_to_world| {
+        self.scene.for_each_mesh(
+            pose,
+            self.survey.origin,
+            shift,
+            |node, mesh, material, mesh_to_world| {
                 items.push(DrawItem {
                     mesh: Arc::clone(mesh),
                     material: Arc::clone(material),
                     mesh_to_world,
+                    origin: self.survey.origin,
                     node: pickable(node),
                     look,
                 });
-            });
+            },
+        );
     }
 
     /// Puts the scenery around `items`.
@@ -175,19 +192,13 @@ impl Shot {
         let corners = figure
             .into_iter()
             .flat_map(|figure| figure.transformed(world_to_upright).corners());
-        let floor_center = if stage.floor.size.is_some() {
-            Vec3::ZERO
-        } else {
-            camera.target
-        };
-        let to_floor = floor_center
-            .with_y(scenery.floor_height())
-            .distance(camera.target)
-            + 1.5 * scenery.floor_half_size();
+        let to_floor =
+            scenery.floor_center().distance(camera.target) + 1.5 * scenery.floor_half_size();
         let radius = corners
             .map(|corner| 1.1 * corner.distance(camera.target))
             .fold(to_floor, f32::max);
         DrawList {
+            origin: self.survey.origin,
             eye: camera.eye(world_to_upright, self.size, radius),
             items,
             lighting: scenery.lighting(figure.filter(|_| self.view.shadows)),
@@ -230,6 +241,7 @@ impl Shot {
         let mut camera = match self.named_camera() {
             Some(index) => OrbitCamera::named(
                 &self.scene.stage.cameras[index],
+                self.survey.origin,
                 self.scene.figure().to_upright(),
             ),
             None => {

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use glam::{Mat4, Vec2, vec2};
 
 use super::pen::{Pen, nearest_joint};
-use super::{AXIS_COLORS, DrawList, Gizmo, Label, Look, Shot, Stroke};
+use super::{AXIS_COLORS, DrawList, Gizmo, Label, Look, Shot, legend};
 use crate::figure::{Figure, Motion, Node, NodeId, NodeKind, Pose};
 use crate::shape::Color;
 
@@ -19,7 +19,7 @@ impl Shot {
     pub(super) fn add_overlays(&self, list: &mut DrawList, pose: &Pose, seconds: f64) {
         let (overlays, figure) = (&self.view.overlays, pose.figure());
         self.add_onion_skins(list, seconds);
-        add_legend(list, &self.scene.legend);
+        legend::add(list, &self.scene.legend);
         for node in overlays
             .trails
             .iter()
@@ -30,7 +30,7 @@ impl Shot {
         if !(overlays.skeleton || overlays.limits || overlays.axes || overlays.names) {
             return;
         }
-        let world = pose.world_matrices();
+        let world = pose.matrices_from(self.survey.origin);
         let joints: Vec<&Node> = figure
             .nodes()
             .iter()
@@ -41,7 +41,7 @@ impl Shot {
             add_skeleton(list, figure, &world);
         }
         if overlays.limits {
-            add_limits(list, pose, &mark_sizes);
+            add_limits(list, pose, &world, &mark_sizes);
         }
         if overlays.axes {
             joints.iter().for_each(|joint| {
@@ -93,6 +93,9 @@ impl Shot {
     pub(crate) fn add_trail(&self, list: &mut DrawList, node: NodeId, seconds: f64) {
         const SECONDS: f64 = 2.0;
         const POINTS: u32 = 60;
+        let place = |time| {
+            (self.scene.pose_at(time).position(node) - self.survey.origin.as_dvec3()).as_vec3()
+        };
         for (offset, pen) in [
             (
                 SECONDS,
@@ -106,25 +109,9 @@ impl Shot {
             let times = (0..=POINTS).map_while(|point| {
                 self.offset_time(seconds, offset * f64::from(point) / f64::from(POINTS))
             });
-            list.path(
-                times.map(|time| {
-                    self.scene
-                        .pose_at(time)
-                        .world_matrix(node)
-                        .w_axis
-                        .truncate()
-                }),
-                pen,
-            );
+            list.path(times.map(place), pen);
         }
-        list.dot(
-            self.scene
-                .pose_at(seconds)
-                .world_matrix(node)
-                .w_axis
-                .truncate(),
-            Pen::new(TRAIL, 7.0),
-        );
+        list.dot(place(seconds), Pen::new(TRAIL, 7.0));
     }
 }
 
@@ -178,9 +165,9 @@ fn add_skeleton(list: &mut DrawList, figure: &Figure, world: &[Mat4]) {
     }
 }
 
-fn add_limits(list: &mut DrawList, pose: &Pose, mark_sizes: &[f32]) {
+fn add_limits(list: &mut DrawList, pose: &Pose, world: &[Mat4], mark_sizes: &[f32]) {
     let (figure, mut broken) = (pose.figure(), HashSet::new());
-    for gizmo in Gizmo::of(pose, |_| true) {
+    for gizmo in Gizmo::of(pose, world, |_| true) {
         let (channel, value, joint) = (
             &figure[gizmo.channel],
             pose.get(gizmo.channel),
@@ -283,25 +270,5 @@ fn add_names(list: &mut DrawList, joints: &[&Node], world: &[Mat4], mark_sizes: 
             });
             list.dot(origin, Pen::new(INK, 4.0));
         }
-    }
-}
-
-/// Draws the legend at the bottom left: each figure's colour and name.
-fn add_legend(list: &mut DrawList, legend: &[(String, Color)]) {
-    const MAX_ENTRIES: usize = 7;
-    let height = 15.0 * list.pen_scale();
-    for (row, (name, color)) in legend.iter().take(MAX_ENTRIES).rev().enumerate() {
-        let dot = vec2(height, list.eye.size.y - height * (1.0 + 1.25 * row as f32));
-        list.strokes.push(Stroke {
-            ends: [dot; 2],
-            color: color.to_linear().extend(1.0).to_array(),
-            width: 0.85 * height,
-        });
-        list.labels.push(Label {
-            text: name.clone(),
-            anchor: dot + Vec2::X * 0.4 * height,
-            leftwards: false,
-            height,
-        });
     }
 }

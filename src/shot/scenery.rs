@@ -4,7 +4,7 @@
 use std::sync::Arc;
 
 use glam::camera::rh::{proj::opengl, view};
-use glam::{Mat4, Vec2, Vec3, Vec3Swizzles, vec3};
+use glam::{Mat4, Vec3, Vec3Swizzles, vec3};
 
 use super::{DrawItem, FloorQuad, Lighting, Look, OrbitCamera};
 use crate::scene::{LightSource, MAX_LIGHTS, Stage, Survey};
@@ -45,7 +45,7 @@ impl Scenery<'_> {
             .map(|light| {
                 let position = match light.source {
                     LightSource::From(direction) => direction.normalize_or_zero().extend(0.0),
-                    LightSource::At(point) => point.extend(1.0),
+                    LightSource::At(point) => (point - self.survey.origin).extend(1.0),
                 };
                 (position, light.color.to_linear() * light.intensity)
             })
@@ -73,8 +73,25 @@ impl Scenery<'_> {
         }
     }
 
-    pub(super) fn floor_height(&self) -> f32 {
-        self.stage.floor.height.unwrap_or(self.survey.ground)
+    /// The centre of the floor's top, in upright coordinates. A floor of fixed size lies around the
+    /// world's origin, and any other under the camera's target.
+    pub(super) fn floor_center(&self) -> Vec3 {
+        let (floor, world_origin) = (
+            &self.stage.floor,
+            self.upright_to_world
+                .transpose()
+                .transform_vector3(-self.survey.origin),
+        );
+        let center = if floor.size.is_some() {
+            world_origin
+        } else {
+            self.camera.target
+        };
+        center.with_y(
+            floor
+                .height
+                .map_or(self.survey.ground, |height| height + world_origin.y),
+        )
     }
 
     /// The distance from the floor's centre to its edge.
@@ -89,11 +106,7 @@ impl Scenery<'_> {
 
     pub(super) fn floor(&self, transparent: bool) -> FloorQuad {
         let (floor, half_size) = (&self.stage.floor, self.floor_half_size());
-        let center = if floor.size.is_some() {
-            Vec2::ZERO
-        } else {
-            self.camera.target.xz()
-        };
+        let center = self.floor_center();
         let spacing = floor
             .grid
             .unwrap_or_else(|| round_number(self.survey.size / 4.0));
@@ -109,7 +122,7 @@ impl Scenery<'_> {
             (false, true) => 1.0,
             (false, false) => FLOOR_OPACITY,
         };
-        let translation = Mat4::from_translation(vec3(center.x, self.floor_height(), center.y));
+        let translation = Mat4::from_translation(center);
         FloorQuad {
             square_to_world: self.upright_to_world
                 * translation
@@ -118,7 +131,7 @@ impl Scenery<'_> {
             lit: !self.stage.lights.is_empty(),
             fades: floor.size.is_none(),
             cells: cells(half_size),
-            center_cell: center.map(|offset| cells(offset).rem_euclid(1.0)),
+            center_cell: center.xz().map(|offset| cells(offset).rem_euclid(1.0)),
         }
     }
 
@@ -140,7 +153,7 @@ impl Scenery<'_> {
     /// to avoid z-fighting.
     pub(super) fn slab(&self) -> Option<DrawItem> {
         let (side, thickness) = (self.stage.floor.size?, self.stage.floor.thickness);
-        let center = Vec3::Y * (self.floor_height() - 0.51 * thickness);
+        let center = self.floor_center() - Vec3::Y * 0.51 * thickness;
         let slab = Shape::cuboid(vec3(side, 0.98 * thickness, side))
             .at(center)
             .with_material(self.floor_color());
@@ -151,6 +164,7 @@ impl Scenery<'_> {
             mesh: Arc::clone(mesh),
             material: Arc::clone(material),
             mesh_to_world,
+            origin: self.survey.origin,
             node: None,
             look: Look {
                 casts_shadow: false,

@@ -56,7 +56,7 @@ impl Shot {
             .iter()
             .map(|pose| {
                 self.scene
-                    .bounds_in(to_upright, pose)
+                    .bounds_in(self.survey.origin, to_upright, pose)
                     .unwrap_or(self.survey.whole)
             })
             .collect();

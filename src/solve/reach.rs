@@ -7,6 +7,7 @@
 use glam::{DMat3, DVec3, Vec3};
 
 use super::chain::{ChainChannel, chains};
+use crate::anatomy::moves_whole_body;
 use crate::figure::{ChannelId, Figure, Motion, NodeId, Pose};
 
 const STEPS: usize = 100;
@@ -30,16 +31,38 @@ impl Pose {
 
 /// As [`Pose::reach`].
 pub(crate) fn reach(pose: &mut Pose, node: NodeId, target: Vec3) -> f32 {
-    reach_with_restarts(pose, node, target, RESTARTS)
+    reach_with_restarts(pose, node, target.as_dvec3(), RESTARTS)
 }
 
 /// With no restarts the pose changes smoothly with the target, as a drag needs.
 pub(crate) fn reach_with_restarts(
-    start: &mut Pose,
+    pose: &mut Pose,
     node: NodeId,
-    target: Vec3,
+    target: DVec3,
     restarts: usize,
 ) -> f32 {
+    let Some(positions) = pose.far_positions() else {
+        return search(pose, node, target.as_vec3(), restarts);
+    };
+    // The search needs the precision of `f32`, so bring a far figure to the origin meanwhile.
+    let figure = pose.figure().clone();
+    let above = figure
+        .path_to_root(node)
+        .filter(|&joint| moves_whole_body(&figure, joint));
+    let free = above
+        .flat_map(|joint| figure[joint].channels())
+        .filter(|&id| !figure[id].is_limited() && figure[id].is_free_translation());
+    let offsets: Vec<(ChannelId, f64)> = free.map(|id| (id, pose.get(id))).collect();
+    offsets.iter().for_each(|&(id, _)| pose.set(id, 0.0));
+    let shift = pose.position(node) - positions[node.index()];
+    let distance = search(pose, node, (target + shift).as_vec3(), restarts);
+    offsets
+        .iter()
+        .for_each(|&(id, offset)| pose.set(id, pose.get(id) + offset));
+    distance
+}
+
+fn search(start: &mut Pose, node: NodeId, target: Vec3, restarts: usize) -> f32 {
     let length = chain_length(start, node, target);
     let mut best = (
         f64::from(start.world_matrix(node).w_axis.truncate().distance(target)),

@@ -24,6 +24,7 @@ pub(super) enum Action {
     NewClip,
     Undo,
     Redo,
+    RestoreDraft,
     Open,
     Save,
     SaveAs,
@@ -81,6 +82,7 @@ pub(super) const BINDINGS: &[(&str, Action, &str)] = &[
     ("Ctrl+Z", Action::Undo, "Undo"),
     ("Ctrl+Shift+Z", Action::Redo, "Redo"),
     ("Ctrl+Y", Action::Redo, "Redo"),
+    ("Enter", Action::RestoreDraft, "Restore unsaved edits"),
     ("Ctrl+O", Action::Open, "Open…"),
     ("Ctrl+S", Action::Save, "Save"),
     ("Ctrl+Shift+S", Action::SaveAs, "Save as…"),
@@ -150,6 +152,7 @@ impl Workspace {
             }
             Action::Undo => self.undo(),
             Action::Redo => self.redo(),
+            Action::RestoreDraft => self.restore_draft(),
             Action::Open => {
                 self.prompt = Some(Prompt::Open {
                     path: String::new(),

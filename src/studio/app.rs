@@ -17,6 +17,7 @@ use winit::window::{Window, WindowId};
 
 use super::StudioError;
 use super::action::Action;
+use super::document::Document;
 use super::prompt::{PendingAction, Prompt};
 use super::screen::Screen;
 use super::system::{self, Desktop, DesktopEvent};
@@ -62,8 +63,9 @@ struct App {
     ticked: Instant,
     reload_at: Option<Instant>,
     dropped: Vec<PathBuf>,
-    /// The revision whose files are being watched.
-    watching: Option<u64>,
+    watching: Vec<PathBuf>,
+    /// The revision that `watching` was last compared with.
+    revision: Option<u64>,
     dialog_offered: bool,
     /// Whether a click or a key may have moved the focus since the panels were last laid out.
     focus_is_stale: bool,
@@ -82,7 +84,8 @@ impl App {
             ticked: Instant::now(),
             reload_at: None,
             dropped: Vec::new(),
-            watching: None,
+            watching: Vec::new(),
+            revision: None,
             dialog_offered: false,
             focus_is_stale: false,
             failure: None,
@@ -102,7 +105,7 @@ impl App {
         self.tick();
         self.focus_is_stale = false;
         if let Some(screen) = &mut self.screen {
-            self.failure = screen.draw(&mut self.workspace).err();
+            screen.draw(&mut self.workspace);
         }
     }
 
@@ -112,7 +115,12 @@ impl App {
         if self.focus_is_stale {
             self.redraw();
         }
-        if self.workspace.prompt.is_some() || self.screen.as_ref().is_some_and(Screen::is_typing) {
+        let closes_a_menu = event.logical_key == Key::Named(NamedKey::Escape)
+            && self.screen.as_ref().is_some_and(Screen::has_open_menu);
+        if closes_a_menu
+            || self.workspace.prompt.is_some()
+            || self.screen.as_ref().is_some_and(Screen::is_typing)
+        {
             self.focus_is_stale = matches!(
                 event.logical_key,
                 Key::Named(NamedKey::Enter | NamedKey::Escape | NamedKey::Tab)
@@ -136,9 +144,7 @@ impl App {
     fn handle_desktop_events(&mut self) {
         for event in self.desktop.events() {
             match event {
-                DesktopEvent::FileChanged(_) => {
-                    self.reload_at = Some(Instant::now() + RELOAD_DELAY)
-                }
+                DesktopEvent::FileChanged => self.reload_at = Some(Instant::now() + RELOAD_DELAY),
                 DesktopEvent::Chosen(asked, files) => {
                     self.workspace.answer_from_dialog(&asked, files);
                     self.window.request_redraw();
@@ -150,6 +156,8 @@ impl App {
             .take_if(|due| *due <= Instant::now())
             .is_some()
         {
+            // Watch again before reading, in case a folder was deleted or made.
+            self.watch_files();
             self.workspace.files_changed();
             self.window.request_redraw();
         }
@@ -160,16 +168,29 @@ impl App {
         }
     }
 
-    fn sync_desktop(&mut self) {
-        let state = Some(self.workspace.revision);
-        if let Some(document) = self
+    fn watch_files(&mut self) {
+        self.watching = self
             .workspace
             .document
-            .as_ref()
-            .filter(|_| self.watching != state)
+            .iter()
+            .flat_map(Document::sources)
+            .cloned()
+            .collect();
+        self.desktop.watch(self.watching.iter());
+    }
+
+    fn sync_desktop(&mut self) {
+        let is_revised =
+            self.revision.replace(self.workspace.revision) != Some(self.workspace.revision);
+        if is_revised
+            && !self
+                .workspace
+                .document
+                .iter()
+                .flat_map(Document::sources)
+                .eq(&self.watching)
         {
-            self.desktop.watch(document.sources());
-            self.watching = state;
+            self.watch_files();
         }
         let asking = self
             .workspace

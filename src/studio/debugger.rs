@@ -1,6 +1,6 @@
 //! Steps through the calls of one frame's traversal, while the figure builds up part by part.
 
-use glam::Mat4;
+use glam::{Mat4, Vec4};
 
 use crate::figure::{Call, ChannelId, Figure, NodeId, Pose};
 use crate::shape::Color;
@@ -25,6 +25,8 @@ pub(super) struct Debugger {
     pub(super) cursor: usize,
     /// The stack after that call, from the bottom up, each matrix with the node that pushed it.
     pub(super) stack: Vec<(Option<NodeId>, Mat4)>,
+    /// Where the stack puts each node.
+    origins: Vec<Vec4>,
 }
 
 impl Debugger {
@@ -34,6 +36,7 @@ impl Debugger {
             lines: Vec::new(),
             cursor: 0,
             stack: Vec::new(),
+            origins: Vec::new(),
         };
         debugger.follow(pose);
         debugger.cursor = debugger
@@ -48,7 +51,11 @@ impl Debugger {
     pub(super) fn follow(&mut self, pose: &Pose) {
         self.lines.clear();
         self.stack = vec![(None, Mat4::IDENTITY)];
+        self.origins.resize(pose.figure().nodes().len(), Vec4::W);
         pose.trace(&mut MatrixStack::new(), |step| {
+            if step.call == Call::Draw {
+                self.origins[step.node.id().index()] = step.stack.top().w_axis;
+            }
             if self.lines.len() == self.cursor {
                 let path = pose
                     .figure()
@@ -97,7 +104,7 @@ impl Debugger {
 
     /// Fades the parts that are not yet drawn, and shows the origins on the stack and the current
     /// axes.
-    pub(super) fn draw(&self, list: &mut DrawList, figure: &Figure, size: f32) {
+    pub(super) fn draw(&self, list: &mut DrawList, figure: &Figure, world: &[Mat4], size: f32) {
         let mut drawn = vec![false; figure.nodes().len()];
         for line in self
             .lines
@@ -133,13 +140,20 @@ impl Debugger {
             opacity: 0.7,
             ..Pen::new(Color::hex(0x3c4858), 1.6)
         };
-        let origins = self
-            .stack
-            .iter()
-            .map(|(_, matrix)| matrix.w_axis.truncate());
+        // A far figure is drawn from another origin than the stack's, and more precisely. So each
+        // matrix is moved as its node's is.
+        let shown = |&(node, mut matrix): &(Option<NodeId>, Mat4)| {
+            let (stacked, drawn) = node.map_or((Vec4::W, (-list.origin).extend(1.0)), |node| {
+                (self.origins[node.index()], world[node.index()].w_axis)
+            });
+            matrix.w_axis = matrix.w_axis - stacked + drawn;
+            matrix
+        };
+        let matrices: Vec<Mat4> = self.stack.iter().map(shown).collect();
+        let origins = matrices.iter().map(|matrix| matrix.w_axis.truncate());
         list.path(origins.clone(), pen);
         origins.for_each(|origin| list.dot(origin, Pen { width: 4.5, ..pen }));
-        if let Some(&(_, top)) = self.stack.last() {
+        if let Some(&top) = matrices.last() {
             list.axes(top, 0.14 * size, 4.0);
         }
     }

@@ -8,7 +8,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::file::{Diagnostic, Source, Store, encode_like, write_atomically};
+use crate::file::{Diagnostic, Source, Store, encode_like, pipe, write_atomically};
 use crate::format::{LoadOptions, Loader, demo_name, rig};
 use crate::scene::Scene;
 
@@ -22,6 +22,10 @@ pub(super) struct Document {
     pub(super) text: RigText,
     /// The text as it was opened or last saved.
     saved: RigText,
+    /// The text as it was last read from disk, and the one that `text` was made from. They differ if
+    /// undo, or a draft, has brought back edits from before another program changed the file.
+    read: RigText,
+    pub(super) base: RigText,
 }
 
 impl Document {
@@ -29,12 +33,15 @@ impl Document {
         files: Vec<PathBuf>,
         options: LoadOptions,
     ) -> Result<(Self, Scene), Diagnostic> {
+        files.iter().try_for_each(|file| pipe::receive(file))?;
         let text = text_of(&files);
         let mut document = Self {
             files,
             loader: Loader::new(options),
             text: text.clone(),
             saved: text.clone(),
+            read: text.clone(),
+            base: text.clone(),
         };
         let scene = document.adopt(text)?;
         Ok((document, scene))
@@ -76,7 +83,7 @@ impl Document {
     pub(super) fn own_file(&self) -> Option<&Path> {
         self.files
             .first()
-            .filter(|file| self.is_rig() && !is_demo(file))
+            .filter(|file| self.is_rig() && !is_demo(file) && pipe::received(file).is_none())
             .map(PathBuf::as_path)
     }
 
@@ -88,6 +95,7 @@ impl Document {
             .map_or(Path::new("rig"), PathBuf::as_path);
         match demo_name(first) {
             Some(demo) => format!("{demo}.toml").into(),
+            None if pipe::received(first).is_some() => "rig.toml".into(),
             None if self.is_rig() => first.to_owned(),
             // Compared rigs cannot be saved over the first of them.
             None if self.files.contains(&first.with_extension("toml")) => {
@@ -126,7 +134,7 @@ impl Document {
             &self.files,
             self.rig_path().parent(),
             scene.fps(),
-            self.options().up,
+            self.options(),
         )
     }
 
@@ -135,13 +143,37 @@ impl Document {
         self.own_file().is_some_and(Path::exists) && text_of(&self.files) != self.saved
     }
 
+    /// Whether saving would replace changes that another program made to the file.
+    pub(super) fn is_in_conflict(&self) -> bool {
+        self.base != self.read || self.changed_on_disk()
+    }
+
+    /// What the file held when the edits were made, for a draft.
+    pub(super) fn saved_base(&self) -> &RigText {
+        if self.base == self.read {
+            &self.saved
+        } else {
+            &self.base
+        }
+    }
+
+    /// The `base` for a draft's edits, given its [`saved_base`](Self::saved_base).
+    pub(super) fn base_for(&self, saved_base: Option<&str>) -> RigText {
+        if saved_base == self.saved.as_deref() {
+            self.read.clone()
+        } else {
+            saved_base.map(Arc::from)
+        }
+    }
+
     /// Reads the files again. With `keep_text`, the rig's text in memory is kept. On an error,
     /// nothing changes.
     pub(super) fn reload(&mut self, keep_text: bool) -> Result<Scene, Diagnostic> {
         let (mut fresh, mut scene) = Self::open(self.files.clone(), self.options().clone())?;
         if keep_text {
             scene = fresh.adopt(self.text.clone())?;
-            fresh.saved = self.saved.take();
+            (fresh.saved, fresh.read, fresh.base) =
+                (self.saved.take(), self.read.take(), self.base.take());
         }
         *self = fresh;
         Ok(scene)
@@ -162,13 +194,14 @@ impl Document {
             ));
         }
         let text: Arc<str> =
-            rig::relocated(&self.text_to_edit(scene), &self.rig_path(), path).into();
+            rig::relocated(&self.text_to_edit(scene), &self.rig_path(), path)?.into();
         let old = self
             .own_file()
             .and_then(|file| Store::Disk.bytes(file).ok())
             .unwrap_or_default();
         write_atomically(path, |out| Ok(out.write_all(&encode_like(&old, &text))?))?;
         self.files = vec![path.to_owned()];
+        self.read = self.base.clone();
         (self.text, self.saved) = (Some(Arc::clone(&text)), Some(text));
         Ok(())
     }

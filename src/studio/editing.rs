@@ -59,6 +59,7 @@ impl Workspace {
             self.adopt(state)
                 .map_or_else(Notice::Failed, |()| Notice::Done(done.to_owned())),
         );
+        self.update_draft();
     }
 
     /// Makes `state` the current one. If its text is not a valid rig, nothing changes.
@@ -69,6 +70,14 @@ impl Workspace {
                 .map_err(|error| error.to_string())?,
             _ => self.scene().clone(),
         };
+        if let Some(document) = self
+            .document
+            .as_mut()
+            .filter(|document| document.base != state.base)
+        {
+            document.base.clone_from(&state.base);
+            self.conflict = document.is_in_conflict();
+        }
         self.show_revised(scene, state);
         Ok(())
     }
@@ -99,6 +108,7 @@ impl Workspace {
         }
         self.history.record(before);
         self.notice = Some(Notice::Done(done));
+        self.update_draft();
         true
     }
 }

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::document::Document;
+use super::history::History;
 use super::prompt::{PendingAction, Prompt};
 use super::workspace::{Notice, Workspace};
 use crate::format::{is_named_as_motion, rig};
@@ -28,7 +29,10 @@ impl Workspace {
         self.prompt = None;
         match next {
             PendingAction::Stay => {}
-            PendingAction::Close => self.closed = true,
+            PendingAction::Close => {
+                self.remove_draft();
+                self.closed = true;
+            }
             PendingAction::Open(files) => self.open(files),
         }
     }
@@ -67,6 +71,8 @@ impl Workspace {
                 self.notice = Some(Notice::Done(format!("Opened {}.", document.name())));
                 (self.document, self.shot.scene, self.callback) = (Some(document), scene, None);
                 self.reset_for_new_figure();
+                self.remove_draft();
+                self.look_for_draft();
                 self.playback.play();
             }
             Err(error) => self.notice = Some(Notice::Failed(error.to_string())),
@@ -79,28 +85,37 @@ impl Workspace {
             return;
         };
         let (edited, replaced) = (document.has_unsaved_edits(), document.changed_on_disk());
-        self.conflict = edited && replaced;
-        if self.conflict {
-            self.load_error = None;
+        if edited && replaced {
+            (self.conflict, self.load_error) = (true, None);
         } else {
             self.reload(!replaced);
         }
     }
 
-    /// Reads the files again. Without `keep_text`, the text on disk replaces the edits, as an undo
-    /// step.
+    /// Reads the files again. Without `keep_text`, the text on disk replaces the rig. Unsaved
+    /// edits can then be brought back by undo. Without any, the earlier steps are forgotten, since
+    /// each would also undo what the other program wrote.
     pub(super) fn reload(&mut self, keep_text: bool) {
         let before = self.snapshot();
         let Some(document) = &mut self.document else {
             return;
         };
+        let was_edited = document.has_unsaved_edits();
         match document.reload(keep_text) {
             Ok(scene) => {
-                (self.load_error, self.conflict) = (None, false);
+                (self.load_error, self.conflict) =
+                    (None, self.conflict && document.is_in_conflict());
                 self.show_revised(scene, &before);
+                self.shot.refit();
+                self.refresh();
                 if !keep_text {
-                    self.history.record(before);
+                    if was_edited {
+                        self.history.record(before)
+                    } else {
+                        self.history = History::new()
+                    }
                     self.notice = Some(Notice::Done("Reloaded.".to_owned()));
+                    self.update_draft();
                 }
             }
             Err(error) => self.load_error = Some(error),
@@ -113,7 +128,7 @@ impl Workspace {
             return self.ask_where_to_save(next);
         };
         match document.own_file().map(Path::to_owned) {
-            Some(path) if document.changed_on_disk() => {
+            Some(path) if document.is_in_conflict() => {
                 self.prompt = Some(Prompt::Overwrite { path, next })
             }
             Some(path) => self.write(&path, next),
@@ -169,8 +184,12 @@ impl Workspace {
         }
         // Every undo state must now be a rig too, with paths relative to the new folder.
         for state in self.history.states_mut() {
+            let text = state.text.as_deref().unwrap_or(&unkeyed);
             state.text = Some(
-                rig::relocated(state.text.as_deref().unwrap_or(&unkeyed), &old_path, path).into(),
+                rig::relocated(text, &old_path, path)
+                    .as_deref()
+                    .unwrap_or(text)
+                    .into(),
             );
         }
         let held = if self.scene().settings.is_empty() {
@@ -181,6 +200,7 @@ impl Workspace {
         self.notice = Some(Notice::Done(format!("Saved {}.{held}", path.display())));
         (self.load_error, self.conflict) = (None, false);
         self.revision += 1;
+        self.remove_draft();
         self.proceed(next);
     }
 

@@ -25,7 +25,7 @@ impl Workspace {
                 .filter(|_| self.debugger.is_none() && !self.playback.is_playing()),
         );
         let gizmos = joint
-            .map(|joint| Gizmo::of(&self.pose, |node| node == joint))
+            .map(|joint| Gizmo::of(&self.pose, &self.world, |node| node == joint))
             .unwrap_or_default();
         let rotations = gizmos.into_iter().filter(|gizmo| {
             figure[gizmo.channel].motion() == Motion::Rotate
@@ -182,7 +182,12 @@ impl Workspace {
                     .transform_vector3(across)
                     / list.eye.pixels_per_unit(*target);
                 let mut reached = self.pose.clone();
-                reach_with_restarts(&mut reached, *node, *target, 0);
+                reach_with_restarts(
+                    &mut reached,
+                    *node,
+                    target.as_dvec3() + list.origin.as_dvec3(),
+                    0,
+                );
                 let figure = reached.figure();
                 let moved = figure.channels().filter(|&id| {
                     reached.get(id) != self.pose.get(id) && figure.leader_of(id).is_none()
@@ -213,7 +218,8 @@ fn nearest_on_ring(
 ) -> Option<(f32, f32)> {
     let measured = candidates.filter_map(|degrees| {
         Some((
-            list.pixel(gizmo.ring_point(degrees, radius))?
+            list.eye
+                .pixel(gizmo.ring_point(degrees, radius))?
                 .distance(pixel),
             degrees,
         ))

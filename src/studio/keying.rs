@@ -5,9 +5,10 @@
 
 use std::sync::Arc;
 
+use super::correction;
 use super::prompt::Prompt;
 use super::workspace::{Notice, Snapshot, Workspace};
-use crate::clip::{Clip, ClipKind};
+use crate::clip::{Clip, ClipKind, Repeat};
 use crate::figure::{ChannelId, UniqueNames};
 use crate::format::rig::edit::{self, KeyTrack, frame_of};
 
@@ -76,12 +77,22 @@ impl Workspace {
 
     pub(super) fn set_keys(&mut self) {
         self.playback.pause_on_frame();
+        // Keys do not repeat in a clip that only goes on, so go to the frame that the timeline shows.
+        if self
+            .playback
+            .clip()
+            .is_some_and(|clip| clip.repeat() == Repeat::Once && !clip.closes())
+            && self.playback.beyond().is_none()
+        {
+            self.playback.seek(self.playback.place());
+        }
         self.refresh();
         let wanted: Vec<(ChannelId, f64)> = self
             .channels_to_key()
             .into_iter()
             .map(|id| (id, self.pose.get(id)))
             .collect();
+        let fps = self.scene().fps();
         let what = match wanted.as_slice() {
             [] => {
                 return self.notice = Some(Notice::Failed(
@@ -92,11 +103,15 @@ impl Workspace {
             several => format!("{} channels", several.len()),
         };
         self.edit(
-            format!("Keyed {what} at frame {}.", self.playback.frame()),
+            format!(
+                "Keyed {what} at frame {}.",
+                frame_of(self.playback.key_seconds(fps), fps)
+            ),
             |workspace, mut state| {
                 state.held.clear();
                 workspace.make_clip_editable(&mut state)?;
                 workspace.adopt(&state)?;
+                workspace.make_keys_repeat(&mut state, wanted[0].0)?;
                 workspace.write_keys(state, &wanted)
             },
         );
@@ -116,35 +131,98 @@ impl Workspace {
                 .rfind(|&frame| frame < frame_of(seconds, fps)),
             frames.clone().find(|&frame| frame > frame_of(seconds, fps)),
         ];
-        for &(id, _) in wanted {
-            // A lone key applies to every frame, so also key the rest value at the neighbouring
-            // keyed frames.
-            let is_first = marks.iter().all(|&(_, keyed)| keyed != id);
-            let anchors = neighbours
-                .into_iter()
-                .flatten()
-                .filter(|_| is_first)
-                .map(|frame| frame as f64 / fps);
-            let rest = self.scene().figure()[id].rest();
-            for time in anchors.chain([seconds]) {
-                self.edit_track(&mut state, id, |track, text| {
-                    track.set_key(text, time, if track.relative { 0.0 } else { rest })
-                })?;
-            }
+        let clip = self.scene().clip().ok_or(NOT_EDITABLE)?.clone();
+        let end = if clip.repeat() == Repeat::Once {
+            (clip.frames() - 1) as f64 / fps
+        } else {
+            clip.length()
+        };
+        let mut keyed = Vec::new();
+        for &(id, value) in wanted {
+            let is_relative = self.track(&state, id)?.relative;
+            let (neutral, mut times) = (
+                if is_relative {
+                    0.0
+                } else {
+                    self.scene().figure()[id].rest()
+                },
+                vec![seconds],
+            );
+            let anchors: Vec<(f64, f64)> = if is_relative {
+                times.extend((correction::is_on_seam(&clip, seconds) && end > 0.0).then_some(end));
+                correction::anchors(&clip, id, seconds, end)
+            } else if marks.iter().all(|&(_, keyed)| keyed != id) {
+                // A lone key applies to every frame, so also key the rest value at the neighbouring
+                // keyed frames.
+                neighbours
+                    .into_iter()
+                    .flatten()
+                    .map(|frame| (frame as f64 / fps, neutral))
+                    .collect()
+            } else {
+                Vec::new()
+            };
+            self.add_keys(
+                &mut state,
+                id,
+                anchors
+                    .into_iter()
+                    .chain(times.iter().map(|&time| (time, neutral))),
+            )?;
+            keyed.push((id, value, is_relative, times));
         }
         // The corrections at this frame are now 0, so the pose shows the motion that they add to.
         self.adopt(&state)?;
-        for &(id, value) in wanted {
-            let correction = value - self.pose.get(id);
-            self.edit_track(&mut state, id, |track, text| {
-                track.set_key(
-                    text,
-                    seconds,
-                    if track.relative { correction } else { value },
-                )
-            })?;
+        for (id, value, is_relative, times) in keyed {
+            let value = if is_relative {
+                value - self.pose.get(id)
+            } else {
+                value
+            };
+            self.add_keys(&mut state, id, times.into_iter().map(|time| (time, value)))?;
         }
         self.adopt(&state)
+    }
+
+    fn add_keys(
+        &self,
+        state: &mut Snapshot,
+        id: ChannelId,
+        mut keys: impl Iterator<Item = (f64, f64)>,
+    ) -> Result<(), &'static str> {
+        keys.try_for_each(|(time, value)| {
+            self.edit_track(state, id, |track, text| track.set_key(text, time, value))
+        })
+    }
+
+    /// A clip of sweeps or of looping members repeats, but its own keys would play only once. This
+    /// makes it loop, which changes no motion. Keys of channel `id` at both ends fix its length.
+    fn make_keys_repeat(&mut self, state: &mut Snapshot, id: ChannelId) -> Result<(), String> {
+        let repeats = |clip: &&Clip| {
+            clip.closes()
+                && (clip.repeat() == Repeat::Once || clip.length() == 0.0)
+                && clip.frames() > 1
+                && self.playback.beyond().is_none()
+        };
+        let Some(clip) = self.scene().clip().filter(repeats) else {
+            return Ok(());
+        };
+        let neutral = if self.track(state, id)?.relative {
+            0.0
+        } else {
+            self.scene().figure()[id].rest()
+        };
+        self.add_keys(
+            state,
+            id,
+            [(0.0, neutral), (clip.frames() as f64 / clip.fps(), neutral)].into_iter(),
+        )?;
+        let text = state
+            .text
+            .as_deref()
+            .and_then(|text| edit::set_looping(text, clip.name()));
+        state.text = Some(text.ok_or(NOT_EDITABLE)?.into());
+        self.adopt(state)
     }
 
     pub(super) fn delete_keys(&mut self) {
@@ -158,9 +236,18 @@ impl Workspace {
     }
 
     pub(super) fn move_keys(&mut self, from: u64, to: u64) {
+        let marks = self.key_marks();
+        let in_the_way = marks
+            .iter()
+            .filter(|&&(frame, id)| frame == from && from != to && marks.contains(&(to, id)));
+        let replaced = match in_the_way.count() {
+            0 => String::new(),
+            1 => ", and replaced the key that was there".to_owned(),
+            several => format!(", and replaced the {several} keys that were there"),
+        };
         self.edit_keys_at(
             from,
-            format!("Moved the keys from frame {from} to {to}."),
+            format!("Moved the keys from frame {from} to {to}{replaced}."),
             |track, text| track.move_key(text, from, to),
         );
         self.playback.place_cursor(to);
@@ -222,6 +309,12 @@ impl Workspace {
         id: ChannelId,
         change: impl Fn(KeyTrack<'_>, &str) -> Option<String>,
     ) -> Result<(), &'static str> {
+        let (track, text) = (self.track(state, id)?, state.text.as_ref().ok_or(NO_FILE)?);
+        state.text = Some(change(track, text).ok_or(NOT_EDITABLE)?.into());
+        Ok(())
+    }
+
+    fn track(&self, state: &Snapshot, id: ChannelId) -> Result<KeyTrack<'_>, &'static str> {
         let (figure, clip, text) = (
             self.scene().figure(),
             self.scene().clip().ok_or(NOT_EDITABLE)?,
@@ -244,8 +337,7 @@ impl Workspace {
                 }
                 .is_in(text),
             );
-        state.text = Some(change(track, text).ok_or(NOT_EDITABLE)?.into());
-        Ok(())
+        Ok(track)
     }
 
     /// Keys can only go into a clip that is written in the rig. If the current clip is not, this

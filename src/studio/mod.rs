@@ -6,8 +6,10 @@
 mod action;
 mod app;
 mod canvas;
+mod correction;
 mod debugger;
 mod document;
+mod drafts;
 mod drag;
 mod editing;
 mod files;
@@ -18,12 +20,14 @@ mod meter;
 mod panels;
 mod playback;
 mod prompt;
+mod recovery;
 mod resolution;
 mod screen;
 
 mod system;
 #[cfg(test)]
 mod tests;
+mod watcher;
 mod workspace;
 
 use std::path::Path;
@@ -170,7 +174,9 @@ impl Studio {
     /// If there is no display or no OpenGL 3.3, or the view names something that is not there.
     pub fn run(self) -> Result<(), StudioError> {
         let size = self.size;
-        app::run(Workspace::new(self)?, size)
+        let mut workspace = Workspace::new(self)?;
+        workspace.keep_drafts_in(drafts::folder());
+        app::run(workspace, size)
     }
 }
 

@@ -93,17 +93,16 @@ impl Playback {
     /// The time for a key that is set now. In a repeating clip it is mapped to the first pass.
     pub(super) fn key_seconds(&self, fps: f64) -> f64 {
         let seconds = self.frame() as f64 / fps;
-        let Some(clip) = self
-            .clip()
-            .filter(|clip| self.beyond.is_none() && clip.cycle() > 0.0)
-        else {
+        let Some(clip) = self.clip().filter(|_| self.beyond.is_none()) else {
             return seconds;
         };
-        let within = ((seconds * fps).round() % (clip.cycle() * fps * (1.0 - 1e-12))) / fps;
-        match clip.repeat() {
-            Repeat::Once => seconds,
-            Repeat::Loop => within,
-            Repeat::Bounce => within.min(clip.cycle() - within),
+        let within = |period: f64| ((seconds * fps).round() % (period * fps * (1.0 - 1e-12))) / fps;
+        match (clip.repeat(), clip.length()) {
+            (Repeat::Loop, length) if length > 0.0 => within(length),
+            (Repeat::Bounce, length) if length > 0.0 => {
+                length - (within(2.0 * length) - length).abs()
+            }
+            _ => self.place() as f64 / fps,
         }
     }
 

@@ -13,7 +13,7 @@ use winit::window::Window;
 use super::meter::FrameRateMeter;
 use super::panels::{self, Panels};
 use super::resolution::DynamicResolution;
-use super::workspace::Workspace;
+use super::workspace::{Notice, Workspace};
 use crate::render::{Gpu, Painter, Quality, Region, RenderError};
 use crate::shape::Color;
 use crate::shot::DrawList;
@@ -30,6 +30,9 @@ pub(super) struct Screen {
     /// exist.
     painted_revision: u64,
     is_software: bool,
+    largest_side: u32,
+    /// Why the last frame could not be drawn.
+    failure: Option<RenderError>,
     /// When the panels want to be drawn again, as for a tooltip.
     panels_due: Arc<Mutex<Option<Instant>>>,
     /// When the last frame was due. `interval` is the minimum time between frames.
@@ -80,6 +83,8 @@ impl Screen {
             painted: None,
             painted_revision: 0,
             is_software: gpu.is_software(),
+            largest_side: gpu.largest_side(),
+            failure: None,
             panels_due,
             drawn_at: Instant::now(),
             interval: Duration::from_secs(1000) / millihertz,
@@ -100,6 +105,10 @@ impl Screen {
         self.egui.egui_ctx.text_edit_focused()
     }
 
+    pub(super) fn has_open_menu(&self) -> bool {
+        egui::Popup::is_any_open(&self.egui.egui_ctx)
+    }
+
     /// When the next frame is due, unless nothing is going to change.
     pub(super) fn next_draw(&self, workspace: &Workspace) -> Option<Instant> {
         let for_panels = *self
@@ -117,7 +126,8 @@ impl Screen {
             .map(|due| due.max(self.drawn_at + self.interval))
     }
 
-    pub(super) fn draw(&mut self, workspace: &mut Workspace) -> Result<(), RenderError> {
+    /// An OpenGL error becomes a notice, so that the user can still save, or resize the window.
+    pub(super) fn draw(&mut self, workspace: &mut Workspace) {
         let started = Instant::now();
         // Counting from when a frame was due keeps a late wake-up from slowing the rate.
         let due = self.drawn_at + self.interval;
@@ -132,7 +142,8 @@ impl Screen {
             .unwrap_or_else(PoisonError::into_inner) = None;
         let size = UVec2::from(<[u32; 2]>::from(self.window.inner_size()));
         if size.min_element() > 0 && self.window.is_minimized() != Some(true) {
-            self.draw_at(size, workspace, started)?;
+            let outcome = self.draw_at(size, workspace, started);
+            self.report(outcome.err(), workspace);
         }
         let rate = if workspace.shown.rate {
             format!(" - {}", self.meter.summary())
@@ -144,7 +155,22 @@ impl Screen {
             self.window.set_title(&title);
             self.title = title;
         }
-        Ok(())
+    }
+
+    /// Shows a `failure` once, and takes its notice away when drawing works again.
+    fn report(&mut self, failure: Option<RenderError>, workspace: &mut Workspace) {
+        if failure != self.failure {
+            let notice = |failure: &RenderError| {
+                Notice::Failed(format!("The figure cannot be drawn: {failure}."))
+            };
+            let old = self.failure.as_ref().map(notice);
+            workspace.notice = failure.as_ref().map(notice).or(workspace
+                .notice
+                .take()
+                .filter(|shown| Some(shown) != old.as_ref()));
+            self.failure = failure;
+            self.window.request_redraw();
+        }
     }
 
     fn draw_at(
@@ -178,7 +204,7 @@ impl Screen {
             corner: UVec2::new(top_left.x, size.y - bottom_right.y),
             size: bottom_right.saturating_sub(top_left).max(UVec2::ONE),
         };
-        self.paint_view(workspace, region.size)?;
+        let painted = self.paint_view(workspace, region.size);
         self.painter.show(region, self.panel_fill);
         self.egui.paint(&self.window);
         self.window.pre_present_notify();
@@ -192,7 +218,7 @@ impl Screen {
             ),
             _ => self.resolution = DynamicResolution::default(),
         }
-        Ok(())
+        painted
     }
 
     /// Paints the view, unless it is unchanged.
@@ -207,10 +233,15 @@ impl Screen {
         } else {
             1.0
         };
-        let size = (size.as_vec2() * scale).ceil();
+        // A view that is larger than the driver can paint is stretched to fit.
+        let largest = Vec2::splat(self.largest_side as f32);
+        let size = (size.as_vec2() * f32::min(scale, largest.x / size.max_element() as f32))
+            .ceil()
+            .min(largest);
         let wanted = (workspace.draw_list(size), quality);
         self.painted_revision = workspace.revision;
         if self.painted.as_ref() != Some(&wanted) {
+            self.painted = None;
             self.painter.paint(
                 &wanted.0,
                 Region {

@@ -1,14 +1,13 @@
 //! What the window needs from the desktop: a display, file dialogs, and file change notifications.
 
-use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::time::{Duration, Instant};
 
-use notify::{RecommendedWatcher, RecursiveMode, Watcher};
 use winit::event_loop::EventLoopProxy;
 
 use super::prompt::Prompt;
+use super::watcher::FileWatcher;
 use crate::render::NoEventLoop;
 
 /// A dialog that answers sooner than this was never shown.
@@ -20,7 +19,7 @@ pub(super) fn check_display() -> Result<(), String> {
     let is_set = |name: &str| std::env::var_os(name).is_some_and(|value| !value.is_empty());
     let wayland = is_set("WAYLAND_DISPLAY") || is_set("WAYLAND_SOCKET");
     if !wayland && !is_set("DISPLAY") {
-        return Err("there is no display, as DISPLAY and WAYLAND_DISPLAY are not set; draw to a file with: manikin render demo:robot -o robot.png".to_owned());
+        return Err("there is no display, as DISPLAY and WAYLAND_DISPLAY are not set".to_owned());
     }
     if xkbcommon_dl::xkbcommon_option().is_none()
         || (!wayland && xkbcommon_dl::x11::xkbcommon_x11_option().is_none())
@@ -56,7 +55,7 @@ fn with_cure(reason: &str) -> String {
 }
 
 pub(super) enum DesktopEvent {
-    FileChanged(Vec<PathBuf>),
+    FileChanged,
     /// The system's dialog for this prompt was answered; with no files, it was cancelled.
     Chosen(Prompt, Vec<PathBuf>),
 }
@@ -75,9 +74,7 @@ impl EventSender {
 pub(super) struct Desktop {
     sender: EventSender,
     receiver: Receiver<DesktopEvent>,
-    watched: BTreeSet<PathBuf>,
-    /// `None` if the system has run out of file watches; the window then does not reload.
-    watcher: Option<RecommendedWatcher>,
+    watcher: FileWatcher,
 }
 
 impl Desktop {
@@ -86,39 +83,18 @@ impl Desktop {
         Self {
             sender: EventSender(sender, waker),
             receiver,
-            watched: BTreeSet::new(),
-            watcher: None,
+            watcher: FileWatcher::default(),
         }
     }
 
     pub(super) fn events(&self) -> Vec<DesktopEvent> {
-        let matters = |event: &DesktopEvent| !matches!(event, DesktopEvent::FileChanged(paths) if !paths.iter().any(|path| self.watched.contains(path)));
-        self.receiver.try_iter().filter(matters).collect()
+        self.receiver.try_iter().collect()
     }
 
-    /// Watches the folders of `files`, since editors often save by replacing the file.
     pub(super) fn watch<'a>(&mut self, files: impl Iterator<Item = &'a PathBuf>) {
-        let watched: BTreeSet<PathBuf> =
-            files.filter_map(|file| file.canonicalize().ok()).collect();
-        if watched == self.watched {
-            return;
-        }
         let sender = self.sender.clone();
-        self.watcher = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
-            if let Some(event) = event.ok().filter(|event| !event.kind.is_access()) {
-                sender.send(DesktopEvent::FileChanged(event.paths));
-            }
-        })
-        .ok();
-        let folders: BTreeSet<&Path> = watched.iter().filter_map(|file| file.parent()).collect();
-        for folder in folders {
-            // If a folder cannot be watched, its files are just not reloaded.
-            let _ = self
-                .watcher
-                .as_mut()
-                .map(|watcher| watcher.watch(folder, RecursiveMode::NonRecursive));
-        }
-        self.watched = watched;
+        self.watcher
+            .watch(files, move || sender.send(DesktopEvent::FileChanged));
     }
 
     /// Shows the system's file dialog for `prompt`, if there is one. The window's own path field

@@ -11,6 +11,7 @@ use super::drag::Drag;
 use super::history::History;
 use super::playback::{Playback, Position};
 use super::prompt::Prompt;
+use super::recovery::Recovery;
 use super::{OnComplete, Studio};
 use crate::clip::Completion;
 use crate::figure::{ChannelId, NodeId, Pose, UnknownName};
@@ -22,6 +23,8 @@ use crate::shot::{DrawList, Look, Orbit, SELECTED, Shot, Viewpoint};
 #[derive(Clone)]
 pub(super) struct Snapshot {
     pub(super) text: RigText,
+    /// The version of the file that `text` was made from.
+    pub(super) base: RigText,
     pub(super) clip: Option<String>,
     pub(super) held: Vec<(String, f64)>,
 }
@@ -46,7 +49,8 @@ pub(super) struct Workspace {
     pub(super) playback: Playback,
     pub(super) document: Option<Document>,
     pub(super) history: History<Snapshot>,
-    /// The displayed pose and its world matrices. `refresh` updates them.
+    pub(super) recovery: Recovery,
+    /// The displayed pose, and its matrices relative to the shot's origin. `refresh` updates them.
     pub(super) pose: Pose,
     pub(super) world: Vec<Mat4>,
     pub(super) selection: Option<NodeId>,
@@ -96,6 +100,7 @@ impl Workspace {
             playback,
             document,
             history: History::new(),
+            recovery: Recovery::default(),
             world: Vec::new(),
             selection: None,
 
@@ -208,7 +213,7 @@ impl Workspace {
                 pose
             }
         };
-        self.world = self.pose.world_matrices();
+        self.world = self.pose.matrices_from(self.shot.survey.origin);
         self.debugger
             .iter_mut()
             .for_each(|debugger| debugger.follow(&self.pose));
@@ -220,7 +225,7 @@ impl Workspace {
         let (seconds, figure) = (self.playback.seconds(), self.pose.figure());
         let mut list = self.shot.draw_pose(&self.pose, seconds);
         if let Some(debugger) = &self.debugger {
-            debugger.draw(&mut list, figure, self.shot.survey.size);
+            debugger.draw(&mut list, figure, &self.world, self.shot.survey.size);
         } else if let Some(node) = self.selection {
             list.tint_limbs(figure, &HashSet::from([node]), Look::tinted(SELECTED, 0.6));
             if self.shown.trail {
@@ -261,6 +266,7 @@ impl Workspace {
             || Survey::of(self.scene()),
             |callback| callback.survey(self.scene()),
         ));
+        self.refresh();
     }
 
     /// Brings the whole figure back into view, and keeps the camera's direction.
@@ -290,6 +296,10 @@ impl Workspace {
                 .document
                 .as_ref()
                 .and_then(|document| document.text.clone()),
+            base: self
+                .document
+                .as_ref()
+                .and_then(|document| document.base.clone()),
             clip: scene.clip().map(|clip| clip.name().to_owned()),
             held: scene
                 .settings
@@ -312,7 +322,7 @@ impl Workspace {
         {
             same_node(node.id())
                 .into_iter()
-                .for_each(|same| scene.hidden[same.index()] = old.is_hidden(node.id()));
+                .for_each(|same| scene.set_own_hidden(same, old.is_hidden(node.id())));
         }
         scene.goals = old
             .goals

@@ -1,6 +1,6 @@
 //! Lists the figures of a batch, and names the output file of each.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use manikin::format::find_figures;
@@ -10,15 +10,56 @@ use crate::failure::Failure;
 /// The files of one figure, and the file to write.
 type Job = (Vec<PathBuf>, PathBuf);
 
-/// A job for each figure in `paths`. The folder `output` mirrors the input's subfolders.
-pub fn list(paths: &[PathBuf], output: &Path, extension: &str) -> Result<Vec<Job>, Failure> {
+/// The files and folders that were named.
+pub struct Inputs {
+    paths: Vec<PathBuf>,
+    /// The index in `paths` of each folder.
+    folders: HashMap<PathBuf, usize>,
+    identities: HashSet<PathBuf>,
+}
+
+impl Inputs {
+    pub fn of(paths: &[PathBuf]) -> Self {
+        let folders = paths
+            .iter()
+            .cloned()
+            .enumerate()
+            .filter(|(_, path)| path.is_dir());
+        Self {
+            paths: paths.to_vec(),
+            folders: folders.rev().map(|(index, path)| (path, index)).collect(),
+            identities: paths.iter().map(|path| identity(path)).collect(),
+        }
+    }
+
+    /// Whether `file` was named, or lies in a folder that was, directly or through a link.
+    pub fn contain(&self, file: &Path) -> bool {
+        let is_named = |place: &Path| self.identities.contains(place);
+        let is_inside = |path: &Path| identity(path).ancestors().any(is_named);
+        // A folder that is linked into an input is searched too. A path with `..` may leave it again.
+        let mut as_written = file
+            .ancestors()
+            .take_while(|above| above.file_name().is_some());
+        as_written.any(is_inside)
+    }
+
+    /// The first of the named folders that holds `file`.
+    fn folder_of(&self, file: &Path) -> Option<&PathBuf> {
+        let first = file
+            .ancestors()
+            .filter_map(|above| self.folders.get(above))
+            .min()?;
+        Some(&self.paths[*first])
+    }
+}
+
+/// A job for each figure in `inputs`. The folder `output` mirrors their subfolders.
+pub fn list(inputs: &Inputs, output: &Path, extension: &str) -> Result<Vec<Job>, Failure> {
     let out = identity(output);
     let mut jobs = Vec::new();
-    for files in find_figures(paths) {
+    for files in find_figures(&inputs.paths) {
         let Some(file) = files.last() else { continue };
-        let folder = paths
-            .iter()
-            .find(|path| path.is_dir() && file.starts_with(path));
+        let folder = inputs.folder_of(file);
         let name = folder.and_then(|folder| file.strip_prefix(folder).ok());
         let name = name.or(file.file_name().map(Path::new)).unwrap_or(file);
         let name = name

@@ -9,7 +9,8 @@ use manikin::check::{MOST_FRAMES, inspect};
 use manikin::format::{self, Diagnostic, LoadOptions};
 use serde::Serialize;
 
-use super::shell::{opening_command, quoted};
+use crate::shell::{self, quoted};
+use crate::text::escaped;
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -44,7 +45,7 @@ pub fn examine(files: &[PathBuf], options: &LoadOptions) -> Vec<Problem> {
     let examine = || match format::load(files, options) {
         Err(error) => vec![Problem::about(Severity::Error, &error)],
         Ok(loaded) => {
-            let command = opening_command(files, options);
+            let command = shell::command("manikin", files, options);
             let warning = |warning| Problem {
                 command: Some(command.clone()),
                 ..Problem::about(Severity::Warning, warning)
@@ -81,13 +82,18 @@ fn findings(scene: &Scene, file: &Path, command: &str) -> Vec<Problem> {
         };
         entries.extend(inspect(scene.figure(), clip).into_iter().map(|finding| {
             let node = scene.figure()[finding.node].name();
+            let moment = finding
+                .time
+                .map_or(format!("--frame {}", finding.frame), |time| {
+                    format!("--time {}", time.as_secs_f64())
+                });
             Problem {
                 kind: finding.fault.to_string(),
                 clip: Some(clip.name().to_owned()),
                 node: Some(node.to_owned()),
                 frame: Some(finding.frame),
                 last_frame: Some(finding.last_frame),
-                command: Some(format!("{command}{choice} --frame {}", finding.frame)),
+                command: Some(format!("{command}{choice} {moment}")),
                 names_clip,
                 ..Problem::new(
                     Severity::Finding,
@@ -142,14 +148,7 @@ impl Problem {
         );
         text.extend(self.frame.map(|frame| format!(": frame {frame}")));
         text += &format!(": {}: {}", self.kind, self.message);
-        let shown = |letter: char| {
-            if letter.is_control() {
-                letter.escape_default().to_string()
-            } else {
-                letter.to_string()
-            }
-        };
-        text.chars().map(shown).collect()
+        escaped(&text)
     }
 }
 

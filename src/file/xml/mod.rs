@@ -80,13 +80,13 @@ fn check_entities(source: &Source) -> Result<(), Diagnostic> {
     const MAX_EXPANDED_BYTES: usize = 32 << 20;
     /// The parser's own limit on the references nested within one reference.
     const MAX_NESTED: usize = 256;
-    let Some(first) = source.text.find("<!ENTITY") else {
+    // Entities are declared before the root element.
+    let prolog = &source.text[..repair::root_start(&source.text)];
+    let Some(first) = prolog.find("<!ENTITY") else {
         return Ok(());
     };
-    let Some(length) = source.text[first..].rfind(']') else {
-        return Ok(());
-    };
-    let nested = if source.text[first..first + length].contains('&') {
+    let length = prolog.len() - first;
+    let nested = if prolog[first..].contains('&') {
         MAX_NESTED
     } else {
         1
@@ -174,6 +174,13 @@ impl<'a> Element<'a> {
 
     pub(crate) fn attribute(self, name: &str) -> Option<&'a str> {
         self.node.attribute(name)
+    }
+
+    pub(crate) fn attribute_names(self) -> impl Iterator<Item = &'a str> {
+        self.node
+            .attributes()
+            .filter(|own| own.namespace().is_none())
+            .map(|own| own.name())
     }
 
     /// The text inside, split at white space and at comments.

@@ -1,5 +1,6 @@
 //! Repairs XML that ROS accepts but the standard forbids. Repairs preserve line numbers.
 
+use std::collections::HashSet;
 use std::ops::Range;
 
 use roxmltree::Error;
@@ -32,8 +33,31 @@ pub(super) fn repaired(text: &str, error: &Error) -> Option<String> {
             );
             (repaired != text).then_some(repaired)
         }
+        Error::MalformedEntityReference(_) | Error::UnknownEntityReference(..) => {
+            Some(with_ampersands_escaped(text)).filter(|repaired| repaired != text)
+        }
         _ => None,
     }
+}
+
+/// Escapes each `&` that starts no known reference, as in `a & b` or in a URL.
+fn with_ampersands_escaped(text: &str) -> String {
+    const LONGEST_NAME: usize = 200;
+    let declarations = text[..root_start(text)].split("<!ENTITY").skip(1);
+    let declared = declarations.filter_map(|rest| rest.split_ascii_whitespace().next());
+    let known: HashSet<&str> = declared
+        .chain(["amp", "lt", "gt", "quot", "apos"])
+        .collect();
+    let mut pieces = text.split('&');
+    let mut escaped = pieces.next().unwrap_or_default().to_owned();
+    for piece in pieces {
+        let name = piece[..piece.floor_char_boundary(LONGEST_NAME)]
+            .split_once(';')
+            .map(|(name, _)| name);
+        let is_reference = name.is_some_and(|name| name.starts_with('#') || known.contains(name));
+        escaped.extend([if is_reference { "&" } else { "&amp;" }, piece]);
+    }
+    escaped
 }
 
 /// The first range of `text` after `from` that starts with `open` and ends with `close`.
@@ -56,7 +80,7 @@ fn blanked(text: &str, ranges: impl IntoIterator<Item = Range<usize>>) -> String
 
 /// The offset of the root element: the first `<` that is not part of a comment, a processing
 /// instruction or a declaration.
-fn root_start(text: &str) -> usize {
+pub(super) fn root_start(text: &str) -> usize {
     let mut from = 0;
     while let Some(start) = text[from..].find('<').map(|at| from + at) {
         let end = match &text.as_bytes()[start + 1..] {

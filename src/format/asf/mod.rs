@@ -15,7 +15,7 @@ use crate::scene::Scene;
 use nodes::Nodes;
 use skeleton::Asf;
 
-/// AMC does not store a frame rate. Most CMU and HDM05 captures use this one.
+/// Few AMC files state a frame rate. Most CMU and HDM05 captures use this one.
 const FPS: f64 = 120.0;
 
 pub(super) static ASF: Format = Format {
@@ -42,7 +42,12 @@ pub(super) static AMC: Format = Format {
 
 /// Whether the file starts with an AMC keyword, or with a frame number and a bone's values.
 fn is_motion(head: &Head) -> bool {
-    const KEYWORDS: [&str; 3] = [":fully-specified", ":degrees", ":radians"];
+    const KEYWORDS: [&str; 4] = [
+        ":fully-specified",
+        ":samples-per-second",
+        ":degrees",
+        ":radians",
+    ];
     let mut lines = head.lines().skip_while(|line| line.starts_with(':'));
     let is_numbered = lines.next().is_some_and(|line| line.parse::<u64>().is_ok());
     let mut numbers = lines
@@ -90,8 +95,10 @@ fn read_with(path: &Path, motions: &[&Path], loader: &mut Loader) -> Result<Scen
     let (figure, fps) = (skeleton.figure(), loader.options.source_fps.unwrap_or(FPS));
     let mut clips = Vec::new();
     for path in motions {
-        if let Some(recording) = motion::read(&loader.text(path)?, &asf, &columns, figure, loader)?
+        if let Some((recording, stated)) =
+            motion::read(&loader.text(path)?, &asf, &columns, figure, loader)?
         {
+            let fps = loader.options.source_fps.or(stated).unwrap_or(FPS);
             clips.push(recorded::clip(path, recording, fps, figure)?);
         }
     }

@@ -8,14 +8,15 @@ use crate::figure::{Figure, UnknownName};
 use crate::file::{Diagnostic, Source, number};
 use crate::format::{Loader, recorded};
 
-/// Reads the frames of `source`. Returns `None` if it has none.
+/// Reads the frames of `source`, and its frame rate if it states one. Returns `None` if it has no
+/// frames.
 pub(super) fn read(
     source: &Source,
     asf: &Asf<'_>,
     columns: &Columns,
     figure: &Figure,
     loader: &mut Loader,
-) -> Result<Option<Recording>, Diagnostic> {
+) -> Result<Option<(Recording, Option<f64>)>, Diagnostic> {
     let mut reader = MotionReader {
         source,
         asf,
@@ -31,6 +32,9 @@ pub(super) fn read(
             .collect(),
         number: "",
         gap: None,
+        glued: None,
+        padded: None,
+        rate: None,
     };
     let mut lines = source
         .text
@@ -47,9 +51,15 @@ pub(super) fn read(
             reader.close_frame();
         }
     }
+    let fps = reader.fps(loader);
     reader.warn(loader);
     let MotionReader { frames, values, .. } = reader;
-    Ok((frames > 0).then(|| Recording::from_checked(figure.channels().collect(), frames, values)))
+    Ok((frames > 0).then(|| {
+        (
+            Recording::from_checked(figure.channels().collect(), frames, values),
+            fps,
+        )
+    }))
 }
 
 struct MotionReader<'a> {
@@ -70,6 +80,12 @@ struct MotionReader<'a> {
     number: &'a str,
     /// The first value that is not finite.
     gap: Option<&'a str>,
+    /// The first word that is two numbers.
+    glued: Option<&'a str>,
+    /// The name on the first line that has zeros to spare.
+    padded: Option<&'a str>,
+    /// The line that states the frame rate.
+    rate: Option<&'a str>,
 }
 
 fn is_frame_number(line: &str) -> bool {
@@ -88,6 +104,8 @@ impl<'a> MotionReader<'a> {
             self.degrees_per_unit = 1.0;
         } else if first.eq_ignore_ascii_case(":radians") {
             self.degrees_per_unit = 1f64.to_degrees();
+        } else if first.eq_ignore_ascii_case(":samples-per-second") {
+            self.rate = Some(line);
         } else if is_frame_number(line) {
             self.close_frame();
             self.open_frame(first)?;
@@ -120,7 +138,7 @@ impl<'a> MotionReader<'a> {
 
     fn bone_line(
         &mut self,
-        name: &str,
+        name: &'a str,
         words: impl Iterator<Item = &'a str> + Clone,
     ) -> Result<(), Diagnostic> {
         let bone = self.asf.find(name).ok_or_else(|| {
@@ -139,8 +157,17 @@ impl<'a> MotionReader<'a> {
                 "put a frame number above it",
             ));
         };
+        self.glued = self.glued.or_else(|| {
+            words
+                .clone()
+                .find(|word| number::first_length(word.as_bytes()) < word.len())
+        });
+        let words = words.flat_map(number::unglued);
         let (dofs, count) = (&self.asf.bones[bone].dofs, words.clone().count());
-        if count != dofs.len() {
+        let mut spare = words.clone().skip(dofs.len());
+        if count > dofs.len() && spare.all(|word| number::recorded(word) == Some(0.0)) {
+            self.padded.get_or_insert(name);
+        } else if count != dofs.len() {
             let cause = format!(
                 "the bone \"{name}\" has {count} values for {} dofs",
                 dofs.len()
@@ -151,7 +178,7 @@ impl<'a> MotionReader<'a> {
                 "check that the motion belongs to this skeleton",
             ));
         }
-        for (index, word) in words.enumerate() {
+        for (index, word) in words.take(dofs.len()).enumerate() {
             let value = number::recorded(word).ok_or_else(|| {
                 self.source.about(
                     word,
@@ -178,7 +205,12 @@ impl<'a> MotionReader<'a> {
     /// line.
     fn is_cut_short(&self, line: &str) -> bool {
         let words: Vec<&str> = words(line).collect();
-        let (name, values) = (words[0], &words[1..]);
+        let values: Vec<&str> = words[1..]
+            .iter()
+            .copied()
+            .flat_map(number::unglued)
+            .collect();
+        let name = words[0];
         if is_frame_number(line) {
             return !self.recorded.is_empty();
         }
@@ -208,7 +240,36 @@ impl<'a> MotionReader<'a> {
         loader.warn(|| self.source.about(line, cause, "that frame is dropped"));
     }
 
+    fn fps(&self, loader: &mut Loader) -> Option<f64> {
+        let line = self.rate?;
+        let fps = words(line)
+            .nth(1)
+            .and_then(number::recorded)
+            .filter(|&fps| number::is_rate(fps));
+        if fps.is_none() {
+            let cure = "it is ignored; --source-fps sets the rate";
+            loader.warn(|| {
+                self.source
+                    .about(line, "this is not a frame rate that can be played", cure)
+            });
+        }
+        fps
+    }
+
     fn warn(&self, loader: &mut Loader) {
+        if let Some(word) = self.glued {
+            loader.warn(|| {
+                self.source
+                    .about(word, recorded::GLUED[0], recorded::GLUED[1])
+            });
+        }
+        if let Some(name) = self.padded {
+            let cause = format!("the bone \"{name}\" has more values than dofs");
+            loader.warn(|| {
+                self.source
+                    .about(name, cause, "the zeros to spare are ignored")
+            });
+        }
         if self.frames == 0 {
             loader.warn(|| {
                 Diagnostic::new(

@@ -17,8 +17,8 @@ pub(super) fn motion_beside(skeleton: &Path, store: &Store) -> Option<PathBuf> {
     })
 }
 
-/// Picks the skeleton whose name is a prefix of the motion's (`01.asf` for `01_02.amc`), else the
-/// one named in the motion's opening comment, else the only one.
+/// Picks the skeleton whose name is part of the motion's (`01.asf` for `01_02.amc`, `41-hop.asf` for
+/// `41_03-hop.amc`), else the one named in the motion's opening comment, else the only one.
 pub(super) fn skeleton_among(
     motion: &Path,
     skeletons: &[PathBuf],
@@ -26,10 +26,9 @@ pub(super) fn skeleton_among(
 ) -> Option<PathBuf> {
     let stem = |path: &Path| detect::stem(path).to_ascii_lowercase();
     let name = stem(motion);
-    let by_name = skeletons.iter().filter(|skeleton| {
-        let rest = name.strip_prefix(&stem(skeleton));
-        rest.is_some_and(|rest| !rest.starts_with(char::is_alphanumeric))
-    });
+    let by_name = skeletons
+        .iter()
+        .filter(|skeleton| is_named_after(&name, &stem(skeleton)));
     let by_comment = || {
         let head = Head::read(motion, store).ok()?;
         let named = head
@@ -42,9 +41,18 @@ pub(super) fn skeleton_among(
             .iter()
             .find(|skeleton| named.strip_suffix(".asf") == Some(&stem(skeleton)))
     };
-    let longest = by_name.max_by_key(|skeleton| stem(skeleton).len());
+    let longest =
+        by_name.max_by_key(|skeleton| (stem(skeleton).len(), name.starts_with(&stem(skeleton))));
     longest
         .or_else(by_comment)
         .or(skeletons.first().filter(|_| skeletons.len() == 1))
         .cloned()
+}
+
+/// Whether both names start with the same word, and `motion` has all the words of `skeleton` in
+/// order.
+fn is_named_after(motion: &str, skeleton: &str) -> bool {
+    let [mut own, mut wanted] =
+        [motion, skeleton].map(|name| name.split(|letter: char| !letter.is_alphanumeric()));
+    own.next() == wanted.next() && wanted.all(|word| own.any(|other| other == word))
 }

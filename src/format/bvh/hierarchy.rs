@@ -2,7 +2,7 @@
 
 use std::iter::Peekable;
 
-use glam::Vec3;
+use glam::DVec3;
 
 use crate::figure::{Channel, MAX_DEPTH, MAX_NODES};
 use crate::file::{Diagnostic, Source, number};
@@ -27,7 +27,7 @@ pub(super) struct Block<'a> {
     /// An `End Site` has none.
     pub(super) name: Option<&'a str>,
     pub(super) parent: Option<usize>,
-    pub(super) offset: Vec3,
+    pub(super) offset: DVec3,
     /// In the order of a row's values.
     pub(super) channels: Vec<Channel>,
 }
@@ -176,18 +176,19 @@ impl<'a, Lines: Iterator<Item = &'a str>> Parser<'a, Lines> {
             line,
             name: is_named.then_some(name.trim_ascii()),
             parent: self.open.last().copied(),
-            offset: Vec3::ZERO,
+            offset: DVec3::ZERO,
             channels: Vec::new(),
         });
         Ok(brace)
     }
 
-    fn offset(&self, line: &str, arguments: &str) -> Result<Vec3, Diagnostic> {
-        let numbers = arguments.split_ascii_whitespace().map(number::recorded);
+    fn offset(&self, line: &str, arguments: &str) -> Result<DVec3, Diagnostic> {
+        let numbers = arguments
+            .split_ascii_whitespace()
+            .flat_map(number::unglued)
+            .map(number::recorded);
         match numbers.take(4).collect::<Vec<_>>()[..] {
-            [Some(x), Some(y), Some(z)] if (x + y + z).is_finite() => {
-                Ok(Vec3::new(x as f32, y as f32, z as f32))
-            }
+            [Some(x), Some(y), Some(z)] if (x + y + z).is_finite() => Ok(DVec3::new(x, y, z)),
             _ => {
                 let cause = format!(
                     "OFFSET needs three finite numbers, not \"{}\"",

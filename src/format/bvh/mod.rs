@@ -10,13 +10,11 @@ mod write;
 
 use std::path::Path;
 
-use glam::Vec3;
-
 use super::detect::Confidence;
 use super::{Format, Input, Loader, Reader, Writer, capture, recorded};
 use crate::clip::Recording;
 use crate::figure::{
-    Channel, ChannelId, Motion, Node, NodeBuilder, NodeId, RotationNames, UniqueNames,
+    Channel, ChannelId, Motion, Node, NodeBuilder, NodeId, RotationNames, Transform, UniqueNames,
 };
 use crate::file::{Diagnostic, Source, decode, number};
 use crate::scene::Scene;
@@ -96,7 +94,7 @@ fn positions_add(blocks: &[Block<'_>], rows: &Rows, width: usize) -> bool {
     for (column, (block, channel)) in channels.enumerate() {
         if block.parent.is_some() && channel.motion() == Motion::Translate {
             columns.push(column);
-            longest = longest.max(block.offset.as_dvec3().length());
+            longest = longest.max(block.offset.length());
         }
     }
     let moves = |row: &[f64]| {
@@ -152,7 +150,7 @@ fn with_channels(
         for (channel, column) in listed.filter(|(channel, _)| channel.motion() == motion) {
             let (mut channel, axis) = (channel.clone(), channel.axis().max_position());
             if motion == Motion::Translate && !adds {
-                channel = channel.with_rest(std::mem::take(&mut offset[axis]).into());
+                channel = channel.with_rest(std::mem::take(&mut offset[axis]));
             } else if motion == Motion::Rotate {
                 channel = Channel::new(rotation_names.next(axis), motion, channel.axis());
             }
@@ -161,9 +159,5 @@ fn with_channels(
             next += 1;
         }
     }
-    if offset == Vec3::ZERO {
-        node
-    } else {
-        node.at(offset)
-    }
+    Transform::translations(offset).fold(node, NodeBuilder::place)
 }

@@ -20,6 +20,42 @@ pub(super) struct Rows {
     pub(super) fps: f64,
 }
 
+impl Rows {
+    /// Puts a row of gaps for each of the `short` lines before the row that was just read.
+    fn insert_held(
+        &mut self,
+        short: BadRows,
+        width: usize,
+        lines: &Lines<'_>,
+        loader: &mut Loader,
+    ) -> Result<(), Diagnostic> {
+        if short.count() > 0 {
+            let (start, count) = (self.count * width, short.count() * width);
+            recorded::reserve(&mut self.values, count, lines.path)?;
+            self.values
+                .splice(start..start, std::iter::repeat_n(f64::NAN, count));
+            (self.count, self.has_gaps) = (self.count + short.count(), true);
+            short.warn(loader, "the frame holds the row before it");
+        }
+        Ok(())
+    }
+}
+
+/// What was repaired in a row, each as the range of its first word.
+#[derive(Default, PartialEq)]
+struct Flaws {
+    /// A value that is not finite.
+    gap: Option<Range<usize>>,
+    glued: Option<Range<usize>>,
+}
+
+#[derive(PartialEq)]
+enum NotARow {
+    TooFew,
+    TooMany,
+    Word(Range<usize>),
+}
+
 /// Reads all that follows the `MOTION` line, for a skeleton of `width` channels.
 pub(super) fn read(
     lines: &mut Lines<'_>,
@@ -28,7 +64,9 @@ pub(super) fn read(
 ) -> Result<Rows, Diagnostic> {
     let (mut rows, mut header, mut bad_rows) =
         (Rows::default(), Header::at(lines), BadRows::default());
-    let mut is_regular = width > 0;
+    let (mut is_regular, mut has_glued) = (width > 0, false);
+    // The first line that is not a row for a reason other than too few values.
+    let (mut unusable, mut has_warned_of_gap) = (None, false);
     while lines.advance()? {
         if lines.line().trim_ascii_start().is_empty() || rows.count == 0 && header.take(lines) {
             continue;
@@ -36,19 +74,27 @@ pub(super) fn read(
         recorded::reserve(&mut rows.values, width, lines.path)?;
         rows.values.resize((rows.count + 1) * width, 0.0);
         match read_row(lines.line(), &mut rows.values[rows.count * width..]) {
-            Ok(gap) => {
-                bad_rows.fail_if_any()?;
+            Ok(Flaws { gap, glued }) => {
+                unusable.take().map_or(Ok(()), Err)?;
+                rows.insert_held(std::mem::take(&mut bad_rows), width, lines, loader)?;
                 rows.count += 1;
-                if let Some(gap) = gap.filter(|_| !rows.has_gaps) {
+                if let Some(gap) = gap.filter(|_| !std::mem::replace(&mut has_warned_of_gap, true))
+                {
                     let cause = format!("\"{}\" is not finite", word_text(lines, &gap));
                     loader.warn(|| lines.at(gap, cause, recorded::HELD));
                     rows.has_gaps = true;
                 }
+                if let Some(word) = glued.filter(|_| !std::mem::replace(&mut has_glued, true)) {
+                    loader.warn(|| lines.at(word, recorded::GLUED[0], recorded::GLUED[1]));
+                }
                 is_regular = is_regular && read_ahead(lines, width, &mut rows)?;
             }
-            Err(word) => {
+            Err(fault) => {
                 rows.values.truncate(rows.count * width);
-                bad_rows.note(|| not_a_row(lines, word, width));
+                if fault != NotARow::TooFew {
+                    unusable.get_or_insert_with(|| not_a_row(lines, &fault, width));
+                }
+                bad_rows.note(|| not_a_row(lines, &fault, width));
             }
         }
     }
@@ -75,7 +121,7 @@ fn read_ahead(lines: &mut Lines<'_>, width: usize, rows: &mut Rows) -> Result<bo
     rows.values
         .par_extend(rayon::iter::repeat_n(0.0, count * width));
     let pairs = rows.values[start..].par_chunks_mut(width).zip(ahead);
-    if !pairs.all(|(row, line)| read_row(line, row) == Ok(None)) {
+    if !pairs.all(|(row, line)| read_row(line, row) == Ok(Flaws::default())) {
         rows.values.truncate(start);
         return Ok(false);
     }
@@ -85,42 +131,47 @@ fn read_ahead(lines: &mut Lines<'_>, width: usize, rows: &mut Rows) -> Result<bo
     Ok(true)
 }
 
-/// Fills `row` with the line's values, and returns the range of the first that is not finite. If
-/// the line is not a row, the error is the range of the bad word, or `None` for a wrong count.
-fn read_row(line: &[u8], row: &mut [f64]) -> Result<Option<Range<usize>>, Option<Range<usize>>> {
-    let (mut rest, mut gap) = (line.trim_ascii_start(), None);
+/// Fills `row` with the line's values.
+fn read_row(line: &[u8], row: &mut [f64]) -> Result<Flaws, NotARow> {
+    let (mut rest, mut flaws) = (line.trim_ascii_start(), Flaws::default());
     for cell in row {
         let (value, length) = match number::plain_decimal(rest) {
             Some(plain) => plain,
-            None if rest.is_empty() => return Err(None),
+            None if rest.is_empty() => return Err(NotARow::TooFew),
             None => {
-                let length = rest
+                let whole = rest
                     .iter()
                     .position(u8::is_ascii_whitespace)
                     .unwrap_or(rest.len());
-                let place = line.len() - rest.len()..line.len() - rest.len() + length;
-                let value = number::recorded(&rest[..length]).ok_or(Some(place.clone()))?;
-                gap = gap.or(value.is_nan().then_some(place));
+                let (start, length) = (
+                    line.len() - rest.len(),
+                    number::first_length(&rest[..whole]),
+                );
+                let word = start..start + whole;
+                let value = number::recorded(&rest[..length]).ok_or(NotARow::Word(word.clone()))?;
+                flaws.gap = flaws.gap.or(value.is_nan().then_some(word.clone()));
+                flaws.glued = flaws.glued.or((length < whole).then_some(word));
                 (value, length)
             }
         };
         *cell = value;
-        rest = rest
-            .get(length + 1..)
-            .unwrap_or_default()
-            .trim_ascii_start();
+        rest = rest[length..].trim_ascii_start();
     }
-    if rest.is_empty() { Ok(gap) } else { Err(None) }
+    if rest.is_empty() {
+        Ok(flaws)
+    } else {
+        Err(NotARow::TooMany)
+    }
 }
 
-fn not_a_row(lines: &Lines<'_>, word: Option<Range<usize>>, width: usize) -> Diagnostic {
+fn not_a_row(lines: &Lines<'_>, fault: &NotARow, width: usize) -> Diagnostic {
     let cure = "give each row one number for each channel, or remove the line";
-    if let Some(word) = word {
+    if let NotARow::Word(word) = fault {
         let cause = format!(
             "this line is not a row: \"{}\" is not a number",
-            word_text(lines, &word)
+            word_text(lines, word)
         );
-        return lines.at(word, cause, cure);
+        return lines.at(word.clone(), cause, cure);
     }
     let count = lines
         .line()

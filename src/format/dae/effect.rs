@@ -8,25 +8,61 @@ use super::{Library, floats};
 use crate::file::xml::Element;
 use crate::format::material::diffuse;
 use crate::format::mesh::MeshFile;
-use crate::shape::Material;
+use crate::shape::{AlphaMode, Material, Sampling, Wrap};
 
 pub(super) fn material<'a>(
     material: Element<'a>,
     library: &Library<'a>,
     file: &mut MeshFile<'_>,
 ) -> Option<Arc<Material>> {
-    let effect = library.target("effect", material.child("instance_effect")?, "url")?;
-    let paint = effect
-        .find("diffuse")
-        .or_else(|| effect.find("constant")?.child("emission"))?;
-    let image = paint
-        .child("texture")
-        .and_then(|texture| image_name(texture, effect, library));
+    let (effect, paint) = effect_and_paint(material, library)?;
+    let image_of = |paint: Element<'a>| image_name(paint.child("texture")?, effect, library);
+    let image = image_of(paint);
+    // The texture's alpha counts only if `transparent` names the same picture.
+    let blends = image.is_some() && effect.find("transparent").and_then(image_of) == image;
+    let sampling = Sampling {
+        alpha: if blends {
+            AlphaMode::Blend
+        } else {
+            AlphaMode::Opaque
+        },
+        wrap: ["wrap_s", "wrap_t"].map(|axis| wrap(paint, effect, axis).unwrap_or_default()),
+    };
     let (color, texture) = (rgba(paint), image.and_then(|name| file.texture(name)));
     let opacity = opacity(effect)
         .or(color.map(|color| color.w))
         .unwrap_or(1.0);
-    diffuse(color.map(Vec4::truncate), texture, opacity)
+    diffuse(color.map(Vec4::truncate), texture, sampling, opacity)
+}
+
+/// The name by which the material's texture asks for a set of coordinates.
+pub(super) fn uv_name<'a>(material: Element<'a>, library: &Library<'a>) -> Option<&'a str> {
+    let (_, paint) = effect_and_paint(material, library)?;
+    paint.child("texture")?.attribute("texcoord")
+}
+
+/// The material's effect, and the element of it that has the colour or the texture.
+fn effect_and_paint<'a>(
+    material: Element<'a>,
+    library: &Library<'a>,
+) -> Option<(Element<'a>, Element<'a>)> {
+    let effect = library.target("effect", material.child("instance_effect")?, "url")?;
+    let paint = effect
+        .find("diffuse")
+        .or_else(|| effect.find("constant")?.child("emission"))?;
+    Some((effect, paint))
+}
+
+fn wrap(paint: Element<'_>, effect: Element<'_>, axis: &str) -> Option<Wrap> {
+    let name = paint.child("texture")?.attribute("texture");
+    let sampler = effect
+        .descendants()
+        .find(|parameter| parameter.attribute("sid") == name)?;
+    Some(match sampler.child("sampler2D")?.child(axis)?.text() {
+        "CLAMP" | "BORDER" => Wrap::Clamp,
+        "MIRROR" => Wrap::Mirror,
+        _ => Wrap::Repeat,
+    })
 }
 
 fn rgba(paint: Element<'_>) -> Option<Vec4> {

@@ -1,6 +1,6 @@
 //! The triangles of one COLLADA `mesh`.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -10,7 +10,7 @@ use super::{Library, floats, list};
 use crate::file::Diagnostic;
 use crate::file::xml::Element;
 use crate::format::mesh::MeshFile;
-use crate::shape::{Corners, Face, Mesh};
+use crate::shape::{Corners, Face, Mesh, polygon_corners};
 
 /// Triangles that share a material.
 pub(super) struct TriangleGroup<'a> {
@@ -19,8 +19,12 @@ pub(super) struct TriangleGroup<'a> {
     pub(super) mesh: Arc<Mesh>,
 }
 
+/// The `set` of texture coordinates for each material symbol that names one.
+pub(super) type UvSets<'a> = BTreeMap<&'a str, &'a str>;
+
 pub(super) fn groups<'a>(
     mesh: Element<'a>,
+    uv_sets: &UvSets<'_>,
     file: &MeshFile<'_>,
 ) -> Result<Vec<TriangleGroup<'a>>, Diagnostic> {
     // Ids are looked up inside this mesh alone, since other meshes often use the same ones.
@@ -31,12 +35,16 @@ pub(super) fn groups<'a>(
     let mut groups = Vec::new();
     for group in mesh.children() {
         let face = match group.local_name() {
-            "triangles" => Face::Triangles,
-            "polylist" | "polygons" | "trifans" => Face::Fan,
-            "tristrips" => Face::Strip,
+            "polylist" | "polygons" => None,
+            "triangles" => Some(Face::Triangles),
+            "trifans" => Some(Face::Fan),
+            "tristrips" => Some(Face::Strip),
             _ => continue,
         };
-        let corners = corners(group, face, &mut sources)?;
+        let uv_set = group
+            .attribute("material")
+            .and_then(|symbol| uv_sets.get(symbol).copied());
+        let corners = corners(group, face, uv_set, &mut sources)?;
         if !corners.positions.is_empty() {
             groups.push(TriangleGroup {
                 symbol: group.attribute("material"),
@@ -47,9 +55,11 @@ pub(super) fn groups<'a>(
     Ok(groups)
 }
 
+/// Without a `face`, the group holds polygons.
 fn corners<'a>(
     group: Element<'a>,
-    face: Face,
+    face: Option<Face>,
+    uv_set: Option<&str>,
     sources: &mut Sources<'a>,
 ) -> Result<Corners, Diagnostic> {
     let broken = |cause: &str| {
@@ -59,19 +69,21 @@ fn corners<'a>(
         )
     };
     let mut corners = Corners::default();
-    let outlines = group
-        .all("p")
-        .chain(group.all("ph").filter_map(|holed| holed.child("p")));
+    // Each list of indices, with the element that holds its holes if it has any.
+    let holed = group
+        .all("ph")
+        .filter_map(|holed| Some((holed.child("p")?, Some(holed))));
+    let outlines = group.all("p").map(|outline| (outline, None)).chain(holed);
     if outlines
         .clone()
-        .all(|outline| outline.words().next().is_none())
+        .all(|(outline, _)| outline.words().next().is_none())
     {
         return Ok(corners);
     }
     let positions = sources
-        .input(group, "POSITION")?
+        .input(group, "POSITION", None)?
         .ok_or_else(|| broken("has no positions"))?;
-    let uvs = sources.input(group, "TEXCOORD").ok().flatten();
+    let uvs = sources.input(group, "TEXCOORD", uv_set).ok().flatten();
     let width = group
         .all("input")
         .map(|input| integer(input, "offset").unwrap_or(0))
@@ -88,29 +100,45 @@ fn corners<'a>(
         .map(indices)
         .transpose()?
         .map(Vec::into_iter);
-    for outline in outlines {
-        let indices = indices(outline)?;
-        let mut rest = &indices[..];
+    let mut add_face = |indices: &[u32], holes: &[usize]| -> Result<(), Diagnostic> {
+        let corner = |corner: usize| &indices[corner * width..][..width];
+        let position = |index| positions.get(corner(index)).map(Vec3::from);
+        let points: Option<Vec<Vec3>> = (0..indices.len() / width).map(position).collect();
+        let points = points.ok_or_else(|| broken("names a vertex that does not exist"))?;
+        let order = face.map_or_else(
+            || polygon_corners(&points, holes),
+            |face| face.corners(points.len()).collect(),
+        );
+        for index in order {
+            corners.positions.push(points[index]);
+            corners.uvs.extend(uvs.as_ref().map(|uvs| {
+                uvs.get(corner(index))
+                    .map_or(Vec2::ZERO, |[u, v]| Vec2::new(u, 1.0 - v))
+            }));
+        }
+        Ok(())
+    };
+    for (outline, holed) in outlines {
+        let (mut all, mut holes) = (indices(outline)?, Vec::new());
+        for hole in holed.into_iter().flat_map(|holed| holed.all("h")) {
+            let hole = indices(hole)?;
+            if hole.len() >= 3 * width {
+                holes.push(all.len() / width);
+                all.truncate(all.len() / width * width);
+                all.extend(hole);
+            }
+        }
+        let Some(counts) = counts.as_mut().filter(|_| holed.is_none()) else {
+            add_face(&all, &holes)?;
+            continue;
+        };
+        let mut rest = &all[..];
         while rest.len() >= width {
-            let count = counts.as_mut().map_or(rest.len() / width, |counts| {
-                counts.next().unwrap_or(3) as usize
-            });
+            let count = counts.next().unwrap_or(3) as usize;
             let (own, later) = rest
                 .split_at_checked(count.saturating_mul(width))
                 .ok_or_else(|| broken("has too few indices"))?;
-            for corner in face
-                .corners(count)
-                .map(|corner| &own[corner * width..][..width])
-            {
-                let position = positions
-                    .get(corner)
-                    .ok_or_else(|| broken("names a vertex that does not exist"))?;
-                corners.positions.push(Vec3::from(position));
-                corners.uvs.extend(uvs.as_ref().map(|uvs| {
-                    uvs.get(corner)
-                        .map_or(Vec2::ZERO, |[u, v]| Vec2::new(u, 1.0 - v))
-                }));
-            }
+            add_face(own, &[])?;
             rest = later;
         }
     }
@@ -152,16 +180,19 @@ struct Sources<'a> {
 }
 
 impl<'a> Sources<'a> {
-    /// The group's first input with this `semantic`: its own, or one from its `vertices` element.
+    /// The group's input with this `semantic`: its own, or one from its `vertices` element. Of
+    /// several, it is the one with this `set`, or else the first.
     fn input(
         &mut self,
         group: Element<'a>,
         semantic: &str,
+        set: Option<&str>,
     ) -> Result<Option<VertexAttribute>, Diagnostic> {
         let input_of = |owner: Element<'a>, semantic| {
-            owner
+            let inputs = owner
                 .all("input")
-                .find(|input| input.attribute("semantic") == Some(semantic))
+                .filter(|input| input.attribute("semantic") == Some(semantic));
+            inputs.min_by_key(|input| set.is_none() || input.attribute("set") != set)
         };
         let by_vertex = || {
             let vertex = input_of(group, "VERTEX")?;

@@ -16,7 +16,7 @@ use crate::file::{Diagnostic, number};
 use crate::format::detect::Confidence;
 use crate::format::{Format, Reader};
 use crate::shape::{Material, Surface};
-use geometry::TriangleGroup;
+use geometry::{TriangleGroup, UvSets};
 
 pub(super) static DAE: Format = Format {
     name: "COLLADA",
@@ -88,7 +88,8 @@ impl<'a> Library<'a> {
 struct SceneReader<'a, 'r, 'p> {
     library: Library<'a>,
     file: &'r mut MeshFile<'p>,
-    geometries: HashMap<Element<'a>, Vec<TriangleGroup<'a>>>,
+    /// Keyed by the mesh, and by the sets of texture coordinates that its instance binds.
+    geometries: HashMap<(Element<'a>, UvSets<'a>), Vec<TriangleGroup<'a>>>,
     materials: HashMap<Element<'a>, Option<Arc<Material>>>,
 }
 
@@ -126,6 +127,19 @@ impl<'a> SceneReader<'a, '_, '_> {
         Ok(branch)
     }
 
+    /// For an `instance_material`, its symbol and the set of coordinates that its texture uses.
+    fn uv_set(&self, binding: Element<'a>) -> Option<(&'a str, &'a str)> {
+        let symbol = binding.attribute("symbol")?;
+        let name = effect::uv_name(
+            self.library.target("material", binding, "target")?,
+            &self.library,
+        );
+        let input = binding
+            .all("bind_vertex_input")
+            .find(|input| input.attribute("semantic") == name)?;
+        Some((symbol, input.attribute("input_set")?))
+    }
+
     /// Adds the groups of `mesh`, with the materials that `instance` binds to them.
     fn place(
         &mut self,
@@ -133,15 +147,22 @@ impl<'a> SceneReader<'a, '_, '_> {
         instance: Element<'a>,
         surfaces: &mut Vec<Surface>,
     ) -> Result<(), Diagnostic> {
-        if !self.geometries.contains_key(&mesh) {
+        let key = (
+            mesh,
+            instance
+                .descendants()
+                .filter_map(|binding| self.uv_set(binding))
+                .collect(),
+        );
+        if !self.geometries.contains_key(&key) {
             self.geometries
-                .insert(mesh, geometry::groups(mesh, self.file)?);
+                .insert(key.clone(), geometry::groups(mesh, &key.1, self.file)?);
         }
         let bindings = instance
             .descendants()
             .filter_map(|bind| bind.attribute("symbol").zip(bind.attribute("target")));
         let bindings: HashMap<&str, &str> = bindings.collect();
-        for group in &self.geometries[&mesh] {
+        for group in &self.geometries[&key] {
             let target = group
                 .symbol
                 .map(|symbol| bindings.get(symbol).copied().unwrap_or(symbol));

@@ -4,9 +4,12 @@ mod data;
 mod read;
 mod write;
 
+use glam::Mat4;
+
 use super::detect::{Confidence, Head};
 use super::mesh::MeshFile;
 use super::{Format, Reader, Writer};
+use crate::figure::Direction;
 use crate::file::Diagnostic;
 use crate::shape::Surface;
 
@@ -44,4 +47,9 @@ fn read(bytes: Vec<u8>, file: &mut MeshFile<'_>) -> Result<Vec<Surface>, Diagnos
     } else {
         read::surfaces(file.text(bytes).text.as_bytes(), file)
     }
+}
+
+/// The rotation that makes a mesh Z-up, after it was read as if Y were up, when really `up` is.
+pub(super) fn correction_for(up: Direction) -> Mat4 {
+    read::Y_UP_TO_Z_UP * up.to_upright(up.usual_front()) * read::Y_UP_TO_Z_UP.transpose()
 }

@@ -3,11 +3,13 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use glam::{DVec2, DVec3, Mat4, Quat, Vec3, Vec4};
-use gltf::json::material::AlphaMode;
+use glam::{Affine2, DVec2, DVec3, Mat4, Quat, Vec3, Vec4};
+
 use gltf::json::mesh::{Mode, Primitive, Semantic};
-use gltf::json::validation::Checked::Valid;
+use gltf::json::texture::{Info, WrappingMode};
+use gltf::json::validation::Checked::{self, Valid};
 use gltf::json::{self, Index, Root};
+use serde_json::{Map, Value, json};
 
 use super::data::{self, Data};
 use crate::file::Diagnostic;
@@ -15,14 +17,21 @@ use crate::format::material::color;
 use crate::format::mesh::MeshFile;
 use crate::format::scene_graph::{self, Branch, MAX_TRIANGLES};
 use crate::format::texture;
-use crate::shape::{Color, Corners, Face, Material, Surface, Texture};
+use crate::shape::{AlphaMode, Color, Corners, Face, Material, Sampling, Surface, Texture, Wrap};
 
-const Y_UP_TO_Z_UP: Mat4 = Mat4::from_cols(Vec4::X, Vec4::Z, Vec4::NEG_Y, Vec4::W);
+pub(super) const Y_UP_TO_Z_UP: Mat4 = Mat4::from_cols(Vec4::X, Vec4::Z, Vec4::NEG_Y, Vec4::W);
+
+/// The extensions that are understood.
+const EXTENSIONS: [&str; 3] = [
+    "KHR_texture_transform",
+    "KHR_mesh_quantization",
+    "EXT_texture_webp",
+];
 
 pub(super) fn surfaces(bytes: &[u8], file: &mut MeshFile<'_>) -> Result<Vec<Surface>, Diagnostic> {
     let (text, binary) = data::split(bytes).ok_or_else(|| file.broken("the GLB is cut short"))?;
-    let root = Root::from_slice(text)
-        .map_err(|error| file.broken(format!("the glTF does not parse: {error}")))?;
+    let root =
+        parse(text).map_err(|error| file.broken(format!("the glTF does not parse: {error}")))?;
     if let Some(needed) = root
         .extensions_required
         .iter()
@@ -33,6 +42,16 @@ pub(super) fn surfaces(bytes: &[u8], file: &mut MeshFile<'_>) -> Result<Vec<Surf
             format!("it needs {needed}"),
             "export it without compression",
         ));
+    }
+    for needed in root
+        .extensions_required
+        .iter()
+        .filter(|name| !EXTENSIONS.contains(&name.as_str()))
+    {
+        file.warn(
+            &format!("it needs {needed}, which manikin does not read"),
+            "it is drawn without that",
+        );
     }
     if !root.animations.is_empty() {
         let cause = "glTF is read as a still mesh, so its animation is ignored";
@@ -58,6 +77,30 @@ pub(super) fn surfaces(bytes: &[u8], file: &mut MeshFile<'_>) -> Result<Vec<Surf
         corners: 0,
     };
     scene_graph::flatten(path, &roots, Y_UP_TO_Z_UP, |node| reader.branch(node))
+}
+
+/// Parses the JSON, after rewriting what is valid but unknown to the `gltf` crate.
+fn parse(text: &[u8]) -> serde_json::Result<Root> {
+    fn each<'a>(
+        root: &'a mut Value,
+        list: &str,
+    ) -> impl Iterator<Item = &'a mut Map<String, Value>> + use<'a> {
+        let items = root.get_mut(list).and_then(Value::as_array_mut);
+        items.into_iter().flatten().filter_map(Value::as_object_mut)
+    }
+    let mut root: Value = serde_json::from_slice(text)?;
+    for scene in each(&mut root, "scenes") {
+        scene.entry("nodes").or_insert(json!([]));
+    }
+    for texture in each(&mut root, "textures") {
+        let webp = texture
+            .get("extensions")
+            .and_then(|all| all.pointer("/EXT_texture_webp/source"));
+        if let Some(source) = webp.cloned() {
+            texture.entry("source").or_insert(source);
+        }
+    }
+    serde_json::from_value(root)
 }
 
 struct SceneReader<'a, 'p> {
@@ -115,6 +158,13 @@ impl SceneReader<'_, '_> {
                 Valid(Mode::TriangleStrip) => Face::Strip,
                 _ => continue,
             };
+            // A primitive may have no positions. There is then nothing to draw.
+            if !primitive
+                .attributes
+                .contains_key(&Valid(Semantic::Positions))
+            {
+                continue;
+            }
             let corners = self
                 .corners(primitive, face)
                 .ok_or_else(|| self.file.broken("its vertices are missing or out of range"))?;
@@ -144,9 +194,8 @@ impl SceneReader<'_, '_> {
                 .base_color_texture
                 .as_ref()
         });
-        let uvs = attribute(Semantic::TexCoords(
-            paint.map_or(0, |paint| paint.tex_coord),
-        ));
+        let (set, uv_transform) = paint.map_or((0, Affine2::IDENTITY), uv_set_and_transform);
+        let uvs = attribute(Semantic::TexCoords(set));
         let uvs = uvs
             .and_then(|uvs| self.data.items(uvs))
             .filter(|uvs| uvs.len() == positions.len());
@@ -164,9 +213,10 @@ impl SceneReader<'_, '_> {
             corners
                 .positions
                 .push(DVec3::from(*positions.get(vertex)?).as_vec3());
-            corners
-                .uvs
-                .extend(uvs.as_ref().map(|uvs| DVec2::from(uvs[vertex]).as_vec2()));
+            corners.uvs.extend(
+                uvs.as_ref()
+                    .map(|uvs| uv_transform.transform_point2(DVec2::from(uvs[vertex]).as_vec2())),
+            );
         }
         Some(corners)
     }
@@ -196,16 +246,31 @@ impl SceneReader<'_, '_> {
         let own = self.root.get(index)?;
         let base = Vec4::from(own.pbr_metallic_roughness.base_color_factor.0);
         let paint = own.pbr_metallic_roughness.base_color_texture.as_ref();
-        let texture = paint.and_then(|paint| self.image(self.root.get(paint.index)?.source));
+        let source = paint.and_then(|paint| self.root.get(paint.index));
+        let texture = source.and_then(|source| self.image(source.source));
+        let wrap = source
+            .and_then(|source| self.root.get(source.sampler?))
+            .map(|sampler| [sampler.wrap_s, sampler.wrap_t].map(wrap));
+        let cutoff = own.alpha_cutoff.unwrap_or_default().0;
+        let (alpha, opacity) = match own.alpha_mode {
+            Valid(json::material::AlphaMode::Blend) => (AlphaMode::Blend, base.w),
+            // The cutoff applies to the texture's alpha times the colour's.
+            Valid(json::material::AlphaMode::Mask) if base.w >= cutoff => {
+                (AlphaMode::Mask(cutoff / base.w.max(f32::MIN_POSITIVE)), 1.0)
+            }
+            Valid(json::material::AlphaMode::Mask) => (AlphaMode::Opaque, 0.0),
+            _ => (AlphaMode::Opaque, 1.0),
+        };
+        let sampling = Sampling {
+            alpha,
+            wrap: wrap.unwrap_or_default(),
+        };
         let material = Material {
             texture,
+            sampling,
             ..linear_color(base.truncate()).into()
-        };
-        let material = material.with_opacity(if own.alpha_mode == Valid(AlphaMode::Blend) {
-            base.w
-        } else {
-            1.0
-        });
+        }
+        .with_opacity(opacity);
         Some(Arc::clone(
             self.materials
                 .entry(index.value())
@@ -234,4 +299,30 @@ impl SceneReader<'_, '_> {
 
 fn linear_color(rgb: Vec3) -> Color {
     color(Color::from_linear(rgb).to_array().into())
+}
+
+/// Which set of coordinates a texture uses, and its `KHR_texture_transform`.
+fn uv_set_and_transform(paint: &Info) -> (u32, Affine2) {
+    let Some(own) = paint
+        .extensions
+        .as_ref()
+        .and_then(|all| all.texture_transform.as_ref())
+    else {
+        return (paint.tex_coord, Affine2::IDENTITY);
+    };
+    // The angle is counter-clockwise in the picture, where V points down.
+    let matrix = Affine2::from_scale_angle_translation(
+        own.scale.0.into(),
+        -own.rotation.0,
+        own.offset.0.into(),
+    );
+    (own.tex_coord.unwrap_or(paint.tex_coord), matrix)
+}
+
+fn wrap(mode: Checked<WrappingMode>) -> Wrap {
+    match mode {
+        Valid(WrappingMode::ClampToEdge) => Wrap::Clamp,
+        Valid(WrappingMode::MirroredRepeat) => Wrap::Mirror,
+        _ => Wrap::Repeat,
+    }
 }

@@ -7,6 +7,7 @@ mod copy;
 mod demos;
 pub(crate) mod edit;
 mod kind;
+mod long_rows;
 mod paths;
 mod read;
 mod write;
@@ -35,15 +36,23 @@ pub(super) static RIG: Format = Format {
 };
 
 fn recognise(head: &Head) -> Confidence {
-    const HEADERS: [&str; 6] = [
-        "[joint.",
-        "[joint]",
-        "[part.",
-        "[part]",
-        "[clip.",
-        "[composite.",
-    ];
-    if head.has_line_starting(&HEADERS) {
+    const TABLES: [&str; 5] = ["joint", "part", "use", "clip", "composite"];
+    // A header such as `[joint.knee]`, or a key such as `joint.knee.rx =` or `joint = {`.
+    let opens_a_table = |line: &str| {
+        let (key, is_header) = line
+            .strip_prefix('[')
+            .map_or((line, false), |key| (key, true));
+        let (first, rest) = key.split_at(key.find(['.', ']', '=']).unwrap_or(0));
+        let is_table = match rest.strip_prefix('=') {
+            Some(value) => value.trim_ascii_start().starts_with('{'),
+            None => is_header || rest.contains('='),
+        };
+        is_table && TABLES.contains(&first.trim_matches([' ', '\t', '"', '\'']))
+    };
+    // Keys below some other header belong to that, as they may in another program's TOML file.
+    let at_top = head.lines().take_while(|line| !line.starts_with('['));
+    let headers = head.lines().filter(|line| line.starts_with('['));
+    if at_top.chain(headers).any(opens_a_table) {
         Confidence::Certain
     } else {
         Confidence::Likely.when(head.line(0).starts_with('[') || head.line(0).contains('='))

@@ -2,7 +2,7 @@
 
 use std::path::{Component, Path, PathBuf};
 
-use crate::file::Store;
+use crate::file::{Store, WriteError};
 
 /// The folder that contains `file`: absolute, and with links resolved so that `..` is its parent.
 pub(super) fn folder_of(file: &Path) -> PathBuf {
@@ -12,16 +12,29 @@ pub(super) fn folder_of(file: &Path) -> PathBuf {
 }
 
 /// The relative path to `file` from `folder`, which must come from [`folder_of`].
-pub(super) fn reference(file: &Path, folder: &Path) -> String {
+pub(super) fn reference(file: &Path, folder: &Path) -> Result<String, WriteError> {
     let file = folder_of(file).join(file.file_name().unwrap_or_default());
     let pairs = file.components().zip(folder.components());
     let shared = pairs.take_while(|(ours, theirs)| ours == theirs).count();
     // If they share only the root, they are unlikely to be moved together, so use an absolute path.
     let is_named = |part: Component| matches!(part, Component::Normal(_));
+    let not_text = || {
+        WriteError::refused(
+            format!(
+                "a rig cannot refer to {}, whose path is not UTF-8",
+                file.display()
+            ),
+            "rename that folder, or write the rig inside it",
+        )
+    };
     if !file.components().take(shared).any(is_named) {
-        return file.to_string_lossy().into_owned();
+        return file.to_str().map(str::to_owned).ok_or_else(not_text);
     }
-    let up = folder.components().skip(shared).map(|_| "..".into());
-    let down = file.iter().skip(shared).map(|part| part.to_string_lossy());
-    up.chain(down).collect::<Vec<_>>().join("/")
+    let up = folder.components().skip(shared).map(|_| Some(".."));
+    let down = file.iter().skip(shared).map(|part| part.to_str());
+    Ok(up
+        .chain(down)
+        .collect::<Option<Vec<_>>>()
+        .ok_or_else(not_text)?
+        .join("/"))
 }

@@ -38,7 +38,26 @@ fn recognise(head: &Head, bytes: &[u8]) -> Confidence {
 fn read(bytes: Vec<u8>, file: &mut MeshFile<'_>) -> Result<Vec<Surface>, Diagnostic> {
     let corners = match binary_facets(&bytes, &extension(file.path)) {
         Some(facets) => binary(facets),
-        None => text(&file.text(bytes))?,
+        // Text has no zero bytes, unless it is UTF-16, and the count of a binary file has some.
+        None if let Some((count, rest)) =
+            count_and_facets(&bytes).filter(|_| Head::new(&bytes, file.path).is_binary())
+            && count > 0 =>
+        {
+            let whole = rest.len() / FACET;
+            return Err(file.broken(format!(
+                "it is cut short: it has {whole} of its {count} triangles"
+            )));
+        }
+        None => {
+            let (corners, is_whole) = text(&file.text(bytes))?;
+            if !is_whole {
+                file.warn(
+                    "it is cut short in the middle of a facet",
+                    "the facets before that are drawn",
+                );
+            }
+            corners
+        }
     };
     Ok(vec![Surface::new(file.mesh(corners)?, None)])
 }
@@ -47,10 +66,15 @@ fn read(bytes: Vec<u8>, file: &mut MeshFile<'_>) -> Result<Vec<Surface>, Diagnos
 /// word proves nothing, since many binary files start with `solid` too. Any binary file could pass
 /// this test by chance, so only one named `.stl` may have more facets than it states.
 fn binary_facets<'a>(bytes: &'a [u8], extension: &str) -> Option<&'a [[u8; FACET]]> {
-    let (count, rest) = bytes.get(HEADER..)?.split_first_chunk()?;
-    let count = u32::from_le_bytes(*count) as usize;
+    let (count, rest) = count_and_facets(bytes)?;
     let (facets, spare) = rest.as_chunks().0.split_at_checked(count)?;
     (count > 0 && (extension == "stl" || spare.is_empty())).then_some(facets)
+}
+
+/// The number of facets that a binary file states, and all that follows it.
+fn count_and_facets(bytes: &[u8]) -> Option<(usize, &[u8])> {
+    let (count, rest) = bytes.get(HEADER..)?.split_first_chunk()?;
+    Some((u32::from_le_bytes(*count) as usize, rest))
 }
 
 fn binary(facets: &[[u8; FACET]]) -> Corners {
@@ -66,7 +90,8 @@ fn binary(facets: &[[u8; FACET]]) -> Corners {
     }
 }
 
-fn text(source: &Source) -> Result<Corners, Diagnostic> {
+/// The triangles, and whether the last facet is complete.
+fn text(source: &Source) -> Result<(Corners, bool), Diagnostic> {
     let (mut corners, mut facet) = (Corners::default(), None);
     let mut words = source.text.split_ascii_whitespace();
     while let Some(word) = words.next() {
@@ -99,5 +124,5 @@ fn text(source: &Source) -> Result<Corners, Diagnostic> {
                 .extend(Face::Fan.corners(facet.len()).map(|corner| facet[corner]));
         }
     }
-    Ok(corners)
+    Ok((corners, facet.is_none()))
 }

@@ -55,6 +55,9 @@ fn snap_to_frames(times: &mut [f64]) -> f64 {
     let median = steps[(steps.len() - 1) / 2]
         .midpoint(steps[steps.len() / 2])
         .recip();
+    if let Some(mean) = rate_of_bursts(&steps, median) {
+        return mean;
+    }
     // Each rate to try, with the fraction of a frame by which a time may miss it.
     let candidates = [
         (median.round(), 1e-4),
@@ -74,4 +77,15 @@ fn snap_to_frames(times: &mut [f64]) -> f64 {
         .iter_mut()
         .for_each(|time| *time = (*time * rate).round() / rate);
     rate
+}
+
+/// The mean rate of rows that come in bursts, as from a logger that writes several messages at
+/// once. Their `median` rate is that within a burst, and would make far more frames than rows.
+fn rate_of_bursts(sorted_steps: &[f64], median: f64) -> Option<f64> {
+    const SLOWEST_BURST: f64 = 100.0;
+    // The few longest steps may be pauses, which say nothing about the rate.
+    let usual = &sorted_steps[..sorted_steps.len() - sorted_steps.len().div_ceil(200)];
+    let mean = usual.len() as f64 / usual.iter().sum::<f64>();
+    (median > SLOWEST_BURST.max(4.0 * mean) && mean > 0.0)
+        .then(|| if mean < 10.0 { mean } else { mean.round() })
 }

@@ -1,4 +1,4 @@
-//! CSV: a row of channel values for each frame, in the form that is read back as motion.
+//! CSV: a row of channel values for each frame or logged row, in the form that is read back as motion.
 
 use std::io::{self, Write};
 
@@ -12,7 +12,7 @@ pub(super) fn write(
     export: &Export,
     progress: &mut Progress,
 ) -> Result<Losses, WriteError> {
-    let sampler = &export.clips[0];
+    let sampler = &export.clips[0].with_logged_rows();
     let figure = sampler.scene.figure();
     let columns: Vec<_> = figure.independent_channels().collect();
     let names = columns.iter().map(|&id| as_text(figure.channel_name(id)));

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use glam::{DVec3, Vec3};
 
 use super::values::{Origin, child, number, required, vector};
-use crate::figure::{Channel, Motion, Node, NodeBuilder, UnknownName};
+use crate::figure::{Channel, Motion, Node, NodeBuilder, Transform, UnknownName};
 use crate::file::Diagnostic;
 use crate::file::xml::Element;
 use crate::format::Loader;
@@ -67,9 +67,7 @@ impl UrdfJoint<'_> {
         loader: &mut Loader,
     ) -> Result<NodeBuilder, Diagnostic> {
         let (mut node, origin) = (Node::joint(self.name), Origin::of(self.element)?);
-        if origin.xyz != Vec3::ZERO {
-            node = node.at(origin.xyz);
-        }
+        node = Transform::translations(origin.xyz).fold(node, NodeBuilder::place);
         for axis in (0..3).rev().filter(|&axis| origin.rpy[axis] != 0.0) {
             node = node.rotate(
                 (origin.rpy[axis].to_degrees() % 360.0) as f32,
@@ -143,6 +141,14 @@ impl UrdfJoint<'_> {
         if lower > upper {
             let fault = format!("has its limits reversed, with lower {lower} above upper {upper}");
             self.warn(limit, &fault, "it stays at upper; swap them", loader);
+        } else if lower == upper && child(self.element, "mimic").is_none() {
+            let fault = format!("cannot move: its lower and upper limits are both {lower}");
+            self.warn(
+                limit,
+                &fault,
+                "give it a range, or make it continuous or fixed",
+                loader,
+            );
         }
         Ok(Some([lower.min(upper), upper]))
     }

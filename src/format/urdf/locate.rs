@@ -1,98 +1,159 @@
 //! Finds the files that a URDF names, without ROS and without a network.
 
-use std::collections::HashMap;
+use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
 
 use crate::file::{Store, xml};
+use crate::format::mesh::percent_decoded;
 
 pub(super) struct Locator {
     store: Store,
     /// The URDF's folder and those above it, nearest first.
     ancestors: Vec<PathBuf>,
     overrides: Vec<(String, PathBuf)>,
-    /// For each ancestor, its subfolders that are packages, with their package names.
-    neighbours: HashMap<PathBuf, Vec<(String, PathBuf)>>,
-    /// For each ancestor, its package name, if it is itself a package.
-    own: HashMap<PathBuf, Option<String>>,
+    /// One for each ancestor.
+    packages: Vec<Packages>,
+}
+
+/// What the `package.xml` files at one folder say. Each is read when it is first needed.
+#[derive(Default)]
+struct Packages {
+    /// The folder's own name as a package.
+    own: OnceCell<Option<String>>,
+    /// Its subfolders that are packages, with their names.
+    inside: OnceCell<Vec<(String, PathBuf)>>,
 }
 
 impl Locator {
     pub(super) fn new(urdf: &Path, overrides: Vec<(String, PathBuf)>, store: Store) -> Self {
+        let ancestors = store.ancestors(urdf);
         Self {
-            ancestors: store.ancestors(urdf),
+            packages: ancestors.iter().map(|_| Packages::default()).collect(),
+            ancestors,
             store,
             overrides,
-            neighbours: HashMap::new(),
-            own: HashMap::new(),
         }
     }
 
     /// Resolves `name` to a file. The error says where it was looked for, and what to do.
-    pub(super) fn find(&mut self, name: &str) -> Result<PathBuf, String> {
+    pub(super) fn find(&self, name: &str) -> Result<PathBuf, String> {
         let name = name.trim_ascii().replace('\\', "/");
         let name = name.strip_prefix("file://").unwrap_or(&name);
-        let folder = self.ancestors[0].display().to_string();
-        let Some((package, rest)) = split_package(name) else {
-            let looked = if Path::new(name).is_absolute() {
-                format!("looked for {name}")
-            } else {
-                format!("looked for {name} in {folder} and each folder above it")
-            };
-            return self.under_any_ancestor(name).ok_or(looked);
+        // The name as it is written wins over the other ways to read it.
+        let found = self.candidates(name).find(|path| self.store.is_file(path));
+        let found = found.or_else(|| {
+            let mut candidates: Vec<PathBuf> = self.candidates(name).collect();
+            candidates.extend(self.candidates(&percent_decoded(name)));
+            self.store.find(&candidates)
+        });
+        found.ok_or_else(|| self.where_it_looked(name))
+    }
+
+    /// The places that `name` may mean, the likeliest first.
+    fn candidates(&self, name: &str) -> impl Iterator<Item = PathBuf> {
+        let (own, in_package) = match split_package(name) {
+            None => (Some(name), split_installed(name)),
+            in_package => (None, in_package),
         };
-        if let Some((_, given)) = self.overrides.iter().rfind(|(name, _)| name == package) {
-            let path = given.join(rest);
-            return if self.store.is_file(&path) {
-                Ok(path)
+        let in_package = in_package.into_iter().flat_map(move |(package, rest)| {
+            let given = self.given(package);
+            let ancestors = if given.is_some() {
+                &[]
             } else {
-                Err(format!("looked for {}, as --package says", path.display()))
+                &self.ancestors[..]
             };
-        }
-        let mut ancestors = self.ancestors.clone().into_iter();
-        let in_package = ancestors.find_map(|ancestor| self.in_package(&ancestor, package, rest));
-        in_package.or_else(|| self.under_any_ancestor(rest)).ok_or_else(|| {
-            format!("looked for {package}/{rest} and {rest} in {folder} and each folder above it; give its place with --package {package}=DIR")
-        })
+            let searched =
+                (0..ancestors.len()).flat_map(move |index| self.package_folders(index, package));
+            // Downloads rename a package's folder, so at last try without it.
+            given
+                .cloned()
+                .into_iter()
+                .chain(searched)
+                .chain(ancestors.iter().cloned())
+                .map(move |folder| folder.join(rest))
+        });
+        // The end of a path from another machine, the longest first, with at least one folder.
+        let ends = name
+            .match_indices('/')
+            .map(|(at, _)| &name[at + 1..])
+            .filter(|end| is_absolute(name) && end.contains('/') && !end.starts_with('/'));
+        let under_ancestors =
+            move |name| self.ancestors.iter().map(move |folder| folder.join(name));
+        own.into_iter()
+            .flat_map(under_ancestors)
+            .chain(in_package)
+            .chain(ends.flat_map(under_ancestors))
     }
 
-    fn in_package(&mut self, ancestor: &Path, package: &str, rest: &str) -> Option<PathBuf> {
-        let file_in =
-            |folder: &Path| Some(folder.join(rest)).filter(|path| self.store.is_file(path));
-        let own = self
-            .own
-            .entry(ancestor.to_owned())
-            .or_insert_with(|| package_name(ancestor, &self.store));
-        let itself = own
-            .as_deref()
-            .filter(|&own| own == package)
-            .and_then(|_| file_in(ancestor));
-        itself
-            .or_else(|| file_in(&ancestor.join(package)))
-            .or_else(|| {
-                let neighbours = self
-                    .neighbours
-                    .entry(ancestor.to_owned())
-                    .or_insert_with(|| {
-                        let folders = self.store.entries(ancestor).unwrap_or_default().into_iter();
-                        folders
-                            .filter_map(|folder| {
-                                Some((package_name(&folder, &self.store)?, folder))
-                            })
-                            .collect()
-                    });
-                neighbours
-                    .iter()
-                    .filter(|(name, _)| name == package)
-                    .find_map(|(_, folder)| file_in(folder))
-            })
-    }
-
-    fn under_any_ancestor(&self, name: &str) -> Option<PathBuf> {
-        self.ancestors
+    /// The folder that `--package` gives for `package`.
+    fn given(&self, package: &str) -> Option<&PathBuf> {
+        self.overrides
             .iter()
-            .map(|ancestor| ancestor.join(name))
-            .find(|path| self.store.is_file(path))
+            .rfind(|(name, _)| name == package)
+            .map(|(_, folder)| folder)
     }
+
+    /// The folders that may be `package`: the ancestor with this `index`, and those directly in it.
+    fn package_folders(&self, index: usize, package: &str) -> impl Iterator<Item = PathBuf> {
+        let (ancestor, known) = (&self.ancestors[index], &self.packages[index]);
+        let is_itself = known
+            .own
+            .get_or_init(|| package_name(ancestor, &self.store))
+            .as_deref()
+            == Some(package);
+        let named = |folder: PathBuf| Some((package_name(&folder, &self.store)?, folder));
+        // Listing a folder is slow, so it waits until the other places have failed.
+        let inside = std::iter::once_with(move || {
+            known.inside.get_or_init(|| {
+                self.store
+                    .entries(ancestor)
+                    .into_iter()
+                    .flatten()
+                    .filter_map(named)
+                    .collect()
+            })
+        });
+        let inside = inside
+            .flatten()
+            .filter(move |(name, _)| name == package)
+            .map(|(_, folder)| folder.clone());
+        is_itself
+            .then(|| ancestor.clone())
+            .into_iter()
+            .chain([ancestor.join(package)])
+            .chain(inside)
+    }
+
+    fn where_it_looked(&self, name: &str) -> String {
+        let folder = self.ancestors[0].display();
+        match split_package(name).or(split_installed(name)) {
+            Some((package, rest)) => match self.given(package) {
+                Some(given) => format!(
+                    "looked for {}, as --package says",
+                    given.join(rest).display()
+                ),
+                None => format!(
+                    "looked for {package}/{rest} and {rest} in {folder} and each folder above it; give its place with --package {package}=DIR"
+                ),
+            },
+            None if is_absolute(name) => format!("looked for {name}"),
+            None => format!("looked for {name} in {folder} and each folder above it"),
+        }
+    }
+}
+
+/// Whether `name` is an absolute path on any system.
+fn is_absolute(name: &str) -> bool {
+    name.starts_with('/') || name.get(1..3) == Some(":/")
+}
+
+/// The P and the REST of `/.../share/P/REST`, which is where ROS installed a package on the machine
+/// that expanded the file.
+fn split_installed(name: &str) -> Option<(&str, &str)> {
+    name.rsplit_once("/share/")
+        .filter(|_| is_absolute(name))?
+        .1
+        .split_once('/')
 }
 
 /// The P and the REST of `package://P/REST`, `model://P/REST` or `$(find P)/REST`.

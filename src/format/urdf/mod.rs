@@ -6,6 +6,7 @@ mod joint;
 mod locate;
 mod tour;
 mod tree;
+mod typos;
 mod values;
 mod visual;
 
@@ -55,6 +56,7 @@ fn read(path: &Path, motions: &[Input], loader: &mut Loader) -> Result<Scene, Di
                 error
             }
         })?;
+        typos::warn(robot, loader);
         let visuals = Visuals::of(robot, path, loader);
         figure(&tree, visuals, loader)
     })?;

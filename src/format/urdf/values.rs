@@ -1,6 +1,6 @@
 //! The elements and numbers that all parts of a URDF are made of.
 
-use glam::{DVec3, Vec3};
+use glam::{DQuat, DVec3, DVec4, EulerRot};
 
 use crate::file::Diagnostic;
 use crate::file::xml::Element;
@@ -75,10 +75,11 @@ pub(super) fn vector(element: Element<'_>, attribute: &str) -> Result<Option<DVe
     Ok((!numbers.is_empty()).then(|| DVec3::from_slice(&numbers)))
 }
 
-/// An `origin`: `T(xyz) * Rz(yaw) * Ry(pitch) * Rx(roll)`.
+/// An `origin`: `T(xyz) * Rz(yaw) * Ry(pitch) * Rx(roll)`. URDF 1.1 may give the rotation as a
+/// quaternion.
 #[derive(Default)]
 pub(super) struct Origin {
-    pub(super) xyz: Vec3,
+    pub(super) xyz: DVec3,
     /// Roll, pitch and yaw, in radians.
     pub(super) rpy: DVec3,
 }
@@ -88,9 +89,35 @@ impl Origin {
         let Some(origin) = child(owner, "origin") else {
             return Ok(Self::default());
         };
+        let rpy = match (
+            vector(origin, "rpy")?,
+            &numbers(origin, "quat_xyzw", &[4])?[..],
+        ) {
+            (rpy, []) => rpy.unwrap_or_default(),
+            (None, xyzw) => {
+                let no_length = || {
+                    origin.fault_in(
+                        "quat_xyzw",
+                        "this quaternion has no length",
+                        "for no rotation, write 0 0 0 1",
+                    )
+                };
+                let unit = DVec4::from_slice(xyzw)
+                    .try_normalize()
+                    .ok_or_else(no_length)?;
+                let (yaw, pitch, roll) = DQuat::from_vec4(unit).to_euler(EulerRot::ZYX);
+                DVec3::new(roll, pitch, yaw)
+            }
+            (Some(_), _) => {
+                return Err(origin.fault(
+                    "this <origin> has both rpy and quat_xyzw",
+                    "remove one of the two",
+                ));
+            }
+        };
         Ok(Self {
-            xyz: vector(origin, "xyz")?.unwrap_or_default().as_vec3(),
-            rpy: vector(origin, "rpy")?.unwrap_or_default(),
+            xyz: vector(origin, "xyz")?.unwrap_or_default(),
+            rpy,
         })
     }
 }

@@ -12,7 +12,7 @@ use super::values::{Origin, child, children, number, numbers, vector};
 use crate::file::Diagnostic;
 use crate::file::xml::Element;
 use crate::format::{Loader, material};
-use crate::shape::{Color, Material, Shape, Texture};
+use crate::shape::{Color, Form, Material, Shape, Texture};
 
 pub(super) struct Visuals<'a> {
     /// The element that defines each material's name.
@@ -65,7 +65,10 @@ impl<'a> Visuals<'a> {
                 );
                 loader.warn(|| mesh.fault_in("filename", cause, error.cure()));
             });
-            self.meshes.insert(filename(mesh), shape.ok());
+            self.meshes.insert(
+                filename(mesh),
+                shape.ok().map(|shape| loader.with_mesh_up(shape)),
+            );
         }
     }
 
@@ -100,8 +103,8 @@ impl<'a> Visuals<'a> {
         };
         let Some(shape) = shape else { return Ok(None) };
         let rotation = DQuat::from_euler(EulerRot::ZYX, rpy.z, rpy.y, rpy.x).as_quat();
-        let shape = shape.transformed(Mat4::from_rotation_translation(rotation, xyz));
-        self.with_material(shape, visual, loader).map(Some)
+        let shape = shape.transformed(Mat4::from_rotation_translation(rotation, xyz.as_vec3()));
+        Ok(Some(self.with_material(shape, visual, loader)))
     }
 
     fn mesh(&self, mesh: Element<'_>) -> Result<Option<Shape>, Diagnostic> {
@@ -116,21 +119,27 @@ impl<'a> Visuals<'a> {
 
     fn with_material(
         &mut self,
-        shape: Shape,
+        mut shape: Shape,
         visual: Element<'a>,
         loader: &mut Loader,
-    ) -> Result<Shape, Diagnostic> {
+    ) -> Shape {
         let definition = child(visual, "material").and_then(|material| {
-            let named = || self.materials.get(material.attribute("name")?).copied();
-            Some(material)
-                .filter(|&material| is_defined(material))
-                .or_else(named)
+            // As in urdfdom, the first definition of a name wins, even over a colour given right here.
+            let named = material
+                .attribute("name")
+                .and_then(|name| self.materials.get(name).copied());
+            named.or(Some(material).filter(|&material| is_defined(material)))
         });
         let Some(definition) = definition else {
-            return Ok(shape);
+            return shape;
         };
         let rgba = child(definition, "color")
-            .map_or(Ok(Vec::new()), |color| numbers(color, "rgba", &[4, 3]))?;
+            .map_or(Ok(Vec::new()), |color| numbers(color, "rgba", &[4, 3]));
+        let rgba = rgba.unwrap_or_else(|error| {
+            let cure = format!("the colour is ignored; {}", error.cure());
+            loader.warn(|| error.with_cure(cure));
+            Vec::new()
+        });
         let mut material = match rgba[..] {
             [red, green, blue, ref alpha @ ..] => {
                 Material::from(material::color(DVec3::new(red, green, blue).as_vec3()))
@@ -138,12 +147,19 @@ impl<'a> Visuals<'a> {
             }
             _ => Material::default(),
         };
-        if shape.meshes().all(|(mesh, ..)| !mesh.uvs.is_empty())
+        let is_primitive = !matches!(*shape.form, Form::File(_));
+        let has_uvs = shape.meshes().all(|(mesh, ..)| !mesh.uvs.is_empty());
+        if (is_primitive || has_uvs)
             && let Some(texture) = self.texture(definition, loader)
         {
             (material.color, material.texture) = (Color::WHITE, Some(texture));
+            shape = if is_primitive {
+                shape.with_uvs()
+            } else {
+                shape
+            };
         }
-        Ok(shape.with_material(material))
+        shape.dressed_in(Arc::new(material))
     }
 
     fn texture(&mut self, material: Element<'_>, loader: &mut Loader) -> Option<Arc<Texture>> {

@@ -59,10 +59,11 @@ pub(super) fn show(ui: &mut Ui, workspace: &mut Workspace) {
         matrix(ui, workspace.pose.local_matrix(id));
         ui.strong("World matrix")
             .on_hover_text("The parent's world matrix times the local one");
-        matrix(
-            ui,
-            workspace.world.get(id.index()).copied().unwrap_or_default(),
-        );
+        matrix(ui, workspace.pose.world_matrix(id));
+        if let Some(far) = workspace.pose.far_positions() {
+            let [x, y, z] = far[id.index()].to_array();
+            ui.label(format!("At {x:.3}, {y:.3}, {z:.3}"));
+        }
     });
 }
 

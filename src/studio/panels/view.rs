@@ -5,6 +5,7 @@ use glam::Vec2;
 
 use super::BAD;
 use crate::shot::DrawList;
+use crate::studio::action::Action;
 use crate::studio::drag::Drag;
 use crate::studio::workspace::{Notice, Workspace};
 
@@ -72,6 +73,19 @@ fn messages(ui: &mut Ui, workspace: &mut Workspace, rate: &str) {
         card(ui, |ui| {
             ui.label(RichText::new(error.report("error")).monospace().color(BAD));
             ui.label("This is the last figure that could be read.");
+        });
+    }
+    if workspace.offers_draft() {
+        card(ui, |ui| {
+            ui.label("Unsaved edits were kept from the last time that this was open.");
+            ui.horizontal(|ui| {
+                if ui.button("Restore them (Enter)").clicked() {
+                    workspace.perform(Action::RestoreDraft);
+                }
+                if ui.button("Discard them").clicked() {
+                    workspace.discard_offer();
+                }
+            });
         });
     }
     if workspace.conflict {

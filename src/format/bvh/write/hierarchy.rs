@@ -141,7 +141,7 @@ impl Hierarchy {
             let mut local = DAffine3::from_mat3(residual[joint.depth]);
             let mut rotation = DQuat::IDENTITY;
             for segment in &joint.segments {
-                let trs = segment.in_pose(pose, &local_matrices);
+                let trs = segment.in_pose(pose, |node| local_matrices[node.index()]);
                 (local, rotation) = (local * trs.matrix(), rotation * trs.rotation);
             }
             residual.push(if self.loses_scale {

@@ -11,7 +11,7 @@ use hierarchy::{BvhJoint, Hierarchy};
 use crate::figure::Direction;
 use crate::file::{Progress, WriteError};
 use crate::format::Losses;
-use crate::format::writing::{Export, each_pose, helper_names, tidy};
+use crate::format::writing::{Export, ROWS_BETWEEN_FRAMES, each_pose, helper_names, tidy};
 use crate::scene::{Scene, Stage};
 
 pub(super) fn write(
@@ -28,6 +28,11 @@ pub(super) fn write(
     }
     progress.add_total(2 * sampler.count);
     let mut hierarchy = Hierarchy::fit(sampler, scale, progress)?;
+    let sampler = &if hierarchy.is_capture {
+        sampler.as_recorded()
+    } else {
+        sampler.clone()
+    };
     let renamed = write_hierarchy(out, &hierarchy, sampler.scene)?;
     writeln!(out, "MOTION\nFrames: {}", sampler.count)?;
     writeln!(out, "Frame Time: {}", tidy(1.0 / sampler.fps))?;
@@ -41,6 +46,7 @@ pub(super) fn write(
 
     let mut lost = losses(sampler.scene, &hierarchy);
     lost.extend(renamed);
+    lost.extend(sampler.skips_rows().then(|| ROWS_BETWEEN_FRAMES.to_owned()));
     Ok(lost)
 }
 

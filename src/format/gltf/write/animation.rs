@@ -1,169 +1,283 @@
-//! Writes one clip as a glTF animation, with a linear key on every frame for whatever moves.
+//! Writes one clip as a glTF animation, with a linear key on every frame on which a node moves.
 
-use std::collections::HashMap;
+use std::collections::hash_map::{Entry, HashMap};
 
-use glam::Vec4;
+use glam::{Mat4, Vec4};
 use serde_json::json;
 
 use super::document::{GlbBuilder, Purpose};
 use super::{PROPERTIES, numbers_of};
 use crate::clip::SAME_FRAME;
-use crate::figure::{Motion, Pose, Segment, Trs};
+use crate::figure::{ChannelId, Figure, Motion, NodeId, Pose, Segment, Trs};
 use crate::file::{Progress, WriteError};
-use crate::format::writing::each_pose;
-use crate::scene::Sampler;
+use crate::scene::{Change, Sampler};
+use crate::shape::Bone;
 
 /// Players interpolate along the shortest arc, so a rotation of more degrees needs extra keys.
 const MAX_STEP_DEGREES: f64 = 90.0;
 /// The limit on the keys from one frame to the next.
 const MAX_SUBDIVISIONS: f64 = 64.0;
+/// A key's time and value.
+const BYTES_PER_KEY: u64 = 20;
+
+/// What gives a glTF node its transform.
+pub(super) enum Driver {
+    Segment(Segment),
+    Bone(Bone),
+}
+
+impl Driver {
+    pub(super) fn in_pose(&self, pose: &Pose, local_matrix: impl FnOnce(NodeId) -> Mat4) -> Trs {
+        match self {
+            Self::Segment(segment) => segment.in_pose(pose, local_matrix),
+            Self::Bone(bone) => pose.bone_frame(bone),
+        }
+    }
+}
 
 /// A glTF node that channels move.
-pub(super) struct AnimatedNode {
+struct AnimatedNode {
     node: usize,
-    segment: Segment,
+    driver: Driver,
     /// The node's translation, rotation and scale when no animation plays.
     still: [[f32; 4]; 3],
 }
 
-impl AnimatedNode {
-    pub(super) fn new(node: usize, segment: Segment, still: Trs) -> Self {
-        let still = numbers_of(still);
-        Self {
-            node,
-            segment,
-            still,
+#[derive(Default)]
+pub(super) struct AnimatedNodes {
+    nodes: Vec<AnimatedNode>,
+    /// For each channel, the indices in `nodes` of those that it moves.
+    moved_by: HashMap<ChannelId, Vec<usize>>,
+}
+
+impl AnimatedNodes {
+    /// Adds the glTF node with the index `node`, if anything can move it.
+    pub(super) fn add(&mut self, node: usize, driver: Driver, still: Trs, figure: &Figure) {
+        let channels = match &driver {
+            Driver::Segment(segment) => segment.channels.clone(),
+            Driver::Bone(bone) => figure[figure.tip_of(bone)].channels().collect(),
+        };
+        for &channel in &channels {
+            self.moved_by
+                .entry(channel)
+                .or_default()
+                .push(self.nodes.len());
         }
+        if !channels.is_empty() {
+            self.nodes.push(AnimatedNode {
+                node,
+                driver,
+                still: numbers_of(still),
+            });
+        }
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.nodes.is_empty()
+    }
+
+    fn changed_by(&self, changes: &[Change]) -> Vec<usize> {
+        let mut changed: Vec<usize> = changes
+            .iter()
+            .flat_map(|change| &self.moved_by[&change.channel])
+            .copied()
+            .collect();
+        changed.sort_unstable();
+        changed.dedup();
+        changed
+    }
+}
+
+/// The keys of one property of one node, each with the index of its time. Between two that are not
+/// neighbours in time, the value stays the same.
+#[derive(Clone, Default)]
+struct Track(Vec<(u32, [f32; 4])>);
+
+impl Track {
+    fn set(&mut self, index: u32, value: [f32; 4]) {
+        if self.0.last().is_none_or(|&(_, last)| last != value) {
+            self.hold_until(index.saturating_sub(1));
+            self.0.push((index, value));
+        }
+    }
+
+    fn hold_until(&mut self, index: u32) {
+        if let Some(&(_, value)) = self.0.last().filter(|(last, _)| *last < index) {
+            self.0.push((index, value));
+        }
+    }
+
+    /// The keys up to the time `last`. A track that has most of the times gets them all, so that it
+    /// can share its list of times with others.
+    fn finished(mut self, last: u32) -> Vec<(u32, [f32; 4])> {
+        let is_dense = self.0.len() > (last as usize / 2).max(1);
+        self.hold_until(last);
+        if !is_dense {
+            return self.0;
+        }
+        let held = self
+            .0
+            .windows(2)
+            .flat_map(|pair| (pair[0].0..pair[1].0).map(|index| (index, pair[0].1)));
+        held.chain(self.0.last().copied()).collect()
     }
 }
 
 /// The keys of one clip so far.
 struct AnimationBuilder<'a> {
-    animated_nodes: &'a [AnimatedNode],
+    animated: &'a [AnimatedNode],
     times: Vec<f32>,
-    /// The values of each property of each node. A track that is constant so far has just one.
-    tracks: Vec<[Vec<[f32; 4]>; 3]>,
-    /// How many tracks are not constant.
-    changing: u64,
+    tracks: Vec<[Track; 3]>,
+    keys: u64,
 }
 
 pub(super) fn add(
     document: &mut GlbBuilder,
     clip: &Sampler,
-    animated_nodes: &[AnimatedNode],
+    animated: &AnimatedNodes,
     progress: &mut Progress,
 ) -> Result<(), WriteError> {
     let mut builder = AnimationBuilder {
-        animated_nodes,
+        animated: &animated.nodes,
         times: Vec::new(),
-        tracks: vec![Default::default(); animated_nodes.len()],
-        changing: 0,
+        tracks: vec![Default::default(); animated.nodes.len()],
+        keys: 0,
     };
-    let mut last = (0.0, clip.pose_at(0.0));
-    let mut add_keys = |seconds: f64, pose: &Pose| {
-        let seconds = seconds.min(clip.seconds);
-        for between in times_between(clip, (last.0, &last.1), (seconds, pose)) {
-            builder.push(between, &clip.pose_at(between));
+    // The nodes that have changed since the last keys were added. At first that is all of them.
+    let (mut changed, mut previous, mut done) = (Vec::from_iter(0..animated.nodes.len()), 0.0, 0);
+    clip.each_change(|seconds, pose, changes| {
+        changed.extend(animated.changed_by(changes));
+        for between in times_between(clip, [previous, seconds], pose, changes) {
+            builder.push(between, &clip.pose_at(between), &changed);
         }
-        builder.push(seconds, pose);
-        last = (seconds, pose.clone());
-        let count = clip.count.max(builder.times.len() as u64);
-        document.check_size_limit(count.saturating_mul(4 + 16 * builder.changing))
-    };
-    each_pose(clip, progress, &mut add_keys)?;
-    if clip.is_cycle {
-        // Add the key that closes the loop, which would otherwise be one frame short.
-        add_keys(clip.seconds, &clip.pose_at(clip.seconds))?;
-    }
+        if builder.push(seconds, pose, &changed) {
+            changed.clear();
+        }
+        (previous, done) = (seconds, done + 1);
+        // After a fair sample, refuse early what would be too large in the end.
+        let expected = builder.keys.saturating_mul(if done > 1000 {
+            (clip.count / done).max(1)
+        } else {
+            1
+        });
+        document.check_size_limit(expected.saturating_mul(BYTES_PER_KEY).max(4 * clip.count))?;
+        if done <= clip.count {
+            progress.step()
+        } else {
+            Ok(())
+        }
+    })?;
     builder.finish(document, clip.scene.clip().map_or("", |clip| clip.name()))
 }
 
-/// The times of the extra keys that a fast rotation between two frames needs.
-fn times_between(clip: &Sampler, from: (f64, &Pose), to: (f64, &Pose)) -> Vec<f64> {
-    let figure = clip.scene.figure();
-    let largest_rotation = |pose: &Pose| {
-        let turns = figure
-            .channels()
-            .filter(|&id| figure[id].motion() == Motion::Rotate);
-        let steps = turns.map(|id| (id, (pose.get(id) - from.1.get(id)).abs()));
-        // A player takes the shortest arc, which is right for a captured angle.
-        let too_large =
-            steps.filter(|&(id, step)| step > MAX_STEP_DEGREES && !clip.takes_shortest_arc(id));
-        too_large.map(|(_, step)| step).fold(0.0, f64::max)
+/// The times of the extra keys that a fast rotation between two frames needs. `pose` is the second.
+fn times_between(
+    clip: &Sampler,
+    [from, to]: [f64; 2],
+    pose: &Pose,
+    changes: &[Change],
+) -> Vec<f64> {
+    // A player takes the shortest arc, which is right for a captured angle.
+    let is_too_large = |change: &&Change| {
+        change.by.abs() > MAX_STEP_DEGREES
+            && pose.figure()[change.channel].motion() == Motion::Rotate
+            && !clip.takes_shortest_arc(change.channel)
     };
-    if largest_rotation(to.1) <= MAX_STEP_DEGREES {
+    if !changes.iter().any(|change| is_too_large(&change)) {
         return Vec::new();
     }
     // Sample just before the frame, so that a jump on it, as from 360 to 0 in a loop, is ignored.
-    let degrees = largest_rotation(&clip.pose_at(to.0 - 10.0 * SAME_FRAME / clip.scene.fps()));
+    let before = clip.pose_at(to - 10.0 * SAME_FRAME / clip.scene.fps());
+    let turned =
+        |&Change { channel, by }: &Change| (before.get(channel) - pose.get(channel) + by).abs();
+    let degrees = changes
+        .iter()
+        .filter(is_too_large)
+        .map(turned)
+        .fold(0.0, f64::max);
     let pieces = (degrees / MAX_STEP_DEGREES).ceil().min(MAX_SUBDIVISIONS);
     (1..pieces as u32)
-        .map(|piece| from.0 + (to.0 - from.0) * f64::from(piece) / pieces)
+        .map(|piece| from + (to - from) * f64::from(piece) / pieces)
         .collect()
 }
 
 impl AnimationBuilder<'_> {
-    fn push(&mut self, seconds: f64, pose: &Pose) {
-        // Times must increase strictly, even as `f32`.
+    /// Adds keys for the `changed` nodes. Returns false if it cannot, since times must increase
+    /// strictly, even as `f32`.
+    fn push(&mut self, seconds: f64, pose: &Pose, changed: &[usize]) -> bool {
         if self.times.last() >= Some(&(seconds as f32)) {
-            return;
+            return false;
         }
-        let local_matrices = pose.local_matrices();
-        for (animated, tracks) in self.animated_nodes.iter().zip(&mut self.tracks) {
-            let mut numbers = numbers_of(animated.segment.in_pose(pose, &local_matrices));
+        // For more than a few nodes, it is faster to compute all local matrices at once.
+        let all = (8 * changed.len() > pose.figure().nodes().len()).then(|| pose.local_matrices());
+        let local_matrix = |node: NodeId| {
+            all.as_ref()
+                .map_or_else(|| pose.local_matrix(node), |all| all[node.index()])
+        };
+        for &index in changed {
+            let (animated, tracks) = (&self.animated[index], &mut self.tracks[index]);
+            let mut numbers = numbers_of(animated.driver.in_pose(pose, local_matrix));
             // q and -q are the same rotation, but some players interpolate the long way between
             // them.
-            let before = Vec4::from(*tracks[1].last().unwrap_or(&animated.still[1]));
-            if before.dot(numbers[1].into()) < 0.0 {
+            let before = tracks[1]
+                .0
+                .last()
+                .map_or(animated.still[1], |&(_, value)| value);
+            if Vec4::from(before).dot(numbers[1].into()) < 0.0 {
                 numbers[1] = numbers[1].map(|number| -number);
             }
             for (track, value) in tracks.iter_mut().zip(numbers) {
-                if let [only] = track[..] {
-                    if only == value {
-                        continue;
-                    }
-                    track.resize(self.times.len(), only);
-                    self.changing += 1;
-                }
-                track.push(value);
+                let had = track.0.len();
+                track.set(self.times.len() as u32, value);
+                self.keys += (track.0.len() - had) as u64;
             }
         }
         self.times.push(seconds as f32);
+        true
     }
 
-    fn finish(mut self, document: &mut GlbBuilder, name: &str) -> Result<(), WriteError> {
-        let mut ends = vec![0.0, self.times[self.times.len() - 1]];
-        ends.dedup();
+    fn finish(self, document: &mut GlbBuilder, name: &str) -> Result<(), WriteError> {
+        let moves = self.tracks.iter().flatten().any(|track| track.0.len() > 1);
         let (mut inputs, mut samplers, mut channels) = (HashMap::new(), Vec::new(), Vec::new());
-        for (animated, tracks) in self.animated_nodes.iter().zip(&mut self.tracks) {
-            for (index, (property, width)) in PROPERTIES.into_iter().enumerate() {
-                let mut values = std::mem::take(&mut tracks[index]);
+        for (animated, tracks) in self.animated.iter().zip(self.tracks) {
+            for (((property, width), track), still) in
+                PROPERTIES.into_iter().zip(tracks).zip(animated.still)
+            {
                 // An animation needs a track, even if nothing moves.
-                let is_needed = self.changing == 0 && channels.is_empty();
-                if values == [animated.still[index]] && !is_needed {
+                let is_needed = !moves && channels.is_empty();
+                if track.0 == [(0, still)] && !is_needed {
                     continue;
                 }
-                let times = if values.len() == 1 {
-                    &ends
-                } else {
-                    &self.times
+                let (indices, values): (Vec<u32>, Vec<_>) = track
+                    .finished(self.times.len() as u32 - 1)
+                    .into_iter()
+                    .unzip();
+                let input = match inputs.entry(indices) {
+                    Entry::Occupied(known) => *known.get(),
+                    Entry::Vacant(new) => {
+                        let times: Vec<f32> = new
+                            .key()
+                            .iter()
+                            .map(|&index| self.times[index as usize])
+                            .collect();
+                        *new.insert(document.floats(&times, 1, Purpose::Other)?)
+                    }
                 };
-                values.resize(times.len(), values[0]);
-                let input = match inputs.get(&times.len()) {
-                    Some(&input) => input,
-                    None => document.floats(times, 1, Purpose::Other)?,
-                };
-                inputs.insert(times.len(), input);
-                let numbers = values.iter().flat_map(|value| &value[..width]);
-                let numbers: Vec<f32> = numbers.copied().collect();
+                let numbers: Vec<f32> = values
+                    .iter()
+                    .flat_map(|value| &value[..width])
+                    .copied()
+                    .collect();
                 let output = document.floats(&numbers, width, Purpose::Other)?;
                 let target = json!({ "node": animated.node, "path": property });
                 channels.push(json!({ "sampler": samplers.len(), "target": target }));
                 samplers.push(json!({ "input": input, "output": output }));
             }
         }
-        let animation = json!({ "name": name, "samplers": samplers, "channels": channels });
-        document.add("animations", animation);
+        document.add(
+            "animations",
+            json!({ "name": name, "samplers": samplers, "channels": channels }),
+        );
         Ok(())
     }
 }

@@ -10,7 +10,7 @@ use serde_json::json;
 
 use super::document::{GlbBuilder, Purpose};
 use crate::file::WriteError;
-use crate::shape::{Color, Material, Texture};
+use crate::shape::{AlphaMode, Color, Material, Texture, Wrap};
 
 /// Which faces of a mesh a primitive draws.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -34,8 +34,9 @@ impl Side {
 pub(super) struct MaterialCache {
     /// The index of each material, keyed by its JSON text.
     known: HashMap<String, usize>,
-    /// The index of each texture, and whether it has any transparency.
-    textures: HashMap<*const Texture, (usize, bool)>,
+    images: HashMap<*const Texture, usize>,
+    /// The index of the texture for each image and its wrapping.
+    textures: HashMap<(usize, [Wrap; 2]), usize>,
 }
 
 impl MaterialCache {
@@ -56,18 +57,28 @@ impl MaterialCache {
             // exponent.
             "roughnessFactor": (2.0 / (material.shininess.max(0.0) + 2.0)).powf(0.25),
         });
-        let mut is_translucent = material.opacity < 1.0;
+        let mut alpha = AlphaMode::Opaque;
         if let Some(texture) = material.texture.as_ref().filter(|_| is_textured) {
-            let (index, has_alpha) = self.texture(document, texture)?;
+            let index = self.texture(document, texture, material.sampling.wrap)?;
             surface["baseColorTexture"] = json!({ "index": index });
-            is_translucent |= has_alpha;
+            alpha = material.sampling.alpha;
         }
-        let material = json!({
+        if material.opacity < 1.0 {
+            alpha = AlphaMode::Blend;
+        }
+        let mut material = json!({
             "pbrMetallicRoughness": surface,
             "emissiveFactor": light(material.emission).to_array(),
-            "alphaMode": if is_translucent { "BLEND" } else { "OPAQUE" },
+            "alphaMode": match alpha {
+                AlphaMode::Opaque => "OPAQUE",
+                AlphaMode::Mask(_) => "MASK",
+                AlphaMode::Blend => "BLEND",
+            },
             "doubleSided": side == Side::Both,
         });
+        if let AlphaMode::Mask(cutoff) = alpha {
+            material["alphaCutoff"] = cutoff.into();
+        }
         let known = self.known.entry(material.to_string());
         Ok(*known.or_insert_with(|| document.add("materials", material)))
     }
@@ -76,8 +87,25 @@ impl MaterialCache {
         &mut self,
         document: &mut GlbBuilder,
         texture: &Arc<Texture>,
-    ) -> Result<(usize, bool), WriteError> {
-        if let Some(&known) = self.textures.get(&Arc::as_ptr(texture)) {
+        wrap: [Wrap; 2],
+    ) -> Result<usize, WriteError> {
+        let image = self.image(document, texture)?;
+        Ok(*self.textures.entry((image, wrap)).or_insert_with(|| {
+            let mut texture = json!({ "source": image });
+            if wrap != [Wrap::Repeat; 2] {
+                let sampler = json!({ "wrapS": wrap[0].code(), "wrapT": wrap[1].code() });
+                texture["sampler"] = document.add("samplers", sampler).into();
+            }
+            document.add("textures", texture)
+        }))
+    }
+
+    fn image(
+        &mut self,
+        document: &mut GlbBuilder,
+        texture: &Arc<Texture>,
+    ) -> Result<usize, WriteError> {
+        if let Some(&known) = self.images.get(&Arc::as_ptr(texture)) {
             return Ok(known);
         }
         let Texture {
@@ -92,10 +120,7 @@ impl MaterialCache {
         let view = document.view(&png, Purpose::Other)?;
         let image = json!({ "bufferView": view, "mimeType": "image/png" });
         let image = document.add("images", image);
-        let index = document.add("textures", json!({ "source": image }));
-        let has_alpha = rgba.iter().skip(3).step_by(4).any(|&alpha| alpha < u8::MAX);
-        self.textures
-            .insert(Arc::as_ptr(texture), (index, has_alpha));
-        Ok((index, has_alpha))
+        self.images.insert(Arc::as_ptr(texture), image);
+        Ok(image)
     }
 }

@@ -11,9 +11,9 @@ use serde_json::{Value, json};
 
 use super::document::{GlbBuilder, Purpose};
 use super::materials::{MaterialCache, Side};
-use crate::figure::Node;
+
 use crate::file::WriteError;
-use crate::shape::Mesh;
+use crate::shape::{Mesh, Shape};
 
 /// The cache key of one of a mesh's arrays. Matrices are kept as bits so that they can be hashed.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -33,14 +33,15 @@ pub(super) struct Meshes {
 }
 
 impl Meshes {
-    /// Returns the index of the node's mesh, unless it has nothing to draw.
+    /// Returns the index of the mesh for the `shapes` of the node `name`, unless it has nothing to draw.
     pub(super) fn add(
         &mut self,
         document: &mut GlbBuilder,
-        node: &Node,
+        name: &str,
+        shapes: &[Shape],
     ) -> Result<Option<usize>, WriteError> {
         let mut primitives = Vec::new();
-        let surfaces = node.shapes().iter().flat_map(|shape| shape.shared_meshes());
+        let surfaces = shapes.iter().flat_map(|shape| shape.shared_meshes());
         for (mesh, material, mesh_to_node) in surfaces.filter(|(m, ..)| !m.triangles.is_empty()) {
             let is_textured = material.texture.is_some() && !mesh.uvs.is_empty();
             for &side in Side::all_of(material) {
@@ -58,7 +59,7 @@ impl Meshes {
         let index = self.known.entry(primitives.to_string()).or_insert_with(|| {
             // three.js names primitives `MESH_1`, `MESH_2`..., which without a suffix could clash
             // with nodes.
-            let name = format!("{}_mesh", node.name());
+            let name = format!("{name}_mesh");
             let mesh = json!({ "name": name, "primitives": primitives });
             document.add("meshes", mesh)
         });

@@ -1,28 +1,32 @@
 //! Binary glTF 2.0: the named tree, its meshes and materials, and every clip as sampled keys.
 //!
 //! A node of several [segments](Segment) gets a helper node above it for each but the last. An
-//! extra root rotates the figure to Y-up and scales it, if either is needed.
+//! extra root rotates the figure to Y-up and scales it, if either is needed. A shape that
+//! stretches to a moving child is on a helper node below its own.
 
 mod animation;
 mod document;
 mod materials;
 mod meshes;
 
+use std::collections::HashSet;
 use std::io::Write;
 
-use glam::{DQuat, DVec3, Quat};
+use glam::{DQuat, DVec3, Mat4, Quat, Vec3};
 use serde_json::{Value, json};
 
-use animation::AnimatedNode;
+use animation::{AnimatedNodes, Driver};
 use document::GlbBuilder;
 use meshes::Meshes;
 
 use crate::format::writing::{Export, helper_names};
 
-use crate::figure::{Figure, Pose, Segment, Trs};
+use crate::clip::{Clip, Entry};
+use crate::figure::{ChannelId, Figure, Motion, Pose, Segment, Trs};
 use crate::file::{Progress, WriteError};
 use crate::format::Losses;
-use crate::scene::Scene;
+use crate::scene::{Sampler, Scene, Survey};
+use crate::shape::Bone;
 
 /// The transform properties of a glTF node and their widths, in the order of [`numbers_of`].
 const PROPERTIES: [(&str, usize); 3] = [("translation", 3), ("rotation", 4), ("scale", 3)];
@@ -32,18 +36,22 @@ pub(super) fn write(
     export: &Export,
     progress: &mut Progress,
 ) -> Result<Losses, WriteError> {
-    let (clips, scale) = (&export.clips, export.scale());
+    let clips: Vec<Sampler> = export.clips.iter().map(Sampler::with_logged_rows).collect();
+    let scale = export.scale();
     let (scene, opening) = (clips[0].scene, clips[0].pose_at(0.0));
     let mut document = GlbBuilder::default();
     let animated_nodes = add_tree(&mut document, scene, &opening, scale)?;
     if scene.clip().is_some() && !animated_nodes.is_empty() {
         clips.iter().for_each(|clip| progress.add_total(clip.count));
-        for clip in clips {
+        for clip in &clips {
             animation::add(&mut document, clip, &animated_nodes, progress)?;
         }
     }
     document.write(out)?;
-    Ok(Losses::new())
+    let is_far = Survey::origin_of(scene) != Vec3::ZERO;
+    Ok(Losses::from_iter(is_far.then(|| {
+        "the fine digits of a position this far from the origin".to_owned()
+    })))
 }
 
 /// Adds the nodes with their transforms in `pose`, and returns those that can move. The figure's
@@ -53,16 +61,20 @@ fn add_tree(
     scene: &Scene,
     pose: &Pose,
     scale: f64,
-) -> Result<Vec<AnimatedNode>, WriteError> {
+) -> Result<AnimatedNodes, WriteError> {
     let (figure, local_matrices) = (scene.figure(), pose.local_matrices());
     let (mut names, mut meshes) = (helper_names(figure), Meshes::default());
-    let (mut nodes, mut animated_nodes) = (vec![Value::Null; figure.nodes().len()], Vec::new());
+    let (mut nodes, mut animated_nodes) = (
+        vec![Value::Null; figure.nodes().len()],
+        AnimatedNodes::default(),
+    );
+    let (varying, mut bones) = (varying_channels(scene), Vec::new());
     // For each node of the figure, its outermost glTF node, which its parent lists as a child.
     let mut outermost: Vec<usize> = (0..nodes.len()).collect();
     for node in figure.nodes() {
         let own = node.id().index();
         for (count, segment) in Segment::all_of(node, figure).into_iter().rev().enumerate() {
-            let trs = segment.in_pose(pose, &local_matrices);
+            let trs = segment.in_pose(pose, |node| local_matrices[node.index()]);
             if count == 0 {
                 nodes[own] = placed(node.name(), trs, &[])?;
             } else {
@@ -70,19 +82,46 @@ fn add_tree(
                 nodes.push(placed(&name, trs, &[outermost[own]])?);
                 outermost[own] = nodes.len() - 1;
             }
-            if !segment.channels.is_empty() {
-                animated_nodes.push(AnimatedNode::new(outermost[own], segment, trs));
+            animated_nodes.add(outermost[own], Driver::Segment(segment), trs, figure);
+        }
+        let mut rigid = Vec::new();
+        for shape in node.shapes().iter().filter(|_| !scene.is_hidden(node.id())) {
+            let moves = |bone: &Bone| {
+                figure[figure.tip_of(bone)]
+                    .channels()
+                    .any(|id| varying.contains(&id))
+            };
+            match shape.bone.as_deref() {
+                None => rigid.push(shape.clone()),
+                Some(bone) if !moves(bone) => {
+                    rigid.push(shape.clone().transformed(pose.bone_matrix(bone)))
+                }
+                Some(bone) => {
+                    let trs = pose.bone_frame(bone);
+                    let name = names.made_up(format!("{}_bone", bone.child));
+                    let along_y = shape
+                        .clone()
+                        .transformed(Mat4::from_quat(bone.frame().inverse().as_quat()));
+                    let mut helper = placed(&name, trs, &[])?;
+                    helper["mesh"] = meshes.add(document, &name, &[along_y])?.into();
+                    animated_nodes.add(nodes.len(), Driver::Bone(bone.clone()), trs, figure);
+                    bones.push((own, nodes.len()));
+                    nodes.push(helper);
+                }
             }
         }
-        if !scene.is_hidden(node.id())
-            && let Some(mesh) = meshes.add(document, node)?
-        {
+        if let Some(mesh) = meshes.add(document, node.name(), &rigid)? {
             nodes[own]["mesh"] = mesh.into();
         }
     }
     for parent in figure.nodes().iter().filter(|n| !n.children().is_empty()) {
         let children = parent.children().iter().map(|id| outermost[id.index()]);
         nodes[parent.id().index()]["children"] = children.collect();
+    }
+    for (parent, helper) in bones {
+        if let Value::Array(children) = &mut nodes[parent]["children"] {
+            children.push(helper.into());
+        }
     }
     let mut roots: Vec<usize> = (figure.roots().iter().map(|id| outermost[id.index()])).collect();
     let world = figure_to_gltf(figure, scale);
@@ -95,6 +134,35 @@ fn add_tree(
     }
     document.add("scenes", json!({ "nodes": roots }));
     Ok(animated_nodes)
+}
+
+/// The translation channels that have more than one value in the scene's clips.
+fn varying_channels(scene: &Scene) -> HashSet<ChannelId> {
+    let figure = scene.figure();
+    let mut varying: HashSet<ChannelId> = figure.followers().collect();
+    for entry in Clip::nested_entries(scene.clips().map(|(_, clip)| clip)) {
+        let varies = |&(column, id): &(usize, ChannelId)| match &entry {
+            Entry::Recording(recording)
+                if scene.clips().len() == 1 && figure[id].motion() == Motion::Translate =>
+            {
+                let mut values = recording.rows().map(|row| row[column]);
+                values
+                    .next()
+                    .is_some_and(|first| values.any(|value| value != first))
+            }
+            _ => true,
+        };
+        varying.extend(
+            entry
+                .channels()
+                .into_iter()
+                .enumerate()
+                .filter(varies)
+                .map(|(_, id)| id),
+        );
+    }
+    varying.retain(|&id| figure[id].motion() == Motion::Translate);
+    varying
 }
 
 /// The smallest rotation that makes Y up, and the change of units.

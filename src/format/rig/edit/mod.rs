@@ -7,11 +7,12 @@ mod tests;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use toml_edit::{Array, Document, Item, Key, Value};
+use toml_edit::{Array, InlineTable, Item, Key, Value};
 
+use super::long_rows::{self, RigDocument};
 use crate::clip::{DEFAULT_FPS, SAME_FRAME};
-use crate::figure::Direction;
-use crate::format::demo_name;
+use crate::figure::AngleUnit;
+use crate::format::{LoadOptions, demo_name};
 
 /// The frame nearest to a key's time. Ties round down, so that the last key is within the clip.
 pub(crate) fn frame_of(seconds: f64, fps: f64) -> u64 {
@@ -42,7 +43,7 @@ impl KeyTrack<'_> {
     }
 
     pub(crate) fn is_in(&self, text: &str) -> bool {
-        Document::parse(text).is_ok_and(|document| find(&document, &self.path()).is_some())
+        long_rows::parse(text).is_ok_and(|document| find(&document, &self.path()).is_some())
     }
 
     fn is_at(&self, key: &Value, frame: u64) -> bool {
@@ -71,7 +72,7 @@ impl KeyTrack<'_> {
     }
 
     fn set_formatted_key(&self, text: &str, seconds: f64, value: &str) -> Option<String> {
-        let document = Document::parse(text).ok()?;
+        let document = long_rows::parse(text).ok()?;
         let key = format!("[{}, {value}]", self.format_time(seconds));
         let Some(keys) = find(&document, &self.path()).and_then(Item::as_array) else {
             return insert(text, &self.path(), &format!("[{key}]"));
@@ -110,7 +111,7 @@ impl KeyTrack<'_> {
 
     /// `text` without the key at `frame`, and that key's value as it was written.
     pub(crate) fn remove_key(&self, text: &str, frame: u64) -> Option<(String, String)> {
-        let document = Document::parse(text).ok()?;
+        let document = long_rows::parse(text).ok()?;
         let keys = find(&document, &self.path())?.as_array()?;
         let key = keys.iter().filter(|key| self.is_at(key, frame)).last()?;
         let value = text[key.as_array()?.get(1)?.span()?].to_owned();
@@ -124,7 +125,7 @@ impl KeyTrack<'_> {
 
     pub(crate) fn move_key(&self, text: &str, from: u64, to: u64) -> Option<String> {
         let (rest, value) = self.remove_key(text, from)?;
-        let document = Document::parse(text).ok()?;
+        let document = long_rows::parse(text).ok()?;
         let keys = find(&document, &self.path())?.as_array()?;
         let moved = keys.iter().filter(|key| self.is_at(key, from)).last()?;
         let in_the_way = |key: &Value| {
@@ -166,12 +167,13 @@ fn gap_between(text: &str, keys: &Array) -> Option<String> {
     })
 }
 
-/// The text of a rig, to be saved in `folder`, that only refers to the figure in `files`.
+/// The text of a rig, to be saved in `folder`, that only refers to the figure in `files`, read
+/// with these `options`.
 pub(crate) fn referring_to(
     files: &[PathBuf],
     folder: Option<&Path>,
     fps: f64,
-    up: Option<Direction>,
+    options: &LoadOptions,
 ) -> String {
     let reference = |file: &PathBuf| match file.file_name() {
         Some(name) if demo_name(file).is_some() || file.parent() == folder => {
@@ -186,18 +188,41 @@ pub(crate) fn referring_to(
         [file] => Value::from(reference(file)),
         files => files.iter().map(reference).collect::<Array>().into(),
     };
-    let up = up.map(|up| format!("up = \"{up}\"\n")).unwrap_or_default();
-    format!("format = 1\nfps = {fps}\n{up}\n[use.figure]\nfile = {files}\nprefix = \"\"\n")
+    let up = options
+        .up
+        .map(|up| format!("up = \"{up}\"\n"))
+        .unwrap_or_default();
+    let mut text =
+        format!("format = 1\nfps = {fps}\n{up}\n[use.figure]\nfile = {files}\nprefix = \"\"\n");
+    let packages: InlineTable = options
+        .packages
+        .iter()
+        .map(|(name, folder)| (name, reference(folder)))
+        .collect();
+    let angles = AngleUnit::NAMED
+        .into_iter()
+        .find(|&(_, unit)| options.angles == Some(unit));
+    let settings: [(&str, Option<Value>); 5] = [
+        ("source_fps", options.source_fps.map(Value::from)),
+        ("angles", angles.map(|(name, _)| name.into())),
+        ("mesh_up", options.mesh_up.map(|up| up.to_string().into())),
+        ("overlaid", options.overlaid.then(|| true.into())),
+        ("packages", (!packages.is_empty()).then(|| packages.into())),
+    ];
+    for (key, value) in settings {
+        text.extend(value.map(|value| format!("{key} = {value}\n")));
+    }
+    text
 }
 
 /// Whether the clip `name` is defined in this text, rather than in a file that it uses.
 pub(crate) fn has_clip(text: &str, name: &str) -> bool {
-    Document::parse(text).is_ok_and(|document| find(&document, &["clip", name]).is_some())
+    long_rows::parse(text).is_ok_and(|document| find(&document, &["clip", name]).is_some())
 }
 
 /// `text` with a new clip at its end, which plays the clip `under`, if any, beneath its own keys.
 pub(crate) fn add_clip(text: &str, name: &str, under: Option<&str>, fps: f64) -> Option<String> {
-    let document = Document::parse(text).ok()?;
+    let document = long_rows::parse(text).ok()?;
     let rig_fps = find(&document, &["fps"])
         .and_then(Item::as_value)
         .and_then(number)
@@ -217,14 +242,23 @@ pub(crate) fn add_clip(text: &str, name: &str, under: Option<&str>, fps: f64) ->
 
 /// `text` with `name` as the default clip.
 pub(crate) fn set_play(text: &str, name: &str) -> Option<String> {
-    let name = Value::from(name).to_string();
-    match find(&Document::parse(text).ok()?, &["play"]) {
-        Some(old) => Some(replaced(text, old.span()?, &name)),
-        None => insert(text, &["play"], &name),
+    set(text, &["play"], name)
+}
+
+/// `text` with the clip `name` set to loop.
+pub(crate) fn set_looping(text: &str, name: &str) -> Option<String> {
+    set(text, &["clip", name, "repeat"], "loop")
+}
+
+fn set(text: &str, path: &[&str], word: &str) -> Option<String> {
+    let word = Value::from(word).to_string();
+    match find(&long_rows::parse(text).ok()?, path) {
+        Some(old) => Some(replaced(text, old.span()?, &word)),
+        None => insert(text, path, &word),
     }
 }
 
-fn find<'a>(document: &'a Document<&str>, path: &[&str]) -> Option<&'a Item> {
+fn find<'a>(document: &'a RigDocument<'_>, path: &[&str]) -> Option<&'a Item> {
     path.iter()
         .try_fold(document.as_item(), |item, key| item.get(key))
 }
@@ -238,7 +272,7 @@ fn dotted(path: &[&str]) -> String {
 
 /// Adds `path = value` after the last entry of the innermost table that can take it.
 fn insert(text: &str, path: &[&str], value: &str) -> Option<String> {
-    let document = Document::parse(text).ok()?;
+    let document = long_rows::parse(text).ok()?;
     let is_dotted = |item: &Item| item.as_table_like().is_some_and(|table| table.is_dotted());
     let owner = |depth: usize| {
         find(&document, &path[..depth])
@@ -303,7 +337,7 @@ fn with_table(text: &str, path: &[&str], entries: &[String]) -> String {
 }
 
 /// From the start of the dotted key that ends `path` to the end of its value.
-fn entry_span(document: &Document<&str>, path: &[&str]) -> Option<Range<usize>> {
+fn entry_span(document: &RigDocument<'_>, path: &[&str]) -> Option<Range<usize>> {
     let (last, outer) = path.split_last()?;
     let (key, value) = find(document, outer)?
         .as_table_like()?

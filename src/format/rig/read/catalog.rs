@@ -8,8 +8,8 @@ use super::Result;
 use super::assembly::Assembly;
 use super::expansion::Expansion;
 use super::field::{Field, Table};
-use crate::figure::UnknownName;
-use crate::format::Loader;
+use crate::figure::{Direction, UnknownName};
+use crate::format::{LoadOptions, Loader};
 use crate::scene::Scene;
 
 /// What a `use` copies.
@@ -26,7 +26,7 @@ pub(super) struct UsedFile {
 
 pub(super) struct Catalog<'a> {
     composites: BTreeMap<&'a str, usize>,
-    files: HashMap<Vec<PathBuf>, Rc<UsedFile>>,
+    files: HashMap<Vec<PathBuf>, (LoadOptions, Rc<UsedFile>)>,
     loader: &'a mut Loader,
 }
 
@@ -47,7 +47,7 @@ impl<'a> Catalog<'a> {
             return Err(placed.field.fault("does not say what to use", cure));
         };
         if field.key == "file" {
-            return self.file(field).map(Original::File);
+            return self.file(field, options(placed)?).map(Original::File);
         }
         let name = field.text()?;
         let unknown = || {
@@ -65,16 +65,16 @@ impl<'a> Catalog<'a> {
     }
 
     /// A file, or a list of files that make one figure. The loader refuses one that uses itself.
-    fn file(&mut self, field: Field) -> Result<Rc<UsedFile>> {
+    fn file(&mut self, field: Field, options: LoadOptions) -> Result<Rc<UsedFile>> {
         let names = field.as_list().unwrap_or(vec![field]);
         let paths: Vec<PathBuf> = names.into_iter().map(Field::path).collect::<Result<_>>()?;
-        if let Some(known) = self.files.get(&paths) {
+        if let Some((_, known)) = self.files.get(&paths).filter(|(own, _)| *own == options) {
             return Ok(Rc::clone(known));
         }
         let files: Vec<&Path> = paths.iter().map(PathBuf::as_path).collect();
         let scene = self
             .loader
-            .load(&files)
+            .load_with(&files, options.clone())
             .map_err(|problem| field.blame(problem))?;
         let assembly = Assembly {
             figure: scene.figure().clone(),
@@ -86,7 +86,27 @@ impl<'a> Catalog<'a> {
             scene,
             assembly,
         });
-        self.files.insert(paths, Rc::clone(&used));
+        self.files.insert(paths, (options, Rc::clone(&used)));
         Ok(used)
     }
+}
+
+fn options(placed: Table) -> Result<LoadOptions> {
+    let packages = |field: Field| -> Result<Vec<(String, PathBuf)>> {
+        field
+            .table()?
+            .entries()
+            .map(|folder| Ok((folder.key.to_owned(), folder.path()?)))
+            .collect()
+    };
+    Ok(LoadOptions {
+        up: None,
+        source_fps: placed.read("source_fps", Field::rate)?,
+        angles: placed.read("angles", Field::angle_unit)?,
+        packages: placed.read("packages", packages)?.unwrap_or_default(),
+        overlaid: placed.flag("overlaid")?,
+        mesh_up: placed.read("mesh_up", |field| {
+            field.choice(&[("y", Direction::Y), ("z", Direction::Z)])
+        })?,
+    })
 }

@@ -85,6 +85,11 @@ impl<'a> Field<'a> {
         let (owner, key) = (self.key, unknown.key);
         let cure = match nearest_name(key, known()) {
             Some(nearest) => format!("did you mean \"{nearest}\"?"),
+            None if unknown.as_table().is_some() && known().any(|known| known == "parent") => {
+                format!(
+                    "tables do not nest: give {key} a table of its own, with parent = \"{owner}\"; or put a name that holds a dot in quotes: \"{owner}.{key}\""
+                )
+            }
             None if unknown.has_header() && !owner.is_empty() => {
                 format!("put a name that holds a dot in quotes: \"{owner}.{key}\"")
             }

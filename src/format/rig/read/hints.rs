@@ -36,6 +36,9 @@ const SETTINGS: [&str; 10] = [
 pub(super) fn word<'a>(written: &str, known: impl IntoIterator<Item = &'a str>) -> Option<String> {
     let synonym = SYNONYMS.iter().find(|(other, _)| *other == written);
     known.into_iter().find_map(|known| match (written, known) {
+        ("children" | "child", "parent") => Some(
+            "a node does not list its children; give each child a parent = \"NAME\"".to_owned(),
+        ),
         ("speed", "repeat") => {
             Some("change the times of its keys, or the step of its sweeps".to_owned())
         }
@@ -48,6 +51,30 @@ pub(super) fn word<'a>(written: &str, known: impl IntoIterator<Item = &'a str>) 
     })
 }
 
+pub(super) const NO_SUMS: &str =
+    "sums are not worked out; write the result as a number, such as 0.5 for 1/2";
+
+/// Whether `text` has arithmetic in it, outside any quotes: `1/2`, `90 - 15` or `pi/4`.
+pub(super) fn is_sum(text: &str) -> bool {
+    let bare: String = text
+        .split(['"', '\''])
+        .step_by(2)
+        .collect::<String>()
+        .replace([' ', '\t'], "")
+        .replace("pi", "3");
+    let is_operation = |bytes: &[u8]| {
+        matches!(
+            bytes,
+            [
+                b'0'..=b'9' | b')',
+                b'+' | b'-' | b'*' | b'/' | b'^',
+                b'0'..=b'9' | b'(' | b'-'
+            ]
+        )
+    };
+    bare.as_bytes().windows(3).any(is_operation) || bare.contains("sqrt(")
+}
+
 /// The cure for a line that is not TOML.
 pub(super) fn syntax(line: &str) -> &'static str {
     let is_bare_point = |bytes: &[u8]| {
@@ -55,6 +82,13 @@ pub(super) fn syntax(line: &str) -> &'static str {
     };
     if line.as_bytes().windows(3).any(is_bare_point) {
         "put a digit before the point, as in 0.25"
+    } else if line
+        .split('#')
+        .next()
+        .and_then(|line| line.split_once('='))
+        .is_some_and(|(_, value)| is_sum(value))
+    {
+        NO_SUMS
     } else {
         "write key = value, with quotes around text and commas in lists"
     }

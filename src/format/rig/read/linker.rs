@@ -11,7 +11,7 @@ use super::field::{Field, Table};
 use super::placement::Placement;
 use super::section::{Member, Section, Sections};
 use super::uses::Use;
-use super::{Result, channels, clips, shapes};
+use super::{Result, channels, clips, shapes, warnings};
 
 use super::assembly::Assembly;
 use super::expansion::Expansion;
@@ -101,11 +101,16 @@ impl<'a, 'c> Linker<'a, 'c> {
     ) -> Result<(Assembly, Grafts<'a, 'b>)> {
         let mut grafts = Vec::new();
         for member in &section.members {
+            warnings::of_matrix(member.table(), context.loader);
             match member {
                 Member::Node(kind, table) => self.add_node(*kind, *table, context)?,
                 Member::Use(placed) => grafts.push((placed, self.add_use(placed, context)?)),
             }
         }
+        warnings::of_mirrored_uses(
+            grafts.iter().map(|(placed, _)| placed.table),
+            context.loader,
+        );
         let figure = self.builder.build().map_err(|mut error| {
             let (table, _) = self.nodes[error.node.index()];
             let parent = table.get("parent").and_then(Field::as_text);
@@ -173,9 +178,9 @@ impl<'a, 'c> Linker<'a, 'c> {
             NodeKind::Joint => Node::joint(table.field.key),
             NodeKind::Part => Node::part(table.field.key),
         });
-        node = channels::read(table)?
-            .into_iter()
-            .fold(node, NodeBuilder::channel);
+        let channels = channels::read(table)?;
+        warnings::of_rest_values(table, &channels, context.loader);
+        node = channels.into_iter().fold(node, NodeBuilder::channel);
         let shapes = shapes::read(table, placement.box_position.unwrap_or(origin), context)?;
         node = shapes.into_iter().fold(node, NodeBuilder::shape);
         if table.flag("hidden")? {
@@ -196,22 +201,19 @@ impl<'a, 'c> Linker<'a, 'c> {
         let undoes_offset =
             original.box_positions.is_some() && !placed.is_placed() && origin != Vec3::ZERO;
         if undoes_offset {
-            (placement.offset, placement.box_position) = (-origin, Some(Vec3::ZERO));
+            (placement.offset, placement.box_position) = (-origin.as_dvec3(), Some(Vec3::ZERO));
         }
         self.uses_box |= original.box_positions.is_some() || placement.box_position.is_some();
 
         let (mirrored, look) = (table.flag("mirror")?, context.materials.look(table, None)?);
-        let restyle = |shape: Shape| Shape {
-            material: look.clone().unwrap_or(shape.material),
-            ..shape
-        };
+        let restyle = |shape: Shape| look.iter().cloned().fold(shape, Shape::dressed_in);
         let flip = vec3(if mirrored { -1.0 } else { 1.0 }, 1.0, 1.0);
         let mut firsts = Vec::new();
         for instance in placed.instances() {
             let mut parent = parent.clone();
             if placed.is_placed() || undoes_offset {
                 let mut placement = placement.clone();
-                placement.offset += instance.offset;
+                placement.offset += instance.offset.as_dvec3();
                 let carrier = placement.place(Node::part(&instance.name));
                 parent = Some(self.add(carrier, parent, (table, placement.box_position)));
             }

@@ -27,10 +27,12 @@ mod target;
 mod uses;
 mod values;
 mod vocabulary;
+mod warnings;
 
-use toml_edit::{Document, TomlError};
+use toml_edit::TomlError;
 
 use super::kind::inferred_kind;
+use super::long_rows;
 use crate::clip::DEFAULT_FPS;
 use crate::figure::{AngleUnit, Direction, Figure, FigureKind};
 use crate::file::{Diagnostic, Source};
@@ -55,8 +57,7 @@ pub(crate) fn read(source: &Source, loader: &mut Loader) -> Result<Scene> {
 }
 
 fn build(source: &Source, loader: &mut Loader) -> Result<Scene> {
-    let document =
-        Document::parse(source.text.as_str()).map_err(|error| syntax_error(source, &error))?;
+    let document = long_rows::parse(&source.text).map_err(|error| syntax_error(source, &error))?;
     let file = Field::root(source, document.as_table());
     check_format(file.table()?)?;
     let top = file.table_of(&[vocabulary::TOP, vocabulary::SECTION])?;
@@ -175,11 +176,7 @@ fn set_kind_and_unit(figure: Figure, top: Table, inherited: Option<&Figure>) -> 
 }
 
 fn angle_unit(top: Table, inherited: Option<&Scene>) -> Result<AngleUnit> {
-    let units = [
-        ("degrees", AngleUnit::Degrees),
-        ("radians", AngleUnit::Radians),
-    ];
-    let own = top.read("angles", |field| field.choice(&units))?;
+    let own = top.read("angles", Field::angle_unit)?;
     Ok(own
         .or(inherited.map(|scene| scene.figure().angle_unit()))
         .unwrap_or_default())

@@ -6,7 +6,7 @@ use super::context::Context;
 use super::field::Field;
 use super::target::{self, ChannelPattern};
 use super::vocabulary::{MOVE, SLOT, SWEEP};
-use super::{Result, recording};
+use super::{Result, recording, warnings};
 use crate::clip::{ClipBuilder, Entry, KeyMode, Keys, Slot, Sweep};
 use crate::figure::Figure;
 
@@ -71,22 +71,31 @@ impl Movement<'_> {
             MovementKind::Keys(target, mode) => {
                 let (points, mode) = points(field, mode)?;
                 for channel in target.channels(figure, points.len(), &mut context.clip_budget)? {
-                    clip = clip.entry(Entry::Keys(Keys::new(
-                        channel,
-                        points.iter().copied(),
-                        mode,
-                    )));
+                    let keys = Keys::new(channel, points.iter().copied(), mode);
+                    warnings::of_keys(field, &keys, figure, context.loader);
+                    clip = clip.entry(Entry::Keys(keys));
                     added += 1;
                 }
             }
             MovementKind::Sweep(target) => {
                 let sweep = sweep(field)?;
                 for channel in target.channels(figure, 1, &mut context.clip_budget)? {
+                    let stated = [sweep.min, sweep.max]
+                        .into_iter()
+                        .filter(|end| end.is_finite())
+                        .chain(sweep.from);
+                    warnings::of_values(field, stated, channel, figure, context.loader);
                     clip = clip.sweep(channel, sweep);
                     added += 1;
                 }
             }
-            MovementKind::Slot => return Ok((clip.slot(slot(field, figure)?), 1)),
+            MovementKind::Slot => {
+                let slot = slot(field, figure)?;
+                for keys in slot.keys(figure).unwrap_or_default() {
+                    warnings::of_keys(field, &keys, figure, context.loader);
+                }
+                return Ok((clip.slot(slot), 1));
+            }
             MovementKind::Recording => {
                 let recording = recording::read(field, figure, context)?;
                 return Ok((clip.recording(recording), 1));

@@ -1,6 +1,6 @@
 //! The fixed transform of a node or a shape: `at`, then `rotate`, `scale` and `matrix`.
 
-use glam::{Mat4, Vec3};
+use glam::{DVec3, Mat4, Vec3};
 
 use super::containing_box::ContainingBox;
 use super::field::{Field, Table};
@@ -9,7 +9,7 @@ use crate::figure::{NodeBuilder, Transform};
 
 #[derive(Clone, Default)]
 pub(super) struct Placement {
-    pub(super) offset: Vec3,
+    pub(super) offset: DVec3,
     /// The point of the containing box that `at` named, if it named one.
     pub(super) box_position: Option<Vec3>,
     after: Vec<Transform>,
@@ -27,9 +27,9 @@ impl Placement {
             if at.as_text().is_some() || at.as_table().is_some() {
                 let box_position = ContainingBox::needed_by(containing_box, at)?.point(at)?;
                 (placement.offset, placement.box_position) =
-                    (box_position - origin, Some(box_position));
+                    ((box_position - origin).as_dvec3(), Some(box_position));
             } else {
-                placement.offset = at.vector()?;
+                placement.offset = at.exact_vector()?;
             }
         }
         placement.after = table.read("rotate", rotations)?.unwrap_or_default();
@@ -43,8 +43,7 @@ impl Placement {
     }
 
     fn calls(&self) -> impl Iterator<Item = Transform> {
-        let moved = (self.offset != Vec3::ZERO).then_some(Transform::Translate(self.offset));
-        moved.into_iter().chain(self.after.iter().copied())
+        Transform::translations(self.offset).chain(self.after.iter().copied())
     }
 
     pub(super) fn place(&self, node: NodeBuilder) -> NodeBuilder {

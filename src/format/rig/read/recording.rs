@@ -1,6 +1,9 @@
 //! A clip's recorded motion: rows in the rig itself, or a table in a file.
 
 use std::collections::HashSet;
+use std::ops::Range;
+
+use toml_edit::Value;
 
 use super::context::Context;
 use super::field::{Field, Table};
@@ -8,6 +11,8 @@ use super::vocabulary::RECORDING;
 use super::{Result, channels, target};
 use crate::clip::{Blend, Recording};
 use crate::figure::{ChannelId, Figure};
+use crate::file::number;
+use crate::format::rig::long_rows;
 use crate::format::table;
 
 const BLENDS: [(&str, Blend); 2] = [("slerp", Blend::Slerp), ("linear", Blend::Linear)];
@@ -30,29 +35,62 @@ pub(super) fn read(field: Field, figure: &Figure, context: &mut Context) -> Resu
 /// Rows with `times` are keyframes and blend linearly; rows without are frames of a capture.
 fn from_rows(table: Table, figure: &Figure) -> Result<Recording> {
     let columns = columns(table.require("channels")?, figure)?;
-    let (rows, mut values) = (table.require("rows")?.list()?, Vec::new());
-    for &row in &rows {
-        let numbers = row.each(Field::number)?;
-        if numbers.len() != columns.len() {
-            let cause = format!(
-                "this row has {} values for {} channels",
-                numbers.len(),
-                columns.len()
-            );
-            return Err(row.error(cause, "give one value for each channel"));
-        }
-        values.extend(numbers);
-    }
-    let recording = Recording::from_checked(columns, rows.len(), values);
+    let (rows, values) = rows(table.require("rows")?, columns.len())?;
+    let recording = Recording::from_checked(columns, rows, values);
     let Some(list) = table.get("times") else {
         return Ok(recording);
     };
     let times = list.each(Field::number)?;
-    if times.len() != rows.len() {
-        let fault = format!("has {} times for {} rows", times.len(), rows.len());
+    if times.len() != rows {
+        let fault = format!("has {} times for {rows} rows", times.len());
         return Err(list.fault(&fault, "give one time for each row"));
     }
     Ok(recording.with_times(times).with_blend(Blend::Linear))
+}
+
+/// The number of rows, and their values.
+fn rows(list: Field, width: usize) -> Result<(usize, Vec<f64>)> {
+    let (source, mut count, mut values) = (list.source, 0, Vec::new());
+    let mut end_row = |values: &[f64], place: Range<usize>| {
+        let length = values.len() - count * width;
+        count += 1;
+        let cause = || format!("this row has {length} values for {width} channels");
+        if length == width {
+            Ok(())
+        } else {
+            Err(source.at(place, cause(), "give one value for each channel"))
+        }
+    };
+    let (parsed, span) = (
+        list.list()?,
+        list.value().and_then(Value::span).unwrap_or_default(),
+    );
+    for row in &parsed {
+        values.extend(row.each(Field::number)?);
+        end_row(
+            &values,
+            row.value().and_then(Value::span).unwrap_or_default(),
+        )?;
+    }
+    // A long list was hidden from the parser, and appears empty.
+    let inside = source
+        .text
+        .get(span.start + 1..span.end.saturating_sub(1))
+        .filter(|_| parsed.is_empty());
+    for token in long_rows::tokens(inside.unwrap_or_default()) {
+        match token {
+            "[" => {}
+            "]" => end_row(&values, source.range_of(token))?,
+            word => values.push(number::finite(word).ok_or_else(|| {
+                source.about(
+                    word,
+                    format!("\"{word}\" is not a finite number"),
+                    "correct it",
+                )
+            })?),
+        }
+    }
+    Ok((count, values))
 }
 
 fn from_file(file: Field, figure: &Figure, context: &mut Context) -> Result<Recording> {

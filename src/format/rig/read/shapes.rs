@@ -4,14 +4,14 @@ use std::sync::Arc;
 
 use glam::{Mat3, Mat4, Vec3};
 
-use super::Result;
 use super::containing_box::ContainingBox;
 use super::context::Context;
 use super::field::{Field, Table};
 use super::forms::{KINDS, ShapeParams};
 use super::placement::Placement;
-use super::vocabulary::{FORM, KeyNames, LOOK, PLACEMENT, SHAPE};
-use crate::shape::{Material, Shape};
+use super::vocabulary::{BONE, FORM, KeyNames, LOOK, PLACEMENT, SHAPE};
+use super::{Result, warnings};
+use crate::shape::{Bone, Material, Shape};
 
 /// For each `axis`, the rotations that align a round shape's Y, and a flat shape's Z, with it.
 const AXES: [(&str, (Mat3, Mat3)); 3] = {
@@ -46,6 +46,7 @@ pub(super) fn read<'a>(
     for item in node.read("shapes", Field::list)?.unwrap_or_default() {
         let table = item.table_of(&[SHAPE, FORM, LOOK, PLACEMENT])?;
         let placement = Placement::read(table, context.containing_box.as_ref(), box_position)?;
+        warnings::of_matrix(table, context.loader);
         let look = context.materials.look(table, look.clone())?;
         let shape = shape(
             table,
@@ -101,8 +102,17 @@ fn shape<'a>(
     if shading.is_some() || table.get("shape").is_some() {
         context.geometry.count(&shape, table.field)?;
     }
-    shape.material = look.unwrap_or(shape.material);
+    shape.bone = table.read("bone", bone)?;
+    shape = look.into_iter().fold(shape, Shape::dressed_in);
     Ok(Some(shape.transformed(Mat4::from_mat3(rotation))))
+}
+
+fn bone(field: Field) -> Result<Arc<Bone>> {
+    let table = field.table_of(&[BONE])?;
+    Ok(Arc::new(Bone {
+        child: table.require("child")?.text()?.to_owned(),
+        tip: table.require("at")?.direction()?,
+    }))
 }
 
 fn check_keys(table: Table, kind: &str, suitable: KeyNames) -> Result<()> {
@@ -156,6 +166,11 @@ fn size(
 /// Loads a mesh file. One that cannot be read is warned about once, and gives `None`.
 fn mesh(field: Field, context: &mut Context) -> Result<Option<Shape>> {
     let (name, path) = (field.text()?, field.path()?);
+    let path = context
+        .loader
+        .store
+        .find(std::slice::from_ref(&path))
+        .unwrap_or(path);
     let read = context.loader.mesh(&path);
     if let Err(problem) = &read
         && context.geometry.unreadable.insert(path)

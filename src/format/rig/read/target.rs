@@ -105,7 +105,15 @@ pub(super) fn channel_on(
         let node = &figure[joint];
         let known: Vec<String> = node.channels().map(|id| figure.channel_name(id)).collect();
         let mut unknown = UnknownName::among("channel", &format!("{}.{name}", node.name()), &known);
-        if known.is_empty() {
+        if node.kind() == NodeKind::Joint && Channel::standard(name).is_some() {
+            unknown.cure = format!(
+                "give the joint \"{}\" that channel, as in {name} = \"free\"",
+                node.name()
+            );
+            unknown.cure.extend(
+                (!known.is_empty()).then(|| format!(", or choose from {}", known.join(", "))),
+            );
+        } else if known.is_empty() {
             unknown.cure = format!(
                 "only a joint with channels moves, and \"{}\" has none",
                 node.name()

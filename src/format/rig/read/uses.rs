@@ -7,7 +7,7 @@ use super::assembly::Assembly;
 use super::catalog::{Catalog, Original};
 use super::expansion::Expansion;
 use super::field::{Field, Table};
-use super::vocabulary::{LOOK, PLACEMENT, USE};
+use super::vocabulary::{LOOK, PLACEMENT, READING, USE};
 use crate::clip::Clip;
 use crate::figure::{Figure, MAX_NODES};
 use crate::scene::Scene;
@@ -37,7 +37,8 @@ pub(super) struct PlacedCopy {
 
 impl<'a> Use<'a> {
     pub(super) fn read(field: Field<'a>, catalog: &mut Catalog) -> Result<Self> {
-        let table = field.table_of(&[USE, PLACEMENT, LOOK])?;
+        let table = field.table_of(&[USE, READING, PLACEMENT, LOOK])?;
+        table.only_with("file", READING)?;
         let original = catalog.find(table)?;
         let prefix = table.read("prefix", Field::text)?;
         let prefix = prefix.map_or_else(|| format!("{}_", field.key), str::to_owned);

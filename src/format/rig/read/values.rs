@@ -8,8 +8,8 @@ use toml_edit::Value;
 
 use super::field::Field;
 use super::{Result, hints};
-use crate::figure::UnknownName;
-use crate::file::number;
+use crate::figure::{AngleUnit, UnknownName};
+use crate::file::{self, number};
 use crate::format::demo_name;
 
 impl<'a> Field<'a> {
@@ -32,6 +32,9 @@ impl<'a> Field<'a> {
         let number = match self.value() {
             Some(Value::Integer(whole)) => *whole.value() as f64,
             Some(Value::Float(number)) => *number.value(),
+            _ if self.as_text().is_some_and(hints::is_sum) => {
+                return Err(self.fault("needs a number here", hints::NO_SUMS));
+            }
             _ => return Err(self.expected("a number", "1.5")),
         };
         if number::fits(number) {
@@ -133,23 +136,31 @@ impl<'a> Field<'a> {
     }
 
     pub(super) fn choice<T: Copy>(self, choices: &[(&str, T)]) -> Result<T> {
-        let text = self.text()?;
+        let names = || choices.iter().map(|&(name, _)| name);
+        let text = self.as_text().ok_or_else(|| {
+            let quoted: Vec<String> = names().map(|name| format!("\"{name}\"")).collect();
+            self.fault(
+                "needs a word in quotes here",
+                format!("choose from {}", quoted.join(", ")),
+            )
+        })?;
         let chosen = choices.iter().find(|(name, _)| *name == text);
         chosen.map(|&(_, value)| value).ok_or_else(|| {
-            let names = || choices.iter().map(|&(name, _)| name);
             let UnknownName { cause, cure } = UnknownName::among(self.key, text, names());
             self.error(cause, hints::word(text, names()).unwrap_or(cure))
         })
     }
 
+    pub(super) fn angle_unit(self) -> Result<AngleUnit> {
+        self.choice(&AngleUnit::NAMED)
+    }
+
     /// A path, relative to the rig's folder.
     pub(super) fn path(self) -> Result<PathBuf> {
         let text = self.text()?;
-        let folder = self
-            .source
-            .path
-            .parent()
-            .filter(|_| demo_name(Path::new(text)).is_none());
-        Ok(folder.unwrap_or(Path::new("")).join(text))
+        Ok(match demo_name(Path::new(text)) {
+            Some(_) => text.into(),
+            None => file::folder_of(&self.source.path).join(text),
+        })
     }
 }

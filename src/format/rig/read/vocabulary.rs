@@ -31,7 +31,8 @@ pub(super) const AXIS_ANGLE: KeyNames = &["degrees", "axis"];
 pub(super) const CHANNEL: KeyNames = &["min", "max", "rest", "follow", "multiplier", "offset"];
 pub(super) const LISTED_CHANNEL: KeyNames = &["name", "rotate", "translate", "scale"];
 
-pub(super) const SHAPE: KeyNames = &["shape", "mesh", "size", "axis", "shading"];
+pub(super) const SHAPE: KeyNames = &["shape", "mesh", "size", "axis", "shading", "bone"];
+pub(super) const BONE: KeyNames = &["child", "at"];
 /// Each of these applies to only some kinds of shape.
 pub(super) const FORM: KeyNames = &[
     "radius",
@@ -64,6 +65,8 @@ pub(super) const USE: KeyNames = &[
     "stagger",
 ];
 
+/// How a `use` reads its `file`. Each is also a flag of the command.
+pub(super) const READING: KeyNames = &["source_fps", "angles", "mesh_up", "overlaid", "packages"];
 pub(super) const CLIP: KeyNames = &["fps", "repeat"];
 /// The layers of a clip. They apply in this order, whatever their order in the file.
 pub(super) const LAYERS: KeyNames = &[

@@ -69,6 +69,13 @@ impl<'a> Clips<'a> {
         self.fps
     }
 
+    /// Whether a log is written as its frames, without the rows between them.
+    pub(super) fn skips_rows(&self) -> bool {
+        self.listed
+            .iter()
+            .any(|listed| listed.is_changed && listed.sampler.skips_rows())
+    }
+
     /// The name of the default clip, or `None` if there is only one clip.
     pub(super) fn default_name(&self) -> Option<&str> {
         let default = self.default.filter(|_| self.listed.len() > 1)?;

@@ -20,7 +20,7 @@ use crate::clip::DEFAULT_FPS;
 use crate::figure::{AngleUnit, Direction, Figure, FigureKind};
 use crate::file::{Progress, WriteError};
 use crate::format::Losses;
-use crate::format::writing::Export;
+use crate::format::writing::{Export, ROWS_BETWEEN_FRAMES};
 use crate::scene::Scene;
 
 pub(super) fn write(
@@ -44,10 +44,12 @@ pub(super) fn write(
     for node in scene.figure().nodes() {
         nodes::write(out, node, scene, &rest, &mut shapes)?;
     }
+    shapes.failure.take().map_or(Ok(()), Err)?;
     shapes.write_materials(out)?;
     stage::write_tables(out, &scene.stage)?;
     clips.write(out, progress)?;
     let mut losses = shapes.losses();
+    losses.extend(clips.skips_rows().then(|| ROWS_BETWEEN_FRAMES.to_owned()));
     if scene.figure().channels().len() > 0 && scene.figure().common_kind().is_none() {
         losses.push("that its joints belong to figures of several kinds".to_owned());
     }

@@ -8,6 +8,7 @@ use glam::{Mat4, Vec3};
 
 use super::syntax::{TableText, color, column, list, number, numbers, text};
 use crate::figure::Transform;
+use crate::file::WriteError;
 use crate::format::rig::paths::reference;
 use crate::shape::{Form, Material, Ring, Shading, Shape};
 
@@ -19,6 +20,8 @@ pub(super) struct Shapes {
     known: HashMap<String, usize>,
     has_loose_texture: bool,
     has_loose_mesh: bool,
+    /// Why a mesh file could not be referred to.
+    pub(super) failure: Option<WriteError>,
 }
 
 impl Shapes {
@@ -29,6 +32,7 @@ impl Shapes {
             known: HashMap::new(),
             has_loose_texture: false,
             has_loose_mesh: false,
+            failure: None,
         }
     }
 
@@ -65,12 +69,23 @@ impl Shapes {
         };
         entries.add_some("shading", shading.map(text));
         self.add_material(entries, &shape.material);
+        if let Some(bone) = &shape.bone {
+            let mut table = TableText::default();
+            table.add("child", text(&bone.child));
+            table.add("at", numbers(bone.tip.to_array()));
+            entries.add("bone", table.inline());
+        }
     }
 
-    fn add_form(&self, entries: &mut TableText, form: &Form) {
+    fn add_form(&mut self, entries: &mut TableText, form: &Form) {
         let sides = |sides: &u32| ("sides", sides.to_string());
         let (kind, details) = match form {
-            Form::File(path) => return entries.add("mesh", text(&reference(path, &self.folder))),
+            Form::File(path) => {
+                return match reference(path, &self.folder) {
+                    Ok(name) => entries.add("mesh", text(&name)),
+                    Err(error) => self.failure = Some(error),
+                };
+            }
             Form::Triangles => unreachable!("`add` leaves these out"),
             Form::Box { radius: 0.0 } => ("box", vec![]),
             Form::Box { radius } => ("box", vec![("radius", number(*radius))]),

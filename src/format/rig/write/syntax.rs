@@ -47,7 +47,19 @@ impl TableText {
             ("scale", scale, DVec3::ONE),
         ];
         for (key, value, default) in parts {
-            self.add_if(value != default, key, numbers(value.as_vec3().to_array()));
+            // Only a far position has more digits than an `f32`.
+            let is_far =
+                key == "at" && Transform::translations(value).count() > 1 && calls.len() > 1;
+            let written = if is_far {
+                list(
+                    value
+                        .to_array()
+                        .map(|length| number((length * 1e4).round() / 1e4)),
+                )
+            } else {
+                numbers(value.as_vec3().to_array())
+            };
+            self.add_if(value != default, key, written);
         }
     }
 

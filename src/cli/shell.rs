@@ -6,11 +6,13 @@ use std::path::{Path, PathBuf};
 use manikin::AngleUnit;
 use manikin::format::LoadOptions;
 
-/// The command that opens the window on `files`, read as they were for the check.
-pub fn opening_command(files: &[PathBuf], options: &LoadOptions) -> String {
-    let mut words = vec!["manikin".to_owned()];
+/// The command line that starts with `start`, and reads `files` with these `options`.
+pub fn command(start: &str, files: &[PathBuf], options: &LoadOptions) -> String {
+    let mut words = vec![start.to_owned()];
     words.extend(files.iter().map(|file| quoted(as_argument(file))));
     words.extend(options.up.map(|up| format!("--up={up}")));
+    words.extend(options.mesh_up.map(|up| format!("--mesh-up={up}")));
+    words.extend(options.overlaid.then(|| "--overlaid".to_owned()));
     words.extend(options.source_fps.map(|fps| format!("--source-fps={fps}")));
     words.extend(options.angles.map(|unit| {
         format!(
@@ -33,7 +35,7 @@ pub fn opening_command(files: &[PathBuf], options: &LoadOptions) -> String {
 /// Adds `./` to a name that would parse as an option (`-take.bvh`) or a command (`info`).
 fn as_argument(file: &Path) -> PathBuf {
     let name = file.as_os_str().as_encoded_bytes();
-    if name.starts_with(b"-") || name.iter().all(u8::is_ascii_lowercase) {
+    if name.starts_with(b"-") && name != b"-" || name.iter().all(u8::is_ascii_lowercase) {
         Path::new(".").join(file)
     } else {
         file.to_owned()

@@ -1,0 +1,122 @@
+//! Keeps the window's [draft](super::drafts) up to date, and offers one that was left behind.
+
+use std::path::PathBuf;
+
+use super::drafts::{self, Draft, Slot};
+use super::workspace::{Notice, Snapshot, Workspace};
+
+#[derive(Default)]
+pub(super) struct Recovery {
+    /// `None` keeps no drafts.
+    folder: Option<PathBuf>,
+    own: Option<Slot>,
+    offer: Option<(Slot, Draft)>,
+}
+
+impl Workspace {
+    pub(super) fn keep_drafts_in(&mut self, folder: PathBuf) {
+        self.recovery.folder = Some(folder);
+        self.look_for_draft();
+    }
+
+    pub(super) fn look_for_draft(&mut self) {
+        self.recovery.offer = None;
+        let Some((folder, document)) = self.recovery.folder.as_ref().zip(self.document.as_ref())
+        else {
+            return;
+        };
+        self.recovery.offer = Slot::left_behind(folder, &document.files);
+        // The window may have ended just after it saved.
+        if self
+            .recovery
+            .offer
+            .as_ref()
+            .is_some_and(|(_, draft)| document.text.as_deref() == Some(&draft.text))
+        {
+            self.discard_offer();
+        }
+    }
+
+    pub(super) fn offers_draft(&self) -> bool {
+        self.recovery.offer.is_some()
+    }
+
+    /// Brings the offered edits back, as one undo step.
+    pub(super) fn restore_draft(&mut self) {
+        let Some(((slot, draft), document)) =
+            self.recovery.offer.take().zip(self.document.as_ref())
+        else {
+            return;
+        };
+        let state = Snapshot {
+            text: Some(draft.text.as_str().into()),
+            base: document.base_for(draft.base.as_deref()),
+            clip: draft.clip.clone(),
+            held: Vec::new(),
+        };
+        let before = self.snapshot();
+        if let Err(why) = self.adopt(&state) {
+            self.notice = Some(Notice::Failed(format!(
+                "Not restored: {why}. The edits are kept in {}.",
+                slot.draft_path().display()
+            )));
+            return self.recovery.offer = Some((slot, draft));
+        }
+        self.history.record(before);
+        self.playback.place_cursor(draft.frame);
+        self.notice = Some(Notice::Done(
+            "Restored the edits. Ctrl+S saves them.".to_owned(),
+        ));
+        // The window goes on in the old draft's place, so the edits are on disk throughout.
+        self.recovery
+            .own
+            .replace(slot)
+            .into_iter()
+            .for_each(Slot::remove);
+        self.update_draft();
+    }
+
+    pub(super) fn discard_offer(&mut self) {
+        self.recovery
+            .offer
+            .take()
+            .into_iter()
+            .for_each(|(slot, _)| slot.remove());
+    }
+
+    /// Removes the window's own draft, when its edits are saved or given up.
+    pub(super) fn remove_draft(&mut self) {
+        self.recovery.own.take().into_iter().for_each(Slot::remove);
+    }
+
+    /// Call it after every change to the rig's text.
+    pub(super) fn update_draft(&mut self) {
+        let edited = self
+            .document
+            .as_ref()
+            .filter(|document| document.has_unsaved_edits());
+        let (Some(folder), Some((document, Some(text)))) = (
+            &self.recovery.folder,
+            edited.map(|document| (document, &document.text)),
+        ) else {
+            return self.remove_draft();
+        };
+        let draft = Draft {
+            files: drafts::names(&document.files),
+            clip: self.scene().clip().map(|clip| clip.name().to_owned()),
+            frame: self.playback.frame(),
+            text: text.to_string(),
+            base: document.saved_base().as_deref().map(str::to_owned),
+        };
+        let slot = self
+            .recovery
+            .own
+            .take()
+            .map_or_else(|| Slot::create(folder), Ok);
+        if let Err(error) = slot.and_then(|slot| self.recovery.own.insert(slot).write(&draft)) {
+            self.notice = Some(Notice::Failed(format!(
+                "Save soon: these edits would not survive a crash. {error}"
+            )));
+        }
+    }
+}
