@@ -338,12 +338,17 @@ impl<'a> Bones<'a> {
     }
 
     /// Many files hang the hips from a root that stays on the floor or at the origin, and some hang
-    /// several performers from one.
+    /// several performers, or two bare hands, from one.
     fn cut_references(&mut self) {
         let is_performer = |node: &NodeId| self.below(*node).has_head && self.below(*node).has_foot;
-        let shared = self
-            .nodes()
-            .filter(|&node| self.children(node).filter(is_performer).nth(1).is_some());
+        let holds_hands = |node: NodeId| {
+            self.is_named(node, BodyPart::Marker)
+                && !self.below(node).has_head
+                && self.children(node).all(|child| self.below(child).has_hand)
+        };
+        let shared = self.nodes().filter(|&node| {
+            self.children(node).filter(is_performer).nth(1).is_some() || holds_hands(node)
+        });
         let performers: Vec<NodeId> = shared.flat_map(|node| self.children(node)).collect();
         self.cut(performers);
         let references: Vec<NodeId> = self

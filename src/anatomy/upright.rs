@@ -20,8 +20,15 @@ pub(super) fn guess(
 ) -> (Direction, Direction) {
     let mut feet = feet(bones.figure, layout.top);
     feet.retain(|&foot| bones.path_to_top(foot).last() == Some(layout.top));
-    if let Some(legs) = layout.legs.as_ref().filter(|_| feet.is_empty()) {
-        feet.extend(legs.limbs.iter().filter_map(|limb| limb.last()));
+    match &layout.legs {
+        _ if !feet.is_empty() => {}
+        Some(legs) => feet.extend(legs.limbs.iter().filter_map(|limb| limb.last())),
+        // The tips of all the legs of an insect or a spider.
+        None if layout.species == Species::Other && layout.bare_hands.is_empty() => {
+            let sided = bones.mirror_pairs.iter().flatten().copied();
+            feet.extend(sided.filter(|&node| bones.children(node).next().is_none()));
+        }
+        None => {}
     }
     let at_rest = body_axis(layout, &feet, rest);
     let moving = samples
@@ -60,15 +67,16 @@ fn best(score: impl Fn(Direction) -> f32) -> Direction {
 
 /// The direction from the feet to the head. The hips stand in for whichever is missing.
 fn body_axis(layout: &Layout, feet: &[NodeId], sample: &Sample) -> Vec3 {
-    let top = layout.head.unwrap_or(layout.top);
-    let rises = feet.iter().map(|&foot| sample.between(foot, top));
-    let rise = match &layout.legs {
+    let top = match &layout.legs {
         // An animal's head is ahead of its feet as much as above them.
-        Some(legs) if layout.species == Species::Animal => -legs.outwards(sample),
-        _ => rises
-            .reduce(|sum, next| sum + next)
-            .unwrap_or(sample.between(layout.top, top)),
+        Some(legs) if layout.species == Species::Animal => return -legs.outwards(sample),
+        None if feet.len() > 2 => layout.top,
+        _ => layout.head.unwrap_or(layout.top),
     };
+    let rises = feet.iter().map(|&foot| sample.between(foot, top));
+    let rise = rises
+        .reduce(|sum, next| sum + next)
+        .unwrap_or(sample.between(layout.top, top));
     rise.normalize_or_zero()
 }
 

@@ -6,6 +6,7 @@
 
 mod jobs;
 
+use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -45,31 +46,19 @@ struct Batch {
 }
 
 impl Batch {
-    /// Whether `outputs` can be skipped as up to date. If they must be written and one of them may
-    /// not be replaced, that is an error.
-    fn is_done(
-        &self,
-        mut outputs: impl Iterator<Item = PathBuf> + Clone,
-        files: &[PathBuf],
-        may_skip: bool,
-    ) -> Result<bool, Failure> {
-        if self.force {
-            return Ok(false);
+    /// Whether `output` can be skipped, as it is newer than the `files` that it is made from.
+    fn is_done(&self, output: &Path, files: &[PathBuf]) -> bool {
+        !self.force && is_newer(output, files) && !is_among(output, files)
+    }
+
+    fn check_may_write(&self, output: &Path) -> Result<(), Failure> {
+        if self.force || !output.exists() || !self.inputs.contain(output) {
+            return Ok(());
         }
-        if may_skip
-            && outputs
-                .clone()
-                .all(|output| is_newer(&output, files) && !is_among(&output, files))
-        {
-            return Ok(true);
-        }
-        match outputs.find(|output| output.exists() && self.inputs.contain(output)) {
-            None => Ok(false),
-            Some(output) => Err(Failure::refused(format!(
-                "{} exists among the inputs, so it is left as it is; write to another folder, or add --force to replace it",
-                output.display()
-            ))),
-        }
+        Err(Failure::refused(format!(
+            "{} exists among the inputs, so it is left as it is; write to another folder, or add --force to replace it",
+            output.display()
+        )))
     }
 }
 
@@ -83,15 +72,25 @@ impl Task<'_> {
         self.batch.is_some()
     }
 
-    /// Whether a batch can skip these numbered files. It is an error if it may not write them.
-    pub fn is_done(
+    /// Of these numbered `outputs`, the frames that a batch skips because they are up to date. It is an
+    /// error if it may not write the others.
+    pub fn frames_done(
         &self,
-        outputs: impl Iterator<Item = PathBuf> + Clone,
+        outputs: impl Iterator<Item = (u64, PathBuf)>,
         may_skip: bool,
-    ) -> Result<bool, Failure> {
-        self.batch.map_or(Ok(false), |batch| {
-            batch.is_done(outputs, self.files, may_skip)
-        })
+    ) -> Result<HashSet<u64>, Failure> {
+        let mut done = HashSet::new();
+        let Some(batch) = self.batch else {
+            return Ok(done);
+        };
+        for (frame, output) in outputs {
+            if may_skip && batch.is_done(&output, self.files) {
+                done.insert(frame);
+            } else {
+                batch.check_may_write(&output)?;
+            }
+        }
+        Ok(done)
     }
 }
 
@@ -116,8 +115,11 @@ impl OutputArgs {
         let (mut written, mut skipped, mut failed) = (0, 0, 0);
         for (files, output) in &jobs {
             let mut attempt = || {
-                if !numbers_files && batch.is_done([output.clone()].into_iter(), files, true)? {
-                    return Ok(Outcome::Skipped);
+                if !numbers_files {
+                    if batch.is_done(output, files) {
+                        return Ok(Outcome::Skipped);
+                    }
+                    batch.check_may_write(output)?;
                 }
                 let task = task(input, files, output, Some(&batch))?;
                 make_folder_for(output)?;

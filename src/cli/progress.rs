@@ -17,14 +17,6 @@ const INTERRUPTED: i32 = 130;
 /// Work that is over sooner than this shows no bar.
 const BAR_DELAY: Duration = Duration::from_millis(300);
 
-/// The signals that ask a program to end.
-const SIGNALS: &[i32] = &[
-    consts::SIGINT,
-    consts::SIGTERM,
-    #[cfg(unix)]
-    consts::SIGHUP,
-];
-
 struct Signals {
     /// While nothing is being written, a signal ends the command at once.
     is_idle: Arc<AtomicBool>,
@@ -34,7 +26,10 @@ struct Signals {
 impl Signals {
     fn catch() -> Self {
         let (is_idle, has_come) = (Arc::default(), Arc::default());
-        for &signal in SIGNALS.iter().filter(|&&signal| !is_ignored(signal)) {
+        for signal in [consts::SIGINT, consts::SIGTERM]
+            .into_iter()
+            .chain(hang_up())
+        {
             // Without a handler the signal ends the command at once, and the old file is intact.
             let _ = flag::register_conditional_shutdown(signal, INTERRUPTED, Arc::clone(&is_idle))
                 .and_then(|_| flag::register(signal, Arc::clone(&has_come)));
@@ -43,17 +38,21 @@ impl Signals {
     }
 }
 
-/// Whether the command was started with `signal` ignored, as `nohup` starts it. A handler would
-/// undo that. Only Linux tells without `unsafe` code, so elsewhere a hang-up is never handled.
-fn is_ignored(signal: i32) -> bool {
-    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
-    let mask = status
+/// SIGHUP, unless the command was started with it ignored, as by `nohup`: a handler would undo that.
+#[cfg(target_os = "linux")]
+fn hang_up() -> Option<i32> {
+    let status = std::fs::read_to_string("/proc/self/status").ok()?;
+    let ignored = status
         .lines()
-        .find_map(|line| u128::from_str_radix(line.strip_prefix("SigIgn:")?.trim(), 16).ok());
-    match mask {
-        Some(mask) => mask >> (signal - 1) & 1 == 1,
-        None => ![consts::SIGINT, consts::SIGTERM].contains(&signal),
-    }
+        .find_map(|line| line.strip_prefix("SigIgn:"))?;
+    let ignored = u128::from_str_radix(ignored.trim(), 16).ok()?;
+    Some(consts::SIGHUP).filter(|signal| ignored & (1 << (signal - 1)) == 0)
+}
+
+/// Only Linux tells whether SIGHUP is ignored without `unsafe` code, so elsewhere it is left alone.
+#[cfg(not(target_os = "linux"))]
+fn hang_up() -> Option<i32> {
+    None
 }
 
 /// A callback that gets the frames done and the total, and returns whether to continue.

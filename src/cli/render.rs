@@ -151,11 +151,16 @@ impl FilmArgs {
                 // A turntable may have more pictures than the clip has frames, so it is never skipped.
                 let files = range
                     .iter()
-                    .filter_map(|frame| film::numbered(&pattern, frame));
-                if task.is_done(files, !self.turntable)? {
-                    return Ok(Outcome::Skipped);
+                    .filter_map(|frame| Some((frame, film::numbered(&pattern, frame)?)));
+                let done = task.frames_done(files, !self.turntable)?;
+                if done.is_empty() {
+                    return self.write_film(renderer, shot, &pattern, frames);
                 }
-                return self.write_film(renderer, shot, &pattern, frames);
+                let mut outcome = Outcome::Skipped;
+                for frame in range.iter().filter(|frame| !done.contains(frame)) {
+                    outcome = self.write_film(renderer, shot, &pattern, Some(frame.into()))?;
+                }
+                return Ok(outcome);
             }
         };
         let picture = renderer.render(&list).map_err(Failure::refused)?;

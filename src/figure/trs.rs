@@ -270,7 +270,10 @@ mod tests {
             let got = segments
                 .iter()
                 .fold(DAffine3::IDENTITY, |product, segment| {
-                    product * segment.in_pose(&pose, &pose.local_matrices()).matrix()
+                    product
+                        * segment
+                            .in_pose(&pose, |node| pose.local_matrix(node))
+                            .matrix()
                 });
             let (got, want) = (glam::DMat4::from(got), pose.local_matrix(id).as_dmat4());
             assert!(got.abs_diff_eq(want, 1e-4), "{numbers:?}: {got} != {want}");

@@ -27,10 +27,15 @@ pub(crate) fn recorded(token: impl AsRef<[u8]>) -> Option<f64> {
 /// The length of the first number in `word`. Columns of a fixed width can leave no space before a
 /// minus sign, so `0-3.5` is two numbers.
 pub(crate) fn first_length(word: &[u8]) -> usize {
-    let is_glued = |pair: &[u8]| matches!(pair, [b'0'..=b'9' | b'.', b'-']);
+    let is_seam = |pair: &[u8]| matches!(pair, [b'0'..=b'9' | b'.', b'-']);
     word.windows(2)
-        .position(is_glued)
+        .position(is_seam)
         .map_or(word.len(), |at| at + 1)
+}
+
+/// Whether `word` is several numbers.
+pub(crate) fn is_glued(word: &str) -> bool {
+    first_length(word.as_bytes()) < word.len()
 }
 
 /// The numbers in `word`, split as by [`first_length`].

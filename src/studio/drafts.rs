@@ -32,6 +32,16 @@ pub(super) fn names(files: &[PathBuf]) -> Vec<String> {
         .collect()
 }
 
+/// The drafts that one window deals with.
+#[derive(Default)]
+pub(super) struct Drafts {
+    /// `None` keeps no drafts.
+    pub(super) folder: Option<PathBuf>,
+    pub(super) own: Option<Slot>,
+    /// One that an earlier window left behind.
+    pub(super) offer: Option<(Slot, Draft)>,
+}
+
 /// A draft's place on disk, which no other window uses while this exists.
 pub(super) struct Slot {
     /// The lock file. The draft is beside it.

@@ -5,30 +5,22 @@ use std::path::PathBuf;
 use super::drafts::{self, Draft, Slot};
 use super::workspace::{Notice, Snapshot, Workspace};
 
-#[derive(Default)]
-pub(super) struct Recovery {
-    /// `None` keeps no drafts.
-    folder: Option<PathBuf>,
-    own: Option<Slot>,
-    offer: Option<(Slot, Draft)>,
-}
-
 impl Workspace {
     pub(super) fn keep_drafts_in(&mut self, folder: PathBuf) {
-        self.recovery.folder = Some(folder);
+        self.drafts.folder = Some(folder);
         self.look_for_draft();
     }
 
     pub(super) fn look_for_draft(&mut self) {
-        self.recovery.offer = None;
-        let Some((folder, document)) = self.recovery.folder.as_ref().zip(self.document.as_ref())
+        self.drafts.offer = None;
+        let Some((folder, document)) = self.drafts.folder.as_ref().zip(self.document.as_ref())
         else {
             return;
         };
-        self.recovery.offer = Slot::left_behind(folder, &document.files);
+        self.drafts.offer = Slot::left_behind(folder, &document.files);
         // The window may have ended just after it saved.
         if self
-            .recovery
+            .drafts
             .offer
             .as_ref()
             .is_some_and(|(_, draft)| document.text.as_deref() == Some(&draft.text))
@@ -38,13 +30,12 @@ impl Workspace {
     }
 
     pub(super) fn offers_draft(&self) -> bool {
-        self.recovery.offer.is_some()
+        self.drafts.offer.is_some()
     }
 
     /// Brings the offered edits back, as one undo step.
     pub(super) fn restore_draft(&mut self) {
-        let Some(((slot, draft), document)) =
-            self.recovery.offer.take().zip(self.document.as_ref())
+        let Some(((slot, draft), document)) = self.drafts.offer.take().zip(self.document.as_ref())
         else {
             return;
         };
@@ -60,7 +51,7 @@ impl Workspace {
                 "Not restored: {why}. The edits are kept in {}.",
                 slot.draft_path().display()
             )));
-            return self.recovery.offer = Some((slot, draft));
+            return self.drafts.offer = Some((slot, draft));
         }
         self.history.record(before);
         self.playback.place_cursor(draft.frame);
@@ -68,7 +59,7 @@ impl Workspace {
             "Restored the edits. Ctrl+S saves them.".to_owned(),
         ));
         // The window goes on in the old draft's place, so the edits are on disk throughout.
-        self.recovery
+        self.drafts
             .own
             .replace(slot)
             .into_iter()
@@ -77,7 +68,7 @@ impl Workspace {
     }
 
     pub(super) fn discard_offer(&mut self) {
-        self.recovery
+        self.drafts
             .offer
             .take()
             .into_iter()
@@ -86,7 +77,7 @@ impl Workspace {
 
     /// Removes the window's own draft, when its edits are saved or given up.
     pub(super) fn remove_draft(&mut self) {
-        self.recovery.own.take().into_iter().for_each(Slot::remove);
+        self.drafts.own.take().into_iter().for_each(Slot::remove);
     }
 
     /// Call it after every change to the rig's text.
@@ -96,7 +87,7 @@ impl Workspace {
             .as_ref()
             .filter(|document| document.has_unsaved_edits());
         let (Some(folder), Some((document, Some(text)))) = (
-            &self.recovery.folder,
+            &self.drafts.folder,
             edited.map(|document| (document, &document.text)),
         ) else {
             return self.remove_draft();
@@ -109,11 +100,11 @@ impl Workspace {
             base: document.saved_base().as_deref().map(str::to_owned),
         };
         let slot = self
-            .recovery
+            .drafts
             .own
             .take()
             .map_or_else(|| Slot::create(folder), Ok);
-        if let Err(error) = slot.and_then(|slot| self.recovery.own.insert(slot).write(&draft)) {
+        if let Err(error) = slot.and_then(|slot| self.drafts.own.insert(slot).write(&draft)) {
             self.notice = Some(Notice::Failed(format!(
                 "Save soon: these edits would not survive a crash. {error}"
             )));

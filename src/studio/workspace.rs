@@ -7,11 +7,11 @@ use glam::{Mat4, Vec2};
 use super::canvas::FrameCallback;
 use super::debugger::Debugger;
 use super::document::{Document, RigText};
+use super::drafts::Drafts;
 use super::drag::Drag;
 use super::history::History;
 use super::playback::{Playback, Position};
 use super::prompt::Prompt;
-use super::recovery::Recovery;
 use super::{OnComplete, Studio};
 use crate::clip::Completion;
 use crate::figure::{ChannelId, NodeId, Pose, UnknownName};
@@ -49,7 +49,7 @@ pub(super) struct Workspace {
     pub(super) playback: Playback,
     pub(super) document: Option<Document>,
     pub(super) history: History<Snapshot>,
-    pub(super) recovery: Recovery,
+    pub(super) drafts: Drafts,
     /// The displayed pose, and its matrices relative to the shot's origin. `refresh` updates them.
     pub(super) pose: Pose,
     pub(super) world: Vec<Mat4>,
@@ -100,7 +100,7 @@ impl Workspace {
             playback,
             document,
             history: History::new(),
-            recovery: Recovery::default(),
+            drafts: Drafts::default(),
             world: Vec::new(),
             selection: None,
 

@@ -4,6 +4,7 @@ import argparse
 from pathlib import Path
 
 import rows
+import scaling
 import windowed
 from bench import Bench
 
@@ -15,6 +16,11 @@ ROWS = {
         rows.csv,
         rows.draw,
         rows.png,
+        scaling.clips,
+        scaling.steps,
+        scaling.files,
+        scaling.tour,
+        scaling.baked,
         windowed.window,
         windowed.panels,
     ]

@@ -75,5 +75,7 @@ fn the_optional_keys_keep_their_meaning() {
         (figure.kind(), figure.meters_per_unit()),
         (FigureKind::Machine, Some(0.01))
     );
+    // The post was made for a lamp at 1, and stretches to where the lamp is.
+    assert!((scene.bounds(&scene.pose(0)).unwrap().max().y - 40.0).abs() < 1e-4);
     assert_eq!(scene.pose_at(0.25).values(), [0.0, 0.0, 90.0]);
 }

@@ -8,7 +8,8 @@ use toml_edit::{DocumentMut, Value as Toml};
 use crate::{demos, load_beside, text_of};
 
 /// Each table of the schema, and a rig with `@` where a key of that table goes.
-const TABLES: [(&str, &str); 25] = [
+const TABLES: [(&str, &str); 26] = [
+    ("bone", "part.p = { shape = 'box', bone.@ }"),
     ("", "@"),
     ("composite", "composite.c.@"),
     ("joint", "joint.j.@"),

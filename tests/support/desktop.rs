@@ -20,7 +20,7 @@ impl Drop for Process {
 
 pub struct Desktop {
     manikin: Process,
-    _server: Process,
+    server: Process,
     display: String,
     window: String,
     pub scratch: Scratch,
@@ -109,7 +109,7 @@ impl Desktop {
         let manikin = Process(manikin.envs(environment.iter().copied()).spawn().unwrap());
         let mut desktop = Self {
             manikin,
-            _server: server,
+            server,
             display,
             window: String::new(),
             scratch,
@@ -163,6 +163,25 @@ impl Desktop {
         eventually(&format!("a title with {part:?}"), || {
             self.title().contains(part).then_some(())
         });
+    }
+
+    /// Sends `signal` to manikin, or to the X server, and waits until manikin has ended.
+    pub fn end_by(mut self, signal: &str, of_server: bool) -> Scratch {
+        let process = if of_server {
+            &self.server
+        } else {
+            &self.manikin
+        };
+        let kill = format!("kill -{signal} {}", process.0.id());
+        assert!(
+            Command::new("sh")
+                .args(["-c", &kill])
+                .status()
+                .unwrap()
+                .success()
+        );
+        eventually("manikin to end", || self.manikin.0.try_wait().unwrap());
+        self.scratch
     }
 
     pub fn has_closed(&mut self) -> bool {

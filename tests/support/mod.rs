@@ -48,6 +48,7 @@ impl Scratch {
         let mut command = Command::new(env!("CARGO_BIN_EXE_manikin"));
         command.args(args).current_dir(self.root());
         command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
+        command.env("XDG_STATE_HOME", self.path("state"));
         command
             .env("MESA_GL_VERSION_OVERRIDE", "3.3")
             .env("MESA_GLSL_VERSION_OVERRIDE", "330");

@@ -3,6 +3,7 @@
 
 #[path = "../support/desktop.rs"]
 mod desktop;
+mod endings;
 #[path = "../support/mod.rs"]
 mod support;
 

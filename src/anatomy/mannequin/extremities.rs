@@ -9,13 +9,15 @@ use crate::anatomy::sample::Sample;
 use crate::figure::NodeId;
 
 const WRIST_RADIUS: f32 = 0.0135;
-const FINGER_RADIUS: f32 = 0.0058;
+const FINGER_RADIUS: f32 = 0.005;
 const HAND_LENGTH: f32 = 0.1;
 /// The width and the thickness of a hand.
 const HAND: Vec2 = vec2(0.05, 0.021);
 
 const ANKLE_RADIUS: f32 = 0.019;
 const FOOT_WIDTH: f32 = 0.056;
+/// The least height of a foot.
+const FOOT_HEIGHT: f32 = 0.046;
 /// How far the heel is behind the ankle.
 const HEEL: f32 = 0.032;
 /// How far the sole is below the toes' joints.
@@ -208,10 +210,8 @@ pub(super) fn foot(
     let front = unit(ahead.reject_from_normalized(up)).unwrap_or(up.any_orthonormal_vector());
     let toes = ball.map_or(&[][..], |ball| &path[ball + 1..]);
     let has_toes = toes.iter().map(|&bone| bones.length(bone)).sum::<f32>() > 0.012 * stature;
-    let (sole, top) = (
-        ahead.dot(up).clamp(-0.07, -0.015) - if has_toes { SOLE } else { SOLE / 3.0 },
-        0.006,
-    );
+    let sole = ahead.dot(up).clamp(-0.07, 0.0) - if has_toes { SOLE } else { SOLE / 3.0 };
+    let top = (sole + FOOT_HEIGHT).max(0.006);
     let length = if has_toes {
         ahead.dot(front) + 0.012
     } else {

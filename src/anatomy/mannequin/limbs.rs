@@ -153,12 +153,21 @@ fn segments(
         .iter()
         .for_each(|&bone| workshop.capsule(bone, build.girdle_radius * stature));
     let (whole, mut base) = (bones.path_length(limb[first], limb[last]), first);
+    // The knee or the elbow may stay straight through a whole take, and is still a joint.
+    let off_middle = |&joint: &usize| {
+        (bones.path_length(limb[first], limb[joint]) - whole / 2.0)
+            .abs()
+            .to_bits()
+    };
+    let hinge = (first + 1..last).min_by_key(off_middle);
     while base < last {
         let done = bones.path_length(limb[first], limb[base]) / whole.max(f32::MIN_POSITIVE);
         let radius = stature * (build.radii[0] + (build.radii[1] - build.radii[0]) * done);
         // A twist joint does not bend, so one piece covers the bones on both sides of it.
         let tip = (base + 1..last)
-            .find(|&joint| !only_twists(workshop, &limb[joint - 1..=joint + 1]))
+            .find(|&joint| {
+                Some(joint) == hinge || !only_twists(workshop, &limb[joint - 1..=joint + 1])
+            })
             .unwrap_or(last);
         let bone = limb[base + 1];
         match workshop.span_of(bone, radius).filter(|_| tip > base + 1) {
@@ -179,8 +188,7 @@ fn segments(
     }
 }
 
-/// Whether the middle one of three joints is in line with the others, and is named as a twist joint
-/// or as a wrist that comes before the hand.
+/// Whether the middle one of three joints stays in line with the others.
 fn only_twists(workshop: &Workshop<'_>, joints: &[NodeId]) -> bool {
     let is_straight = |pose: &Sample| {
         let [upper, lower] =
@@ -189,8 +197,5 @@ fn only_twists(workshop: &Workshop<'_>, joints: &[NodeId]) -> bool {
             .zip(lower)
             .is_some_and(|(upper, lower)| upper.dot(lower) > 0.99)
     };
-    [BodyPart::Twist, BodyPart::Wrist]
-        .into_iter()
-        .any(|part| workshop.bones.is_named(joints[1], part))
-        && workshop.poses.iter().all(is_straight)
+    workshop.samples.iter().all(is_straight)
 }

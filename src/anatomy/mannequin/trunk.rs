@@ -101,18 +101,15 @@ pub(super) fn of_person(
         HEIGHT
     };
 
-    if let Some(legs) = &layout.legs {
-        let (node, one) = (legs.fork, workshop.local(legs.fork, scale));
+    if has_chest || layout.legs.is_some() {
+        let (node, one) = (spine.nodes[0], workshop.local(spine.nodes[0], scale));
         let middle = workshop.point(node, |pose| pose.midpoint(ends[0]));
-        let up = workshop.direction(node, |pose| {
-            if has_chest {
-                spine.point(0.45, pose) - pose.midpoint(ends[0])
-            } else {
-                -legs.outwards(pose)
-            }
+        let up = workshop.direction(node, |pose| match &layout.legs {
+            Some(legs) if !has_chest => -legs.outwards(pose),
+            _ => spine.point(0.45, pose) - pose.midpoint(ends[0]),
         });
         let width_and_depth = vec2((hip_width + 0.075).clamp(0.16, 0.24), 0.118) * stature;
-        let across = workshop.direction(node, |pose| legs.across(pose));
+        let across = workshop.direction(node, |pose| left(lower, pose));
         workshop.piece(
             node,
             &PELVIS,

@@ -36,7 +36,8 @@ pub(super) struct Span {
 
 pub(super) struct Workshop<'a> {
     pub(super) bones: &'a Bones<'a>,
-    /// The poses in which directions are measured.
+    pub(super) samples: &'a [Sample],
+    /// The poses in which directions are measured: the samples, or the rest pose.
     pub(super) poses: &'a [Sample],
     pub(super) stature: f32,
     pub(super) shapes: Vec<Vec<Shape>>,
@@ -49,11 +50,12 @@ pub(super) struct Workshop<'a> {
 }
 
 impl<'a> Workshop<'a> {
-    pub(super) fn new(bones: &'a Bones<'a>, poses: &'a [Sample]) -> Self {
+    pub(super) fn new(bones: &'a Bones<'a>, samples: &'a [Sample]) -> Self {
         let count = bones.figure.nodes().len();
         let mut workshop = Self {
             bones,
-            poses,
+            samples,
+            poses: samples,
             stature: 1.0,
             shapes: vec![Vec::new(); count],
             is_done: vec![false; count],

@@ -157,11 +157,9 @@ impl<'a> MotionReader<'a> {
                 "put a frame number above it",
             ));
         };
-        self.glued = self.glued.or_else(|| {
-            words
-                .clone()
-                .find(|word| number::first_length(word.as_bytes()) < word.len())
-        });
+        self.glued = self
+            .glued
+            .or_else(|| words.clone().find(|word| number::is_glued(word)));
         let words = words.flat_map(number::unglued);
         let (dofs, count) = (&self.asf.bones[bone].dofs, words.clone().count());
         let mut spare = words.clone().skip(dofs.len());

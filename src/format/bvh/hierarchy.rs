@@ -28,6 +28,8 @@ pub(super) struct Block<'a> {
     pub(super) name: Option<&'a str>,
     pub(super) parent: Option<usize>,
     pub(super) offset: DVec3,
+    /// A word of its `OFFSET` that is two numbers.
+    pub(super) glued: Option<&'a str>,
     /// In the order of a row's values.
     pub(super) channels: Vec<Channel>,
 }
@@ -113,6 +115,9 @@ impl<'a, Lines: Iterator<Item = &'a str>> Parser<'a, Lines> {
             ("ENDSITE", Some(_)) => self.begin(line, rest, false),
             ("OFFSET", Some(block)) => {
                 self.blocks[block].offset = self.offset(line, arguments)?;
+                self.blocks[block].glued = arguments
+                    .split_ascii_whitespace()
+                    .find(|word| number::is_glued(word));
                 Ok(after)
             }
             ("CHANNELS", Some(block)) => {
@@ -177,6 +182,7 @@ impl<'a, Lines: Iterator<Item = &'a str>> Parser<'a, Lines> {
             name: is_named.then_some(name.trim_ascii()),
             parent: self.open.last().copied(),
             offset: DVec3::ZERO,
+            glued: None,
             channels: Vec::new(),
         });
         Ok(brace)

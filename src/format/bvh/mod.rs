@@ -42,6 +42,9 @@ fn read(path: &Path, _: &[Input], loader: &mut Loader) -> Result<Scene, Diagnost
     let mut lines = Lines::open(path, &loader.store)?;
     let source = read_up_to_motion(&mut lines)?;
     let blocks = hierarchy::parse(&source)?;
+    if let Some(word) = blocks.iter().find_map(|block| block.glued) {
+        loader.warn(|| source.about(word, recorded::GLUED[0], recorded::GLUED[1]));
+    }
     let width = blocks.iter().map(|block| block.channels.len()).sum();
     let mut rows = rows::read(&mut lines, width, loader)?;
 

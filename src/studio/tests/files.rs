@@ -7,7 +7,7 @@ use crate::studio::workspace::Notice;
 const TAKE: &str = "HIERARCHY\nROOT Left Arm\n{\nOFFSET 0 0 0\nCHANNELS 2 Zrotation Xrotation\nEnd Site\n{\nOFFSET 0 1 0\n}\n}
 MOTION\nFrames: 3\nFrame Time: 0.008333\n0 1\n10 2\n20 3\n";
 
-fn edited(text: &str) -> Fixture {
+pub(super) fn edited(text: &str) -> Fixture {
     let mut fixture = Fixture::new("leg.toml", text);
     fixture.workspace.slide("hip", 5.0);
     fixture.workspace.press("K");
@@ -50,14 +50,14 @@ fn keys_on_a_capture_are_saved_as_a_rig_that_refers_to_it() {
     assert_eq!(fixture.on_disk(), TAKE);
 
     let mut saved = open(fixture.folder.path().join("deeper/mine.toml"));
-    saved.press("End");
+    saved.press("Right");
     assert_eq!(
         (
             saved.playback.frame(),
             saved.value("Left Arm.rx"),
             saved.value("Left Arm.rz")
         ),
-        (2, 51.0, 20.0)
+        (1, 50.0, 10.0)
     );
     fixture.workspace.press("Ctrl+Z Ctrl+Z");
     assert_eq!(fixture.workspace.value("Left Arm.rx"), 2.0);

@@ -1,9 +1,11 @@
 //! Drives the workspace as keys and drags would, with no window.
 
 mod clips;
+mod corrections;
 mod files;
 mod keys;
 mod posing;
+mod recovery;
 
 use std::path::PathBuf;
 

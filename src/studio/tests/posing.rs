@@ -174,9 +174,10 @@ fn a_key_corrects_the_motion_that_is_there_and_does_not_replace_it() {
             workspace.press("K");
             assert_eq!(workspace.value("a"), value, "{clip}");
         }
-        workspace.press("Shift+Right");
-        assert_eq!(workspace.value("a"), 25.0, "{clip}");
-        workspace.press("Shift+Left Delete");
+        // The correction of 5 fades out over ten frames.
+        workspace.press("Right Right");
+        assert_eq!(workspace.value("a"), 16.0, "{clip}");
+        workspace.press("Left Left Delete");
         assert_eq!(workspace.value("a"), 10.0, "{clip}");
     }
 }
