@@ -17,6 +17,8 @@ const VERTEX_BUDGET: usize = 4_000_000;
 pub(crate) struct Survey {
     /// The time and the bounding box of each sampled frame. There is at least one.
     samples: Vec<(f64, Bounds)>,
+    /// The [`outline`] of each sampled frame, if it is known.
+    outlines: Vec<Vec<Vec3>>,
     /// The figure's longest side in a typical frame. It is above 0.
     pub(crate) size: f32,
     /// The bounding box of all the sampled frames.
@@ -35,16 +37,15 @@ impl Survey {
             let seconds = frame as f64 / scene.fps();
             scene.apply_at(seconds, &mut pose);
             let drawn = scene.bounds_in(origin, scene.figure().to_upright(), &pose);
-            Some((
-                seconds,
-                drawn
-                    .or_else(|| node_bounds(scene, &pose, origin))
-                    .filter(|bounds| bounds.size().is_finite())?,
-            ))
+            let bounds = drawn
+                .or_else(|| node_bounds(scene, &pose, origin))
+                .filter(|bounds| bounds.size().is_finite())?;
+            Some(((seconds, bounds), outline(scene, &pose, origin)))
         };
-        let samples: Vec<_> = sampled_frames(scene).filter_map(measure).collect();
+        let (samples, outlines) = sampled_frames(scene).filter_map(measure).unzip();
         let mut survey = Self {
             origin,
+            outlines,
             ..Self::from_samples(samples)
         };
         // An arm that is bolted down at height 0 stands there, however low it swings.
@@ -91,6 +92,7 @@ impl Survey {
         let ground = ground(&sorted(boxes().map(|bounds| bounds.min().y)), size);
         Self {
             samples,
+            outlines: Vec::new(),
             size,
             whole,
             ground,
@@ -125,17 +127,26 @@ impl Survey {
         (self.whole.size() / vec3(1.6, 2.2, 1.6)).max_element() > largest
     }
 
-    /// The box of each sampled frame.
-    pub(crate) fn boxes(&self) -> Vec<Bounds> {
-        self.samples.iter().map(|&(_, bounds)| bounds).collect()
-    }
-
-    /// The same boxes, each relative to its frame's [`anchor`](Self::anchor).
-    pub(crate) fn boxes_around_anchor(&self, scene: &Scene) -> Vec<Bounds> {
-        let shifted = |&(seconds, bounds): &(f64, Bounds)| {
-            bounds.transformed(Mat4::from_translation(-self.anchor(scene, seconds)))
-        };
-        self.samples.iter().map(shifted).collect()
+    /// The box of each sampled frame, and the points of their outlines. For a camera that `follows`,
+    /// each is relative to its frame's [`anchor`](Self::anchor).
+    pub(crate) fn to_frame(&self, scene: &Scene, follows: bool) -> (Vec<Bounds>, Vec<Vec3>) {
+        let (mut boxes, mut points) = (Vec::new(), Vec::new());
+        for (index, &(seconds, bounds)) in self.samples.iter().enumerate() {
+            let anchor = if follows {
+                self.anchor(scene, seconds)
+            } else {
+                Vec3::ZERO
+            };
+            boxes.push(bounds.transformed(Mat4::from_translation(-anchor)));
+            points.extend(
+                self.outlines
+                    .get(index)
+                    .into_iter()
+                    .flatten()
+                    .map(|point| point - anchor),
+            );
+        }
+        (boxes, points)
     }
 
     /// The point that a following camera moves with: where the figure is, smoothed over a second
@@ -178,6 +189,30 @@ fn sampled_frames(scene: &Scene) -> impl Iterator<Item = u64> + use<> {
     let last = scene.frames().saturating_sub(1);
     let gaps = last.min(affordable.clamp(8, MAX_SAMPLES) as u64);
     (0..=gaps).map(move |sample| last * sample / gaps.max(1))
+}
+
+/// The upright corners of each mesh's own box. There are none for a figure of many meshes, which
+/// would slow the camera down, and fills its bounding box well enough.
+fn outline(scene: &Scene, pose: &Pose, origin: Vec3) -> Vec<Vec3> {
+    const MAX_MESHES: usize = 100;
+    let (figure, mut corners) = (scene.figure(), Vec::new());
+    let surfaces = figure
+        .nodes()
+        .iter()
+        .flat_map(|node| node.shapes())
+        .flat_map(|shape| shape.surfaces.iter());
+    if surfaces.count() <= MAX_MESHES {
+        scene.for_each_mesh(
+            pose,
+            origin,
+            figure.to_upright(),
+            |_, mesh, _, mesh_to_upright| {
+                let own = mesh.bounds.into_iter().flat_map(|bounds| bounds.corners());
+                corners.extend(own.map(|corner| mesh_to_upright.transform_point3(corner)));
+            },
+        );
+    }
+    corners
 }
 
 /// The lowest point of the parts that nothing moves, or infinity.

@@ -31,6 +31,9 @@ use crate::figure::{NodeId, Pose, UnknownName};
 use crate::scene::{Scene, Survey};
 use crate::shape::Bounds;
 
+/// The automatic camera frames at most this many times the figure's outline.
+const MAX_ROOM: f32 = 1.25;
+
 /// A scene with a camera fitted to it, which gives the [`DrawList`] for any time.
 ///
 /// ```
@@ -50,6 +53,8 @@ pub struct Shot {
     /// The upright boxes that the automatic camera frames. If it follows the figure, they are
     /// relative to the anchor.
     framed: Vec<Bounds>,
+    /// Points on the figure's outline within those boxes.
+    outline: Vec<Vec3>,
     follows: bool,
     pub(crate) orbit: Orbit,
 }
@@ -92,6 +97,7 @@ impl Shot {
             view,
             size,
             framed: Vec::new(),
+            outline: Vec::new(),
             survey,
             follows: false,
             orbit: Orbit::default(),
@@ -103,11 +109,7 @@ impl Shot {
     /// Fits the automatic camera and the floor to `survey`.
     pub(crate) fn fit(&mut self, survey: Survey) {
         self.follows = self.view.follow.unwrap_or_else(|| survey.travels());
-        self.framed = if self.follows {
-            survey.boxes_around_anchor(&self.scene)
-        } else {
-            survey.boxes()
-        };
+        (self.framed, self.outline) = survey.to_frame(&self.scene, self.follows);
         self.survey = survey;
     }
 
@@ -225,14 +227,14 @@ impl Shot {
         } else {
             Vec3::ZERO
         };
-        let mut camera = self.camera_on(&self.framed, DEFAULT_ANGLES);
+        let mut camera = self.camera_on(&self.framed, &self.outline, DEFAULT_ANGLES);
         camera.target += anchor;
         camera
     }
 
     /// The view's camera. The automatic one shows the `framed` boxes, from `default_angles` unless
     /// the view has its own.
-    fn camera_on(&self, framed: &[Bounds], default_angles: Vec2) -> OrbitCamera {
+    fn camera_on(&self, framed: &[Bounds], outline: &[Vec3], default_angles: Vec2) -> OrbitCamera {
         let angles = if let Viewpoint::Angles(around, up) = self.view.viewpoint {
             vec2(around, up)
         } else {
@@ -251,14 +253,25 @@ impl Shot {
                     .reduce(Bounds::union)
                     .unwrap_or(self.survey.whole)
                     .center();
-                let points = points_to_frame(framed, center, self.orbit.is_turntable);
-                OrbitCamera::fitted(
+                let aspect = self.size.x / self.size.y;
+                let fitted = |points: &mut dyn Iterator<Item = Vec3>| {
+                    OrbitCamera::fitted(center, points, angles, aspect, self.view.orthographic)
+                };
+                let on_boxes = fitted(&mut points_to_frame(
+                    framed,
                     center,
-                    points,
-                    angles,
-                    self.size.x / self.size.y,
-                    self.view.orthographic,
-                )
+                    self.orbit.is_turntable,
+                ));
+                // A thin figure that points at the camera fills little of its box, so go closer.
+                let on_outline = fitted(
+                    &mut outline
+                        .iter()
+                        .map(|&point| center + MAX_ROOM * (point - center)),
+                );
+                let is_closer = !outline.is_empty()
+                    && !self.orbit.is_turntable
+                    && on_outline.visible_height(aspect) < on_boxes.visible_height(aspect);
+                if is_closer { on_outline } else { on_boxes }
             }
         };
         camera.angles += self.orbit.degrees;

@@ -62,7 +62,7 @@ impl Shot {
             .collect();
 
         let angles = self.side_view_angles(&boxes);
-        let right = self.camera_on(&boxes, angles).axes().x_axis;
+        let right = self.camera_on(&boxes, &[], angles).axes().x_axis;
         let stays_put = self.view.follow == Some(false);
         let shifts = if stays_put {
             vec![Vec3::ZERO; boxes.len()]
@@ -86,7 +86,10 @@ impl Shot {
             .iter()
             .zip(&shifts)
             .map(|(bounds, &shift)| bounds.transformed(Mat4::from_translation(shift)));
-        let mut list = self.compose(items, &self.camera_on(&placed.collect::<Vec<_>>(), angles));
+        let mut list = self.compose(
+            items,
+            &self.camera_on(&placed.collect::<Vec<_>>(), &[], angles),
+        );
         // With the poses spread out, a grid would wrongly suggest that the figure travelled.
         if let Some(floor) = list
             .floor

@@ -62,14 +62,14 @@ fn a_textures_alpha_means_what_the_material_says() {
         "map_d.obj",
         scratch.read("o_alpha.obj").replace("o_alpha", "map_d"),
     );
-    // The alpha of the two halves. In the textures it is 255, and 0 or 128.
+    // The alpha of the two halves. In the textures it is 0 and 255, or else 128 all over.
     let cases = [
-        ("g_opaque_alpha.gltf", 255),
-        ("o_alpha.obj", 255),
-        ("g_blend_texture.gltf", 128),
-        ("g_mask.gltf", 255),
-        ("high.gltf", 0),
-        ("map_d.obj", 0),
+        ("g_opaque_alpha.gltf", [255, 255]),
+        ("o_alpha.obj", [255, 255]),
+        ("g_blend_texture.gltf", [128, 128]),
+        ("g_mask.gltf", [255, 255]),
+        ("high.gltf", [0, 0]),
+        ("map_d.obj", [0, 255]),
     ];
     for (name, alpha) in cases {
         scratch.line_ok(&format!("export {name} -o again.glb"));
@@ -77,7 +77,7 @@ fn a_textures_alpha_means_what_the_material_says() {
             let picture = flat(&scratch, name);
             let mut halves = [50, 150].map(|x| picture[(x, 100)][3]);
             halves.sort_unstable();
-            assert_eq!(halves, [alpha, 255], "{name}");
+            assert_eq!(halves, alpha, "{name}");
         }
         assert!(
             scratch.picture(name).pixels().all(|pixel| pixel[3] == 255),
@@ -103,7 +103,8 @@ fn a_texture_lies_as_the_file_says() {
         scratch.read("g_clamp.gltf").replace("33071", "10497"),
     );
     let cases = [
-        ("g_transform.gltf", "RB".repeat(16)),
+        // Its coordinates go to 1/16, and are scaled by 16.
+        ("g_transform.gltf", "RB".into()),
         ("g_webp.gltf", "RB".into()),
         ("d_uv_set.dae", "RB".into()),
         ("o_scale.obj", "RB".repeat(4)),

@@ -1,6 +1,7 @@
 //! Any skeleton gets a whole body: people with any names, props and proportions, and random trees.
 
 use fastrand::Rng;
+use image::{RgbaImage, imageops};
 use manikin::format::{self, MemoryFiles};
 use manikin::glam::{DQuat, DVec3, Mat3, dvec3};
 use manikin::render::Renderer;
@@ -211,7 +212,10 @@ fn any_skeleton_gets_a_body_in_one_piece_that_fills_the_picture() {
             .scene;
         let mut view = View::default();
         (view.transparent, view.shadows, view.floor) = (true, false, false);
-        let (shot, mut widest) = (Shot::new(scene, view, [320, 320]).unwrap(), 0f64);
+        let (shot, mut both) = (
+            Shot::new(scene, view, [320, 320]).unwrap(),
+            RgbaImage::new(320, 320),
+        );
         for seconds in [0.0, 1.0] {
             let list = shot.draw_list(seconds);
             for item in list.items() {
@@ -220,15 +224,16 @@ fn any_skeleton_gets_a_body_in_one_piece_that_fills_the_picture() {
                 assert!(x.cross(y).dot(z) > 0.1, "seed {seed}: {matrix} is singular");
             }
             let picture = renderer.render(&list).unwrap();
-            let (pieces, span) =
-                silhouette(&image::RgbaImage::from_raw(320, 320, picture.rgba().to_vec()).unwrap());
-            widest = widest.max(span);
+            let picture = RgbaImage::from_raw(320, 320, picture.rgba().to_vec()).unwrap();
+            let (pieces, _) = silhouette(&picture);
+            imageops::overlay(&mut both, &picture, 0, 0);
             failures.extend(
                 (pieces != 1).then(|| format!("seed {seed} at {seconds}: {pieces} pieces")),
             );
         }
-        // The camera takes in both frames, so it is the larger that must fill the picture.
-        failures.extend((widest < 0.5).then(|| format!("seed {seed} spans {widest:.2}")));
+        // The camera stands still and takes in both frames, so together they must fill the picture.
+        let (_, span) = silhouette(&both);
+        failures.extend((span < 0.5).then(|| format!("seed {seed} spans {span:.2}")));
     }
     assert!(failures.is_empty(), "{failures:#?}");
 }

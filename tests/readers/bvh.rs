@@ -165,7 +165,11 @@ fn faults_are_refused_with_their_line() {
         ("JOINT", "BONE", ":6: \"BONE\""),
         ("}\nMOTION", "MOTION", ":15: the block"),
         ("MOTION", "}\nMOTION", ":16: \"}\""),
-        ("0 0 0 0 0 0", "0 0 0", ":19: this line is not a row"),
+        (
+            "0 0 0 0 0 0",
+            "0 0 0 0 0 0 0",
+            ":19: this line is not a row",
+        ),
         ("0 0 0 0 0 0\n4", "0\nfour", ":19: this line is not a row"),
         (BVH, "HIERARCHY\nMOTION\n", "no ROOT"),
     ];

@@ -87,12 +87,13 @@ fn the_front_is_where_the_figure_faces() {
 fn the_body_fits_the_bones_and_leaves_out_the_marker() {
     let loaded = person(&[[500, 90, 0, 0, 0]]);
     let bounds = loaded.scene.bounds(&loaded.scene.pose(0)).unwrap();
+    // The fingers and the toes go on past their last joints.
     assert!(
-        bounds.min().abs_diff_eq(Vec3::new(416.0, 0.0, -9.0), 5.0),
+        bounds.min().abs_diff_eq(Vec3::new(410.0, 0.0, -9.0), 5.0),
         "{bounds:?}"
     );
     assert!(
-        bounds.max().abs_diff_eq(Vec3::new(584.0, 170.0, 14.0), 5.0),
+        bounds.max().abs_diff_eq(Vec3::new(590.0, 170.0, 17.0), 5.0),
         "{bounds:?}"
     );
 }

@@ -90,7 +90,7 @@ fn counts_and_sizes_are_not_trusted() {
     )]);
     assert_refused(folder.load(&["a.gltf"]), "out of range");
     folder.write("a.stl", binary_stl(4_000_000_000));
-    assert_refused(folder.load(&["a.stl"]), "no triangles");
+    assert_refused(folder.load(&["a.stl"]), "cut short");
     std::fs::File::create(folder.path("a.bvh"))
         .unwrap()
         .set_len((2 << 30) + 1)

@@ -161,13 +161,18 @@ fn round_primitives_stand_along_z() {
 }
 
 #[test]
-fn an_inline_colour_beats_a_name_and_a_meshs_own_beats_both() {
+fn a_defined_name_beats_an_inline_colour_and_a_meshs_own_beats_both() {
     let (used, shape) = ("<material name=\"red\"/>", "<box size=\"1 2 3\"/>");
     let cases = [
         (used, used, Color::rgb(1.0, 0.0, 0.0)),
         (
             used,
             "<material name=\"red\"><color rgba=\"0 1 0 1\"/></material>",
+            Color::rgb(1.0, 0.0, 0.0),
+        ),
+        (
+            used,
+            "<material name=\"green\"><color rgba=\"0 1 0 1\"/></material>",
             Color::rgb(0.0, 1.0, 0.0),
         ),
         (

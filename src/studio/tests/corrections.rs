@@ -66,9 +66,10 @@ fn a_correction_at_the_start_of_a_loop_fades_in_at_its_end() {
 
 #[test]
 fn a_correction_of_a_capture_fades_in_and_out() {
-    let mut workspace = Fixture::new("take.bvh", LONG_TAKE).workspace;
+    let mut fixture = Fixture::new("take.bvh", LONG_TAKE);
+    let workspace = &mut fixture.workspace;
     for frame in [150, 40, 299, 0] {
-        let changes = corrected(&mut workspace, "LeftUpLeg.rx", frame, 300);
+        let changes = corrected(workspace, "LeftUpLeg.rx", frame, 300);
         let wanted: Vec<f64> = (0..300u64)
             .map(|other| 10u64.saturating_sub(other.abs_diff(frame)) as f64)
             .collect();
