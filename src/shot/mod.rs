@@ -32,7 +32,7 @@ use crate::scene::{Scene, Survey};
 use crate::shape::Bounds;
 
 /// The automatic camera frames at most this many times the figure's outline.
-const MAX_ROOM: f32 = 1.25;
+const MAX_ROOM: f32 = 1.15;
 
 /// A scene with a camera fitted to it, which gives the [`DrawList`] for any time.
 ///

@@ -63,7 +63,8 @@ fn edits_that_undo_brings_back_do_not_replace_an_editors_without_asking() {
 #[test]
 fn a_draft_is_offered_only_once_its_window_has_ended_without_a_choice() {
     let fixture = Fixture::new("leg.toml", LEG);
-    let endings: [(fn(&mut Workspace), bool); 4] = [
+    type Ending = fn(&mut Workspace);
+    let endings: [(Ending, bool); 4] = [
         (|workspace| workspace.proceed(PendingAction::Close), false),
         (|workspace| workspace.press("Ctrl+Z"), false),
         (
