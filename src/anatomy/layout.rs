@@ -5,7 +5,7 @@
 
 use glam::Vec3;
 
-use super::bones::{Bones, SPAN_PER_STATURE};
+use super::bones::{Bones, SPAN_PER_STATURE, largest};
 use super::names::BodyPart;
 use super::sample::Sample;
 use crate::figure::NodeId;
@@ -181,19 +181,18 @@ impl Layout {
         let is_neck = |child: &NodeId| {
             !to_legs.contains(child) && arms.limbs.iter().all(|limb| limb[0] != *child)
         };
-        let neck = bones.main_path(
-            bones
-                .children(arms.fork)
-                .filter(is_neck)
-                .max_by_key(|&child| bones.branch_length(child).to_bits())?,
-        );
+        let neck = bones.main_path(largest(
+            bones.children(arms.fork).filter(is_neck),
+            |child| bones.branch_length(child),
+        )?);
         let skull = neck
             .iter()
             .rfind(|&&node| bones.below(node).reach >= 0.075 * self.stature);
         skull.or(neck.last()).copied()
     }
 
-    /// A person may crawl through a whole take, and a rest pose may be a heap, so both are asked.
+    /// A person may crawl through a whole take, and a rest pose may be a heap, so the trunk must
+    /// be level both at rest and in motion.
     fn is_animal(&self, bones: &Bones<'_>, rest: &Sample, samples: &[Sample]) -> bool {
         const UPRIGHT: f32 = -0.7;
         let postures: Vec<f32> = samples

@@ -82,21 +82,47 @@ impl BodyPart {
 
     /// Whether the name of `node` contains a word for this part.
     pub(super) fn matches(self, node: &Node) -> bool {
-        let name = plain_name(node);
-        let is_named = self.words().iter().any(|word| name.contains(word))
-            || self
-                .short_words()
-                .iter()
-                .any(|word| has_word(node.name(), word));
+        self.is_in(without_namespace(node))
+    }
+
+    pub(super) fn is_in(self, name: &str) -> bool {
+        let lower = name.to_ascii_lowercase();
+        let is_named = self.words().iter().any(|word| lower.contains(word))
+            || self.short_words().iter().any(|word| has_word(name, word));
         // 3ds Max's "Footsteps" marks the floor, and is not a foot.
-        is_named && (self == Self::Helper || !name.contains("footstep"))
+        is_named && (self == Self::Helper || !lower.contains("footstep"))
     }
 }
 
-/// Whether `word` stands on its own in `name`, set off by a capital or by what is not a letter.
-fn has_word(name: &str, word: &str) -> bool {
+/// Each node's name, without a prefix that most of them share. That is the character's name, and in
+/// `Swordsman_Hips` or `Armature_Head` it says nothing about the joint.
+pub(super) fn own_names(figure: &Figure) -> Vec<&str> {
+    let names: Vec<&str> = figure.nodes().iter().map(without_namespace).collect();
+    let mut sorted = names.clone();
+    sorted.sort_unstable();
+    // What these two share, all between them share.
+    let (low, high) = (
+        sorted[sorted.len() / 8],
+        sorted[sorted.len() - 1 - sorted.len() / 8],
+    );
+    let shared = low
+        .bytes()
+        .zip(high.bytes())
+        .take_while(|(a, b)| a == b)
+        .count();
+    let length = (0..=shared).rfind(|&at| low.is_char_boundary(at) && is_word_break(low, at));
+    let prefix = &low[..length.unwrap_or(0)];
+    let has_a_word = |rest: &&str| rest.contains(char::is_alphabetic);
+    names
+        .into_iter()
+        .map(|name| name.strip_prefix(prefix).filter(has_a_word).unwrap_or(name))
+        .collect()
+}
+
+/// Whether a word can start or end at this byte: at a capital, or next to what is not a letter.
+fn is_word_break(name: &str, at: usize) -> bool {
     let letters = name.as_bytes();
-    let is_break = |at: usize| match (
+    match (
         at.checked_sub(1).map(|before| letters[before]),
         letters.get(at),
     ) {
@@ -106,16 +132,26 @@ fn has_word(name: &str, word: &str) -> bool {
                 || before.is_ascii_lowercase() && after.is_ascii_uppercase()
         }
         _ => true,
-    };
-    let mut places = letters.windows(word.len()).enumerate();
+    }
+}
+
+/// Whether `word` stands on its own in `name`.
+fn has_word(name: &str, word: &str) -> bool {
+    let mut places = name.as_bytes().windows(word.len()).enumerate();
     places.any(|(at, own)| {
-        own.eq_ignore_ascii_case(word.as_bytes()) && is_break(at) && is_break(at + word.len())
+        own.eq_ignore_ascii_case(word.as_bytes())
+            && is_word_break(name, at)
+            && is_word_break(name, at + word.len())
     })
 }
 
 /// Each node that is named for the left side, with its counterpart on the right.
 pub(super) fn mirror_pairs(figure: &Figure) -> Vec<[NodeId; 2]> {
-    let names: Vec<String> = figure.nodes().iter().map(plain_name).collect();
+    let names: Vec<String> = figure
+        .nodes()
+        .iter()
+        .map(|node| without_namespace(node).to_ascii_lowercase())
+        .collect();
     let nodes = || {
         names
             .iter()
@@ -139,11 +175,7 @@ pub(super) fn mirror_pairs(figure: &Figure) -> Vec<[NodeId; 2]> {
     nodes().filter_map(mirror_pair).collect()
 }
 
-/// The node's name in lower case, and without a namespace such as `mixamorig:`.
-fn plain_name(node: &Node) -> String {
-    node.name()
-        .rsplit(':')
-        .next()
-        .unwrap_or_default()
-        .to_ascii_lowercase()
+/// The node's name without a namespace such as `mixamorig:`.
+fn without_namespace(node: &Node) -> &str {
+    node.name().rsplit(':').next().unwrap_or_default()
 }

@@ -36,7 +36,7 @@ pub(super) fn guess(
         .map(|sample| body_axis(layout, &feet, sample))
         .sum::<Vec3>()
         / samples.len() as f32;
-    let is_person = layout.head.is_some() && !feet.is_empty();
+    let has_head_and_feet = layout.head.is_some() && !feet.is_empty();
     let up = best(|direction| {
         let prior = match direction {
             Direction::Y => 0.75,
@@ -47,7 +47,7 @@ pub(super) fn guess(
         prior
             + 0.75 * at_rest.dot(along)
             + 2.0 * moving.dot(along)
-            + floor_score(bones, layout, is_person, samples, along)
+            + floor_score(bones, layout, has_head_and_feet, samples, along)
     });
     let left: Vec3 = samples
         .iter()
@@ -101,7 +101,7 @@ fn left(bones: &Bones<'_>, layout: &Layout, sample: &Sample) -> Option<Vec3> {
 fn floor_score(
     bones: &Bones<'_>,
     layout: &Layout,
-    is_person: bool,
+    has_head_and_feet: bool,
     samples: &[Sample],
     up: Vec3,
 ) -> f32 {
@@ -110,8 +110,7 @@ fn floor_score(
     let height =
         |sample: &Sample, node| (sample.position(node).dot(up) + sample.origin.dot(up)) / stature;
     // A chain that starts at the origin touches every plane through it, which proves nothing.
-
-    let clearance = if is_person { 0.02 } else { 0.3 };
+    let clearance = if has_head_and_feet { 0.02 } else { 0.3 };
     let (mut lowest_heights, mut grounded) = (Vec::new(), 0);
     for sample in samples {
         let body = bones.subtree(layout.top);
@@ -125,7 +124,7 @@ fn floor_score(
     let median = lowest_heights[lowest_heights.len() / 2];
     let steady = lowest_heights
         .iter()
-        .filter(|&lowest| is_person && (lowest - median).abs() < NEAR / 2.0)
+        .filter(|&lowest| has_head_and_feet && (lowest - median).abs() < NEAR / 2.0)
         .count();
     (3 * grounded + steady) as f32 / samples.len() as f32
 }

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use manikin::{AngleUnit, ChannelId, Clip, MatrixStack, Motion, NodeId, Pose, Scene};
+use manikin::{ChannelId, Clip, MatrixStack, Motion, NodeId, Pose, Scene};
 use serde::Serialize;
 
 use crate::failure::{Failure, print};
@@ -33,7 +33,7 @@ struct Info<'a> {
     endless: bool,
     up: String,
     front: String,
-    angles: &'static str,
+    angles: String,
     kind: String,
     meters_per_unit: Option<f64>,
     bounds: Option<[[Number; 3]; 2]>,
@@ -121,11 +121,7 @@ impl<'a> Info<'a> {
             endless: scene.clip().is_some_and(Clip::is_endless),
             up: figure.up().to_string(),
             front: figure.front().to_string(),
-            angles: if figure.angle_unit() == AngleUnit::Radians {
-                "radians"
-            } else {
-                "degrees"
-            },
+            angles: figure.angle_unit().to_string(),
             kind: figure.kind().to_string(),
             meters_per_unit: figure.meters_per_unit(),
             bounds: scene.bounds(&pose).map(|bounds| {

@@ -125,14 +125,9 @@ impl PoseArgs {
         }
         if !nodes.is_empty() {
             let pose = scene.pose_at(moment.time);
-            let (world, far) = (pose.world_matrices(), pose.far_positions());
+
             for ((name, target), node) in self.reach.iter().zip(nodes) {
-                let position = far
-                    .as_ref()
-                    .map_or(world[node.index()].w_axis.truncate().as_dvec3(), |far| {
-                        far[node.index()]
-                    });
-                let left = position.distance(target.as_dvec3());
+                let left = pose.position(node).distance(target.as_dvec3());
                 say(format_args!(
                     "reach {name}: distance left {left:.6} at {}",
                     self.time

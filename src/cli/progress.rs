@@ -20,21 +20,24 @@ const BAR_DELAY: Duration = Duration::from_millis(300);
 struct Signals {
     /// While nothing is being written, a signal ends the command at once.
     is_idle: Arc<AtomicBool>,
-    has_come: Arc<AtomicBool>,
+    was_signalled: Arc<AtomicBool>,
 }
 
 impl Signals {
     fn catch() -> Self {
-        let (is_idle, has_come) = (Arc::default(), Arc::default());
+        let (is_idle, was_signalled) = (Arc::default(), Arc::default());
         for signal in [consts::SIGINT, consts::SIGTERM]
             .into_iter()
             .chain(hang_up())
         {
             // Without a handler the signal ends the command at once, and the old file is intact.
             let _ = flag::register_conditional_shutdown(signal, INTERRUPTED, Arc::clone(&is_idle))
-                .and_then(|_| flag::register(signal, Arc::clone(&has_come)));
+                .and_then(|_| flag::register(signal, Arc::clone(&was_signalled)));
         }
-        Self { is_idle, has_come }
+        Self {
+            is_idle,
+            was_signalled,
+        }
     }
 }
 
@@ -73,7 +76,7 @@ pub fn with_progress<T>(path: &Path, work: impl FnOnce(Watch) -> T) -> T {
                 state.set_pos(done);
             });
         }
-        if CAUGHT.has_come.load(SeqCst) {
+        if CAUGHT.was_signalled.load(SeqCst) {
             ControlFlow::Break(())
         } else {
             ControlFlow::Continue(())
@@ -81,7 +84,7 @@ pub fn with_progress<T>(path: &Path, work: impl FnOnce(Watch) -> T) -> T {
     });
     bar.finish_and_clear();
     CAUGHT.is_idle.store(true, SeqCst);
-    if CAUGHT.has_come.load(SeqCst) {
+    if CAUGHT.was_signalled.load(SeqCst) {
         say("interrupted; no file is left half written");
         std::process::exit(INTERRUPTED);
     }

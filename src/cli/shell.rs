@@ -3,7 +3,6 @@
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 
-use manikin::AngleUnit;
 use manikin::format::LoadOptions;
 
 /// The command line that starts with `start`, and reads `files` with these `options`.
@@ -14,16 +13,7 @@ pub fn command(start: &str, files: &[PathBuf], options: &LoadOptions) -> String 
     words.extend(options.mesh_up.map(|up| format!("--mesh-up={up}")));
     words.extend(options.overlaid.then(|| "--overlaid".to_owned()));
     words.extend(options.source_fps.map(|fps| format!("--source-fps={fps}")));
-    words.extend(options.angles.map(|unit| {
-        format!(
-            "--angles={}",
-            if unit == AngleUnit::Radians {
-                "radians"
-            } else {
-                "degrees"
-            }
-        )
-    }));
+    words.extend(options.angles.map(|unit| format!("--angles={unit}")));
     for (name, folder) in &options.packages {
         let mut pair = OsString::from(format!("{name}="));
         pair.push(folder);

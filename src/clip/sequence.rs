@@ -22,8 +22,8 @@ pub(super) struct Sequence {
 
 #[derive(Debug)]
 struct Checkpoints {
-    /// The steps from one to the next. It is at least the number of channels that move, so that
-    /// they take no more than one effect for each step.
+    /// The steps between checkpoints. It is at least the number of moving channels, so that their
+    /// memory is in proportion to the steps.
     interval: usize,
     /// For each, the effect of all earlier steps on each channel that they move, by its index.
     effects: Vec<Vec<(usize, Effect)>>,

@@ -4,11 +4,16 @@ use super::Keys;
 use super::recording::RecordingLayer;
 use crate::figure::Channel;
 
-/// A channel's value, or something that stands for it.
+/// Layers write either a number, to pose a frame, or an [`Effect`], to sum up finished steps for a
+/// checkpoint.
 pub(super) trait Value: Copy {
+    /// `value`, whatever came before.
     fn constant(value: f64) -> Self;
+    /// This, after `keys` have applied to it at `seconds`.
     fn keyed(self, keys: &Keys, seconds: f64, tolerance: f64, channel: &Channel) -> Self;
+    /// This, after `effect` has applied to it.
     fn after(self, effect: Effect) -> Self;
+    /// Writes the recorded values at `seconds`.
     fn record(layer: &RecordingLayer, seconds: f64, tolerance: f64, values: &mut [Self]);
 }
 

@@ -51,6 +51,14 @@ impl AngleUnit {
         [("degrees", Self::Degrees), ("radians", Self::Radians)];
 }
 
+/// `degrees` or `radians`.
+impl std::fmt::Display for AngleUnit {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let named = Self::NAMED.iter().find(|(_, unit)| unit == self);
+        out.write_str(named.map_or("", |(name, _)| name))
+    }
+}
+
 /// The channel that a follower takes its value from: `multiplier * leader + offset`.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Leader {

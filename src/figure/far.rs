@@ -101,8 +101,8 @@ impl Pose {
         matrices
     }
 
-    /// The position of one node in the world, near or far.
-    pub(crate) fn position(&self, node: NodeId) -> DVec3 {
+    /// The position of one node in the world, which is precise also [far](Self::far_positions) from the origin.
+    pub fn position(&self, node: NodeId) -> DVec3 {
         self.far_positions().map_or_else(
             || self.world_matrix(node).w_axis.truncate().as_dvec3(),
             |all| all[node.index()],
@@ -118,7 +118,7 @@ impl Transform {
         let is_rounded = || {
             [offset.as_vec3().as_dvec3(), widen(offset.as_vec3())]
                 .iter()
-                .any(|single| !single.abs_diff_eq(offset, 1e-4))
+                .any(|single| !single.abs_diff_eq(offset, 3e-4))
         };
         // `f32` holds whole thousands exactly, up to a hundred million.
         let is_split = (FAR..1e8).contains(&offset.abs().max_element()) && is_rounded();

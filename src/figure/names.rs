@@ -73,7 +73,7 @@ pub(crate) fn nearest_name<'a>(
         .map(|(_, other)| other)
 }
 
-/// As [`nearest_name`], but for a name that may be right as it is, so it must be nearer: one slip
+/// As [`nearest_name`], but for a name that may be right as it is, so it must be nearer: one edit
 /// in a short name, or two in a long one.
 pub(crate) fn typo_for<'a>(
     name: &str,

@@ -3,6 +3,7 @@
 
 mod atomic;
 mod diagnostic;
+mod finder;
 pub(crate) mod number;
 pub(crate) mod pipe;
 mod progress;
@@ -15,6 +16,7 @@ use std::path::Path;
 
 pub(crate) use atomic::write_atomically;
 pub use diagnostic::Diagnostic;
+pub(crate) use finder::Finder;
 pub(crate) use progress::Progress;
 pub(crate) use source::{Source, decode, encode_like};
 pub use store::MemoryFiles;

@@ -130,32 +130,6 @@ impl Store {
         }
     }
 
-    /// The first of `candidates` that is a file. If none is, it tries again and ignores letter
-    /// case, as Windows and macOS do, where many files are made.
-    pub(crate) fn find(&self, candidates: &[PathBuf]) -> Option<PathBuf> {
-        let exact = candidates.iter().find(|path| self.is_file(path)).cloned();
-        exact.or_else(|| {
-            candidates
-                .iter()
-                .filter_map(|path| self.in_any_case(path))
-                .find(|path| self.is_file(path))
-        })
-    }
-
-    fn in_any_case(&self, path: &Path) -> Option<PathBuf> {
-        let existing = path
-            .ancestors()
-            .find(|folder| folder.as_os_str().is_empty() || self.is_dir(folder))?;
-        let lower = |name: &std::ffi::OsStr| name.to_string_lossy().to_lowercase();
-        path.strip_prefix(existing)
-            .ok()?
-            .iter()
-            .try_fold(existing.to_owned(), |folder, wanted| {
-                let mut entries = self.entries(&folder)?.into_iter();
-                entries.find(|entry| entry.file_name().map(lower) == Some(lower(wanted)))
-            })
-    }
-
     pub(crate) fn is_dir(&self, path: &Path) -> bool {
         match self {
             Self::Disk => path.is_dir(),

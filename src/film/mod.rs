@@ -236,20 +236,18 @@ impl FilmRenderer<'_> {
             let encoder = scope.spawn(|| encode(pictures, is_cancelled));
             for index in 0..self.schedule.count {
                 let picture = self.picture(index);
-                let (mut is_last, mut unsent) = (picture.is_err(), Some(picture));
+                let is_failure = picture.is_err();
+                let mut unsent = Some(picture);
                 self.wait(is_cancelled, || {
-                    match unsent.take().map(|picture| sender.try_send(picture)) {
-                        Some(Err(TrySendError::Full(picture))) => {
-                            unsent = Some(picture);
-                            false
-                        }
-                        sent => {
-                            is_last |= !matches!(sent, Some(Ok(())));
-                            true
-                        }
+                    // The encoder's receiver may outlive it, in a thread that is stuck.
+                    if let Some(Err(TrySendError::Full(picture))) =
+                        unsent.take().map(|picture| sender.try_send(picture))
+                    {
+                        unsent = Some(picture);
                     }
+                    unsent.is_none() || encoder.is_finished()
                 });
-                if is_last {
+                if is_failure || encoder.is_finished() {
                     break;
                 }
             }

@@ -149,6 +149,15 @@ impl Loader {
 
     /// Reads a figure with its motions, or several figures to compare.
     pub(crate) fn load(&mut self, files: &[&Path]) -> Result<Scene, Diagnostic> {
+        self.load_figures(files, self.options.overlaid)
+    }
+
+    /// With `compares_motions`, a figure that has several motions is read once for each.
+    fn load_figures(
+        &mut self,
+        files: &[&Path],
+        compares_motions: bool,
+    ) -> Result<Scene, Diagnostic> {
         let mut known = Vec::new();
         for &file in files {
             self.note(file);
@@ -160,7 +169,7 @@ impl Loader {
         let mut scenes = Vec::new();
         for group in gather::group(known, &self.store) {
             match &group[..] {
-                [figure, motions @ ..] if motions.len() > 1 && self.options.overlaid => {
+                [figure, motions @ ..] if motions.len() > 1 && compares_motions => {
                     for motion in motions {
                         scenes.push((
                             stem(&motion.path),
@@ -206,7 +215,8 @@ impl Loader {
             mesh_up: own.mesh_up.or(defaults.mesh_up),
         };
         let own = std::mem::replace(&mut self.options, merged);
-        let scene = self.load(files);
+        // Only the rig may ask to compare motions, since that changes the names that the rig refers to.
+        let scene = self.load_figures(files, defaults.overlaid);
         self.options = own;
         scene
     }

@@ -122,7 +122,8 @@ impl MeshFile<'_> {
         let whole = variants.iter().map(|name| folder.join(name));
         let last_parts = variants.iter().filter_map(|name| name.rsplit('/').next());
         let moved = last_parts.flat_map(|name| USUAL.map(|usual| folder.join(usual).join(name)));
-        let found = self.store.find(&whole.chain(moved).collect::<Vec<_>>());
+        let found =
+            file::Finder::default().find(&whole.chain(moved).collect::<Vec<_>>(), self.store);
         self.log.files.extend(found.clone());
         found.ok_or_else(|| {
             Diagnostic::new(

@@ -12,10 +12,8 @@ use crate::file::Diagnostic;
 pub(super) const HELD: &str = "the channel holds its previous value, or its rest value";
 
 /// The cause and the cure for numbers that [`unglued`](crate::file::number::unglued) splits.
-pub(super) const GLUED: [&str; 2] = [
-    "a minus sign follows a number with no space",
-    "it is read as the start of the next number",
-];
+pub(super) const GLUED_CAUSE: &str = "a minus sign follows a number with no space";
+pub(super) const GLUED_CURE: &str = "it is read as the start of the next number";
 
 /// Reserves space for `count` more values, within a limit: a short file can expand to very many.
 pub(super) fn reserve(values: &mut Vec<f64>, count: usize, path: &Path) -> Result<(), Diagnostic> {

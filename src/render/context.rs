@@ -39,8 +39,17 @@ pub(super) fn cure(reason: &str) -> &'static str {
 }
 
 impl RenderError {
-    /// A driver was found, and it refused to make a context of version 3.3.
-    pub(super) fn too_old(detail: impl std::fmt::Display) -> Self {
+    /// Why a driver that was found did not make a context of version 3.3.
+    pub(super) fn no_context(error: glutin::error::Error) -> Self {
+        use glutin::error::ErrorKind::{BadAccess, ContextLost, OutOfMemory};
+        if matches!(error.error_kind(), BadAccess | ContextLost | OutOfMemory) {
+            error.into()
+        } else {
+            Self::too_old(error)
+        }
+    }
+
+    fn too_old(detail: impl std::fmt::Display) -> Self {
         Self::NoOpenGl(format!("{TOO_OLD}: {detail}"))
     }
 }

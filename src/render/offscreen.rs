@@ -47,6 +47,6 @@ fn open_on(device: &Device) -> Result<Gpu, RenderError> {
         config.ok_or_else(|| RenderError::NoOpenGl("EGL offers no desktop OpenGL".to_owned()))?;
     // SAFETY: the attributes name no native window.
     let context = unsafe { display.create_context(&config, &Gpu::attributes().build(None)) }
-        .map_err(RenderError::too_old)?;
+        .map_err(RenderError::no_context)?;
     Gpu::new(&config, context, None)
 }

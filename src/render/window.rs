@@ -75,7 +75,7 @@ impl Gpu {
         // SAFETY: the handle is that of `window`, which the `Gpu` drops after the context.
         let context =
             unsafe { display.create_context(&config, &Self::attributes().build(Some(handle))) }
-                .map_err(RenderError::too_old)?;
+                .map_err(RenderError::no_context)?;
         // SAFETY: as above, and the `Gpu` drops `window` after the surface too.
         let surface = unsafe { display.create_window_surface(&config, &surface) }?;
         let gpu = Self::new(&config, context, Some((surface, window.clone())))?;

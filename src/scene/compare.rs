@@ -41,10 +41,14 @@ impl Scene {
                 first.figure.to_upright().transpose() * placement * scene.figure.to_upright();
             // The placement is measured from each survey's origin, unless the figure stays where it is.
             let stays = overlaid && placement == Mat4::IDENTITY;
-            let [to, from] =
-                [surveys[0].origin * f32::from(overlaid), -survey.origin].map(|offset| {
-                    (offset != Vec3::ZERO && !stays).then_some(Transform::Translate(offset))
-                });
+            let shared_origin = if overlaid {
+                surveys[0].origin
+            } else {
+                Vec3::ZERO
+            };
+            let [to, from] = [shared_origin, -survey.origin].map(|offset| {
+                (offset != Vec3::ZERO && !stays).then_some(Transform::Translate(offset))
+            });
             let calls = to
                 .into_iter()
                 .chain([Transform::Multiply(to_first)])
@@ -123,11 +127,12 @@ fn placement(own: &Survey, first: &Survey, row_end: Option<&mut f32>) -> Mat4 {
 /// After the fixed colours come hues that are a golden angle apart, darker and lighter in turn, so
 /// that no two are the same.
 fn color(index: usize) -> Color {
+    const GOLDEN_ANGLE: f32 = 2.399_963;
     if let Some(&digits) = COLORS.get(index) {
         return Color::hex(digits);
     }
     let extra = index - COLORS.len();
-    let (hue, brightness) = (4.4 + 2.399_963 * extra as f32, [0.38, 0.72][extra % 2]);
+    let (hue, brightness) = (4.4 + GOLDEN_ANGLE * extra as f32, [0.38, 0.72][extra % 2]);
     let [red, green, blue] =
         [0.0, 1.0, 2.0].map(|third| brightness + 0.27 * (hue - third * TAU / 3.0).cos());
     Color::rgb(red, green, blue)

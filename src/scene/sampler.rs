@@ -109,7 +109,9 @@ impl<'a> Sampler<'a> {
             .take(2)
             .collect();
         let frames = if matches!(entries[..], [Entry::Recording(_)]) {
-            u64::from(rows[0].seconds - self.start > SAME_FRAME / self.fps)
+            // Keep frame 0 if the log starts later.
+            let starts_later = rows[0].seconds - self.start > SAME_FRAME / self.fps;
+            u64::from(starts_later)
         } else {
             rows.retain(|row| !row.is_a_frame(self.fps));
             self.count

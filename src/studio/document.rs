@@ -22,9 +22,10 @@ pub(super) struct Document {
     pub(super) text: RigText,
     /// The text as it was opened or last saved.
     saved: RigText,
-    /// The text as it was last read from disk, and the one that `text` was made from. They differ if
-    /// undo, or a draft, has brought back edits from before another program changed the file.
-    read: RigText,
+    /// The version of the file that was last loaded. Saving asks first if it is not `base`.
+    loaded: RigText,
+    /// The version of the file that the edits were made to. Undo, or a draft, can bring back edits
+    /// from before another program changed the file.
     pub(super) base: RigText,
 }
 
@@ -40,7 +41,7 @@ impl Document {
             loader: Loader::new(options),
             text: text.clone(),
             saved: text.clone(),
-            read: text.clone(),
+            loaded: text.clone(),
             base: text.clone(),
         };
         let scene = document.adopt(text)?;
@@ -145,12 +146,12 @@ impl Document {
 
     /// Whether saving would replace changes that another program made to the file.
     pub(super) fn is_in_conflict(&self) -> bool {
-        self.base != self.read || self.changed_on_disk()
+        self.base != self.loaded || self.changed_on_disk()
     }
 
     /// What the file held when the edits were made, for a draft.
     pub(super) fn saved_base(&self) -> &RigText {
-        if self.base == self.read {
+        if self.base == self.loaded {
             &self.saved
         } else {
             &self.base
@@ -160,7 +161,7 @@ impl Document {
     /// The `base` for a draft's edits, given its [`saved_base`](Self::saved_base).
     pub(super) fn base_for(&self, saved_base: Option<&str>) -> RigText {
         if saved_base == self.saved.as_deref() {
-            self.read.clone()
+            self.loaded.clone()
         } else {
             saved_base.map(Arc::from)
         }
@@ -172,8 +173,8 @@ impl Document {
         let (mut fresh, mut scene) = Self::open(self.files.clone(), self.options().clone())?;
         if keep_text {
             scene = fresh.adopt(self.text.clone())?;
-            (fresh.saved, fresh.read, fresh.base) =
-                (self.saved.take(), self.read.take(), self.base.take());
+            (fresh.saved, fresh.loaded, fresh.base) =
+                (self.saved.take(), self.loaded.take(), self.base.take());
         }
         *self = fresh;
         Ok(scene)
@@ -201,7 +202,8 @@ impl Document {
             .unwrap_or_default();
         write_atomically(path, |out| Ok(out.write_all(&encode_like(&old, &text))?))?;
         self.files = vec![path.to_owned()];
-        self.read = self.base.clone();
+        // Saving has settled any conflict.
+        self.loaded = self.base.clone();
         (self.text, self.saved) = (Some(Arc::clone(&text)), Some(text));
         Ok(())
     }

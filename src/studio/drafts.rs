@@ -37,20 +37,20 @@ pub(super) fn names(files: &[PathBuf]) -> Vec<String> {
 pub(super) struct Drafts {
     /// `None` keeps no drafts.
     pub(super) folder: Option<PathBuf>,
-    pub(super) own: Option<Slot>,
+    pub(super) own: Option<DraftFile>,
     /// One that an earlier window left behind.
-    pub(super) offer: Option<(Slot, Draft)>,
+    pub(super) offer: Option<(DraftFile, Draft)>,
 }
 
 /// A draft's place on disk, which no other window uses while this exists.
-pub(super) struct Slot {
+pub(super) struct DraftFile {
     /// The lock file. The draft is beside it.
     path: PathBuf,
     _lock: File,
 }
 
-impl Slot {
-    /// A new slot in `folder`.
+impl DraftFile {
+    /// A new place in `folder`.
     pub(super) fn create(folder: &Path) -> Result<Self, Diagnostic> {
         let create = || -> io::Result<Self> {
             let mut builder = fs::DirBuilder::new();
@@ -96,7 +96,7 @@ impl Slot {
         })
     }
 
-    /// Dropping a slot leaves its draft on disk. This removes it.
+    /// Removes the draft. Dropping this value only releases the lock.
     pub(super) fn remove(self) {
         // At worst, it is offered once more.
         let _ = (

@@ -77,7 +77,8 @@ impl Workspace {
 
     pub(super) fn set_keys(&mut self) {
         self.playback.pause_on_frame();
-        // Keys do not repeat in a clip that only goes on, so go to the frame that the timeline shows.
+        // An endless clip that never returns to its start plays its keys once, so key the frame that
+        // the timeline shows.
         if self
             .playback
             .clip()
@@ -140,14 +141,7 @@ impl Workspace {
         let mut keyed = Vec::new();
         for &(id, value) in wanted {
             let is_relative = self.track(&state, id)?.relative;
-            let (neutral, mut times) = (
-                if is_relative {
-                    0.0
-                } else {
-                    self.scene().figure()[id].rest()
-                },
-                vec![seconds],
-            );
+            let (neutral, mut times) = (self.neutral_value(id, is_relative), vec![seconds]);
             let anchors: Vec<(f64, f64)> = if is_relative {
                 times.extend((correction::is_on_seam(&clip, seconds) && end > 0.0).then_some(end));
                 correction::anchors(&clip, id, seconds, end)
@@ -184,6 +178,15 @@ impl Workspace {
         self.adopt(&state)
     }
 
+    /// The value of a key that changes nothing.
+    fn neutral_value(&self, id: ChannelId, is_relative: bool) -> f64 {
+        if is_relative {
+            0.0
+        } else {
+            self.scene().figure()[id].rest()
+        }
+    }
+
     fn add_keys(
         &self,
         state: &mut Snapshot,
@@ -207,16 +210,16 @@ impl Workspace {
         let Some(clip) = self.scene().clip().filter(repeats) else {
             return Ok(());
         };
-        let neutral = if self.track(state, id)?.relative {
-            0.0
-        } else {
-            self.scene().figure()[id].rest()
-        };
-        self.add_keys(
-            state,
-            id,
-            [(0.0, neutral), (clip.frames() as f64 / clip.fps(), neutral)].into_iter(),
-        )?;
+        // Any keys that it has are all at time 0, and keep their value.
+        let is_relative = self.track(state, id)?.relative;
+        let own = clip
+            .keys()
+            .find(|keys| keys.channel() == id && keys.is_relative() == is_relative);
+        let value = own.map_or(self.neutral_value(id, is_relative), |keys| {
+            keys.value_at(0.0)
+        });
+        let ends = [0.0, clip.frames() as f64 / clip.fps()];
+        self.add_keys(state, id, ends.into_iter().map(|time| (time, value)))?;
         let text = state
             .text
             .as_deref()

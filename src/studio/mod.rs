@@ -51,7 +51,7 @@ use crate::stack::StackError;
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum StudioError {
-    /// There is no display. The text says what is missing and how to fix it.
+    /// There is no display. The text says what is missing.
     #[error("no window can be opened: {0}")]
     NoDisplay(String),
     /// OpenGL is missing or failed.

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::drafts::{self, Draft, Slot};
+use super::drafts::{self, Draft, DraftFile};
 use super::workspace::{Notice, Snapshot, Workspace};
 
 impl Workspace {
@@ -17,7 +17,7 @@ impl Workspace {
         else {
             return;
         };
-        self.drafts.offer = Slot::left_behind(folder, &document.files);
+        self.drafts.offer = DraftFile::left_behind(folder, &document.files);
         // The window may have ended just after it saved.
         if self
             .drafts
@@ -35,7 +35,7 @@ impl Workspace {
 
     /// Brings the offered edits back, as one undo step.
     pub(super) fn restore_draft(&mut self) {
-        let Some(((slot, draft), document)) = self.drafts.offer.take().zip(self.document.as_ref())
+        let Some(((file, draft), document)) = self.drafts.offer.take().zip(self.document.as_ref())
         else {
             return;
         };
@@ -49,9 +49,9 @@ impl Workspace {
         if let Err(why) = self.adopt(&state) {
             self.notice = Some(Notice::Failed(format!(
                 "Not restored: {why}. The edits are kept in {}.",
-                slot.draft_path().display()
+                file.draft_path().display()
             )));
-            return self.drafts.offer = Some((slot, draft));
+            return self.drafts.offer = Some((file, draft));
         }
         self.history.record(before);
         self.playback.place_cursor(draft.frame);
@@ -61,9 +61,9 @@ impl Workspace {
         // The window goes on in the old draft's place, so the edits are on disk throughout.
         self.drafts
             .own
-            .replace(slot)
+            .replace(file)
             .into_iter()
-            .for_each(Slot::remove);
+            .for_each(DraftFile::remove);
         self.update_draft();
     }
 
@@ -72,12 +72,16 @@ impl Workspace {
             .offer
             .take()
             .into_iter()
-            .for_each(|(slot, _)| slot.remove());
+            .for_each(|(file, _)| file.remove());
     }
 
     /// Removes the window's own draft, when its edits are saved or given up.
     pub(super) fn remove_draft(&mut self) {
-        self.drafts.own.take().into_iter().for_each(Slot::remove);
+        self.drafts
+            .own
+            .take()
+            .into_iter()
+            .for_each(DraftFile::remove);
     }
 
     /// Call it after every change to the rig's text.
@@ -99,12 +103,12 @@ impl Workspace {
             text: text.to_string(),
             base: document.saved_base().as_deref().map(str::to_owned),
         };
-        let slot = self
+        let file = self
             .drafts
             .own
             .take()
-            .map_or_else(|| Slot::create(folder), Ok);
-        if let Err(error) = slot.and_then(|slot| self.drafts.own.insert(slot).write(&draft)) {
+            .map_or_else(|| DraftFile::create(folder), Ok);
+        if let Err(error) = file.and_then(|file| self.drafts.own.insert(file).write(&draft)) {
             self.notice = Some(Notice::Failed(format!(
                 "Save soon: these edits would not survive a crash. {error}"
             )));

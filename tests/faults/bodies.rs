@@ -184,3 +184,19 @@ fn a_dog_has_a_barrel_and_a_hand_has_a_palm() {
         "{palm} {finger}"
     );
 }
+
+#[test]
+fn a_prefix_on_every_name_changes_nothing() {
+    let (scratch, plain) = (Scratch::new(), text("window/long-take.bvh"));
+    let picture = |prefix: &str| {
+        let named = plain
+            .replace("JOINT ", &format!("JOINT {prefix}"))
+            .replace("ROOT ", &format!("ROOT {prefix}"));
+        scratch.write("take.bvh", named);
+        scratch.picture("take.bvh")
+    };
+    let wanted = picture("");
+    for prefix in ["Dummy_", "Swordsman", "Cam:", "Troll ", "Headless_"] {
+        assert!(picture(prefix) == wanted, "{prefix}");
+    }
+}

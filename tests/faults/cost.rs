@@ -132,6 +132,7 @@ fn long_rows_are_read_as_short_ones_are() {
         Vec3::new(1999.0, -1.5, 0.0)
     );
     for (wrong, says) in [
+        ("[700 1]", "comma"),
         ("[700]", "1 values for 2 channels"),
         ("[700, 1.2.3]", "1.2.3"),
         ("[700, 'x']", "needs a number"),

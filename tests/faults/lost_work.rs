@@ -117,8 +117,9 @@ fn a_film_that_ffmpeg_cannot_finish_leaves_the_old_one() {
 
 #[test]
 fn a_signal_does_not_wait_for_a_stalled_ffmpeg() {
-    // The first stalls before it has read the pictures, and the second after.
+    // It stalls before it has read the pictures, also behind a script that stays, or after.
     for script in [
+        "touch started; sleep 130",
         "touch started; exec sleep 1000",
         "cat >/dev/null; touch started; exec sleep 1000",
     ] {

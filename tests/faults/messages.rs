@@ -78,3 +78,14 @@ fn a_tiny_figures_lengths_have_significant_digits() {
         &["translate(0, 0.00000125, 0)", "at (0, 0.00000125, 0)"],
     );
 }
+
+#[test]
+fn a_missing_comma_before_a_minus_sign_is_not_taken_for_a_sum() {
+    let scratch = Scratch::new();
+    scratch.write("rig.toml", "[joint.a]\nat = [0 -1 0]");
+    let message = scratch.line("info rig.toml").stderr;
+    assert!(
+        message.contains("commas") && !message.contains("sums"),
+        "{message}"
+    );
+}

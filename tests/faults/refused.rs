@@ -173,3 +173,29 @@ fn a_pipe_reads_like_a_file() {
         &["nothing writes to"],
     );
 }
+
+#[test]
+fn a_text_stl_may_be_padded_with_zeros() {
+    let scratch = Scratch::new();
+    let facet = "facet normal 0 0 1\nouter loop\nvertex 0 0 0\nvertex 2 0 0\nvertex 0 3 0\nendloop\nendfacet";
+    scratch.write("a.stl", format!("solid a\n{facet}\nendsolid a\n\0\0\0\0"));
+    assert_eq!(
+        scratch.line_json("info a.stl --json")["bounds"][1],
+        serde_json::json!([2.0, 3.0, 0.0])
+    );
+}
+
+#[test]
+fn a_bvh_of_mostly_short_rows_is_refused_and_a_glued_offset_is_named() {
+    let scratch = Scratch::new();
+    let top = "HIERARCHY\nROOT a\n{\nOFFSET 1-2 3\nCHANNELS 2 Xrotation Yrotation\n}\nMOTION\nFrame Time: 1\n0 0\n";
+    scratch.write("short.bvh", format!("{top}{}0 0\n", "0\n".repeat(500)));
+    assert_says(
+        &scratch.line("info short.bvh").stderr,
+        &["error", "short.bvh:10:"],
+    );
+    scratch.write("glued.bvh", top);
+    let run = scratch.line_ok("matrices glued.bvh --csv");
+    assert_says(&run.stderr, &["glued.bvh:4:", "minus sign"]);
+    assert_says(&run.stdout, &["1.0,-2.0,3.0"]);
+}

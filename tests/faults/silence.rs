@@ -150,6 +150,22 @@ fn rows_that_come_in_bursts_make_about_as_many_frames() {
     );
     scratch.line_ok("export arm.urdf bursts.csv -o out.csv");
     assert_eq!(rows(&scratch.read("out.csv")).len(), 1800);
+
+    // Six long bursts, a second apart.
+    let row = |index: u32| {
+        format!(
+            "{:.5},0\n",
+            f64::from(index / 300) + f64::from(index % 300) * 2e-5
+        )
+    };
+    scratch.write(
+        "long.csv",
+        "time,j\n".to_owned() + &(0..1800).map(row).collect::<String>(),
+    );
+    let frames = scratch.line_json("info arm.urdf long.csv --json")["frames"]
+        .as_u64()
+        .unwrap();
+    assert!(frames.abs_diff(1800) < 10, "{frames}");
 }
 
 #[test]
@@ -162,6 +178,16 @@ fn two_logs_overlaid_are_two_robots() {
             "{name}"
         );
     }
+}
+
+#[test]
+fn overlaid_leaves_the_clips_of_a_rig_as_they_are() {
+    let scratch = Scratch::of("robots/two-logs-overlaid");
+    let rig = "use.arm = { file = ['arm.urdf', 'cmd.csv', 'meas.csv'], prefix = '' }\nclip.c.together = ['meas']";
+    scratch.write("a.toml", rig);
+    scratch.write("b.toml", rig);
+    let frame = scratch.line_json("matrices a.toml b.toml --overlaid --time 1");
+    assert!((world(&frame, "a/b").x_axis.y - 0.5f32.sin()).abs() < 1e-6);
 }
 
 #[test]

@@ -61,7 +61,7 @@ fn palm(workshop: &mut Workshop<'_>, wrist: NodeId, mut fingertips: Vec<NodeId>)
             .any(|node| bones.is_named(node, BodyPart::Thumb))
     };
     let shortest = (0..fingertips.len())
-        .min_by_key(|&index| length(fingertips[index]).to_bits())
+        .min_by(|&a, &b| length(fingertips[a]).total_cmp(&length(fingertips[b])))
         .filter(|_| fingertips.len() >= 5);
     if let Some(thumb) = fingertips.iter().position(is_thumb).or(shortest) {
         fingertips.remove(thumb);
@@ -79,7 +79,7 @@ fn palm(workshop: &mut Workshop<'_>, wrist: NodeId, mut fingertips: Vec<NodeId>)
         .iter()
         .flat_map(|&a| knuckles.iter().map(move |&b| b - a));
     let across = gaps
-        .max_by_key(|gap| gap.length().to_bits())
+        .max_by(|a, b| a.length().total_cmp(&b.length()))
         .unwrap_or_default();
     let width =
         (across.length() / workshop.local(wrist, 1.0) + 3.0 * FINGER_RADIUS).clamp(0.03, 0.07);
@@ -89,7 +89,7 @@ fn palm(workshop: &mut Workshop<'_>, wrist: NodeId, mut fingertips: Vec<NodeId>)
         across,
         width_and_depth: HAND.with_x(width) * workshop.stature,
     };
-    workshop.piece(wrist, &PALM, span, None);
+    workshop.lathed(wrist, &PALM, span, None);
 }
 
 /// One piece, or a palm and flat fingers if the hand has a joint for them.
@@ -99,7 +99,7 @@ fn mitten(workshop: &mut Workshop<'_>, wrist: NodeId, across: Vec3) {
     let finger = bones
         .children(wrist)
         .filter(is_finger)
-        .max_by_key(|&child| bones.branch_length(child).to_bits());
+        .max_by(|&a, &b| bones.branch_length(a).total_cmp(&bones.branch_length(b)));
     let path = finger.map_or(Vec::new(), |finger| bones.main_path(finger));
     let is_apart = |&&joint: &&NodeId| bones.path_length(wrist, joint) > 0.01 * stature;
     let along = match path.iter().find(is_apart) {
@@ -115,7 +115,7 @@ fn mitten(workshop: &mut Workshop<'_>, wrist: NodeId, across: Vec3) {
         let to = unit(along).unwrap_or_default()
             * workshop.local(wrist, reach.clamp(HAND_LENGTH, 1.5 * HAND_LENGTH));
         let bone = finger.filter(|&finger| bones.length(finger) > 0.04 * stature);
-        workshop.piece(
+        workshop.lathed(
             wrist,
             &MITTEN,
             Span {
@@ -136,7 +136,7 @@ fn mitten(workshop: &mut Workshop<'_>, wrist: NodeId, across: Vec3) {
         return workshop.skip(unused);
     };
     let to = workshop.point(wrist, |pose| pose.position(path[knuckle]));
-    workshop.piece(
+    workshop.lathed(
         wrist,
         &PALM,
         Span {
@@ -153,7 +153,7 @@ fn mitten(workshop: &mut Workshop<'_>, wrist: NodeId, across: Vec3) {
             let across = workshop.direction(base, |pose| {
                 pose.world[wrist.index()].transform_vector3(across)
             });
-            workshop.rod(
+            workshop.capsule_around(
                 base,
                 Span {
                     across,
@@ -225,13 +225,13 @@ pub(super) fn foot(
         width_and_depth: vec2(FOOT_WIDTH, top - sole) * stature,
     };
     let bone = path.get(1).copied().filter(|_| ball == Some(1));
-    workshop.piece(ankle, &FOOT, span, bone);
+    workshop.lathed(ankle, &FOOT, span, bone);
     for &bone in toes.iter().filter(|_| has_toes) {
         if let Some((base, own)) = workshop.span_of(bone, 0.0) {
             let across = workshop.direction(base, |pose| {
                 pose.world[ankle.index()].transform_vector3(span.across)
             });
-            workshop.rod(
+            workshop.capsule_around(
                 base,
                 Span {
                     across,

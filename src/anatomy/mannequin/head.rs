@@ -51,8 +51,8 @@ pub(super) fn of_person(workshop: &mut Workshop<'_>, layout: &Layout) {
         across,
         width_and_depth: Vec2::new(SIZE.x, SIZE.z) * stature,
     };
-    workshop.piece(node, &HEAD, span, None);
-    workshop.rod(
+    workshop.lathed(node, &HEAD, span, None);
+    workshop.capsule_around(
         node,
         Span {
             from: Vec3::ZERO,
@@ -88,7 +88,7 @@ pub(super) fn of_animal(workshop: &mut Workshop<'_>, layout: &Layout, radius: f3
         across: Vec3::ZERO,
         width_and_depth: Vec2::splat(1.35 * radius),
     };
-    workshop.piece(node, &MUZZLE, span, None);
+    workshop.lathed(node, &MUZZLE, span, None);
     hide_inner_bones(workshop, node, ahead, length);
 }
 

@@ -154,12 +154,9 @@ fn segments(
         .for_each(|&bone| workshop.capsule(bone, build.girdle_radius * stature));
     let (whole, mut base) = (bones.path_length(limb[first], limb[last]), first);
     // The knee or the elbow may stay straight through a whole take, and is still a joint.
-    let off_middle = |&joint: &usize| {
-        (bones.path_length(limb[first], limb[joint]) - whole / 2.0)
-            .abs()
-            .to_bits()
-    };
-    let hinge = (first + 1..last).min_by_key(off_middle);
+    let off_middle =
+        |&joint: &usize| (bones.path_length(limb[first], limb[joint]) - whole / 2.0).abs();
+    let hinge = (first + 1..last).min_by(|a, b| off_middle(a).total_cmp(&off_middle(b)));
     while base < last {
         let done = bones.path_length(limb[first], limb[base]) / whole.max(f32::MIN_POSITIVE);
         let radius = stature * (build.radii[0] + (build.radii[1] - build.radii[0]) * done);

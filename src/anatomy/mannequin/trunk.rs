@@ -110,7 +110,7 @@ pub(super) fn of_person(
         });
         let width_and_depth = vec2((hip_width + 0.075).clamp(0.16, 0.24), 0.118) * stature;
         let across = workshop.direction(node, |pose| left(lower, pose));
-        workshop.piece(
+        workshop.lathed(
             node,
             &PELVIS,
             Span {
@@ -129,7 +129,7 @@ pub(super) fn of_person(
             spine.point(0.55, pose) - spine.point(0.15, pose)
         }) * workshop.local(node, 0.25 * scale);
         let across = workshop.direction(node, |pose| left(lower, pose));
-        workshop.knob(
+        workshop.ellipsoid(
             node,
             Span {
                 from: middle - half,
@@ -152,7 +152,7 @@ pub(super) fn of_person(
             0.18
         };
         let across = workshop.direction(node, |pose| left(upper, pose));
-        workshop.piece(
+        workshop.lathed(
             node,
             &CHEST,
             Span {

@@ -44,9 +44,9 @@ pub(super) struct Workshop<'a> {
     /// Whether each bone has its shape, or is to have none.
     is_done: Vec<bool>,
     /// Each node's row in `WOODS`.
-    woods: Vec<usize>,
+    tints: Vec<usize>,
     materials: [[Arc<Material>; 2]; 3],
-    turned: HashMap<*const Profile, Shape>,
+    lathed_shapes: HashMap<*const Profile, Shape>,
 }
 
 impl<'a> Workshop<'a> {
@@ -59,17 +59,17 @@ impl<'a> Workshop<'a> {
             stature: 1.0,
             shapes: vec![Vec::new(); count],
             is_done: vec![false; count],
-            woods: vec![0; count],
+            tints: vec![0; count],
             materials: WOODS
                 .map(|pair| pair.map(|digits| Material::from(Color::hex(digits)).into())),
-            turned: HashMap::new(),
+            lathed_shapes: HashMap::new(),
         };
         for (side, node) in bones
             .mirror_pairs
             .iter()
             .flat_map(|pair| pair.iter().enumerate())
         {
-            workshop.woods[node.index()] = 1 + side;
+            workshop.tints[node.index()] = 1 + side;
         }
         workshop
     }
@@ -82,7 +82,7 @@ impl<'a> Workshop<'a> {
     pub(super) fn tint(&mut self, node: NodeId, side: usize) {
         self.bones
             .subtree(node)
-            .for_each(|node| self.woods[node.index()] = 1 + side);
+            .for_each(|node| self.tints[node.index()] = 1 + side);
     }
 
     pub(super) fn is_done(&self, bone: NodeId) -> bool {
@@ -149,8 +149,8 @@ impl<'a> Workshop<'a> {
             .unwrap_or(1.0)
     }
 
-    /// A turned piece. With a `bone`, it follows that bone if its length or direction can change.
-    pub(super) fn piece(
+    /// A profile, revolved along `span`. With a `bone`, it follows that bone if its length or direction can change.
+    pub(super) fn lathed(
         &mut self,
         node: NodeId,
         profile: &'static Profile,
@@ -158,7 +158,7 @@ impl<'a> Workshop<'a> {
         bone: Option<NodeId>,
     ) {
         let shape = self
-            .turned
+            .lathed_shapes
             .entry(profile)
             .or_insert_with(|| profile.shape())
             .clone();
@@ -167,14 +167,14 @@ impl<'a> Workshop<'a> {
     }
 
     /// An ellipsoid, in the darker wood of a joint.
-    pub(super) fn knob(&mut self, node: NodeId, span: Span, bone: Option<NodeId>) {
+    pub(super) fn ellipsoid(&mut self, node: NodeId, span: Span, bone: Option<NodeId>) {
         let shape = Shape::globe(self.size(node, span), 24, 12);
         self.place(node, shape, span, span.from.midpoint(span.to), bone, true);
     }
 
     pub(super) fn ball(&mut self, node: NodeId, radius: f32) {
         let half = Vec3::Y * radius / self.scale(node);
-        self.knob(
+        self.ellipsoid(
             node,
             Span {
                 from: -half,
@@ -187,7 +187,7 @@ impl<'a> Workshop<'a> {
     }
 
     /// A capsule around `span`, whose round ends are centred on the span's.
-    pub(super) fn rod(&mut self, node: NodeId, span: Span, bone: Option<NodeId>) {
+    pub(super) fn capsule_around(&mut self, node: NodeId, span: Span, bone: Option<NodeId>) {
         let size = self.size(node, span);
         let sides = if self.is_detailed() { SIDES } else { 6 };
         let shape = Shape::generated(
@@ -215,7 +215,7 @@ impl<'a> Workshop<'a> {
     pub(super) fn capsule(&mut self, bone: NodeId, radius: f32) {
         self.skip([bone]);
         if let Some((base, span)) = self.span_of(bone, radius) {
-            self.rod(base, span, Some(bone));
+            self.capsule_around(base, span, Some(bone));
         }
     }
 
@@ -240,7 +240,7 @@ impl<'a> Workshop<'a> {
         let radius = span.width_and_depth.x / 2.0;
         self.ball(base, 0.8 * radius);
         let clear = unit(span.to).unwrap_or_default() * 0.25 * radius / self.scale(base);
-        self.piece(
+        self.lathed(
             base,
             profile,
             Span {
@@ -306,7 +306,7 @@ impl<'a> Workshop<'a> {
             })
         });
         // A bone that leaves the trunk has its limb's colour.
-        let wood = self.woods[bone.unwrap_or(node).index()].max(self.woods[node.index()]);
+        let wood = self.tints[bone.unwrap_or(node).index()].max(self.tints[node.index()]);
         shape.material = Arc::clone(&self.materials[wood][usize::from(is_joint)]);
         self.shapes[node.index()].push(shape.transformed(Mat4::from_mat3_translation(
             Mat3::from_cols(x, y, x.cross(y)),

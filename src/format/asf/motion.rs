@@ -82,7 +82,7 @@ struct MotionReader<'a> {
     gap: Option<&'a str>,
     /// The first word that is two numbers.
     glued: Option<&'a str>,
-    /// The name on the first line that has zeros to spare.
+    /// The name on the first line that has extra zeros.
     padded: Option<&'a str>,
     /// The line that states the frame rate.
     rate: Option<&'a str>,
@@ -258,14 +258,14 @@ impl<'a> MotionReader<'a> {
         if let Some(word) = self.glued {
             loader.warn(|| {
                 self.source
-                    .about(word, recorded::GLUED[0], recorded::GLUED[1])
+                    .about(word, recorded::GLUED_CAUSE, recorded::GLUED_CURE)
             });
         }
         if let Some(name) = self.padded {
             let cause = format!("the bone \"{name}\" has more values than dofs");
             loader.warn(|| {
                 self.source
-                    .about(name, cause, "the zeros to spare are ignored")
+                    .about(name, cause, "the extra zeros are ignored")
             });
         }
         if self.frames == 0 {

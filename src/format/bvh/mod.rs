@@ -43,7 +43,7 @@ fn read(path: &Path, _: &[Input], loader: &mut Loader) -> Result<Scene, Diagnost
     let source = read_up_to_motion(&mut lines)?;
     let blocks = hierarchy::parse(&source)?;
     if let Some(word) = blocks.iter().find_map(|block| block.glued) {
-        loader.warn(|| source.about(word, recorded::GLUED[0], recorded::GLUED[1]));
+        loader.warn(|| source.about(word, recorded::GLUED_CAUSE, recorded::GLUED_CURE));
     }
     let width = blocks.iter().map(|block| block.channels.len()).sum();
     let mut rows = rows::read(&mut lines, width, loader)?;

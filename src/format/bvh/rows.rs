@@ -18,6 +18,8 @@ pub(super) struct Rows {
     pub(super) values: Vec<f64>,
     pub(super) has_gaps: bool,
     pub(super) fps: f64,
+    /// How many of the rows stand in for short lines.
+    held: usize,
 }
 
 impl Rows {
@@ -29,7 +31,13 @@ impl Rows {
         lines: &Lines<'_>,
         loader: &mut Loader,
     ) -> Result<(), Diagnostic> {
+        const SPARE_ROWS: usize = 100;
         if short.count() > 0 {
+            // A file of mostly short lines is broken, and would take far more memory than its size.
+            self.held += short.count();
+            if 2 * self.held > self.count + short.count() + SPARE_ROWS {
+                short.fail_if_any()?;
+            }
             let (start, count) = (self.count * width, short.count() * width);
             recorded::reserve(&mut self.values, count, lines.path)?;
             self.values
@@ -64,9 +72,10 @@ pub(super) fn read(
 ) -> Result<Rows, Diagnostic> {
     let (mut rows, mut header, mut bad_rows) =
         (Rows::default(), Header::at(lines), BadRows::default());
-    let (mut is_regular, mut has_glued) = (width > 0, false);
+    let mut is_regular = width > 0;
+    let (mut has_warned_of_gap, mut has_warned_of_glued) = (false, false);
     // The first line that is not a row for a reason other than too few values.
-    let (mut unusable, mut has_warned_of_gap) = (None, false);
+    let mut unusable = None;
     while lines.advance()? {
         if lines.line().trim_ascii_start().is_empty() || rows.count == 0 && header.take(lines) {
             continue;
@@ -78,14 +87,18 @@ pub(super) fn read(
                 unusable.take().map_or(Ok(()), Err)?;
                 rows.insert_held(std::mem::take(&mut bad_rows), width, lines, loader)?;
                 rows.count += 1;
-                if let Some(gap) = gap.filter(|_| !std::mem::replace(&mut has_warned_of_gap, true))
+                if let Some(gap) = gap
+                    && !has_warned_of_gap
                 {
                     let cause = format!("\"{}\" is not finite", word_text(lines, &gap));
                     loader.warn(|| lines.at(gap, cause, recorded::HELD));
-                    rows.has_gaps = true;
+                    (rows.has_gaps, has_warned_of_gap) = (true, true);
                 }
-                if let Some(word) = glued.filter(|_| !std::mem::replace(&mut has_glued, true)) {
-                    loader.warn(|| lines.at(word, recorded::GLUED[0], recorded::GLUED[1]));
+                if let Some(word) = glued
+                    && !has_warned_of_glued
+                {
+                    has_warned_of_glued = true;
+                    loader.warn(|| lines.at(word, recorded::GLUED_CAUSE, recorded::GLUED_CURE));
                 }
                 is_regular = is_regular && read_ahead(lines, width, &mut rows)?;
             }

@@ -189,10 +189,13 @@ impl<'a> Sources<'a> {
         set: Option<&str>,
     ) -> Result<Option<VertexAttribute>, Diagnostic> {
         let input_of = |owner: Element<'a>, semantic| {
-            let inputs = owner
+            let mut inputs = owner
                 .all("input")
                 .filter(|input| input.attribute("semantic") == Some(semantic));
-            inputs.min_by_key(|input| set.is_none() || input.attribute("set") != set)
+            let named = inputs
+                .clone()
+                .find(|input| set.is_some() && input.attribute("set") == set);
+            named.or(inputs.next())
         };
         let by_vertex = || {
             let vertex = input_of(group, "VERTEX")?;

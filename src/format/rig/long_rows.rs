@@ -32,15 +32,15 @@ pub(super) fn parse(text: &str) -> Result<RigDocument<'_>, TomlError> {
     Document::parse(Cow::Borrowed(text))
 }
 
-/// The brackets and the words of a list, without its commas and comments.
+/// The brackets, commas and words of a list, without its comments.
 pub(super) fn tokens(mut text: &str) -> impl Iterator<Item = &str> {
-    let is_gap = |letter: char| letter.is_ascii_whitespace() || letter == ',';
+    let is_gap = |letter: char| letter.is_ascii_whitespace();
     std::iter::from_fn(move || {
         text = text.trim_start_matches(is_gap);
         while text.starts_with('#') {
             text = text.split_once('\n')?.1.trim_start_matches(is_gap);
         }
-        let word = text.find(|letter| is_gap(letter) || "[]#".contains(letter));
+        let word = text.find(|letter| is_gap(letter) || "[],#".contains(letter));
         let token;
         (token, text) = text.split_at_checked(word.unwrap_or(text.len()).max(1))?;
         Some(token)
@@ -54,9 +54,15 @@ fn long_lists(text: &str) -> Vec<Range<usize>> {
             .trim_ascii_start()
             .strip_prefix('=')?
             .trim_ascii_start();
-        let (start, mut depth) = (text.len() - list.len(), 0);
+        let (start, mut depth, mut follows_item) = (text.len() - list.len(), 0, false);
         for token in tokens(list) {
+            // A comma goes after each item and nowhere else. The parser reports any other.
+            if token != "]" && (token == ",") != follows_item {
+                break;
+            }
+            follows_item = !matches!(token, "[" | ",");
             match (token, depth) {
+                (",", _) => {}
                 ("[", 0 | 1) => depth += 1,
                 ("]", 2) => depth -= 1,
                 ("]", 1) => {

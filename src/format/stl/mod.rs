@@ -38,18 +38,20 @@ fn recognise(head: &Head, bytes: &[u8]) -> Confidence {
 fn read(bytes: Vec<u8>, file: &mut MeshFile<'_>) -> Result<Vec<Surface>, Diagnostic> {
     let corners = match binary_facets(&bytes, &extension(file.path)) {
         Some(facets) => binary(facets),
-        // Text has no zero bytes, unless it is UTF-16, and the count of a binary file has some.
-        None if let Some((count, rest)) =
-            count_and_facets(&bytes).filter(|_| Head::new(&bytes, file.path).is_binary())
-            && count > 0 =>
-        {
-            let whole = rest.len() / FACET;
-            return Err(file.broken(format!(
-                "it is cut short: it has {whole} of its {count} triangles"
-            )));
-        }
         None => {
-            let (corners, is_whole) = text(&file.text(bytes))?;
+            // Text has no zero bytes, unless it is UTF-16 or padded, and a binary count has some.
+            let is_binary = Head::new(&bytes, file.path).is_binary();
+            let counts = count_and_facets(&bytes).map(|(count, rest)| (rest.len() / FACET, count));
+            let parsed = text(&file.text(bytes));
+            let has_text = parsed
+                .as_ref()
+                .is_ok_and(|(corners, _)| !corners.positions.is_empty());
+            if let Some((whole, count @ 1..)) = counts.filter(|_| is_binary && !has_text) {
+                return Err(file.broken(format!(
+                    "it is cut short: it has {whole} of its {count} triangles"
+                )));
+            }
+            let (corners, is_whole) = parsed?;
             if !is_whole {
                 file.warn(
                     "it is cut short in the middle of a facet",

@@ -83,8 +83,14 @@ fn snap_to_frames(times: &mut [f64]) -> f64 {
 /// once. Their `median` rate is that within a burst, and would make far more frames than rows.
 fn rate_of_bursts(sorted_steps: &[f64], median: f64) -> Option<f64> {
     const SLOWEST_BURST: f64 = 100.0;
-    // The few longest steps may be pauses, which say nothing about the rate.
-    let usual = &sorted_steps[..sorted_steps.len() - sorted_steps.len().div_ceil(200)];
+    const FASTEST_STEADY_LOG: f64 = 2500.0;
+    // In a steady log the few longest steps may be pauses, which say nothing about the rate.
+    let pauses = if median > FASTEST_STEADY_LOG {
+        0
+    } else {
+        sorted_steps.len().div_ceil(200)
+    };
+    let usual = &sorted_steps[..sorted_steps.len() - pauses];
     let mean = usual.len() as f64 / usual.iter().sum::<f64>();
     (median > SLOWEST_BURST.max(4.0 * mean) && mean > 0.0)
         .then(|| if mean < 10.0 { mean } else { mean.round() })

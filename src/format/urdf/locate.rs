@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
 
-use crate::file::{Store, xml};
+use crate::file::{Finder, Store, xml};
 use crate::format::mesh::percent_decoded;
 
 pub(super) struct Locator {
@@ -13,6 +13,7 @@ pub(super) struct Locator {
     overrides: Vec<(String, PathBuf)>,
     /// One for each ancestor.
     packages: Vec<Packages>,
+    finder: Finder,
 }
 
 /// What the `package.xml` files at one folder say. Each is read when it is first needed.
@@ -32,11 +33,12 @@ impl Locator {
             ancestors,
             store,
             overrides,
+            finder: Finder::default(),
         }
     }
 
     /// Resolves `name` to a file. The error says where it was looked for, and what to do.
-    pub(super) fn find(&self, name: &str) -> Result<PathBuf, String> {
+    pub(super) fn find(&mut self, name: &str) -> Result<PathBuf, String> {
         let name = name.trim_ascii().replace('\\', "/");
         let name = name.strip_prefix("file://").unwrap_or(&name);
         // The name as it is written wins over the other ways to read it.
@@ -44,45 +46,46 @@ impl Locator {
         let found = found.or_else(|| {
             let mut candidates: Vec<PathBuf> = self.candidates(name).collect();
             candidates.extend(self.candidates(&percent_decoded(name)));
-            self.store.find(&candidates)
+            self.finder.find(&candidates, &self.store)
         });
         found.ok_or_else(|| self.where_it_looked(name))
     }
 
     /// The places that `name` may mean, the likeliest first.
     fn candidates(&self, name: &str) -> impl Iterator<Item = PathBuf> {
-        let (own, in_package) = match split_package(name) {
+        let (as_written, in_package) = match split_package(name) {
             None => (Some(name), split_installed(name)),
             in_package => (None, in_package),
         };
-        let in_package = in_package.into_iter().flat_map(move |(package, rest)| {
-            let given = self.given(package);
-            let ancestors = if given.is_some() {
-                &[]
-            } else {
-                &self.ancestors[..]
-            };
-            let searched =
-                (0..ancestors.len()).flat_map(move |index| self.package_folders(index, package));
-            // Downloads rename a package's folder, so at last try without it.
-            given
-                .cloned()
-                .into_iter()
-                .chain(searched)
-                .chain(ancestors.iter().cloned())
-                .map(move |folder| folder.join(rest))
-        });
-        // The end of a path from another machine, the longest first, with at least one folder.
-        let ends = name
-            .match_indices('/')
-            .map(|(at, _)| &name[at + 1..])
-            .filter(|end| is_absolute(name) && end.contains('/') && !end.starts_with('/'));
-        let under_ancestors =
-            move |name| self.ancestors.iter().map(move |folder| folder.join(name));
-        own.into_iter()
-            .flat_map(under_ancestors)
-            .chain(in_package)
-            .chain(ends.flat_map(under_ancestors))
+        let as_written = as_written
+            .into_iter()
+            .flat_map(|name| self.under_ancestors(name));
+        let in_package = in_package
+            .into_iter()
+            .flat_map(|(package, rest)| self.in_package(package, rest));
+        let by_ending = endings(name).flat_map(|ending| self.under_ancestors(ending));
+        as_written.chain(in_package).chain(by_ending)
+    }
+
+    fn under_ancestors(&self, name: &str) -> impl Iterator<Item = PathBuf> {
+        self.ancestors.iter().map(move |folder| folder.join(name))
+    }
+
+    fn in_package(&self, package: &str, rest: &str) -> impl Iterator<Item = PathBuf> {
+        let given = self.given(package).cloned();
+        let ancestors = if given.is_some() {
+            &[]
+        } else {
+            &self.ancestors[..]
+        };
+        let searched =
+            (0..ancestors.len()).flat_map(move |index| self.package_folders(index, package));
+        // Downloads rename a package's folder, so at last try without it.
+        let folders = given
+            .into_iter()
+            .chain(searched)
+            .chain(ancestors.iter().cloned());
+        folders.map(move |folder| folder.join(rest))
     }
 
     /// The folder that `--package` gives for `package`.
@@ -140,6 +143,12 @@ impl Locator {
             None => format!("looked for {name} in {folder} and each folder above it"),
         }
     }
+}
+
+/// The ends of an absolute path from another machine, the longest first, with at least one folder.
+fn endings(name: &str) -> impl Iterator<Item = &str> {
+    let ends = name.match_indices('/').map(|(at, _)| &name[at + 1..]);
+    ends.filter(|end| is_absolute(name) && end.contains('/') && !end.starts_with('/'))
 }
 
 /// Whether `name` is an absolute path on any system.

@@ -77,7 +77,7 @@ fn messages(ui: &mut Ui, workspace: &mut Workspace, rate: &str) {
     }
     if workspace.offers_draft() {
         card(ui, |ui| {
-            ui.label("Unsaved edits were kept from the last time that this was open.");
+            ui.label("An earlier window left unsaved edits to this figure.");
             ui.horizontal(|ui| {
                 if ui.button("Restore them (Enter)").clicked() {
                     workspace.perform(Action::RestoreDraft);

@@ -96,3 +96,11 @@ fn moving_a_key_onto_another_says_that_it_is_replaced() {
         matches!(&workspace.notice, Some(Notice::Done(text)) if text.ends_with("replaced the key that was there."))
     );
 }
+
+#[test]
+fn a_lone_key_keeps_its_value_when_its_clip_starts_to_loop() {
+    let rig = "joint.a.rx = [-15, 15]\njoint.b.rx = 'free'\n[clip.c]\nsweep.a.rx = 1\nkeys.b.rx = [[0, 20]]";
+    let mut fixture = Fixture::new("rig.toml", rig);
+    let changes = corrected(&mut fixture.workspace, "b", 10, 61);
+    assert_eq!([0, 10, 60].map(|frame| changes[frame]), [0.0, 10.0, 0.0]);
+}

@@ -5,14 +5,14 @@
 //! stretches to a moving child is on a helper node below its own.
 
 mod animation;
+mod bones;
 mod document;
 mod materials;
 mod meshes;
 
-use std::collections::HashSet;
 use std::io::Write;
 
-use glam::{DQuat, DVec3, Mat4, Quat, Vec3};
+use glam::{DQuat, DVec3, Quat, Vec3};
 use serde_json::{Value, json};
 
 use animation::{AnimatedNodes, Driver};
@@ -21,12 +21,10 @@ use meshes::Meshes;
 
 use crate::format::writing::{Export, helper_names};
 
-use crate::clip::{Clip, Entry};
-use crate::figure::{ChannelId, Figure, Motion, Pose, Segment, Trs};
+use crate::figure::{Figure, Pose, Segment, Trs};
 use crate::file::{Progress, WriteError};
 use crate::format::Losses;
 use crate::scene::{Sampler, Scene, Survey};
-use crate::shape::Bone;
 
 /// The transform properties of a glTF node and their widths, in the order of [`numbers_of`].
 const PROPERTIES: [(&str, usize); 3] = [("translation", 3), ("rotation", 4), ("scale", 3)];
@@ -68,7 +66,7 @@ fn add_tree(
         vec![Value::Null; figure.nodes().len()],
         AnimatedNodes::default(),
     );
-    let (varying, mut bones) = (varying_channels(scene), Vec::new());
+    let (varying, mut helpers) = (bones::varying_channels(scene), Vec::new());
     // For each node of the figure, its outermost glTF node, which its parent lists as a child.
     let mut outermost: Vec<usize> = (0..nodes.len()).collect();
     for node in figure.nodes() {
@@ -84,31 +82,22 @@ fn add_tree(
             }
             animated_nodes.add(outermost[own], Driver::Segment(segment), trs, figure);
         }
-        let mut rigid = Vec::new();
-        for shape in node.shapes().iter().filter(|_| !scene.is_hidden(node.id())) {
-            let moves = |bone: &Bone| {
-                figure[figure.tip_of(bone)]
-                    .channels()
-                    .any(|id| varying.contains(&id))
-            };
-            match shape.bone.as_deref() {
-                None => rigid.push(shape.clone()),
-                Some(bone) if !moves(bone) => {
-                    rigid.push(shape.clone().transformed(pose.bone_matrix(bone)))
-                }
-                Some(bone) => {
-                    let trs = pose.bone_frame(bone);
-                    let name = names.made_up(format!("{}_bone", bone.child));
-                    let along_y = shape
-                        .clone()
-                        .transformed(Mat4::from_quat(bone.frame().inverse().as_quat()));
-                    let mut helper = placed(&name, trs, &[])?;
-                    helper["mesh"] = meshes.add(document, &name, &[along_y])?.into();
-                    animated_nodes.add(nodes.len(), Driver::Bone(bone.clone()), trs, figure);
-                    bones.push((own, nodes.len()));
-                    nodes.push(helper);
-                }
-            }
+        let shapes = if scene.is_hidden(node.id()) {
+            &[]
+        } else {
+            node.shapes()
+        };
+        let (rigid, stretching) = bones::split(shapes, pose, &varying);
+        for (bone, along_y) in stretching {
+            let (name, trs) = (
+                names.made_up(format!("{}_bone", bone.child)),
+                pose.bone_frame(&bone),
+            );
+            let mut helper = placed(&name, trs, &[])?;
+            helper["mesh"] = meshes.add(document, &name, &[along_y])?.into();
+            animated_nodes.add(nodes.len(), Driver::Bone(bone), trs, figure);
+            helpers.push((own, nodes.len()));
+            nodes.push(helper);
         }
         if let Some(mesh) = meshes.add(document, node.name(), &rigid)? {
             nodes[own]["mesh"] = mesh.into();
@@ -118,7 +107,7 @@ fn add_tree(
         let children = parent.children().iter().map(|id| outermost[id.index()]);
         nodes[parent.id().index()]["children"] = children.collect();
     }
-    for (parent, helper) in bones {
+    for (parent, helper) in helpers {
         if let Value::Array(children) = &mut nodes[parent]["children"] {
             children.push(helper.into());
         }
@@ -134,35 +123,6 @@ fn add_tree(
     }
     document.add("scenes", json!({ "nodes": roots }));
     Ok(animated_nodes)
-}
-
-/// The translation channels that have more than one value in the scene's clips.
-fn varying_channels(scene: &Scene) -> HashSet<ChannelId> {
-    let figure = scene.figure();
-    let mut varying: HashSet<ChannelId> = figure.followers().collect();
-    for entry in Clip::nested_entries(scene.clips().map(|(_, clip)| clip)) {
-        let varies = |&(column, id): &(usize, ChannelId)| match &entry {
-            Entry::Recording(recording)
-                if scene.clips().len() == 1 && figure[id].motion() == Motion::Translate =>
-            {
-                let mut values = recording.rows().map(|row| row[column]);
-                values
-                    .next()
-                    .is_some_and(|first| values.any(|value| value != first))
-            }
-            _ => true,
-        };
-        varying.extend(
-            entry
-                .channels()
-                .into_iter()
-                .enumerate()
-                .filter(varies)
-                .map(|(_, id)| id),
-        );
-    }
-    varying.retain(|&id| figure[id].motion() == Motion::Translate);
-    varying
 }
 
 /// The smallest rotation that makes Y up, and the change of units.

@@ -11,7 +11,7 @@ use toml_edit::{Array, InlineTable, Item, Key, Value};
 
 use super::long_rows::{self, RigDocument};
 use crate::clip::{DEFAULT_FPS, SAME_FRAME};
-use crate::figure::AngleUnit;
+
 use crate::format::{LoadOptions, demo_name};
 
 /// The frame nearest to a key's time. Ties round down, so that the last key is within the clip.
@@ -199,12 +199,9 @@ pub(crate) fn referring_to(
         .iter()
         .map(|(name, folder)| (name, reference(folder)))
         .collect();
-    let angles = AngleUnit::NAMED
-        .into_iter()
-        .find(|&(_, unit)| options.angles == Some(unit));
     let settings: [(&str, Option<Value>); 5] = [
         ("source_fps", options.source_fps.map(Value::from)),
-        ("angles", angles.map(|(name, _)| name.into())),
+        ("angles", options.angles.map(|unit| unit.to_string().into())),
         ("mesh_up", options.mesh_up.map(|up| up.to_string().into())),
         ("overlaid", options.overlaid.then(|| true.into())),
         ("packages", (!packages.is_empty()).then(|| packages.into())),

@@ -60,6 +60,9 @@ pub(super) fn is_sum(text: &str) -> bool {
         .split(['"', '\''])
         .step_by(2)
         .collect::<String>()
+        .replace(" - ", "-")
+        // In `[0 -1 0]` it is a sign, after a missing comma.
+        .replace(" -", ",")
         .replace([' ', '\t'], "")
         .replace("pi", "3");
     let is_operation = |bytes: &[u8]| {

@@ -79,7 +79,7 @@ fn rows(list: Field, width: usize) -> Result<(usize, Vec<f64>)> {
         .filter(|_| parsed.is_empty());
     for token in long_rows::tokens(inside.unwrap_or_default()) {
         match token {
-            "[" => {}
+            "[" | "," => {}
             "]" => end_row(&values, source.range_of(token))?,
             word => values.push(number::finite(word).ok_or_else(|| {
                 source.about(

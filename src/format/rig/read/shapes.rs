@@ -11,6 +11,7 @@ use super::forms::{KINDS, ShapeParams};
 use super::placement::Placement;
 use super::vocabulary::{BONE, FORM, KeyNames, LOOK, PLACEMENT, SHAPE};
 use super::{Result, warnings};
+use crate::file::Finder;
 use crate::shape::{Bone, Material, Shape};
 
 /// For each `axis`, the rotations that align a round shape's Y, and a flat shape's Z, with it.
@@ -166,10 +167,8 @@ fn size(
 /// Loads a mesh file. One that cannot be read is warned about once, and gives `None`.
 fn mesh(field: Field, context: &mut Context) -> Result<Option<Shape>> {
     let (name, path) = (field.text()?, field.path()?);
-    let path = context
-        .loader
-        .store
-        .find(std::slice::from_ref(&path))
+    let path = Finder::default()
+        .find(std::slice::from_ref(&path), &context.loader.store)
         .unwrap_or(path);
     let read = context.loader.mesh(&path);
     if let Err(problem) = &read

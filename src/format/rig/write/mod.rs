@@ -44,7 +44,7 @@ pub(super) fn write(
     for node in scene.figure().nodes() {
         nodes::write(out, node, scene, &rest, &mut shapes)?;
     }
-    shapes.failure.take().map_or(Ok(()), Err)?;
+
     shapes.write_materials(out)?;
     stage::write_tables(out, &scene.stage)?;
     clips.write(out, progress)?;

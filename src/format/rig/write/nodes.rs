@@ -1,10 +1,11 @@
 //! A node's table: its parent, placement, channels and shapes.
 
-use std::io::{self, Write};
+use std::io::Write;
 
 use super::shapes::Shapes;
 use super::syntax::{TableText, column, list, number, numbers, text};
 use crate::figure::{Channel, ChannelId, Motion, Node, NodeKind, Pose};
+use crate::file::WriteError;
 use crate::scene::Scene;
 
 pub(super) fn write(
@@ -13,7 +14,7 @@ pub(super) fn write(
     scene: &Scene,
     rest: &Pose,
     shapes: &mut Shapes,
-) -> io::Result<()> {
+) -> Result<(), WriteError> {
     let (figure, mut table) = (scene.figure(), TableText::default());
     table.add_some("parent", node.parent().map(|id| text(figure[id].name())));
     table.add_placement(node.placement(), node.placement_matrix());
@@ -25,14 +26,14 @@ pub(super) fn write(
         &mut table,
         &node.channels().map(with_rest).collect::<Vec<_>>(),
     );
-    shapes.add(&mut table, node.shapes());
+    shapes.add(&mut table, node.shapes())?;
     let is_hidden = scene.is_hidden(node.id()) && !node.shapes().is_empty();
     table.add_if(is_hidden, "hidden", true);
     let kind = match node.kind() {
         NodeKind::Joint => "joint",
         NodeKind::Part => "part",
     };
-    table.write_as(out, kind, node.name())
+    Ok(table.write_as(out, kind, node.name())?)
 }
 
 /// Adds the channels with their rest values: each under its own key if possible, or else as a list.

@@ -20,8 +20,6 @@ pub(super) struct Shapes {
     known: HashMap<String, usize>,
     has_loose_texture: bool,
     has_loose_mesh: bool,
-    /// Why a mesh file could not be referred to.
-    pub(super) failure: Option<WriteError>,
 }
 
 impl Shapes {
@@ -32,31 +30,39 @@ impl Shapes {
             known: HashMap::new(),
             has_loose_texture: false,
             has_loose_mesh: false,
-            failure: None,
         }
     }
 
     /// Adds a node's shapes to its table.
-    pub(super) fn add(&mut self, table: &mut TableText, shapes: &[Shape]) {
+    pub(super) fn add(
+        &mut self,
+        table: &mut TableText,
+        shapes: &[Shape],
+    ) -> Result<(), WriteError> {
         let (loose, shapes): (Vec<&Shape>, Vec<&Shape>) = shapes
             .iter()
             .partition(|shape| *shape.form == Form::Triangles);
         self.has_loose_mesh |= !loose.is_empty();
         let placed = |shape: &Shape| {
             let (mut entries, matrix) = (TableText::default(), shape.shape_to_node);
-            self.add_one(&mut entries, shape);
+            self.add_one(&mut entries, shape)?;
             entries.add_placement(&[Transform::Multiply(matrix)], matrix);
-            entries.inline()
+            Ok(entries.inline())
         };
         match shapes[..] {
             [] => {}
-            [only] if only.shape_to_node == Mat4::IDENTITY => self.add_one(table, only),
-            _ => table.add("shapes", column(shapes.into_iter().map(placed))),
+            [only] if only.shape_to_node == Mat4::IDENTITY => self.add_one(table, only)?,
+            _ => {
+                let items: Result<Vec<String>, WriteError> =
+                    shapes.into_iter().map(placed).collect();
+                table.add("shapes", column(items?));
+            }
         }
+        Ok(())
     }
 
-    fn add_one(&mut self, entries: &mut TableText, shape: &Shape) {
-        self.add_form(entries, &shape.form);
+    fn add_one(&mut self, entries: &mut TableText, shape: &Shape) -> Result<(), WriteError> {
+        self.add_form(entries, &shape.form)?;
         entries.add_if(
             shape.size != Vec3::ONE,
             "size",
@@ -75,16 +81,15 @@ impl Shapes {
             table.add("at", numbers(bone.tip.to_array()));
             entries.add("bone", table.inline());
         }
+        Ok(())
     }
 
-    fn add_form(&mut self, entries: &mut TableText, form: &Form) {
+    fn add_form(&self, entries: &mut TableText, form: &Form) -> Result<(), WriteError> {
         let sides = |sides: &u32| ("sides", sides.to_string());
         let (kind, details) = match form {
             Form::File(path) => {
-                return match reference(path, &self.folder) {
-                    Ok(name) => entries.add("mesh", text(&name)),
-                    Err(error) => self.failure = Some(error),
-                };
+                entries.add("mesh", text(&reference(path, &self.folder)?));
+                return Ok(());
             }
             Form::Triangles => unreachable!("`add` leaves these out"),
             Form::Box { radius: 0.0 } => ("box", vec![]),
@@ -132,6 +137,7 @@ impl Shapes {
         for (key, value) in details {
             entries.add(key, value);
         }
+        Ok(())
     }
 
     fn add_material(&mut self, entries: &mut TableText, material: &Material) {

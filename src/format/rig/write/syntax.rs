@@ -41,26 +41,20 @@ impl TableText {
         };
         let degrees = EulerAxes::of_order([0, 1, 2]).angles(rotation, DVec3::ZERO);
         let degrees = (degrees * 1e5).round() / 1e5;
-        let parts = [
-            ("at", translation, DVec3::ZERO),
-            ("rotate", degrees, DVec3::ZERO),
-            ("scale", scale, DVec3::ONE),
-        ];
-        for (key, value, default) in parts {
-            // Only a far position has more digits than an `f32`.
-            let is_far =
-                key == "at" && Transform::translations(value).count() > 1 && calls.len() > 1;
-            let written = if is_far {
-                list(
-                    value
-                        .to_array()
-                        .map(|length| number((length * 1e4).round() / 1e4)),
-                )
-            } else {
-                numbers(value.as_vec3().to_array())
-            };
-            self.add_if(value != default, key, written);
-        }
+        let singles = |vector: DVec3| numbers(vector.as_vec3().to_array());
+        // Only a far position, which takes two calls, has more digits than an `f32`.
+        let at = if calls.len() > 1 && Transform::translations(translation).count() > 1 {
+            list(
+                translation
+                    .to_array()
+                    .map(|length| number((length * 1e4).round() / 1e4)),
+            )
+        } else {
+            singles(translation)
+        };
+        self.add_if(translation != DVec3::ZERO, "at", at);
+        self.add_if(degrees != DVec3::ZERO, "rotate", singles(degrees));
+        self.add_if(scale != DVec3::ONE, "scale", singles(scale));
     }
 
     pub(super) fn is_empty(&self) -> bool {
