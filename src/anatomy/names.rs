@@ -1,4 +1,5 @@
-//! Which part of a body a joint's name stands for. This is the only list of such words.
+//! Which part of a body a joint's name stands for. This is the only list of such words. They are
+//! English, and the Japanese of MikuMikuDance's skeleton.
 
 use std::collections::HashMap;
 
@@ -9,7 +10,7 @@ use crate::figure::{Figure, Node, NodeId};
 pub(super) enum BodyPart {
     /// A root that only marks the origin or the floor.
     Marker,
-    /// A prop, a control or a marker, which is no part of the body.
+    /// A prop, a control, a marker, or something that only swings, such as hair. It is not drawn.
     Helper,
     /// A joint within a limb that only spreads its twist.
     Twist,
@@ -17,6 +18,8 @@ pub(super) enum BodyPart {
     Head,
     /// A joint below the head that needs no shape of its own.
     Face,
+    /// An ear or a horn.
+    Ear,
     Tail,
     /// Any other part of the trunk or of a limb.
     Limb,
@@ -35,8 +38,16 @@ pub(super) enum BodyPart {
 impl BodyPart {
     fn words(self) -> &'static [&'static str] {
         match self {
-            Self::Marker => &["root", "reference", "origin", "world", "armature"],
-            Self::Hips => &["hip", "pelvis"],
+            Self::Marker => &[
+                "root",
+                "reference",
+                "origin",
+                "world",
+                "armature",
+                "全ての親",
+                "センター",
+            ],
+            Self::Hips => &["hip", "pelvis", "腰"],
             Self::Helper => &[
                 "footstep",
                 "weapon",
@@ -52,21 +63,34 @@ impl BodyPart {
                 "socket",
                 "locator",
                 "trajectory",
+                "hair",
+                "skirt",
+                "breast",
+                "pectoral",
+                "latissimus",
+                "ＩＫ",
+                "ダミー",
+                "髪",
+                "スカート",
             ],
-            Self::Twist => &["twist", "roll"],
-            Self::Face => &["eye", "jaw", "top", "nub", "face", "lip", "brow", "tongue"],
+            Self::Twist => &["twist", "roll", "捩"],
+            Self::Face => &[
+                "eye", "jaw", "top", "nub", "face", "lip", "brow", "tongue", "目",
+            ],
+            Self::Ear => &["horn", "antler"],
             Self::Tail => &["tail"],
             Self::Limb => &[
                 "spine", "chest", "neck", "arm", "elbow", "leg", "thigh", "knee", "shin", "calf",
+                "半身", "腕", "ひじ", "ひざ",
             ],
-            Self::Wrist => &["wrist"],
+            Self::Wrist => &["wrist", "手首"],
             Self::Hand => &["hand"],
-            Self::Thumb => &["thumb"],
-            Self::Head => &["head", "skull"],
-            Self::Foot => &["foot", "ankle", "toe"],
-            Self::Toe => &["toe"],
+            Self::Thumb => &["thumb", "親指"],
+            Self::Head => &["head", "skull", "頭"],
+            Self::Foot => &["foot", "ankle", "toe", "足首", "つま先"],
+            Self::Toe => &["toe", "つま先"],
             Self::Finger => &[
-                "thumb", "index", "middle", "mid1", "mid2", "mid3", "ring", "pinky", "little",
+                "thumb", "index", "middle", "mid1", "mid2", "mid3", "ring", "pinky", "little", "指",
             ],
             Self::Fingers => &["finger"],
         }
@@ -75,7 +99,10 @@ impl BodyPart {
     /// Words so short that they count only on their own: `ik` is in `foot_ik`, but not in `spike`.
     fn short_words(self) -> &'static [&'static str] {
         match self {
-            Self::Helper => &["prop", "props", "gun", "cam", "ik", "pole", "ctrl", "null"],
+            Self::Helper => &[
+                "prop", "props", "gun", "cam", "ik", "pole", "ctrl", "null", "bust", "pec", "scap",
+            ],
+            Self::Ear => &["ear"],
             _ => &[],
         }
     }
@@ -150,7 +177,7 @@ pub(super) fn mirror_pairs(figure: &Figure) -> Vec<[NodeId; 2]> {
     let names: Vec<String> = figure
         .nodes()
         .iter()
-        .map(|node| without_namespace(node).to_ascii_lowercase())
+        .map(|node| node.name().to_ascii_lowercase())
         .collect();
     let nodes = || {
         names
@@ -160,16 +187,20 @@ pub(super) fn mirror_pairs(figure: &Figure) -> Vec<[NodeId; 2]> {
     };
     let by_name: HashMap<&str, NodeId> = nodes().collect();
     let mirror_pair = |(name, left): (&str, NodeId)| {
-        let spelt_out = name.contains("left").then(|| name.replace("left", "right"));
+        // Each performer may have a namespace of their own.
+        let (namespace, name) = name.split_at(name.len() - without_namespace(&figure[left]).len());
+        let spelt_out = [("left", "right"), ("左", "右")]
+            .into_iter()
+            .filter(|(left, _)| name.contains(left))
+            .map(|(left, right)| name.replace(left, right));
         let by_letter = name.match_indices('l').take(4).filter_map(|(at, _)| {
             let (before, after) = (&name[..at], &name[at + 1..]);
             (!before.ends_with(char::is_alphabetic) || after.is_empty())
                 .then(|| format!("{before}r{after}"))
         });
         let right = spelt_out
-            .into_iter()
             .chain(by_letter)
-            .find_map(|name| by_name.get(name.as_str()))?;
+            .find_map(|name| by_name.get(format!("{namespace}{name}").as_str()))?;
         Some([left, *right])
     };
     nodes().filter_map(mirror_pair).collect()

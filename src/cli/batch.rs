@@ -119,7 +119,10 @@ impl OutputArgs {
                     if batch.is_done(output, files) {
                         return Ok(Outcome::Skipped);
                     }
-                    batch.check_may_write(output)?;
+                    // `task` refuses to replace an input itself, even with `--force`.
+                    if !is_among(output, files) {
+                        batch.check_may_write(output)?;
+                    }
                 }
                 let task = task(input, files, output, Some(&batch))?;
                 make_folder_for(output)?;
@@ -170,6 +173,11 @@ impl OutputArgs {
         let asked =
             (self.format.as_ref()).map(|format| format.trim_start_matches('.').to_lowercase());
         let usage = |message| Err(Failure::Usage(message));
+        if self.output == Path::new("-") {
+            return usage(
+                "-o needs a file or a folder; it cannot write to standard output".to_owned(),
+            );
+        }
         let extension = match asked {
             _ if self.is_folder(input)
                 && known.contains(&own.as_str())

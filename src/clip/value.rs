@@ -23,7 +23,13 @@ impl Value for f64 {
     }
 
     fn keyed(self, keys: &Keys, seconds: f64, tolerance: f64, channel: &Channel) -> Self {
-        channel.clamp(keys.value(seconds, tolerance, self))
+        let value = keys.value(seconds, tolerance, self);
+        if keys.is_relative() {
+            // A recording may already be past a limit. A correction does not pull it back.
+            value.clamp(channel.min().min(self), channel.max().max(self))
+        } else {
+            channel.clamp(value)
+        }
     }
 
     fn after(self, effect: Effect) -> Self {
@@ -71,6 +77,9 @@ impl Value for Effect {
     }
 
     fn keyed(self, keys: &Keys, seconds: f64, tolerance: f64, channel: &Channel) -> Self {
+        if self.scale == 0.0 {
+            return Self::constant(0f64.after(self).keyed(keys, seconds, tolerance, channel));
+        }
         let [offset, from_one] = [0.0, 1.0].map(|current| keys.value(seconds, tolerance, current));
         let scale = if keys.is_relative() {
             1.0

@@ -143,11 +143,7 @@ fn export(
             extension.to_uppercase(),
             losses.join(", nor ")
         );
-        Diagnostic::new(
-            path,
-            cause,
-            "that is left out, and every node keeps its position",
-        )
+        Diagnostic::new(path, cause, "that is left out, and the rest is kept")
     });
     Ok(Vec::from_iter(warning))
 }

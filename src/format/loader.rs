@@ -10,7 +10,7 @@ use super::mesh_cache::MeshCache;
 use super::{Format, Input, Reader, gltf};
 use crate::figure::{AngleUnit, Direction, Figure, FigureKind, Node};
 use crate::file::{Diagnostic, MemoryFiles, Source, Store, pipe};
-use crate::scene::{Scene, overflow};
+use crate::scene::{Scene, overflow, put_on_one_clock};
 use crate::shape::{Form, Shape, Texture};
 
 /// How deep files may include one another. Each level takes a good deal of the call stack.
@@ -137,6 +137,8 @@ pub(crate) struct Loader {
     scenes: HashMap<Vec<PathBuf>, Vec<(LoadOptions, Scene)>>,
     /// The stack of files being read, each included by the one before. It detects cycles.
     include_stack: Vec<PathBuf>,
+    /// The timestamp that became time 0 in the last table that was read, if it had timestamps.
+    pub(super) clock_start: Option<f64>,
 }
 
 impl Loader {
@@ -170,12 +172,7 @@ impl Loader {
         for group in gather::group(known, &self.store) {
             match &group[..] {
                 [figure, motions @ ..] if motions.len() > 1 && compares_motions => {
-                    for motion in motions {
-                        scenes.push((
-                            stem(&motion.path),
-                            self.read_once(&vec![figure.clone(), motion.clone()])?,
-                        ));
-                    }
+                    scenes.extend(self.read_each_motion(figure, motions)?);
                 }
                 _ => scenes.push((stem(&group[0].path), self.read_once(&group)?)),
             }
@@ -196,6 +193,28 @@ impl Loader {
                     .map_err(|error| Diagnostic::new(files[0], error.cause, error.cure))
             }
         }
+    }
+
+    /// A scene for each of a figure's `motions`, under that motion's name.
+    fn read_each_motion(
+        &mut self,
+        figure: &Input,
+        motions: &[Input],
+    ) -> Result<Vec<(String, Scene)>, Diagnostic> {
+        let (mut scenes, mut starts) = (Vec::new(), Vec::new());
+        for motion in motions {
+            self.clock_start = None;
+            scenes.push(self.read_once(&vec![figure.clone(), motion.clone()])?);
+            starts.push(self.clock_start);
+        }
+        if let Some(starts) = starts.into_iter().collect::<Option<Vec<f64>>>() {
+            put_on_one_clock(&mut scenes, &starts);
+        }
+        Ok(motions
+            .iter()
+            .map(|motion| stem(&motion.path))
+            .zip(scenes)
+            .collect())
     }
 
     /// As `load`, with the `defaults` for whatever the options do not set.

@@ -124,6 +124,31 @@ fn placement(own: &Survey, first: &Survey, row_end: Option<&mut f32>) -> Mat4 {
     Mat4::from_translation(offset) * Mat4::from_scale(Vec3::splat(scale))
 }
 
+/// Delays the clips of logs whose timestamps began at `starts`, so that the same moment plays at the
+/// same time. A log that began after the first had ended is another run, and starts with it.
+pub(crate) fn put_on_one_clock(scenes: &mut [Scene], starts: &[f64]) {
+    let Some(first) = (0..scenes.len()).min_by(|&a, &b| starts[a].total_cmp(&starts[b])) else {
+        return;
+    };
+    let seconds = scenes[first].clip().map_or(0.0, Clip::length);
+    for (scene, start) in scenes.iter_mut().zip(starts) {
+        let delay = start - starts[first];
+        let delayed = scene
+            .clip()
+            .filter(|_| delay > 0.0 && delay < seconds)
+            .and_then(|clip| {
+                let delayed = Clip::builder(clip.name())
+                    .fps(clip.fps())
+                    .together(clip.clone(), delay);
+                delayed.build(scene.figure()).ok()
+            });
+        if let Some(clip) = delayed {
+            let id = scene.add_clip(clip);
+            scene.play(id);
+        }
+    }
+}
+
 /// After the fixed colours come hues that are a golden angle apart, darker and lighter in turn, so
 /// that no two are the same.
 fn color(index: usize) -> Color {

@@ -14,6 +14,7 @@ use std::sync::Arc;
 use glam::{DVec3, Mat4, Vec3};
 use rayon::prelude::*;
 
+pub(crate) use compare::put_on_one_clock;
 pub use frames::{FrameError, FrameRange, Frames};
 pub(crate) use sampler::{Change, Sampler};
 pub use stage::{Camera, Lens, Light, StageError};

@@ -3,7 +3,7 @@
 //! A correction fades in before its frame and out after it, and leaves the rest of the clip as it
 //! was. For that, keys that change nothing are put on either side.
 
-use crate::clip::{Clip, Repeat};
+use crate::clip::{Clip, Keys, Repeat};
 use crate::figure::ChannelId;
 
 /// How long a correction takes to fade in, and to fade out.
@@ -12,9 +12,7 @@ const FADE_SECONDS: f64 = 1.0 / 3.0;
 /// The keys to add, as (seconds, value), before a correction of `channel` is keyed at `seconds`.
 /// `end` is the time at which the clip ends or loops.
 pub(super) fn anchors(clip: &Clip, channel: ChannelId, seconds: f64, end: f64) -> Vec<(f64, f64)> {
-    let keys = clip
-        .keys()
-        .find(|keys| keys.channel() == channel && keys.is_relative());
+    let keys = own_keys(clip, channel, true);
     let (fps, half_a_frame) = (clip.fps(), 0.5 / clip.fps());
     let fade = (FADE_SECONDS * fps).round().max(1.0) / fps;
     let mut spans = vec![
@@ -48,4 +46,10 @@ pub(super) fn anchors(clip: &Clip, channel: ChannelId, seconds: f64, end: f64) -
 /// Whether `seconds` is the start of a loop, so that its end needs the same key.
 pub(super) fn is_on_seam(clip: &Clip, seconds: f64) -> bool {
     clip.repeat() == Repeat::Loop && seconds < 0.5 / clip.fps()
+}
+
+/// The clip's own keys for `channel`: its relative ones, or its absolute ones.
+pub(super) fn own_keys(clip: &Clip, channel: ChannelId, is_relative: bool) -> Option<Keys> {
+    clip.keys()
+        .find(|keys| keys.channel() == channel && keys.is_relative() == is_relative)
 }

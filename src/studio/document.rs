@@ -122,6 +122,21 @@ impl Document {
         Ok(scene)
     }
 
+    /// Fails if a rig could not refer to the files, so that no keys are set that cannot be saved.
+    pub(super) fn check_can_be_saved(&self) -> Result<(), Diagnostic> {
+        let pipe = self
+            .files
+            .iter()
+            .find(|file| !self.is_rig() && pipe::received(file).is_some());
+        pipe.map_or(Ok(()), |pipe| {
+            Err(Diagnostic::new(
+                pipe,
+                "a rig cannot refer to a figure from a pipe",
+                "write the figure to a file, and open that",
+            ))
+        })
+    }
+
     /// The text to apply an edit to. `scene` is the scene that was loaded from the files.
     pub(super) fn text_to_edit(&self, scene: &Scene) -> Arc<str> {
         self.text
@@ -194,6 +209,7 @@ impl Document {
                 "choose another name",
             ));
         }
+        self.check_can_be_saved()?;
         let text: Arc<str> =
             rig::relocated(&self.text_to_edit(scene), &self.rig_path(), path)?.into();
         let old = self

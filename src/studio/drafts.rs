@@ -7,6 +7,7 @@
 use std::fs::{self, File};
 use std::io::{self, BufReader};
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
@@ -81,8 +82,7 @@ impl DraftFile {
                 serde_json::from_reader(BufReader::new(File::open(&path).ok()?)).ok()?;
             let path = Some(path.with_extension("lock")).filter(|_| draft.files == names)?;
             let lock = File::create(&path).ok()?;
-            let is_held = matches!(lock.try_lock(), Err(fs::TryLockError::WouldBlock));
-            (!is_held).then_some((Self { path, _lock: lock }, draft))
+            (!is_held(&lock)).then_some((Self { path, _lock: lock }, draft))
         })
     }
 
@@ -104,6 +104,18 @@ impl DraftFile {
             fs::remove_file(&self.path),
         );
     }
+}
+
+/// Whether another window holds `lock`. If none does, this one now holds it. A window that has just
+/// been killed takes a moment to let go.
+fn is_held(lock: &File) -> bool {
+    for _ in 0..10 {
+        if !matches!(lock.try_lock(), Err(fs::TryLockError::WouldBlock)) {
+            return false;
+        }
+        std::thread::sleep(Duration::from_millis(50));
+    }
+    true
 }
 
 /// The user's folder for drafts, such as `~/.local/state/manikin/drafts`.

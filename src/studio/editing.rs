@@ -1,6 +1,7 @@
 //! Posing by hand, and undo. A posed channel is *held*: its value overrides the clip, as with
 //! `--set`, until it is keyed or released.
 
+use super::document::Document;
 use super::workspace::{Notice, Snapshot, Workspace};
 use crate::figure::ChannelId;
 
@@ -88,6 +89,10 @@ impl Workspace {
         done: String,
         change: impl FnOnce(&mut Self, Snapshot) -> Result<(), String>,
     ) -> bool {
+        if let Some(Err(why)) = self.document.as_ref().map(Document::check_can_be_saved) {
+            self.notice = Some(Notice::Failed(format!("Not changed: {why}.")));
+            return false;
+        }
         let before = self.snapshot();
         let text = self
             .document

@@ -5,7 +5,7 @@
 
 use std::sync::Arc;
 
-use super::correction;
+use super::correction::{self, own_keys};
 use super::prompt::Prompt;
 use super::workspace::{Notice, Snapshot, Workspace};
 use crate::clip::{Clip, ClipKind, Repeat};
@@ -142,8 +142,13 @@ impl Workspace {
         for &(id, value) in wanted {
             let is_relative = self.track(&state, id)?.relative;
             let (neutral, mut times) = (self.neutral_value(id, is_relative), vec![seconds]);
+            // A loop that is seamless stays so.
+            let own = own_keys(&clip, id, is_relative);
+            let is_seamless = own.is_none_or(|keys| keys.value_at(0.0) == keys.value_at(end));
+            if correction::is_on_seam(&clip, seconds) && end > 0.0 && is_seamless {
+                times.push(end);
+            }
             let anchors: Vec<(f64, f64)> = if is_relative {
-                times.extend((correction::is_on_seam(&clip, seconds) && end > 0.0).then_some(end));
                 correction::anchors(&clip, id, seconds, end)
             } else if marks.iter().all(|&(_, keyed)| keyed != id) {
                 // A lone key applies to every frame, so also key the rest value at the neighbouring
@@ -212,9 +217,7 @@ impl Workspace {
         };
         // Any keys that it has are all at time 0, and keep their value.
         let is_relative = self.track(state, id)?.relative;
-        let own = clip
-            .keys()
-            .find(|keys| keys.channel() == id && keys.is_relative() == is_relative);
+        let own = own_keys(clip, id, is_relative);
         let value = own.map_or(self.neutral_value(id, is_relative), |keys| {
             keys.value_at(0.0)
         });

@@ -200,3 +200,79 @@ fn a_prefix_on_every_name_changes_nothing() {
         assert!(picture(prefix) == wanted, "{prefix}");
     }
 }
+
+#[test]
+fn a_root_on_the_floor_that_forks_into_controls_is_not_drawn() {
+    let (scratch, plain) = (Scratch::new(), text("window/long-take.bvh"));
+    let tree = &plain[plain.find("ROOT").unwrap() + 4..plain.find("MOTION").unwrap()];
+    let controls =
+        "JOINT interaction\n{\nOFFSET 0 0 0\n}\nJOINT center_of_mass\n{\nOFFSET 0 0 0\n}\n";
+    let tree = tree.replacen("OFFSET 0 0 0", "OFFSET 0 95 0", 1);
+    scratch.write(
+        "take.bvh",
+        format!("HIERARCHY\nROOT root\n{{\n{controls}JOINT{tree}}}\nMOTION\n"),
+    );
+    let scene = manikin::format::load(&[scratch.path("take.bvh")], &Default::default())
+        .unwrap()
+        .scene;
+    assert_eq!(
+        scene
+            .pose(0)
+            .world_matrix(scene.figure().find_node("Hips").unwrap())
+            .w_axis
+            .y,
+        95.0
+    );
+    assert_eq!(size_of(&scene, "root"), Vec3::ZERO);
+}
+
+#[test]
+fn japanese_names_and_hair_give_the_same_body() {
+    let (scratch, plain) = (Scratch::new(), text("window/long-take.bvh"));
+    let words = [
+        ("Left", "左"),
+        ("Right", "右"),
+        ("Hips", "腰"),
+        ("Head", "頭"),
+        ("Hand", "手首"),
+        ("Foot", "足首"),
+        ("Toe", "つま先"),
+    ];
+    let japanese = words.iter().fold(plain.clone(), |text, (english, own)| {
+        text.replace(english, own)
+    });
+    let hair = "JOINT 髪\n{\nOFFSET 0 0 -9\nJOINT 髪2\n{\nOFFSET 0 -40 -20\n}\n}\nJOINT Spine";
+    let [wanted, got] = [plain, japanese.replacen("JOINT Spine", hair, 1)].map(|text| {
+        scratch.write("take.bvh", text);
+        bounds(
+            &manikin::format::load(&[scratch.path("take.bvh")], &Default::default())
+                .unwrap()
+                .scene,
+        )
+    });
+    assert!(
+        got.min().abs_diff_eq(wanted.min(), 1.0) && got.max().abs_diff_eq(wanted.max(), 1.0),
+        "{got:?} {wanted:?}"
+    );
+}
+
+#[test]
+fn two_performers_with_their_own_namespaces_get_the_same_body() {
+    let (scratch, plain) = (Scratch::new(), text("window/long-take.bvh"));
+    let tree = &plain[plain.find("ROOT").unwrap()..plain.find("MOTION").unwrap()];
+    let [one, other] = ["a:", "b:"].map(|space| {
+        tree.replace("JOINT ", &format!("JOINT {space}"))
+            .replace("ROOT ", &format!("ROOT {space}"))
+    });
+    scratch.write("two.bvh", format!("HIERARCHY\n{one}{other}MOTION\n"));
+    let scene = manikin::format::load(&[scratch.path("two.bvh")], &Default::default())
+        .unwrap()
+        .scene;
+    for joint in ["Chest", "Head", "LeftArm"] {
+        assert_eq!(
+            size_of(&scene, &format!("a:{joint}")),
+            size_of(&scene, &format!("b:{joint}"))
+        );
+    }
+    assert_eq!(scene.figure().front(), manikin::Direction::Z);
+}

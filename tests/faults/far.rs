@@ -154,3 +154,14 @@ fn its_check_finds_what_it_finds_at_the_origin_and_glb_says_what_it_loses() {
             .contains("far from the origin")
     );
 }
+
+#[test]
+fn a_far_figure_below_another_root_keeps_its_travel_in_a_bvh() {
+    let scratch = Scratch::new();
+    scratch.write("rig.toml", "part.site = {}\njoint.a = { parent = 'site', tz = 'free' }\n[clip.c]\nfps = 1\nkeys.a.tz = [[0, 5400000.1], [1, 5400000.3]]");
+    scratch.line_ok("export rig.toml -o out.bvh");
+    let positions = scratch
+        .line_ok("matrices out.bvh --frame 1 --node a --csv")
+        .stdout;
+    assert!(positions.trim_end().ends_with(",5400000.3"), "{positions}");
+}

@@ -203,3 +203,14 @@ fn a_path_that_a_rig_cannot_hold_is_an_error() {
         assert_eq!(inside.code, Some(0), "{}", inside.stderr);
     }
 }
+
+#[test]
+fn files_named_one_by_one_are_as_safe_as_their_folder() {
+    let scratch = Scratch::new();
+    scratch.write("d/take.bvh", crate::text("window/long-take.bvh"));
+    scratch.write("d/take.toml", "mine");
+    scratch.bash("touch -d 2000-01-01 d/take.toml");
+    let run = scratch.line("export d/take.bvh -o d/ --format toml");
+    assert_says(&run.stderr, &["--force"]);
+    assert_eq!((run.code, &*scratch.read("d/take.toml")), (Some(1), "mine"));
+}

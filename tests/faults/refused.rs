@@ -26,7 +26,7 @@ fn a_capture_with_a_small_flaw_opens_with_one_warning() {
         ("short-row.bvh", "59 values", 10, "LeftArm.rz", 6, -50.68),
         (
             "amc-padded-zeros/a_1.amc",
-            "zeros to spare",
+            "extra zeros",
             3,
             "shin",
             2,

@@ -181,6 +181,53 @@ fn two_logs_overlaid_are_two_robots() {
 }
 
 #[test]
+fn overlaid_logs_keep_their_shared_clock() {
+    let scratch = Scratch::of("robots/two-logs-overlaid");
+    let joint = scratch.read("cmd.csv").lines().next().unwrap().to_owned();
+    // Both turn by a quarter of a radian each second, and the second log starts a second later.
+    scratch.write(
+        "early.csv",
+        format!("{joint}\n1700000000,0\n1700000001,0.25\n1700000002,0.5\n1700000003,0.75"),
+    );
+    scratch.write(
+        "late.csv",
+        format!("{joint}\n1700000001,0.25\n1700000002,0.5\n1700000003,0.75"),
+    );
+    let frame = scratch.line_json("matrices arm.urdf late.csv early.csv --overlaid --time 2");
+    for name in ["early/b", "late/b"] {
+        assert!(
+            (world(&frame, name).x_axis.y - 0.5f32.sin()).abs() < 1e-6,
+            "{name}"
+        );
+    }
+}
+
+#[test]
+fn a_correction_leaves_a_recording_past_its_limit() {
+    let scratch = Scratch::new();
+    scratch.write("rig.toml", "joint.a.tx = [0, 2]\n[clip.c]\nfps = 1\nrecording = { channels = ['a.tx'], rows = [[3], [3], [3], [1]] }\nrelative.a.tx = [[0, 0], [1, -0.5], [2, 1], [3, 5]]");
+    for (frame, wanted) in [3.0, 2.5, 3.0, 2.0].into_iter().enumerate() {
+        let matrices = scratch.line_json(&format!("matrices rig.toml --frame {frame}"));
+        assert_eq!(world(&matrices, "a").w_axis.x, wanted, "at {frame}");
+    }
+}
+
+#[test]
+fn what_another_format_would_mean_is_named_in_a_urdf() {
+    let scratch = Scratch::new();
+    let cases = [
+        ("<axis>0 1 0</axis>", "text inside <axis>"),
+        ("<origin pos='0 0 1'/>", "\"xyz\"?"),
+        ("<pose/>", "<origin>?"),
+        ("<origin/><origin/>", "second <origin>"),
+    ];
+    for (inside, says) in cases {
+        scratch.write("r.urdf", format!("<robot name='r'><link name='a'/><link name='b'/><joint name='j' type='continuous'><parent link='a'/><child link='b'/>{inside}</joint></robot>"));
+        assert_says(&scratch.line_ok("info r.urdf").stderr, &[says]);
+    }
+}
+
+#[test]
 fn overlaid_leaves_the_clips_of_a_rig_as_they_are() {
     let scratch = Scratch::of("robots/two-logs-overlaid");
     let rig = "use.arm = { file = ['arm.urdf', 'cmd.csv', 'meas.csv'], prefix = '' }\nclip.c.together = ['meas']";

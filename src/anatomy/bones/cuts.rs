@@ -132,14 +132,18 @@ impl Bones<'_> {
         let limbs = |node: NodeId| self.children(node).count();
         let longest = |&node: &NodeId| largest(self.children(node), |child| self.below(child).span);
         let mut path = std::iter::successors(Some(top), longest);
-        let Some(hips) = path.find(|&node| limbs(node) > 2 || self.is_named(node, BodyPart::Hips))
+        // A root may fork too, into controls, so the named hips of a whole person come first.
+        let is_named = |node: NodeId| self.is_named(node, BodyPart::Hips);
+        let of_person = path
+            .clone()
+            .find(|&node| is_named(node) && self.below(node).has_head && self.below(node).has_foot);
+        let Some(hips) = of_person.or_else(|| path.find(|&node| limbs(node) > 2 || is_named(node)))
         else {
             return Vec::new();
         };
         let above: Vec<NodeId> = self.path_to_top(hips).collect();
         let is_hips = limbs(hips) > 1
-            && (self.is_named(hips, BodyPart::Hips)
-                || self.below(hips).has_head && self.below(hips).has_foot);
+            && (is_named(hips) || self.below(hips).has_head && self.below(hips).has_foot);
         let is_alone = above[1..].iter().all(|&node| limbs(node) == 1);
         let is_far = self.path_length(top, hips) > self.below(hips).reach / 3.0
             && 2 * self.below(hips).nodes > self.below(top).nodes;

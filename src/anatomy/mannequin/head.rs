@@ -80,7 +80,7 @@ pub(super) fn of_animal(workshop: &mut Workshop<'_>, layout: &Layout, radius: f3
         return;
     };
     let length = nose
-        .map_or(0.0, |bone| bones.length(bone))
+        .map_or(0.0, |bone| bones.branch_length(bone))
         .clamp(1.4 * radius, 2.6 * radius);
     let span = Span {
         from: -ahead * 0.6 * radius * one,
@@ -104,6 +104,7 @@ fn main_bone(workshop: &Workshop<'_>, head: NodeId, least: f32) -> Option<NodeId
     };
     let rated = bones
         .children(head)
+        .filter(|&bone| !bones.is_named(bone, BodyPart::Ear))
         .filter_map(|bone| Some((unit(bones.offsets[bone.index()])?.dot(neck), bone)));
     rated
         .filter(|&(cosine, _)| cosine > least)

@@ -16,6 +16,8 @@ pub struct Inputs {
     /// The index in `paths` of each folder.
     folders: HashMap<PathBuf, usize>,
     identities: HashSet<PathBuf>,
+    /// The folder of each named file, so that `takes/*.bvh` is as safe as `takes`.
+    homes: HashSet<PathBuf>,
 }
 
 impl Inputs {
@@ -29,10 +31,16 @@ impl Inputs {
             paths: paths.to_vec(),
             folders: folders.rev().map(|(index, path)| (path, index)).collect(),
             identities: paths.iter().map(|path| identity(path)).collect(),
+            homes: paths
+                .iter()
+                .filter(|path| path.is_file())
+                .map(|file| home(file))
+                .collect(),
         }
     }
 
-    /// Whether `file` was named, or lies in a folder that was, directly or through a link.
+    /// Whether `file` was named, lies beside a file that was, or lies in a folder that was, directly or
+    /// through a link.
     pub fn contain(&self, file: &Path) -> bool {
         let is_named = |place: &Path| self.identities.contains(place);
         let is_inside = |path: &Path| identity(path).ancestors().any(is_named);
@@ -40,7 +48,7 @@ impl Inputs {
         let mut as_written = file
             .ancestors()
             .take_while(|above| above.file_name().is_some());
-        as_written.any(is_inside)
+        as_written.any(is_inside) || self.homes.contains(&home(file))
     }
 
     /// The first of the named folders that holds `file`.
@@ -51,6 +59,11 @@ impl Inputs {
             .min()?;
         Some(&self.paths[*first])
     }
+}
+
+/// The folder that holds `file`.
+fn home(file: &Path) -> PathBuf {
+    identity(&Path::new(".").join(file.parent().unwrap_or(file)))
 }
 
 /// A job for each figure in `inputs`. The folder `output` mirrors their subfolders.

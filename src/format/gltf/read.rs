@@ -53,6 +53,14 @@ pub(super) fn surfaces(bytes: &[u8], file: &mut MeshFile<'_>) -> Result<Vec<Surf
             "it is drawn without that",
         );
     }
+    const GLOSSY: &str = "KHR_materials_pbrSpecularGlossiness";
+    let lists_glossy = |names: &[String]| names.iter().any(|name| name == GLOSSY);
+    if lists_glossy(&root.extensions_used) && !lists_glossy(&root.extensions_required) {
+        file.warn(
+            &format!("the colours and textures of {GLOSSY} are not read"),
+            "export it with metallic-roughness materials",
+        );
+    }
     if !root.animations.is_empty() {
         let cause = "glTF is read as a still mesh, so its animation is ignored";
         file.warn(cause, "to play it, open the file that it was made from");

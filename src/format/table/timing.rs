@@ -24,6 +24,7 @@ pub(super) fn rate(
         let cause = format!("the times start at {start}");
         loader.warn(|| header.fault("", cause, "they are counted from there"));
         times.iter_mut().for_each(|time| *time -= start);
+        loader.clock_start = Some(start);
     }
     let fps = snap_to_frames(times);
     let unit_problem = || {

@@ -135,11 +135,16 @@ impl Locator {
                     "looked for {}, as --package says",
                     given.join(rest).display()
                 ),
+                None if package.is_empty() => {
+                    format!("looked for {rest} in {folder} and each folder above it")
+                }
                 None => format!(
                     "looked for {package}/{rest} and {rest} in {folder} and each folder above it; give its place with --package {package}=DIR"
                 ),
             },
-            None if is_absolute(name) => format!("looked for {name}"),
+            None if is_absolute(name) => format!(
+                "looked for {name}, and for its last parts in {folder} and each folder above it; correct the path"
+            ),
             None => format!("looked for {name} in {folder} and each folder above it"),
         }
     }
@@ -172,7 +177,10 @@ fn split_package(name: &str) -> Option<(&str, &str)> {
         .or(name.strip_prefix("model://"))
     {
         Some(path) => path.split_once('/').unwrap_or(("", path)),
-        None => name.strip_prefix("$(find ")?.split_once(')')?,
+        None => name
+            .strip_prefix("$(find ")
+            .or(name.strip_prefix("$(find-pkg-share "))?
+            .split_once(')')?,
     };
     Some((package.trim_ascii(), rest.trim_start_matches('/')))
 }

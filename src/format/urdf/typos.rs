@@ -1,4 +1,5 @@
-//! Warns about elements and attributes that are near a known name. Other unknown ones are skipped
+//! Warns about elements and attributes that are near a known name, or mean the same in another format.
+//! Other unknown ones are skipped
 //! in silence, since many tools add their own.
 
 use crate::figure::typo_for;
@@ -66,6 +67,22 @@ fn vocabulary(element: &str) -> (Names, Names) {
     }
 }
 
+/// The `known` name that `name` was probably meant to be.
+fn meant(name: &str, known: Names) -> Option<&'static str> {
+    const OTHER_FORMATS: [(&str, &str); 5] = [
+        ("pos", "xyz"),
+        ("euler", "rpy"),
+        ("min", "lower"),
+        ("max", "upper"),
+        ("pose", "origin"),
+    ];
+    let same = OTHER_FORMATS
+        .iter()
+        .find(|(other, own)| *other == name && known.contains(own));
+    same.map(|&(_, own)| own)
+        .or_else(|| typo_for(name, known.iter().copied()))
+}
+
 pub(super) fn warn(element: Element<'_>, loader: &mut Loader) {
     let owner = element.qualified_name();
     let (attributes, children) = vocabulary(owner);
@@ -73,16 +90,33 @@ pub(super) fn warn(element: Element<'_>, loader: &mut Loader) {
         .attribute_names()
         .filter(|name| !attributes.contains(name))
     {
-        if let Some(meant) = typo_for(name, attributes.iter().copied()) {
+        if let Some(meant) = meant(name, attributes) {
             let cause = format!("the attribute \"{name}\" of <{owner}> is unknown, and is ignored");
             loader.warn(|| element.fault_in(name, cause, format!("did you mean \"{meant}\"?")));
+        }
+    }
+    if attributes.contains(&"xyz") && element.words().next().is_some() {
+        let cause = format!("the text inside <{owner}> is ignored");
+        loader.warn(|| element.fault(cause, format!("write <{owner} xyz=\"...\"/>")));
+    }
+    for once in ["origin", "axis", "limit", "geometry"]
+        .into_iter()
+        .filter(|name| children.contains(name))
+    {
+        if let Some(second) = element
+            .children()
+            .filter(|child| child.qualified_name() == once)
+            .nth(1)
+        {
+            let cause = format!("this second <{once}> in <{owner}> is ignored");
+            loader.warn(|| second.fault(cause, "remove one of the two"));
         }
     }
     for child in element.children() {
         let name = child.qualified_name();
         if children.contains(&name) {
             warn(child, loader);
-        } else if let Some(meant) = typo_for(name, children.iter().copied()) {
+        } else if let Some(meant) = meant(name, children) {
             let cause = format!("the element <{name}> in <{owner}> is unknown, and is ignored");
             loader.warn(|| child.fault(cause, format!("did you mean <{meant}>?")));
         }

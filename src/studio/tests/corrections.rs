@@ -104,3 +104,12 @@ fn a_lone_key_keeps_its_value_when_its_clip_starts_to_loop() {
     let changes = corrected(&mut fixture.workspace, "b", 10, 61);
     assert_eq!([0, 10, 60].map(|frame| changes[frame]), [0.0, 10.0, 0.0]);
 }
+
+#[test]
+fn a_key_at_the_start_of_a_seamless_loop_is_also_set_at_its_end() {
+    let rig = "joint.a.rx = 'free'\n[clip.c]\nrepeat = 'loop'\nkeys.a.rx = [[0, -30], [0.5, 45], [1, -30]]";
+    let mut fixture = Fixture::new("rig.toml", rig);
+    corrected(&mut fixture.workspace, "a", 60, 1);
+    fixture.workspace.press("Ctrl+S");
+    assert_eq!(fixture.on_disk(), rig.replace("-30", "-20"));
+}

@@ -222,7 +222,7 @@ impl BvhJoint {
         let moves = range
             .travel
             .to_array()
-            .map(|travel| travel > 1e-7 * first.length() + 1e-12);
+            .map(|travel| travel > (1e-7 * first.length()).min(1e-4) + 1e-12);
         let is_root = self.depth == 0;
         self.is_end_site &= !moves.contains(&true);
         if captured_offset.is_some() {
