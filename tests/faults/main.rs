@@ -1,5 +1,5 @@
 //! Faults that real files and real use brought out, each with the right result. The small inputs in
-//! `files/` were written to show them. Expected values are worked out by hand from those files.
+//! `files/` were written to show them. Expected values are worked out from the text of those files.
 #![cfg(feature = "cli")]
 
 mod bodies;
