@@ -1,7 +1,8 @@
 //! Converts the faces that a file lists into a triangle mesh.
 
-use glam::{DVec3, Vec2, Vec3};
+use glam::{DVec2, DVec3, Vec2, Vec3, dvec2};
 
+use super::polygon::clip_ears;
 use super::{Mesh, ShapeError};
 
 /// A triangle soup: three corners for each triangle, none of them shared.
@@ -81,19 +82,10 @@ pub(crate) fn polygon_corners(points: &[Vec3], holes: &[usize]) -> Vec<usize> {
         return fan();
     }
     let (x, y) = normal.any_orthonormal_pair();
-    let flat: Vec<f64> = points
+    let flat: Vec<DVec2> = points
         .iter()
-        .flat_map(|point| [x, y].map(|axis| point.as_dvec3().dot(axis)))
+        .map(|point| point.as_dvec3())
+        .map(|point| dvec2(point.dot(x), point.dot(y)))
         .collect();
-    let Ok(corners) = earcutr::earcut(&flat, holes, 2) else {
-        return fan();
-    };
-    let wound = |&[a, b, c]: &[usize; 3]| {
-        if normal_of([a, b, c]).dot(normal) < 0.0 {
-            [a, c, b]
-        } else {
-            [a, b, c]
-        }
-    };
-    corners.as_chunks().0.iter().flat_map(wound).collect()
+    clip_ears(&flat, holes).map_or_else(fan, Vec::into_flattened)
 }

@@ -1,44 +1,56 @@
 //! Shapes from an outline in the XY plane.
 
-use glam::{Vec2, Vec3};
+use glam::{DVec2, Vec2, Vec3};
 
 use super::lathe::circle;
 use super::{Mesh, ShapeError};
 
 /// Twice the area inside `outline`, positive if it runs counter-clockwise.
-fn signed_area(outline: &[Vec2]) -> f64 {
-    let from_first = |point: Vec2| point.as_dvec2() - outline[0].as_dvec2();
+fn signed_area(outline: &[DVec2]) -> f64 {
     outline
         .windows(2)
-        .map(|edge| from_first(edge[0]).perp_dot(from_first(edge[1])))
+        .map(|edge| (edge[0] - outline[0]).perp_dot(edge[1] - outline[0]))
         .sum()
 }
 
-/// Splits `outline` into counter-clockwise triangles, by ear clipping.
+/// Splits a polygon into counter-clockwise triangles. `points` has its outline, and then the outline
+/// of each hole, starting at the indices in `holes`.
+pub(super) fn clip_ears(points: &[DVec2], holes: &[usize]) -> Option<Vec<[usize; 3]>> {
+    let coordinates: Vec<f64> = points.iter().flat_map(DVec2::to_array).collect();
+    let corners = earcutr::earcut(&coordinates, holes, 2).ok()?;
+    let wound = |&[a, b, c]: &[usize; 3]| {
+        if signed_area(&[points[a], points[b], points[c]]) < 0.0 {
+            [a, c, b]
+        } else {
+            [a, b, c]
+        }
+    };
+    Some(corners.as_chunks().0.iter().map(wound).collect())
+}
+
+/// Splits `outline` into counter-clockwise triangles, unless it has no area or crosses itself.
 pub(super) fn triangulate(outline: &[Vec2]) -> Result<Vec<[u32; 3]>, ShapeError> {
     if !outline.iter().all(|point| point.is_finite()) {
         return Err(ShapeError::NotFinite);
     }
-    let area = signed_area(outline).abs();
+    let outline: Vec<DVec2> = outline.iter().map(|point| point.as_dvec2()).collect();
+    let area = signed_area(&outline).abs();
     if area == 0.0 {
         return Err(ShapeError::BadOutline);
     }
-    let coordinates: Vec<f64> = outline
+    let triangles = clip_ears(&outline, &[]).ok_or(ShapeError::BadOutline)?;
+    let covered: f64 = triangles
         .iter()
-        .flat_map(|point| point.as_dvec2().to_array())
-        .collect();
-    let corners = earcutr::earcut(&coordinates, &[], 2).map_err(|_| ShapeError::BadOutline)?;
-    let (mut triangles, mut covered) = (Vec::new(), 0.0);
-    for &[a, b, c] in corners.as_chunks().0 {
-        let own = signed_area(&[outline[a], outline[b], outline[c]]);
-        covered += own.abs();
-        triangles.push(if own < 0.0 { [a, c, b] } else { [a, b, c] }.map(|corner| corner as u32));
-    }
+        .map(|corners| signed_area(&corners.map(|corner| outline[corner])))
+        .sum();
     // If the outline crosses itself, parts of its signed area cancel, and the two areas differ.
     if (covered - area).abs() > area * 1e-6 {
         return Err(ShapeError::BadOutline);
     }
-    Ok(triangles)
+    Ok(triangles
+        .iter()
+        .map(|corners| corners.map(|corner| corner as u32))
+        .collect())
 }
 
 /// The polygon as a solid of `thickness`, or as one sheet if that is 0.

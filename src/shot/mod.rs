@@ -262,16 +262,19 @@ impl Shot {
                     center,
                     self.orbit.is_turntable,
                 ));
-                // A thin figure that points at the camera fills little of its box, so go closer.
-                let on_outline = fitted(
-                    &mut outline
-                        .iter()
-                        .map(|&point| center + MAX_ROOM * (point - center)),
-                );
-                let is_closer = !outline.is_empty()
-                    && !self.orbit.is_turntable
-                    && on_outline.visible_height(aspect) < on_boxes.visible_height(aspect);
-                if is_closer { on_outline } else { on_boxes }
+                if outline.is_empty() || self.orbit.is_turntable {
+                    on_boxes
+                } else {
+                    // A thin figure that points at the camera fills little of its box, so go closer.
+                    let on_outline = fitted(
+                        &mut outline
+                            .iter()
+                            .map(|&point| center + MAX_ROOM * (point - center)),
+                    );
+                    let is_closer =
+                        on_outline.visible_height(aspect) < on_boxes.visible_height(aspect);
+                    if is_closer { on_outline } else { on_boxes }
+                }
             }
         };
         camera.angles += self.orbit.degrees;

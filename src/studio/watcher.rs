@@ -7,7 +7,6 @@ use notify::{RecommendedWatcher, RecursiveMode, Watcher};
 
 #[derive(Default)]
 pub(super) struct FileWatcher {
-    files: BTreeSet<PathBuf>,
     /// `None` if the system has run out of file watches; the window then does not reload.
     watcher: Option<RecommendedWatcher>,
 }
@@ -23,13 +22,13 @@ impl FileWatcher {
         files: impl Iterator<Item = &'a PathBuf>,
         notify: impl Fn() + Send + 'static,
     ) {
-        self.files = files
+        let files: BTreeSet<PathBuf> = files
             .flat_map(|file| [file.canonicalize().ok(), resolved(file)])
             .flatten()
             .collect();
-        let files = self.files.clone();
+        let wanted = files.clone();
         let leads_to_a_file = move |path: &PathBuf| {
-            files
+            wanted
                 .range::<PathBuf, _>(path..)
                 .next()
                 .is_some_and(|file| file.starts_with(path))
@@ -44,8 +43,7 @@ impl FileWatcher {
         let Ok(mut watcher) = watcher else { return };
         // A folder may appear between looking for it and watching the one above it.
         let mut watched = BTreeSet::new();
-        while let Some(folder) = self
-            .files
+        while let Some(folder) = files
             .iter()
             .filter_map(|file| nearest_folder(file))
             .find(|folder| !watched.contains(folder))

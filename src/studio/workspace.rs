@@ -286,7 +286,6 @@ impl Workspace {
         self.playback.set_clip(self.shot.scene.clip(), 0);
         self.revision += 1;
         self.fit_camera();
-        self.refresh();
     }
 
     pub(super) fn snapshot(&self) -> Snapshot {

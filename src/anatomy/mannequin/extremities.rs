@@ -4,6 +4,7 @@ use glam::{Vec2, Vec3, vec2};
 
 use super::profile::{FINGER, FOOT, MITTEN, PALM};
 use super::workshop::{Span, Workshop, unit};
+use crate::anatomy::bones::largest;
 use crate::anatomy::names::BodyPart;
 use crate::anatomy::sample::Sample;
 use crate::figure::NodeId;
@@ -78,9 +79,7 @@ fn palm(workshop: &mut Workshop<'_>, wrist: NodeId, mut fingertips: Vec<NodeId>)
     let gaps = knuckles
         .iter()
         .flat_map(|&a| knuckles.iter().map(move |&b| b - a));
-    let across = gaps
-        .max_by(|a, b| a.length().total_cmp(&b.length()))
-        .unwrap_or_default();
+    let across = largest(gaps, Vec3::length).unwrap_or_default();
     let width =
         (across.length() / workshop.local(wrist, 1.0) + 3.0 * FINGER_RADIUS).clamp(0.03, 0.07);
     let span = Span {
@@ -96,10 +95,9 @@ fn palm(workshop: &mut Workshop<'_>, wrist: NodeId, mut fingertips: Vec<NodeId>)
 fn mitten(workshop: &mut Workshop<'_>, wrist: NodeId, across: Vec3) {
     let (bones, stature) = (workshop.bones, workshop.stature);
     let is_finger = |&child: &NodeId| !bones.is_named(child, BodyPart::Thumb);
-    let finger = bones
-        .children(wrist)
-        .filter(is_finger)
-        .max_by(|&a, &b| bones.branch_length(a).total_cmp(&bones.branch_length(b)));
+    let finger = largest(bones.children(wrist).filter(is_finger), |child| {
+        bones.branch_length(child)
+    });
     let path = finger.map_or(Vec::new(), |finger| bones.main_path(finger));
     let is_apart = |&&joint: &&NodeId| bones.path_length(wrist, joint) > 0.01 * stature;
     let along = match path.iter().find(is_apart) {
@@ -149,20 +147,38 @@ fn mitten(workshop: &mut Workshop<'_>, wrist: NodeId, across: Vec3) {
     );
     for &bone in &path[knuckle + 1..] {
         workshop.skip([bone]);
-        if let Some((base, span)) = workshop.span_of(bone, 0.0) {
-            let across = workshop.direction(base, |pose| {
-                pose.world[wrist.index()].transform_vector3(across)
-            });
-            workshop.capsule_around(
-                base,
-                Span {
-                    across,
-                    width_and_depth: width_and_depth * vec2(0.88, 0.62),
-                    ..span
-                },
-                Some(bone),
-            );
-        }
+        flat_digits(
+            workshop,
+            bone,
+            wrist,
+            across,
+            width_and_depth * vec2(0.88, 0.62),
+        );
+    }
+}
+
+/// One flat capsule on `bone`, for all the fingers or all the toes. `across` is the direction of its
+/// width, in the coordinates of `joint`: the wrist or the ankle.
+fn flat_digits(
+    workshop: &mut Workshop<'_>,
+    bone: NodeId,
+    joint: NodeId,
+    across: Vec3,
+    width_and_depth: Vec2,
+) {
+    if let Some((base, span)) = workshop.span_of(bone, 0.0) {
+        let across = workshop.direction(base, |pose| {
+            pose.world[joint.index()].transform_vector3(across)
+        });
+        workshop.capsule_around(
+            base,
+            Span {
+                across,
+                width_and_depth,
+                ..span
+            },
+            Some(bone),
+        );
     }
 }
 
@@ -227,20 +243,8 @@ pub(super) fn foot(
     let bone = path.get(1).copied().filter(|_| ball == Some(1));
     workshop.lathed(ankle, &FOOT, span, bone);
     for &bone in toes.iter().filter(|_| has_toes) {
-        if let Some((base, own)) = workshop.span_of(bone, 0.0) {
-            let across = workshop.direction(base, |pose| {
-                pose.world[ankle.index()].transform_vector3(span.across)
-            });
-            workshop.capsule_around(
-                base,
-                Span {
-                    across,
-                    width_and_depth: vec2(0.92 * FOOT_WIDTH, 2.0 * SOLE) * stature,
-                    ..own
-                },
-                Some(bone),
-            );
-        }
+        let width_and_depth = vec2(0.92 * FOOT_WIDTH, 2.0 * SOLE) * stature;
+        flat_digits(workshop, bone, ankle, span.across, width_and_depth);
     }
     // Thin bones inside the foot hold the toes to it, however its joints move.
     let to_toes = path[1..=ball.unwrap_or(0)].iter().filter(|_| has_toes);

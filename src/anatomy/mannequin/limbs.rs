@@ -112,11 +112,7 @@ fn hip_index(workshop: &Workshop<'_>, leg: &[NodeId]) -> usize {
 /// The first joint of an arm that is clear of the spine.
 fn shoulder_index(workshop: &Workshop<'_>, arms: &Pair, arm: &[NodeId]) -> usize {
     let to_side = |node: NodeId| {
-        let distances = workshop
-            .poses
-            .iter()
-            .map(|pose| pose.between(arms.fork, node).dot(arms.across(pose)).abs());
-        distances.sum::<f32>() / workshop.poses.len() as f32
+        workshop.mean(|pose| pose.between(arms.fork, node).dot(arms.across(pose)).abs())
     };
     let is_shoulder = |pair: &[NodeId]| {
         to_side(pair[0]) > 0.06 * workshop.stature

@@ -78,7 +78,7 @@ fn add_known_parts(workshop: &mut Workshop<'_>, layout: &Layout) {
     }
 }
 
-/// Tails, wings, hair, and all of a body that is not recognised.
+/// Tails, wings, and all of a body that is not recognised.
 fn add_other_bones(workshop: &mut Workshop<'_>, layout: &Layout) {
     let (bones, stature) = (workshop.bones, layout.stature);
     let is_person = layout.species == Species::Person && workshop.is_detailed();

@@ -72,12 +72,9 @@ pub(super) fn of_person(
         shoulders.unwrap_or([nodes[nodes.len().saturating_sub(2)]; 2]),
     ];
     let rise = |pose: &Sample| pose.midpoint(ends[1]) - pose.midpoint(ends[0]);
-    let mean = |measure: &dyn Fn(&Sample) -> f32| {
-        workshop.poses.iter().map(measure).sum::<f32>() / workshop.poses.len() as f32
-    };
-    let height = mean(&|pose| rise(pose).length());
+    let height = workshop.mean(|pose| rise(pose).length());
     let place = |&node: &NodeId| {
-        mean(&|pose| {
+        workshop.mean(|pose| {
             (pose.position(node) - pose.midpoint(ends[0])).dot(unit(rise(pose)).unwrap_or_default())
         }) / height
     };
@@ -86,8 +83,8 @@ pub(super) fn of_person(
         nodes,
         ends,
     };
-    let [hip_width, shoulder_width] =
-        ends.map(|[left, right]| mean(&|pose| pose.between(left, right).length()) / stature);
+    let [hip_width, shoulder_width] = ends
+        .map(|[left, right]| workshop.mean(|pose| pose.between(left, right).length()) / stature);
     let (lower, upper) = (
         layout.legs.as_ref().or(layout.arms.as_ref()),
         layout.arms.as_ref().or(layout.legs.as_ref()),

@@ -96,6 +96,11 @@ impl<'a> Workshop<'a> {
             .for_each(|bone| self.is_done[bone.index()] = true);
     }
 
+    /// The mean of `measure` over the poses.
+    pub(super) fn mean(&self, measure: impl Fn(&Sample) -> f32) -> f32 {
+        self.poses.iter().map(measure).sum::<f32>() / self.poses.len() as f32
+    }
+
     /// The mean over the poses of a vector of the world, in the coordinates of `node`.
     pub(super) fn vector(&self, node: NodeId, vector: impl Fn(&Sample) -> Vec3) -> Vec3 {
         let local = |pose: &Sample| {

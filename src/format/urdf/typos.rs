@@ -1,7 +1,7 @@
-//! Warns about elements and attributes that are near a known name, or mean the same in another format.
-//! Other unknown ones are skipped
-//! in silence, since many tools add their own.
+//! Warns about elements and attributes that are near a known name, or mean the same in another
+//! format. Other unknown ones are skipped in silence, since many tools add their own.
 
+use super::values;
 use crate::figure::typo_for;
 use crate::file::xml::Element;
 use crate::format::Loader;
@@ -103,11 +103,7 @@ pub(super) fn warn(element: Element<'_>, loader: &mut Loader) {
         .into_iter()
         .filter(|name| children.contains(name))
     {
-        if let Some(second) = element
-            .children()
-            .filter(|child| child.qualified_name() == once)
-            .nth(1)
-        {
+        if let Some(second) = values::children(element, once).nth(1) {
             let cause = format!("this second <{once}> in <{owner}> is ignored");
             loader.warn(|| second.fault(cause, "remove one of the two"));
         }
