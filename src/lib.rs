@@ -57,7 +57,8 @@ pub use clip::{
 };
 pub use figure::{
     AngleUnit, BuildError, Call, Channel, ChannelId, Direction, Figure, FigureBuilder, FigureKind,
-    Graft, Motion, Node, NodeBuilder, NodeId, NodeKind, Parent, Pose, Step, Transform, UnknownName,
+    Graft, Motion, Node, NodeBuilder, NodeId, NodeKind, Parent, Pose, Space, Step, Transform,
+    UnknownName,
 };
 pub use scene::{Camera, ClipId, FrameError, FrameRange, Frames, Lens, Light, Scene, StageError};
 pub use shape::{Bounds, Color, Material, Mesh, Ring, Shape, ShapeError};

@@ -1,4 +1,4 @@
-//! Finds faults in a figure's motion: exceeded limits, jumps, and feet that sink or slide.
+//! Finds faults in a figure's motion: exceeded limits of position and speed, jumps, and feet that sink or slide.
 //!
 //! False alarms would make the check useless, so each rule tolerates what real performers and real
 //! capture systems do. Lengths are judged against the figure's own size, and times in seconds, so
@@ -7,6 +7,7 @@
 mod feet;
 mod jumps;
 mod limits;
+mod speed;
 
 use std::fmt;
 use std::ops::RangeInclusive;
@@ -21,7 +22,7 @@ use crate::figure::{Figure, FigureKind, NodeId, Pose};
 /// The most frames of a clip that [`inspect`] looks at.
 pub const MOST_FRAMES: u64 = 2_000_000;
 
-/// A kind of finding. It displays as `limit`, `jump`, `floor` or `slide`.
+/// A kind of finding. It displays as `limit`, `jump`, `floor`, `slide` or `speed`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Fault {
@@ -33,6 +34,8 @@ pub enum Fault {
     Floor,
     /// The foot that bears the figure's weight slides along the floor.
     Slide,
+    /// A recorded channel is faster than its [speed limit](crate::Channel::max_speed).
+    Speed,
 }
 
 impl fmt::Display for Fault {
@@ -42,6 +45,7 @@ impl fmt::Display for Fault {
             Self::Jump => "jump",
             Self::Floor => "floor",
             Self::Slide => "slide",
+            Self::Speed => "speed",
         })
     }
 }
@@ -66,7 +70,7 @@ pub struct Finding {
 
 /// Lists the faults of `clip`, which must have been built for `figure`, in the order of frames.
 ///
-/// Every clip is checked for jumps. Only recorded motion is checked for the other faults: keys are
+/// Every clip that a file gave is checked for jumps. Only recorded motion is checked for the other faults: keys are
 /// clamped to the limits, and where an animator puts the feet is a choice.
 ///
 /// ```
@@ -83,6 +87,9 @@ pub struct Finding {
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub fn inspect(figure: &Figure, clip: &Clip) -> Vec<Finding> {
+    if clip.kind() == ClipKind::Generated {
+        return Vec::new();
+    }
     let bodies = Body::all_of(figure);
     let mut inspection = Inspection {
         figure,
@@ -98,10 +105,21 @@ pub fn inspect(figure: &Figure, clip: &Clip) -> Vec<Finding> {
         findings.extend(limits::find(&inspection));
         findings.extend(feet::find(&inspection, &bodies));
     }
+    let mut speeds = speed::find(&inspection);
+    speeds.retain(|finding| !is_only_a_jump(finding, &jumps, &inspection));
     findings.retain_mut(|finding| merge_with_jumps(finding, &mut jumps, &inspection));
-    findings.extend(jumps);
+    findings.extend(jumps.into_iter().chain(speeds));
     findings.sort_by_key(|finding| (finding.frame, finding.node));
     findings
+}
+
+/// Whether one of the `jumps` accounts for the whole of a finding about `speed`.
+fn is_only_a_jump(speed: &Finding, jumps: &[Finding], inspection: &Inspection<'_>) -> bool {
+    let slack = inspection.frames_in(0.1) + 1;
+    let mut near = jumps[jumps.partition_point(|jump| jump.frame < speed.frame)..]
+        .iter()
+        .take_while(|jump| jump.frame <= speed.frame + slack);
+    near.any(|jump| jump.node == speed.node && speed.last_frame <= jump.last_frame + slack)
 }
 
 /// Merges the jumps at the start and end of a fault into its `finding`. Returns false if a jump

@@ -11,10 +11,11 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use manikin::Scene;
-use manikin::format;
+use manikin::format::{self, LoadOptions};
 
 use crate::failure::{Failure, say, warn};
-use crate::posing::SceneArgs;
+use crate::input::Request;
+use crate::posing::PoseArgs;
 use jobs::{Inputs, is_among};
 
 #[derive(clap::Args)]
@@ -95,17 +96,50 @@ impl Task<'_> {
 }
 
 impl OutputArgs {
-    /// Calls `work` for each figure to write. If `numbers_files` is set, `work` writes numbered
+    /// Calls `work` for each figure to write, read and posed. If `numbers_files` is set, `work` writes numbered
     /// files, and must itself ask whether they are done.
     pub fn run(
         &self,
-        input: &SceneArgs,
+        request: &Request,
+        posing: &PoseArgs,
         extension: &str,
         numbers_files: bool,
         mut work: impl FnMut(&Task) -> Result<Outcome, Failure>,
     ) -> Result<(), Failure> {
+        self.for_each_job(request, extension, numbers_files, |files, output, batch| {
+            let task = Task {
+                scene: scene(files, &request.options, posing, output)?,
+                files,
+                output,
+                batch,
+            };
+            batch.map(|_| make_folder_for(output)).transpose()?;
+            work(&task)
+        })
+    }
+
+    /// As `run`, for `work` that reads the files of each figure itself.
+    pub fn run_unread(
+        &self,
+        request: &Request,
+        extension: &str,
+        mut work: impl FnMut(&[PathBuf], &Path) -> Result<Outcome, Failure>,
+    ) -> Result<(), Failure> {
+        self.for_each_job(request, extension, false, |files, output, batch| {
+            batch.map(|_| make_folder_for(output)).transpose()?;
+            work(files, output)
+        })
+    }
+
+    fn for_each_job(
+        &self,
+        input: &Request,
+        extension: &str,
+        numbers_files: bool,
+        mut work: impl FnMut(&[PathBuf], &Path, Option<&Batch>) -> Result<Outcome, Failure>,
+    ) -> Result<(), Failure> {
         if !self.is_folder(input) {
-            return work(&task(input, &input.files, &self.output, None)?).map(drop);
+            return work(&input.files, &self.output, None).map(drop);
         }
         let batch = Batch {
             inputs: Inputs::of(&input.files),
@@ -119,14 +153,12 @@ impl OutputArgs {
                     if batch.is_done(output, files) {
                         return Ok(Outcome::Skipped);
                     }
-                    // `task` refuses to replace an input itself, even with `--force`.
+                    // Replacing an input is refused later, even with `--force`.
                     if !is_among(output, files) {
                         batch.check_may_write(output)?;
                     }
                 }
-                let task = task(input, files, output, Some(&batch))?;
-                make_folder_for(output)?;
-                work(&task)
+                work(files, output, Some(&batch))
             };
             match attempt() {
                 Ok(Outcome::Written) => written += 1,
@@ -151,18 +183,18 @@ impl OutputArgs {
         }
     }
 
-    fn is_folder(&self, input: &SceneArgs) -> bool {
+    fn is_folder(&self, input: &Request) -> bool {
         self.output.is_dir()
             || self
                 .output
                 .to_string_lossy()
                 .ends_with(std::path::is_separator)
-            || input.files.iter().any(|path| path.is_dir())
+            || !format::folders_to_search(&input.files).is_empty()
             || self.format.is_some() && self.output.extension().is_none()
     }
 
     /// The output's extension, in lower case. The first `known` one is a folder's default.
-    pub fn extension(&self, input: &SceneArgs, known: &[&str]) -> Result<String, Failure> {
+    pub fn extension(&self, input: &Request, known: &[&str]) -> Result<String, Failure> {
         let output = self.output.display();
         let own = self
             .output
@@ -206,13 +238,14 @@ impl OutputArgs {
     }
 }
 
-fn task<'a>(
-    input: &SceneArgs,
-    files: &'a [PathBuf],
-    output: &'a Path,
-    batch: Option<&'a Batch>,
-) -> Result<Task<'a>, Failure> {
-    let mut loaded = format::load(files, &input.loading.options())?;
+/// Reads and poses a figure that is to be written to `output`.
+fn scene(
+    files: &[PathBuf],
+    options: &LoadOptions,
+    posing: &PoseArgs,
+    output: &Path,
+) -> Result<Scene, Failure> {
+    let mut loaded = format::load(files, options)?;
     warn(&loaded.warnings);
     if is_among(output, &loaded.files) {
         let output = output.display();
@@ -220,13 +253,8 @@ fn task<'a>(
             "{output} is one of the files that were read, so it is left as it is; choose another name"
         )));
     }
-    input.posing.apply(&mut loaded.scene)?;
-    Ok(Task {
-        scene: loaded.scene,
-        files,
-        output,
-        batch,
-    })
+    posing.apply(&mut loaded.scene)?;
+    Ok(loaded.scene)
 }
 
 /// Prints a failure, with the name of the figure that caused it.

@@ -7,12 +7,12 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use indicatif::ProgressBar;
-use manikin::format::find_figures;
+use manikin::format::{LoadOptions, find_figures};
 use rayon::prelude::*;
 use serde::Serialize;
 
 use crate::failure::{Failure, print, say};
-use crate::input::LoadArgs;
+use crate::input::{LoadArgs, Request};
 use crate::json;
 use crate::text::counted;
 use report::{Problem, Severity, examine};
@@ -28,7 +28,7 @@ const BATCH: usize = 32;
   manikin check robot.urdf moves.csv --strict
   manikin check takes --json")]
 pub struct Arguments {
-    /// Files, folders to search to any depth, or demo:NAME
+    /// Files, folders to search to any depth, or demo:NAME; name:=value is an argument for xacro
     #[arg(required = true)]
     paths: Vec<PathBuf>,
     /// Exit with 1 on warnings and findings too, not only on errors
@@ -48,15 +48,17 @@ struct Report {
 }
 
 pub fn run(arguments: &Arguments) -> Result<(), Failure> {
-    let figures = find_figures(&arguments.paths);
+    let Request { files, mut options } = arguments.loading.request(&arguments.paths);
+    options.find_defects = true;
+    let figures = find_figures(&files);
     if figures.is_empty() {
         return Err(Failure::refused(
-            "there is no figure to check there; name BVH, ASF, AMC, URDF or rig files, or folders that hold some",
+            "there is no figure to check there; name BVH, ASF, AMC, URDF, xacro, MJCF or rig files, or folders that hold some",
         ));
     }
     let report = Report {
         figures: figures.len(),
-        findings: examine_all(&figures, arguments)?,
+        findings: examine_all(&figures, &options, arguments)?,
     };
     if arguments.json {
         print_if_read(|out| json::write_line(out, &report))?;
@@ -93,21 +95,22 @@ fn print_if_read(write: impl FnOnce(&mut dyn Write) -> Result<(), Failure>) -> R
 }
 
 /// Prints the lines as they come, unless JSON is asked for.
-fn examine_all(figures: &[Vec<PathBuf>], arguments: &Arguments) -> Result<Vec<Problem>, Failure> {
+fn examine_all(
+    figures: &[Vec<PathBuf>],
+    options: &LoadOptions,
+    arguments: &Arguments,
+) -> Result<Vec<Problem>, Failure> {
     let pool = rayon::ThreadPoolBuilder::new()
         .stack_size(STACK_BYTES)
         .build()
         .map_err(Failure::refused)?;
-    let (options, progress) = (
-        arguments.loading.options(),
-        ProgressBar::new(figures.len() as u64),
-    );
+    let progress = ProgressBar::new(figures.len() as u64);
     let (mut all, mut reported) = (Vec::new(), HashSet::new());
     for batch in figures.chunks(BATCH * pool.current_num_threads()) {
         let each = batch
             .par_iter()
             .with_max_len(1)
-            .map(|files| examine(files, &options));
+            .map(|files| examine(files, options));
         let mut entries: Vec<Problem> =
             pool.install(|| each.inspect(|_| progress.inc(1)).flatten_iter().collect());
         // Many motions may share one skeleton, whose warnings should be listed only once.

@@ -5,17 +5,18 @@ use manikin::format::export::{self, EXTENSIONS, ExportOptions};
 
 use crate::batch::{Outcome, OutputArgs, Task};
 use crate::failure::{Failure, warn};
-use crate::input::positive;
+use crate::input::{Request, positive};
 use crate::posing::SceneArgs;
 use crate::progress::with_progress;
 
 const EXAMPLES: &str = "\
-The extension of OUT picks the format: glb (a folder's default), bvh, csv or toml.
+The extension of OUT picks the format: glb (a folder's default), bvh, csv or toml; or urdf, for xacro.
 
 Examples:
   manikin export demo:robot -o mine.toml
   manikin export take.bvh -o take.glb --scale 0.01
   manikin export take.bvh -o short.bvh --frames 10-99 --fps 30
+  manikin export arm.urdf.xacro prefix:=left_ -o arm.urdf
   manikin export takes -o tables --format csv";
 
 #[derive(clap::Args)]
@@ -44,7 +45,8 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     let Arguments {
         destination, input, ..
     } = arguments;
-    let extension = destination.extension(input, EXTENSIONS)?;
+    let request = input.request();
+    let extension = destination.extension(&request, &[EXTENSIONS, &["urdf"]].concat())?;
     if arguments.scale.is_some() && !export::can_scale(&extension) {
         let scalable: Vec<&str> = EXTENSIONS
             .iter()
@@ -61,7 +63,10 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     options.frames = arguments.frames.or(input.posing.frames());
     options.fps = arguments.fps;
     options.scale = arguments.scale;
-    let load_options = input.loading.options();
+    if extension == "urdf" {
+        return expand(arguments, &request, &options);
+    }
+    let load_options = &request.options;
     let keeps_text = extension == "toml"
         && options.frames.is_none()
         && options.fps.is_none()
@@ -69,9 +74,12 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
         && (load_options.up.is_none()
             && load_options.mesh_up.is_none()
             && load_options.source_fps.is_none()
-            && load_options.angles.is_none());
+            && load_options.angles.is_none()
+            && load_options.quaternion.is_none()
+            && load_options.columns.is_empty()
+            && load_options.arguments.is_empty());
 
-    destination.run(input, &extension, false, |task| {
+    destination.run(&request, &input.posing, &extension, false, |task| {
         let Task {
             scene,
             files,
@@ -86,4 +94,30 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
         warn(&warnings);
         Ok(Outcome::Written)
     })
+}
+
+/// Writes the URDF that xacro expands to.
+fn expand(
+    arguments: &Arguments,
+    request: &Request,
+    options: &ExportOptions,
+) -> Result<(), Failure> {
+    if *options != ExportOptions::default() || arguments.input.posing.changes_anything() {
+        return Err(Failure::Usage(
+            "a URDF holds no pose or motion; leave out the flags for those".to_owned(),
+        ));
+    }
+    arguments
+        .destination
+        .run_unread(request, "urdf", |files, output| {
+            let [file] = files else {
+                return Err(Failure::refused(
+                    "a URDF is written from one xacro file; name only that",
+                ));
+            };
+            warn(&with_progress(output, |_| {
+                export::expand_xacro(file, output, &request.options)
+            })?);
+            Ok(Outcome::Written)
+        })
 }

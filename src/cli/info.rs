@@ -69,6 +69,7 @@ struct ChannelInfo<'a> {
     axis: [f32; 3],
     min: Option<f64>,
     max: Option<f64>,
+    max_speed: Option<f64>,
     rest: f64,
     value: f64,
     follows: Option<String>,
@@ -242,6 +243,7 @@ impl<'a> NodeInfo<'a> {
             axis: (figure[id].axis() + 0.0).to_array(),
             min: limit(figure[id].min()),
             max: limit(figure[id].max()),
+            max_speed: limit(figure[id].max_speed()),
             rest: figure[id].rest(),
             value: pose.get(id),
             follows: figure

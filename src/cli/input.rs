@@ -2,13 +2,13 @@
 
 use std::path::PathBuf;
 
-use manikin::format::{self, LoadOptions};
+use manikin::format::{self, LoadOptions, QuaternionOrder};
 use manikin::{AngleUnit, Direction, Scene};
 
 use crate::failure::{Failure, warn};
 
-pub const FILES_HELP: &str = "rig.toml, take.bvh, skeleton.asf motion.amc, robot.urdf, any of them with a table moves.csv, \
-    demo:NAME, or - for standard input. Several figures are compared";
+pub const FILES_HELP: &str = "rig.toml, take.bvh, skeleton.asf motion.amc, robot.urdf, robot.xacro name:=value or model.xml (MJCF); \
+    any of them with a motion: moves.csv, .npy, .npz or .mcap; demo:NAME; or - for standard input. Several figures are compared";
 
 /// The flags that supply or override what files store.
 #[derive(clap::Args)]
@@ -20,10 +20,21 @@ pub struct LoadArgs {
     /// The frame rate of recorded motion [default: the file's; 120 for AMC]
     #[arg(long, value_name = "FPS", value_parser = positive)]
     source_fps: Option<f64>,
-    /// The unit of a table's angles [default: radians for URDF, else degrees]
+    /// The unit of a table's angles [default: radians for a robot, else degrees]
     #[arg(long, value_name = "UNIT")]
     angles: Option<Angles>,
-    /// Where package://NAME is; repeatable
+    /// What each column of a motion is: a joint, time, base_x..., or _ to skip it
+    #[arg(
+        long,
+        value_name = "A,B,_,C",
+        value_delimiter = ',',
+        allow_hyphen_values = true
+    )]
+    columns: Vec<String>,
+    /// The order of a quaternion in columns that have no names [default: a guess]
+    #[arg(long, value_name = "ORDER")]
+    quaternion: Option<Order>,
+    /// Where package://NAME and $(find NAME) are; repeatable
     #[arg(long, value_name = "NAME=DIR", value_parser = package)]
     package: Vec<(String, PathBuf)>,
     /// Which way is up in a robot's glTF meshes: y, as the format says, or z [default: y]
@@ -42,8 +53,30 @@ enum Angles {
     Radians,
 }
 
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Order {
+    Xyzw,
+    Wxyz,
+}
+
+/// The files that were named, and how to read them.
+pub struct Request {
+    pub files: Vec<PathBuf>,
+    pub options: LoadOptions,
+}
+
+impl Request {
+    /// Reads the files, and prints their warnings.
+    pub fn load(&self) -> Result<Scene, Failure> {
+        let loaded = format::load(&self.files, &self.options)?;
+        warn(&loaded.warnings);
+        Ok(loaded.scene)
+    }
+}
+
 impl LoadArgs {
-    pub fn options(&self) -> LoadOptions {
+    /// `words` are the files, with any `name:=value` among them.
+    pub fn request(&self, words: &[PathBuf]) -> Request {
         let mut options = LoadOptions::default();
         options.up = self.up;
         options.source_fps = self.source_fps;
@@ -54,14 +87,19 @@ impl LoadArgs {
         options.packages.clone_from(&self.package);
         options.overlaid = self.overlaid;
         options.mesh_up = self.mesh_up;
-        options
-    }
-
-    /// Reads `files`, and prints their warnings.
-    pub fn load(&self, files: &[PathBuf]) -> Result<Scene, Failure> {
-        let loaded = format::load(files, &self.options())?;
-        warn(&loaded.warnings);
-        Ok(loaded.scene)
+        options.columns = self
+            .columns
+            .iter()
+            .map(|name| name.trim().to_owned())
+            .collect();
+        options.quaternion = self.quaternion.map(|order| match order {
+            Order::Xyzw => QuaternionOrder::Xyzw,
+            Order::Wxyz => QuaternionOrder::Wxyz,
+        });
+        Request {
+            files: options.take_arguments(words),
+            options,
+        }
     }
 }
 

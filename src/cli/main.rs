@@ -31,6 +31,8 @@ Examples:
   manikin                                  a robot walks; the arrow keys step it
   manikin take.bvh                         play a motion capture
   manikin robot.urdf moves.csv             play a table on a robot
+  manikin robot.urdf run.mcap              play a ROS 2 log
+  manikin arm.urdf.xacro prefix:=left_     expand xacro, with an argument
   manikin take.bvh other.bvh               compare two takes
   manikin matrices demo:arm --set elbow.rx=-45
   manikin trace demo:arm --node wrist
@@ -54,13 +56,13 @@ struct Arguments {
 enum Command {
     /// Describe the tree, its channels and limits, and the clips
     Info(info::Arguments),
-    /// Print world matrices as JSON Lines, or world positions as CSV
+    /// Print world matrices as JSON Lines, or positions and rotations as CSV
     Matrices(matrices::Arguments),
     /// Print every stack call of one frame
     Trace(trace::Arguments),
     /// Draw a picture or a film: png, gif or mp4. Needs no display
     Render(render::Arguments),
-    /// Write a figure and its motion as toml, glb, bvh or csv
+    /// Write a figure and its motion as toml, glb, bvh or csv; or xacro as urdf
     Export(export::Arguments),
     /// Find faults in files or whole folders
     Check(check::Arguments),

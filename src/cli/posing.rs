@@ -2,27 +2,31 @@
 
 use std::path::PathBuf;
 
-use manikin::glam::Vec3;
+use manikin::glam::{DQuat, DVec3, DVec4, EulerRot, Quat, Vec3};
 use manikin::{Frames, Motion, Scene};
 
 use crate::failure::{Failure, say};
-use crate::input::{FILES_HELP, LoadArgs};
+use crate::input::{FILES_HELP, LoadArgs, Request};
 
 /// Files, and how to read and pose them.
 #[derive(clap::Args)]
 pub struct SceneArgs {
     #[arg(required = true, help = FILES_HELP, help_heading = None)]
-    pub files: Vec<PathBuf>,
+    files: Vec<PathBuf>,
     #[command(flatten)]
     pub posing: PoseArgs,
     #[command(flatten)]
-    pub loading: LoadArgs,
+    loading: LoadArgs,
 }
 
 impl SceneArgs {
+    pub fn request(&self) -> Request {
+        self.loading.request(&self.files)
+    }
+
     /// Loads the scene and applies the posing flags.
     pub fn scene(&self) -> Result<Scene, Failure> {
-        let mut scene = self.loading.load(&self.files)?;
+        let mut scene = self.request().load()?;
         self.posing.apply(&mut scene)?;
         Ok(scene)
     }
@@ -43,9 +47,9 @@ pub struct PoseArgs {
     /// Override a channel for the whole clip: knee.rx=30, or elbow=1.2rad; repeatable
     #[arg(long, value_name = "CHANNEL=VALUE", value_parser = setting, allow_hyphen_values = true)]
     set: Vec<Setting>,
-    /// Move a node to a point in world space, by inverse kinematics; repeatable
+    /// Move a node to a point in world space, by inverse kinematics; add ,ROLL,PITCH,YAW or ,QX,QY,QZ,QW to turn it too; repeatable
     #[arg(long, value_name = "NODE=X,Y,Z", value_parser = goal, allow_hyphen_values = true)]
-    reach: Vec<(String, Vec3)>,
+    reach: Vec<Goal>,
     /// Hide a part, or a joint's whole subtree; * is a wildcard; repeatable
     #[arg(long, value_name = "NODE", allow_hyphen_values = true)]
     hide: Vec<String>,
@@ -67,6 +71,13 @@ struct Setting {
     /// Degrees, if it is an angle.
     value: f64,
     has_angle_unit: bool,
+}
+
+#[derive(Clone)]
+struct Goal {
+    node: String,
+    target: Vec3,
+    orientation: Option<Quat>,
 }
 
 impl PoseArgs {
@@ -118,22 +129,42 @@ impl PoseArgs {
 
     fn apply_goals(&self, scene: &mut Scene, moment: Moment) -> Result<(), Failure> {
         let mut nodes = Vec::new();
-        for (name, target) in &self.reach {
-            let node = scene.figure().find_node(name)?;
-            scene.reach(node, *target);
+        for Goal {
+            node,
+            target,
+            orientation,
+        } in &self.reach
+        {
+            let node = scene.figure().find_node(node)?;
+            match *orientation {
+                Some(orientation) => scene.reach_oriented(node, *target, orientation),
+                None => scene.reach(node, *target),
+            }
             nodes.push(node);
         }
         if !nodes.is_empty() {
             let pose = scene.pose_at(moment.time);
-
-            for ((name, target), node) in self.reach.iter().zip(nodes) {
-                let left = pose.position(node).distance(target.as_dvec3());
+            let when = self.time.map_or(format!("frame {}", moment.frame), |time| {
+                format!("{time} s")
+            });
+            for (goal, node) in self.reach.iter().zip(nodes) {
+                let distance = pose.position(node).distance(goal.target.as_dvec3());
+                let own = pose
+                    .world_matrix(node)
+                    .as_dmat4()
+                    .to_scale_rotation_translation()
+                    .1
+                    .normalize();
+                let degrees = goal.orientation.map(|wanted| {
+                    own.angle_between(wanted.as_dquat().normalize())
+                        .to_degrees()
+                });
+                let angle = degrees
+                    .map(|degrees| format!(", angle left {degrees:.3} degrees"))
+                    .unwrap_or_default();
                 say(format_args!(
-                    "reach {name}: distance left {left:.6} at {}",
-                    self.time
-                        .map_or(format!("frame {}", moment.frame), |time| format!(
-                            "{time} s"
-                        ))
+                    "reach {}: distance left {distance:.6}{angle} at {when}",
+                    goal.node
                 ));
             }
         }
@@ -184,34 +215,60 @@ fn seconds(text: &str) -> Result<f64, &'static str> {
     seconds.ok_or("write the seconds as a number from 0 up, such as 1.25")
 }
 
-fn setting(text: &str) -> Result<Setting, &'static str> {
-    const FORM: &str = "write it as knee.rx=30, in degrees, or as knee.rx=1.2rad";
-    let (channel, value) = text.rsplit_once('=').ok_or(FORM)?;
+/// A number, in degrees if it has an angle's unit, and whether it has one.
+fn quantity(text: &str) -> Option<(f64, bool)> {
     let units = [("rad", 1f64.to_degrees()), ("deg", 1.0), ("°", 1.0)];
     let with_unit = units
         .into_iter()
-        .find_map(|(unit, degrees)| Some((value.strip_suffix(unit)?, degrees)));
-    let (number, factor) = with_unit.unwrap_or((value, 1.0));
-    let value = number.trim().parse::<f64>().map_err(|_| FORM)? * factor;
+        .find_map(|(unit, degrees)| Some((text.strip_suffix(unit)?, degrees)));
+    let (number, factor) = with_unit.unwrap_or((text, 1.0));
+    Some((
+        number.trim().parse::<f64>().ok()? * factor,
+        with_unit.is_some(),
+    ))
+}
+
+fn setting(text: &str) -> Result<Setting, &'static str> {
+    const FORM: &str = "write it as knee.rx=30, in degrees, or as knee.rx=1.2rad";
+    let (channel, value) = text.rsplit_once('=').ok_or(FORM)?;
+    let (value, has_angle_unit) = quantity(value).ok_or(FORM)?;
     if !(value as f32).is_finite() {
         return Err("the value is not finite; use a number below 1e38");
     }
     Ok(Setting {
         channel: channel.to_owned(),
         value,
-        has_angle_unit: with_unit.is_some(),
+        has_angle_unit,
     })
 }
 
-fn goal(text: &str) -> Result<(String, Vec3), &'static str> {
+fn goal(text: &str) -> Result<Goal, &'static str> {
     let parse = || {
-        let (node, point) = text.rsplit_once('=')?;
-        let numbers: Vec<f32> = point
-            .split(',')
-            .map(|number| number.trim().parse().ok())
-            .collect::<Option<_>>()?;
-        let point = Vec3::from_array(numbers.try_into().ok()?);
-        point.is_finite().then(|| (node.to_owned(), point))
+        let (node, numbers) = text.rsplit_once('=')?;
+        let (numbers, units): (Vec<f64>, Vec<bool>) =
+            numbers.split(',').map(quantity).collect::<Option<_>>()?;
+        let (&point, turn) = numbers
+            .split_first_chunk()
+            .filter(|_| numbers.iter().all(|&number| (number as f32).is_finite()))?;
+        let orientation = match *turn {
+            _ if units[..3].contains(&true) => return None,
+            [] => None,
+            [roll, pitch, yaw] => Some(DQuat::from_euler(
+                EulerRot::ZYX,
+                yaw.to_radians(),
+                pitch.to_radians(),
+                roll.to_radians(),
+            )),
+            [x, y, z, w] if !units.contains(&true) => {
+                Some(DQuat::from_vec4(DVec4::new(x, y, z, w).try_normalize()?))
+            }
+            _ => return None,
+        };
+        Some(Goal {
+            node: node.to_owned(),
+            target: DVec3::from(point).as_vec3(),
+            orientation: orientation.map(DQuat::as_quat),
+        })
     };
-    parse().ok_or("write it as hand=0.3,1.2,0.5, with three finite numbers")
+    parse().ok_or("write it as hand=0.3,1.2,0.5, with three finite numbers; then perhaps roll,pitch,yaw in degrees or as 1.2rad, or a quaternion qx,qy,qz,qw")
 }

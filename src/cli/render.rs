@@ -75,11 +75,13 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
         input,
         ..
     } = arguments;
-    let extension = destination.extension(input, EXTENSIONS)?;
+    let mut request = input.request();
+    request.options.physics = arguments.viewing.needs_physics();
+    let extension = destination.extension(&request, EXTENSIONS)?;
     filming.check(&extension)?;
     let mut renderer = filming.renderer()?;
     let numbers_files = extension == "png" && filming.is_a_film();
-    destination.run(input, &extension, numbers_files, |task| {
+    destination.run(&request, &input.posing, &extension, numbers_files, |task| {
         let mut view = arguments.viewing.view();
         view.transparent = filming.transparent;
         let usual_size = if extension == "gif" {
@@ -92,6 +94,9 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
         view.shadows &= !(filming.transparent && extension == "gif");
         let shot = Shot::new(task.scene.clone(), view, filming.size.unwrap_or(usual_size))?;
 
+        if request.options.physics && !shot.shows_physics() {
+            say("warning: the figure has no collision shapes or inertia to show");
+        }
         let frames = filming.frames.or(input.posing.frames());
         match extension.as_str() {
             "png" => filming.write_pngs(&mut renderer, &shot, task, frames),

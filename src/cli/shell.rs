@@ -9,6 +9,21 @@ use manikin::format::LoadOptions;
 pub fn command(start: &str, files: &[PathBuf], options: &LoadOptions) -> String {
     let mut words = vec![start.to_owned()];
     words.extend(files.iter().map(|file| quoted(as_argument(file))));
+    words.extend(
+        options
+            .arguments
+            .iter()
+            .map(|(name, value)| format!("{}:={}", quoted(name), quoted(value))),
+    );
+    words.extend(
+        options
+            .quaternion
+            .map(|order| format!("--quaternion={order}")),
+    );
+    words.extend(
+        (!options.columns.is_empty())
+            .then(|| format!("--columns={}", quoted(options.columns.join(",")))),
+    );
     words.extend(options.up.map(|up| format!("--up={up}")));
     words.extend(options.mesh_up.map(|up| format!("--mesh-up={up}")));
     words.extend(options.overlaid.then(|| "--overlaid".to_owned()));

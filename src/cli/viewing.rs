@@ -46,6 +46,12 @@ pub struct ViewArgs {
     /// Show each channel's range; one beyond its limit is red
     #[arg(long)]
     limits: bool,
+    /// Show a robot's collision shapes
+    #[arg(long)]
+    collision: bool,
+    /// Show each link's centre of mass, and the box that has its inertia
+    #[arg(long)]
+    inertia: bool,
     /// Show a node's path; repeatable
     #[arg(long, value_name = "NODE", allow_hyphen_values = true)]
     trail: Vec<String>,
@@ -55,6 +61,10 @@ pub struct ViewArgs {
 }
 
 impl ViewArgs {
+    pub fn needs_physics(&self) -> bool {
+        self.collision || self.inertia
+    }
+
     pub fn view(&self) -> View {
         let mut view = View::default();
         // A flag for the automatic camera selects it in place of the file's camera.
@@ -76,6 +86,8 @@ impl ViewArgs {
         view.overlays.limits = self.limits;
         view.overlays.trails.clone_from(&self.trail);
         view.overlays.onion = self.onion;
+        view.overlays.collision = self.collision;
+        view.overlays.inertia = self.inertia;
         view
     }
 }

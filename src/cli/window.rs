@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use manikin::studio::{Studio, StudioError};
 
 use crate::failure::{Failure, warn};
-use crate::input::{FILES_HELP, LoadArgs};
+use crate::input::{FILES_HELP, LoadArgs, Request};
 use crate::posing::PoseArgs;
 use crate::shell;
 use crate::viewing::{self, ViewArgs};
@@ -27,8 +27,9 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Result<(), Failure> {
-    let options = arguments.loading.options();
-    let mut studio = Studio::open(&arguments.files, &options)?;
+    let Request { files, mut options } = arguments.loading.request(&arguments.files);
+    options.physics = arguments.viewing.needs_physics();
+    let mut studio = Studio::open(&files, &options)?;
     warn(studio.warnings());
     arguments.posing.apply(studio.scene_mut())?;
     if let Some(frame) = arguments.posing.frame {
@@ -42,7 +43,7 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
         .run()
         .map_err(|error| match error {
             StudioError::NoDisplay(_) => {
-                let render = shell::command("manikin render", &arguments.files, &options);
+                let render = shell::command("manikin render", &files, &options);
                 Failure::refused(format!(
                     "{error}; to draw without a window: {render} -o picture.png"
                 ))

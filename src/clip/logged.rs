@@ -7,6 +7,15 @@ use crate::figure::Pose;
 /// The most rows that are listed. Nested clips can repeat a log very many times.
 const MAX_ROWS: usize = 20_000_000;
 
+/// A recording within a clip.
+pub(crate) struct PlacedRecording {
+    pub(crate) recording: Recording,
+    /// The seconds after which it begins.
+    pub(crate) start: f64,
+    /// The rate of its rows, if they have no times.
+    pub(crate) fps: f64,
+}
+
 /// The moment of a row of a recording that has times.
 #[derive(Clone)]
 pub(crate) struct LoggedRow {
@@ -38,7 +47,19 @@ impl Clip {
     /// The logged rows of the clip and of those inside it, in their first pass, in order of time.
     pub(crate) fn logged_rows(&self) -> Vec<LoggedRow> {
         let mut rows = Vec::new();
-        self.add_logged_rows(0.0, &mut rows);
+        for PlacedRecording {
+            recording, start, ..
+        } in self.recordings()
+        {
+            let times = recording.times().unwrap_or_default();
+            rows.extend(times.iter().enumerate().map(|(row, &seconds)| {
+                LoggedRow {
+                    seconds: start + seconds,
+                    superseded: (times.get(row + 1) == Some(&seconds))
+                        .then(|| Box::new((recording.clone(), row))),
+                }
+            }));
+        }
         rows.sort_by(|a, b| a.seconds.total_cmp(&b.seconds));
         rows.dedup_by(|b, a| {
             a.seconds == b.seconds && a.superseded.is_none() && b.superseded.is_none()
@@ -46,27 +67,34 @@ impl Clip {
         rows
     }
 
-    fn add_logged_rows(&self, start: f64, rows: &mut Vec<LoggedRow>) {
-        if self.kind() != ClipKind::Recorded || rows.len() >= MAX_ROWS {
+    /// The recordings of the clip and of those inside it, in their first pass.
+    pub(crate) fn recordings(&self) -> Vec<PlacedRecording> {
+        let mut found = Vec::new();
+        self.add_recordings(0.0, &mut found, &mut 0);
+        found
+    }
+
+    fn add_recordings(&self, start: f64, found: &mut Vec<PlacedRecording>, rows: &mut usize) {
+        if self.kind() != ClipKind::Recorded || *rows >= MAX_ROWS {
             return;
         }
         for entry in self.entries() {
             match entry {
                 Entry::Recording(recording) => {
-                    let times = recording.times().unwrap_or_default();
-                    rows.extend(times.iter().enumerate().map(|(row, &seconds)| {
-                        LoggedRow {
-                            seconds: start + seconds,
-                            superseded: (times.get(row + 1) == Some(&seconds))
-                                .then(|| Box::new((recording.clone(), row))),
-                        }
-                    }));
+                    *rows += recording.rows().len();
+                    found.push(PlacedRecording {
+                        recording,
+                        start,
+                        fps: self.fps(),
+                    });
                 }
-                Entry::Together { clip, start: delay } => clip.add_logged_rows(start + delay, rows),
+                Entry::Together { clip, start: delay } => {
+                    clip.add_recordings(start + delay, found, rows)
+                }
                 Entry::Sequence(steps) => {
                     let mut start = start;
                     for step in steps {
-                        step.add_logged_rows(start, rows);
+                        step.add_recordings(start, found, rows);
                         start += step.cycle();
                     }
                 }

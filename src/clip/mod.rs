@@ -31,7 +31,7 @@ pub use error::ClipError;
 pub(crate) use keys::KeyMode;
 pub use keys::Keys;
 use layer::Layer;
-pub(crate) use logged::LoggedRow;
+pub(crate) use logged::{LoggedRow, PlacedRecording};
 pub use player::Player;
 pub use recording::{Blend, Recording};
 pub use slot::Slot;

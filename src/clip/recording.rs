@@ -10,7 +10,7 @@ use glam::DVec3;
 
 use super::keys::locate;
 use super::{ClipError, is_usable};
-use crate::figure::{ChannelId, EulerAngles, Figure, Motion};
+use crate::figure::{ChannelId, EulerAngles, Figure, FigureKind, Motion};
 
 /// How a recording is interpolated between two rows.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -19,8 +19,9 @@ pub enum Blend {
     /// For captured motion, whose angles wrap at 180 degrees and flip near gimbal lock. A joint's
     /// three Euler angles are interpolated as one rotation, along the shortest arc.
     ///
-    /// Any other angle takes the shortest arc too if the rows have no times. With times it is
-    /// linear, unless it has no limits and its values show that it was wrapped at ±180 degrees.
+    /// Any other angle takes the shortest arc too if the rows have no times, except a machine's that
+    /// has limits. With times it is linear, unless it has no limits and its values show that it was
+    /// wrapped at ±180 degrees.
     #[default]
     Slerp,
     /// Every value is linear, as between keys, so 0 to 360 is a whole turn.
@@ -49,6 +50,8 @@ pub struct Recording {
     /// The time of each row in seconds. Without them, row N is frame N.
     times: Option<Arc<Vec<f64>>>,
     blend: Blend,
+    /// Whether nothing said how fast the rows follow one another.
+    has_assumed_rate: bool,
 }
 
 impl Recording {
@@ -100,6 +103,7 @@ impl Recording {
             row_count,
             times: None,
             blend: Blend::Slerp,
+            has_assumed_rate: false,
         }
     }
 
@@ -116,6 +120,18 @@ impl Recording {
     #[must_use]
     pub fn with_blend(self, blend: Blend) -> Self {
         Self { blend, ..self }
+    }
+
+    /// Marks its frame rate as a default, from which no speed can be told.
+    pub(crate) fn with_assumed_rate(self) -> Self {
+        Self {
+            has_assumed_rate: true,
+            ..self
+        }
+    }
+
+    pub(crate) fn has_assumed_rate(&self) -> bool {
+        self.has_assumed_rate
     }
 
     /// The channel of each column.
@@ -143,7 +159,7 @@ impl Recording {
         }
     }
 
-    pub(super) fn row(&self, row: usize) -> &[f64] {
+    pub(crate) fn row(&self, row: usize) -> &[f64] {
         &self.values[row * self.channels.len()..][..self.channels.len()]
     }
 
@@ -181,9 +197,11 @@ impl Recording {
     /// Whether the angle in `column`, taken on its own, takes the shortest arc between two rows.
     pub(super) fn wraps(&self, column: usize, figure: &Figure) -> bool {
         let channel = &figure[self.channels[column]];
+        let has_hard_stops = channel.is_limited()
+            && figure.kind_at(figure.joint_of(self.channels[column])) == FigureKind::Machine;
         self.blend == Blend::Slerp
             && channel.motion() == Motion::Rotate
-            && (self.times.is_none()
+            && (self.times.is_none() && !has_hard_stops
                 || !channel.is_limited() && self.was_wrapped_by_its_logger(column))
     }
 

@@ -256,6 +256,11 @@ fn channel_fault(channel: &Channel, kind: NodeKind, twice: bool) -> Option<(Stri
             format!("has min {min} above max {max}"),
             format!("swap them: [{max}, {min}]"),
         ));
+    } else if channel.max_speed.is_nan() || channel.max_speed <= 0.0 {
+        (
+            "has a speed limit that is not above 0",
+            "raise it, or leave it out",
+        )
     } else if min.is_nan()
         || max.is_nan()
         || !rest.is_finite()

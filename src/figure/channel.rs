@@ -78,6 +78,8 @@ pub struct Channel {
     pub(super) min: f64,
     pub(super) max: f64,
     pub(super) rest: f64,
+    clamps_rest: bool,
+    pub(super) max_speed: f64,
     name: Cow<'static, str>,
     pub(crate) leader: Option<Box<Leader>>,
 }
@@ -117,6 +119,8 @@ impl Channel {
             min,
             max,
             rest,
+            clamps_rest: true,
+            max_speed: f64::INFINITY,
             name: name.into(),
             leader: None,
         }
@@ -144,6 +148,22 @@ impl Channel {
     #[must_use]
     pub fn with_rest(self, rest: f64) -> Self {
         Self { rest, ..self }
+    }
+
+    /// Lets the rest value lie beyond a limit, as MuJoCo's may. Every other value that is set or
+    /// keyed is still clamped.
+    #[must_use]
+    pub fn with_unclamped_rest(self) -> Self {
+        Self {
+            clamps_rest: false,
+            ..self
+        }
+    }
+
+    /// Sets the speed limit, in degrees or lengths a second. Only [`check`](crate::check) uses it.
+    #[must_use]
+    pub fn with_max_speed(self, max_speed: f64) -> Self {
+        Self { max_speed, ..self }
     }
 
     /// Makes the value `multiplier * leader + offset`, whatever the limits, where the leader is
@@ -199,15 +219,26 @@ impl Channel {
         self.max
     }
 
-    /// The value when nothing moves the channel. It lies within the limits.
-    pub fn rest(&self) -> f64 {
-        self.clamp(self.rest)
+    /// The speed limit, or infinity.
+    pub fn max_speed(&self) -> f64 {
+        self.max_speed
     }
 
-    /// The rest value as it was given, if it is not the default and lies beyond a limit.
+    /// The value when nothing moves the channel. It lies within the limits, unless it is
+    /// [unclamped](Self::with_unclamped_rest).
+    pub fn rest(&self) -> f64 {
+        if self.clamps_rest {
+            self.clamp(self.rest)
+        } else {
+            self.rest
+        }
+    }
+
+    /// The rest value as it was given, if it is not the default and a limit has changed it.
     pub(crate) fn clamped_rest(&self) -> Option<f64> {
         let default = f64::from(self.motion == Motion::Scale);
-        Some(self.rest).filter(|&rest| rest != default && self.is_broken_by(rest))
+        Some(self.rest)
+            .filter(|&rest| self.clamps_rest && rest != default && self.is_broken_by(rest))
     }
 
     /// `value`, clamped to the limits.

@@ -63,6 +63,9 @@ impl Figure {
 pub(crate) struct EulerAxes([DVec3; 3]);
 
 impl EulerAxes {
+    /// The axes of [`Channel::ball`](super::Channel::ball).
+    pub(crate) const YAW_PITCH_ROLL: Self = Self([DVec3::Z, DVec3::Y, DVec3::X]);
+
     /// `None` if the unit `axes` are not those of Euler angles.
     fn new(axes: [DVec3; 3]) -> Option<Self> {
         let [first, second, third] = axes;

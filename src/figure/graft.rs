@@ -3,7 +3,9 @@
 //! Mirroring puts no reflection into a node's matrix. With F = scale(-1, 1, 1), each local matrix
 //! M becomes F·M·F, so the same limits and keys give the mirrored motion. Only shapes reflect.
 
-use glam::{Mat4, Vec3, vec3};
+use std::sync::Arc;
+
+use glam::{DMat3, Mat4, Vec3, vec3};
 
 use super::{
     BuildError, Channel, Figure, FigureBuilder, Motion, Node, NodeBuilder, NodeId, Parent,
@@ -152,6 +154,16 @@ fn mirror(node: &mut Node, channels: &mut [Channel]) {
     }
     for shape in &mut node.shapes {
         shape.shape_to_node = flip * shape.shape_to_node;
+    }
+    if let Some(mechanics) = node.mechanics.as_mut().map(Arc::make_mut) {
+        for shape in &mut mechanics.collision_shapes {
+            shape.shape_to_node = flip * shape.shape_to_node;
+        }
+        if let Some(inertia) = &mut mechanics.inertia {
+            let flip = DMat3::from_diagonal(FLIP.into());
+            (inertia.center, inertia.tensor) =
+                (flip * inertia.center, flip * inertia.tensor * flip);
+        }
     }
 }
 

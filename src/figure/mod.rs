@@ -3,6 +3,7 @@
 //! A [`Figure`] is checked once, when it is built, and never changes. What moves lives apart from
 //! it, in a [`Pose`]. Nothing here touches OpenGL, so any pose can be tested without a window.
 
+mod base;
 mod bone;
 mod builder;
 mod call;
@@ -13,9 +14,11 @@ mod far;
 mod fast_path;
 mod graft;
 mod kind;
+mod mechanics;
 mod names;
 mod node;
 mod pose;
+mod space;
 mod step;
 mod traversal;
 mod trs;
@@ -33,10 +36,12 @@ pub use direction::Direction;
 pub(crate) use euler::{EulerAngles, EulerAxes, nearest_angle};
 pub use graft::Graft;
 pub use kind::FigureKind;
+pub(crate) use mechanics::{Dormant, Inertia, Listing, Mechanics};
 pub use names::UnknownName;
-pub(crate) use names::{nearest_name, typo_for};
+pub(crate) use names::{matches_pattern, nearest_name, typo_for};
 pub use node::{Node, NodeBuilder, NodeId, NodeKind, Parent};
 pub use pose::Pose;
+pub use space::Space;
 pub use step::Step;
 pub(crate) use trs::{Segment, Trs};
 pub(crate) use unique_names::{RotationNames, UniqueNames};

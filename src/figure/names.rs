@@ -85,7 +85,7 @@ pub(crate) fn typo_for<'a>(
 }
 
 /// Whether `name` matches `pattern`, in which each `*` stands for any run of characters.
-fn matches_pattern(pattern: &str, name: &str) -> bool {
+pub(crate) fn matches_pattern(pattern: &str, name: &str) -> bool {
     let Some((start, pattern)) = pattern.split_once('*') else {
         return pattern == name;
     };

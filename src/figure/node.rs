@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use glam::{Mat4, Vec3};
 
+use super::mechanics::{Dormant, Inertia, Listing, Mechanics};
 use super::{Channel, ChannelId, FigureKind, Transform};
 use crate::shape::Shape;
 
@@ -48,6 +49,7 @@ pub struct Node {
     pub(super) hidden: bool,
     /// The kind of the figure that the node was grafted from, if that figure declared one.
     pub(super) figure_kind: Option<FigureKind>,
+    pub(super) mechanics: Option<Arc<Mechanics>>,
 }
 
 impl Node {
@@ -114,6 +116,25 @@ impl Node {
         &self.shapes
     }
 
+    /// The shapes that a simulator collides, if they were read.
+    pub(crate) fn collision_shapes(&self) -> &[Shape] {
+        self.mechanics
+            .as_ref()
+            .map_or(&[], |own| &own.collision_shapes)
+    }
+
+    pub(crate) fn inertia(&self) -> Option<Inertia> {
+        self.mechanics.as_ref()?.inertia
+    }
+
+    pub(crate) fn listing(&self) -> Option<Listing> {
+        self.mechanics.as_ref()?.listing
+    }
+
+    pub(crate) fn dormant(&self) -> Option<Dormant> {
+        self.mechanics.as_ref()?.dormant
+    }
+
     /// Whether the node's shapes start out hidden.
     pub fn is_hidden(&self) -> bool {
         self.hidden
@@ -159,6 +180,7 @@ impl NodeBuilder {
             id: NodeId(0),
             channels: 0..0,
             figure_kind: None,
+            mechanics: None,
             placement: Vec::new(),
             children: Vec::new(),
             parent: None,
@@ -219,6 +241,11 @@ impl NodeBuilder {
             self.node.shapes.reserve_exact(1);
         }
         self.node.shapes.push(shape);
+        self
+    }
+
+    pub(crate) fn mechanics(mut self, mechanics: Mechanics) -> Self {
+        self.node.mechanics = Some(Arc::new(mechanics));
         self
     }
 

@@ -20,7 +20,7 @@ pub(crate) use finder::Finder;
 pub(crate) use progress::Progress;
 pub(crate) use source::{Source, decode, encode_like};
 pub use store::MemoryFiles;
-pub(crate) use store::{MAX_BYTES, Store};
+pub(crate) use store::{MAX_BYTES, Store, Stream};
 pub(crate) use write_error::WriteError;
 
 /// The extension of `path` in lower case, or an empty string if it has none.

@@ -63,6 +63,11 @@ impl Source {
         &self.text[start..before.len() + after.find('\n').unwrap_or(after.len())]
     }
 
+    /// The number of the line that contains the byte offset `at`, counted from 1.
+    pub(crate) fn line_number(&self, at: usize) -> usize {
+        memchr::memchr_iter(b'\n', &self.text.as_bytes()[..at.min(self.text.len())]).count() + 1
+    }
+
     /// A diagnostic about the bytes `fault` of the text.
     pub(crate) fn at(
         &self,
@@ -73,9 +78,9 @@ impl Source {
         let start = self.text.floor_char_boundary(fault.start);
         let before = &self.text[..start];
         let line_start = before.rfind('\n').map_or(0, |end| end + 1);
-        let number = memchr::memchr_iter(b'\n', before.as_bytes()).count() + 1;
+
         Diagnostic::new(&self.path, cause, cure).on_line(
-            number,
+            self.line_number(start),
             self.line_at(start),
             start - line_start..fault.end.saturating_sub(line_start),
         )

@@ -4,7 +4,7 @@
 use std::collections::BTreeMap;
 use std::fmt;
 use std::fs::File;
-use std::io::{self, Cursor, Read};
+use std::io::{self, Cursor, Read, Seek};
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
@@ -62,6 +62,11 @@ fn normalized(path: &Path) -> PathBuf {
     normal
 }
 
+/// An open file.
+pub(crate) trait Stream: Read + Seek {}
+
+impl<T: Read + Seek> Stream for T {}
+
 #[derive(Clone, Debug, Default)]
 pub(crate) enum Store {
     #[default]
@@ -71,13 +76,26 @@ pub(crate) enum Store {
 
 impl Store {
     /// Opens an ordinary file, or a pipe that was received, that is within the size limit.
-    pub(crate) fn open(&self, path: &Path) -> Result<Box<dyn Read>, Diagnostic> {
+    pub(crate) fn open(&self, path: &Path) -> Result<Box<dyn Stream>, Diagnostic> {
+        let (file, length) = self.stream(path)?;
+        if length > MAX_BYTES {
+            return Err(Diagnostic::new(
+                path,
+                "it exceeds the limit of 2 GiB for a file",
+                "split it into smaller files",
+            ));
+        }
+        Ok(file)
+    }
+
+    /// Opens a file of any size, for a reader that never holds all of it. Returns its length too.
+    pub(crate) fn stream(&self, path: &Path) -> Result<(Box<dyn Stream>, u64), Diagnostic> {
         let failed = |error| Diagnostic::io(path, "read", &error);
         let refused = |cause, cure| Err(Diagnostic::new(path, cause, cure));
         if self.is_dir(path) {
             return refused("it is a folder", "name a file");
         }
-        let (file, length): (Box<dyn Read>, u64) = match self {
+        Ok(match self {
             Self::Disk if let Some(bytes) = pipe::received(path) => in_memory(bytes),
             Self::Disk => {
                 // Opening a pipe or a device could block for ever, so check the file type first.
@@ -100,14 +118,7 @@ impl Store {
                     .ok_or_else(|| failed(missing()))?;
                 in_memory(Arc::clone(bytes))
             }
-        };
-        if length > MAX_BYTES {
-            return refused(
-                "it exceeds the limit of 2 GiB for a file",
-                "split it into smaller files",
-            );
-        }
-        Ok(file)
+        })
     }
 
     pub(crate) fn bytes(&self, path: &Path) -> Result<Vec<u8>, Diagnostic> {
@@ -116,7 +127,7 @@ impl Store {
 
     /// The first `count` bytes of a file, or all of a shorter one.
     pub(crate) fn first_bytes(&self, path: &Path, count: usize) -> Result<Vec<u8>, Diagnostic> {
-        read_all(self.open(path)?.take(count as u64), path)
+        read_all(self.stream(path)?.0.take(count as u64), path)
     }
 
     pub(crate) fn text(&self, path: &Path) -> Result<Source, Diagnostic> {
@@ -163,6 +174,14 @@ impl Store {
         }
     }
 
+    /// A path to the same place that is the same from any folder.
+    pub(crate) fn absolute(&self, path: &Path) -> PathBuf {
+        match self {
+            Self::Disk => std::path::absolute(path).unwrap_or_else(|_| path.to_owned()),
+            Self::Memory(_) => Path::new("/").join(normalized(path)),
+        }
+    }
+
     /// The folders above `file`, nearest first. There is at least one.
     ///
     /// On a disk, the ancestors of the path as written come first, then those of the path with
@@ -196,7 +215,7 @@ impl Store {
     }
 }
 
-fn in_memory(bytes: Arc<[u8]>) -> (Box<dyn Read>, u64) {
+fn in_memory(bytes: Arc<[u8]>) -> (Box<dyn Stream>, u64) {
     let length = bytes.len() as u64;
     (Box::new(Cursor::new(bytes)), length)
 }

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{FORMATS, Format, Reader, rig};
+use super::{FORMATS, Format, Reader, mcap, rig, unsupported};
 use crate::file::{self, Diagnostic, Store};
 
 /// How many bytes of a file are looked at. Licence comments can be long.
@@ -26,8 +26,9 @@ impl Confidence {
     }
 }
 
-/// The start of a file, and its extension, both in lower case.
+/// The start of a file, and its extension. The text and the extension are in lower case.
 pub(super) struct Head {
+    pub(super) bytes: Vec<u8>,
     pub(super) text: String,
     pub(super) extension: String,
 }
@@ -36,7 +37,8 @@ impl Head {
     pub(super) fn new(bytes: &[u8], path: &Path) -> Self {
         let start = bytes[..bytes.len().min(HEAD_BYTES)].to_vec();
         Self {
-            text: file::decode(start).to_ascii_lowercase(),
+            text: file::decode(start.clone()).to_ascii_lowercase(),
+            bytes: start,
             extension: file::extension(path),
         }
     }
@@ -84,9 +86,24 @@ impl Format {
         if demo_name(path).is_some() {
             return Ok(&rig::RIG);
         }
-        let head = Head::read(path, store)?;
+        if store.is_dir(path) && !mcap::files_in(path, store).is_empty() {
+            return Ok(&mcap::MCAP);
+        }
+        let head = Head::read(path, store)
+            .map_err(|error| unsupported::refusal_in(path, store).unwrap_or(error))?;
         let found = match surest(|format| (format.recognise)(&head)) {
             Some((format, Confidence::Certain)) => Some(format),
+            // A mesh may start with any bytes.
+            _ if !matches!(
+                Self::by_extension(path),
+                Some(Self {
+                    reader: Reader::Mesh { .. },
+                    ..
+                })
+            ) && let Some(refusal) = unsupported::refusal(path, &head.bytes) =>
+            {
+                return Err(refusal);
+            }
             guess => Self::by_extension(path).or(guess
                 .filter(|_| !head.is_binary())
                 .map(|(format, _)| format)),
@@ -138,9 +155,18 @@ pub(super) fn names(wanted: impl Fn(&Format) -> bool) -> String {
         .join(", ")
 }
 
-/// Whether the extension of `path` is that of a motion that any figure can play.
+/// Whether `path` is a rosbag2 folder, in a form that is read or not.
+pub(super) fn is_bag(path: &Path, store: &Store) -> bool {
+    store.is_dir(path)
+        && (!mcap::files_in(path, store).is_empty()
+            || unsupported::refusal_in(path, store).is_some())
+}
+
+/// Whether `path` is a rosbag2, or has the extension of a motion that any figure can play.
 pub(crate) fn is_named_as_motion(path: &Path) -> bool {
-    Format::by_extension(path).is_some_and(|format| matches!(format.reader, Reader::Motion(_)))
+    is_bag(path, &Store::Disk)
+        || Format::by_extension(path)
+            .is_some_and(|format| matches!(format.reader, Reader::Motion(_)))
 }
 
 /// The NAME of `demo:NAME`.

@@ -10,6 +10,7 @@ use std::path::Path;
 pub use super::rig::copy_rig;
 use super::writing::Export;
 pub use super::writing::ExportOptions;
+pub use super::xacro::expand_xacro;
 use super::{FORMATS, Writer};
 use crate::file::{self, Diagnostic, Progress, WriteError, number, write_atomically};
 use crate::scene::{Frames, Sampler, Scene};

@@ -1,14 +1,16 @@
 //! Loads files into a scene: picks the reader, and keeps the state that all readers share.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::detect::{demo_name, stem};
 use super::gather::{self, Group};
+use super::log::Take;
 use super::mesh_cache::MeshCache;
-use super::{Format, Input, Reader, gltf};
-use crate::figure::{AngleUnit, Direction, Figure, FigureKind, Node};
+use super::{Defect, DefectKind, Format, Input, LoadOptions, Reader, gltf, table};
+use crate::clip::Recording;
+use crate::figure::{Direction, Figure, FigureKind, Node, UnknownName};
 use crate::file::{Diagnostic, MemoryFiles, Source, Store, pipe};
 use crate::scene::{Scene, overflow, put_on_one_clock};
 use crate::shape::{Form, Shape, Texture};
@@ -16,25 +18,6 @@ use crate::shape::{Form, Shape, Texture};
 /// How deep files may include one another. Each level takes a good deal of the call stack.
 const MAX_NESTING: usize = 32;
 const MAX_WARNINGS: usize = 500;
-
-/// Settings that supply or override what files store.
-#[derive(Clone, Debug, Default, PartialEq)]
-#[non_exhaustive]
-pub struct LoadOptions {
-    /// The up axis, in place of the file's or a guess.
-    pub up: Option<Direction>,
-    /// The frame rate of recorded motion, in place of the file's.
-    pub source_fps: Option<f64>,
-    /// The unit of the angles in a table, in place of the figure's own.
-    pub angles: Option<AngleUnit>,
-    /// The folder of each `package://` name, in place of searching for it.
-    pub packages: Vec<(String, PathBuf)>,
-    /// Whether several figures are overlaid, rather than placed side by side. One figure with several
-    /// motions is then shown once for each.
-    pub overlaid: bool,
-    /// The up axis of a robot's glTF meshes, for those that are not Y-up as the format says.
-    pub mesh_up: Option<Direction>,
-}
 
 /// The result of loading.
 #[derive(Clone, Debug)]
@@ -46,11 +29,13 @@ pub struct Loaded {
     pub warnings: Vec<Diagnostic>,
     /// Every file that was read: those that were named, and those that they refer to.
     pub files: Vec<PathBuf>,
+    /// The faults in a robot's description, if [`find_defects`](LoadOptions::find_defects) is set.
+    pub defects: Vec<Defect>,
 }
 
 /// Reads a figure and its motions, or several figures to compare.
 ///
-/// A motion (AMC, or a CSV table) becomes a clip of the figure named before it, and the first
+/// A motion (AMC, a table, NumPy arrays or an MCAP log) becomes a clip of the figure named before it, and the first
 /// one plays. Given half of an ASF/AMC pair, it looks for the other half in the same folder.
 ///
 /// A file may be a pipe, or `-` for standard input. A process reads each pipe once, and keeps its
@@ -112,11 +97,13 @@ fn load_from(
         ..Loader::new(options.clone())
     };
     let mut scene = loader.load(&files)?;
+    loader.warn_of_unused_arguments(files[0]);
     if let Some(up) = options.up {
         scene.set_up_axis(up);
     }
     Ok(Loaded {
         scene,
+        defects: loader.defects,
         warnings: loader.warnings,
         files: loader.files,
     })
@@ -131,6 +118,9 @@ pub(crate) struct Loader {
     /// Every file that was read, so that the window can watch them.
     pub(crate) files: Vec<PathBuf>,
     pub(super) store: Store,
+    defects: Vec<Defect>,
+    /// The arguments that xacro files have declared or asked for.
+    known_arguments: BTreeSet<String>,
     meshes: MeshCache,
     noted: HashSet<PathBuf>,
     /// The scenes that have been read from each list of files, with the options that they had.
@@ -221,21 +211,12 @@ impl Loader {
     pub(super) fn load_with(
         &mut self,
         files: &[&Path],
-        mut defaults: LoadOptions,
+        defaults: LoadOptions,
     ) -> Result<Scene, Diagnostic> {
-        let own = &self.options;
-        defaults.packages.extend_from_slice(&own.packages);
-        let merged = LoadOptions {
-            up: own.up,
-            source_fps: own.source_fps.or(defaults.source_fps),
-            angles: own.angles.or(defaults.angles),
-            packages: defaults.packages,
-            overlaid: own.overlaid || defaults.overlaid,
-            mesh_up: own.mesh_up.or(defaults.mesh_up),
-        };
-        let own = std::mem::replace(&mut self.options, merged);
         // Only the rig may ask to compare motions, since that changes the names that the rig refers to.
-        let scene = self.load_figures(files, defaults.overlaid);
+        let (compares_motions, merged) = (defaults.overlaid, self.options.or(defaults));
+        let own = std::mem::replace(&mut self.options, merged);
+        let scene = self.load_figures(files, compares_motions);
         self.options = own;
         scene
     }
@@ -275,23 +256,72 @@ impl Loader {
     fn read(&mut self, group: &Group) -> Result<Scene, Diagnostic> {
         let (path, motions) = (&group[0].path, &group[1..]);
         self.note(path);
-        let mut scene = self.figure(&group[0], motions)?;
-        for (index, motion) in motions.iter().enumerate() {
+        let scene = self.figure(&group[0], motions)?;
+        let scene = self.with_motions(scene, path, motions)?;
+        overflow::check(&scene).map_err(|error| Diagnostic::new(path, error.cause, error.cure))?;
+        Ok(scene)
+    }
+
+    /// `scene`, from the file at `path`, with a clip for each take in `motions`. The first plays. A base
+    /// or a dormant joint that one of them drives gains its channels.
+    fn with_motions(
+        &mut self,
+        mut scene: Scene,
+        path: &Path,
+        motions: &[Input],
+    ) -> Result<Scene, Diagnostic> {
+        let readers = motions.iter().filter_map(|motion| {
             if let Reader::Motion(read) = motion.format.reader {
-                let clip = scene.add_clip(read(&motion.path, scene.figure(), self)?);
-                if index == 0 {
-                    scene.play(clip);
-                }
+                Some((&motion.path, read))
+            } else {
+                None
+            }
+        });
+        if readers.clone().next().is_none() {
+            return Ok(scene);
+        }
+        let woken = scene
+            .figure()
+            .fully_woken()
+            .map_err(|error| Diagnostic::new(path, error.cause, error.cure))?;
+        let (mut clips, mut driven) = (Vec::new(), HashSet::new());
+        for (motion, read) in readers {
+            for take in read(motion, &woken, self)? {
+                driven.extend(
+                    take.recordings
+                        .iter()
+                        .flat_map(Recording::channels)
+                        .map(|&id| woken[woken.joint_of(id)].name()),
+                );
+                clips.push((motion, take.into_clip(motion, &woken)?));
             }
         }
-        overflow::check(&scene).map_err(|error| Diagnostic::new(path, error.cause, error.cure))?;
+        let new_base = driven
+            .iter()
+            .copied()
+            .find(|name| scene.figure().node_named(name).is_none());
+        let figure = scene
+            .figure()
+            .woken(|joint| driven.contains(joint), new_base)
+            .map_err(|error| Diagnostic::new(path, error.cause, error.cure))?;
+        scene
+            .replace_figure(figure)
+            .map_err(|error| Diagnostic::new(path, error.cause, error.cure))?;
+        for (index, (motion, clip)) in clips.into_iter().enumerate() {
+            let clip = scene
+                .try_add_clip(clip)
+                .map_err(|error| Diagnostic::new(motion, error.cause, error.cure))?;
+            if index == 0 {
+                scene.play(clip);
+            }
+        }
         Ok(scene)
     }
 
     fn figure(&mut self, file: &Input, motions: &[Input]) -> Result<Scene, Diagnostic> {
         let (path, extension) = (&file.path, file.format.extensions[0]);
         let (cause, cure) = match file.format.reader {
-            Reader::Figure(read) => return read(path, motions, self),
+            Reader::Figure(read) | Reader::Robot { read, .. } => return read(path, motions, self),
             Reader::Mesh { is_in_meters, .. } => return self.lone_mesh(path, is_in_meters),
             Reader::Companion { of, .. } => (
                 format!(
@@ -304,7 +334,7 @@ impl Loader {
                 ),
             ),
             Reader::Motion(_) => (
-                "a table of motion needs a figure".to_owned(),
+                "this motion needs a figure".to_owned(),
                 format!("name the figure first: manikin robot.urdf moves.{extension}"),
             ),
         };
@@ -327,6 +357,15 @@ impl Loader {
         ))
     }
 
+    /// The takes in a motion file, for `figure` as it is. A file of no such format is read as a table.
+    pub(super) fn takes(&mut self, path: &Path, figure: &Figure) -> Result<Vec<Take>, Diagnostic> {
+        self.note(path);
+        match Format::of(path, &self.store).map(|format| &format.reader) {
+            Ok(Reader::Motion(read)) => read(path, figure, self),
+            _ => table::takes(path, figure, self),
+        }
+    }
+
     /// The text of a file.
     pub(super) fn text(&mut self, path: &Path) -> Result<Source, Diagnostic> {
         self.note(path);
@@ -340,7 +379,16 @@ impl Loader {
 
     /// The shape in each of several mesh files, which are read in parallel.
     pub(super) fn meshes(&mut self, paths: &[&Path]) -> Vec<Result<Shape, Diagnostic>> {
-        let (shapes, notes) = self.meshes.read(paths, &self.store);
+        self.read_meshes(paths, false)
+    }
+
+    /// As `meshes`, without looking for their material files and textures.
+    pub(super) fn bare_meshes(&mut self, paths: &[&Path]) -> Vec<Result<Shape, Diagnostic>> {
+        self.read_meshes(paths, true)
+    }
+
+    fn read_meshes(&mut self, paths: &[&Path], is_bare: bool) -> Vec<Result<Shape, Diagnostic>> {
+        let (shapes, notes) = self.meshes.read(paths, is_bare, &self.store);
         notes.files.iter().for_each(|file| self.note(file));
         notes
             .warnings
@@ -368,10 +416,49 @@ impl Loader {
         texture.map_err(|error| self.warn(|| error)).ok()
     }
 
-    /// Records that `file` is read.
-    fn note(&mut self, file: &Path) {
+    /// Records that `file` is read, or would be if it were there.
+    pub(crate) fn note(&mut self, file: &Path) {
         if demo_name(file).is_none() && self.noted.insert(file.to_owned()) {
             self.files.push(file.to_owned());
+        }
+    }
+
+    /// Records that a xacro file declares or asks for an argument.
+    pub(super) fn note_argument(&mut self, name: &str) {
+        if !self.known_arguments.contains(name) {
+            self.known_arguments.insert(name.to_owned());
+        }
+    }
+
+    /// Warns about each argument that no file took. A check gives its arguments to many figures, so
+    /// there that is no fault.
+    pub(crate) fn warn_of_unused_arguments(&mut self, path: &Path) {
+        for (name, _) in self.options.arguments.clone() {
+            if !self.known_arguments.contains(&name) && !self.options.find_defects {
+                let UnknownName { cause, cure } =
+                    UnknownName::among("xacro argument", &name, &self.known_arguments);
+                self.warn(|| Diagnostic::new(path, format!("{cause}, so it is ignored"), cure));
+            }
+        }
+    }
+
+    /// Reports a fault in a description: as a defect if those are asked for, and otherwise as a warning
+    /// if it changes what the overlays for physics show.
+    pub(super) fn defect(&mut self, kind: DefectKind, diagnostic: impl FnOnce() -> Diagnostic) {
+        if !self.options.find_defects {
+            if matches!(
+                kind,
+                DefectKind::Mass | DefectKind::Inertia | DefectKind::Collision
+            ) {
+                self.warn(diagnostic);
+            }
+        } else if self.defects.len() < MAX_WARNINGS {
+            let defect = Defect {
+                kind,
+                diagnostic: diagnostic(),
+            };
+            self.defects
+                .extend(Some(defect).filter(|defect| !self.defects.contains(defect)));
         }
     }
 

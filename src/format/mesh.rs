@@ -20,12 +20,15 @@ pub(super) struct ReadLog {
 pub(super) struct MeshFile<'a> {
     pub(super) path: &'a Path,
     pub(super) store: &'a Store,
+    /// Whether only the geometry is wanted, so that no other file is looked for.
+    pub(super) is_bare: bool,
     textures: &'a Textures,
     log: ReadLog,
 }
 
 pub(super) fn read(
     path: &Path,
+    is_bare: bool,
     store: &Store,
     textures: &Textures,
 ) -> (Result<Shape, Diagnostic>, ReadLog) {
@@ -36,6 +39,7 @@ pub(super) fn read(
     let mut file = MeshFile {
         path,
         store,
+        is_bare,
         textures,
         log,
     };
@@ -135,6 +139,9 @@ impl MeshFile<'_> {
     }
 
     pub(super) fn texture(&mut self, name: &str) -> Option<Arc<Texture>> {
+        if self.is_bare {
+            return None;
+        }
         let texture = self
             .find(name)
             .and_then(|path| self.textures.read(&path, self.store));

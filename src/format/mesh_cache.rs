@@ -13,7 +13,8 @@ use crate::shape::Shape;
 /// The meshes and textures that have been read, or tried.
 #[derive(Debug, Default)]
 pub(super) struct MeshCache {
-    shapes: HashMap<PathBuf, Result<Shape, Diagnostic>>,
+    /// By the file, and by whether it was read without its materials.
+    shapes: HashMap<(PathBuf, bool), Result<Shape, Diagnostic>>,
     pub(super) textures: Textures,
 }
 
@@ -22,13 +23,17 @@ impl MeshCache {
     pub(super) fn read(
         &mut self,
         paths: &[&Path],
+        is_bare: bool,
         store: &Store,
     ) -> (Vec<Result<Shape, Diagnostic>>, ReadLog) {
-        let keys: Vec<PathBuf> = paths.iter().map(|path| store.identity(path)).collect();
+        let keys: Vec<_> = paths
+            .iter()
+            .map(|path| (store.identity(path), is_bare))
+            .collect();
         let mut seen = HashSet::new();
         let mut fresh: Vec<_> = keys.iter().zip(paths.iter().copied()).collect();
         fresh.retain(|&(key, _)| !self.shapes.contains_key(key) && seen.insert(key));
-        let read = |(key, path)| (key, mesh::read(path, store, &self.textures));
+        let read = |(key, path)| (key, mesh::read(path, is_bare, store, &self.textures));
         let results: Vec<_> = fresh.into_par_iter().with_max_len(1).map(read).collect();
         let mut all = ReadLog::default();
         for (key, (shape, log)) in results {

@@ -8,24 +8,34 @@ mod asf;
 mod bvh;
 mod dae;
 mod gltf;
+mod mcap;
+mod mjcf;
+mod msh;
+mod numpy;
 mod obj;
 pub(crate) mod rig;
 mod stl;
 mod table;
 mod urdf;
+mod xacro;
 
 // Choosing a format, and calling it.
 mod detect;
 pub mod export;
 mod gather;
 mod loader;
+mod options;
+mod search;
+mod unsupported;
 
 // What several formats share.
 mod capture;
+mod log;
 mod material;
 mod mesh;
 mod mesh_cache;
 mod recorded;
+mod robot;
 mod scene_graph;
 mod texture;
 mod writing;
@@ -36,14 +46,17 @@ use std::path::{Path, PathBuf};
 pub use crate::file::{Diagnostic, MemoryFiles};
 use detect::{Confidence, Head};
 pub(crate) use detect::{demo_name, is_named_as_motion};
-pub use gather::find_figures;
 pub(crate) use loader::Loader;
-pub use loader::{LoadOptions, Loaded, load, load_from_memory};
+pub use loader::{Loaded, load, load_from_memory};
+pub use log::QuaternionOrder;
 use mesh::MeshFile;
+pub use options::LoadOptions;
+pub use robot::{Defect, DefectKind};
+pub use search::{find_figures, folders_to_search};
 use writing::Export;
 
-use crate::clip::Clip;
 use crate::figure::Figure;
+use crate::file::xml::Tag;
 use crate::file::{Progress, Store, WriteError};
 use crate::scene::Scene;
 use crate::shape::Surface;
@@ -55,11 +68,17 @@ static FORMATS: &[&Format] = &[
     &asf::ASF,
     &asf::AMC,
     &urdf::URDF,
+    &xacro::XACRO,
+    &mjcf::MJCF,
+    &numpy::NPY,
+    &numpy::NPZ,
+    &mcap::MCAP,
     &table::TABLE,
     &rig::RIG,
     &stl::STL,
     &dae::DAE,
     &obj::OBJ,
+    &msh::MSH,
 ];
 
 /// One row of the table of formats.
@@ -80,8 +99,13 @@ type Result<T, E = Diagnostic> = std::result::Result<T, E>;
 enum Reader {
     /// A figure, perhaps with motion. The reader is also told which motions were named after it.
     Figure(fn(&Path, &[Input], &mut Loader) -> Result<Scene>),
-    /// A motion for any figure.
-    Motion(fn(&Path, &Figure, &mut Loader) -> Result<Clip>),
+    /// As `Figure`, in XML that may be only a fragment of a robot, for another file to include.
+    Robot {
+        read: fn(&Path, &[Input], &mut Loader) -> Result<Scene>,
+        outline: fn(&Tag) -> robot::Outline,
+    },
+    /// Motions for any figure. A robot is given with all its joints [woken](Figure::fully_woken).
+    Motion(fn(&Path, &Figure, &mut Loader) -> Result<Vec<log::Take>>),
     /// A motion that belongs to one figure format, whose reader also reads it, as AMC belongs to
     /// ASF.
     Companion {

@@ -1,4 +1,4 @@
-//! Code shared by the readers of recorded motion: BVH, AMC and tables.
+//! Code shared by the readers of recorded motion: BVH, AMC, tables and logs.
 
 use std::path::Path;
 
@@ -16,7 +16,7 @@ pub(super) const GLUED_CAUSE: &str = "a minus sign follows a number with no spac
 pub(super) const GLUED_CURE: &str = "it is read as the start of the next number";
 
 /// Reserves space for `count` more values, within a limit: a short file can expand to very many.
-pub(super) fn reserve(values: &mut Vec<f64>, count: usize, path: &Path) -> Result<(), Diagnostic> {
+pub(super) fn reserve<T>(values: &mut Vec<T>, count: usize, path: &Path) -> Result<(), Diagnostic> {
     const MAX_VALUES: usize = 1 << 30;
     if values.len() + count <= MAX_VALUES && values.try_reserve(count).is_ok() {
         return Ok(());

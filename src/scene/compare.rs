@@ -11,7 +11,7 @@ use glam::{Mat4, Vec3, vec3};
 use super::{Scene, Survey};
 use crate::clip::Clip;
 use crate::figure::{BuildError, Figure, Graft, Node, NodeBuilder, NodeId, Transform, UniqueNames};
-use crate::shape::{Color, Material, Shape, Surface};
+use crate::shape::{Color, Material};
 
 /// Hues that colour-blind viewers can also tell apart.
 const COLORS: [u32; 7] = [
@@ -59,7 +59,7 @@ impl Scene {
             let material = Arc::new(Material::from(color));
             let graft = Graft::new(&scene.figure, &prefix).parent(holder);
             let first_channel =
-                builder.graft_restyled(graft, |shape| recolored(shape, &material))?;
+                builder.graft_restyled(graft, |shape| shape.repainted(Arc::clone(&material)))?;
             motions.extend(scene.clip().map(|clip| (clip, prefix, first_channel)));
             legend.push((name, color));
         }
@@ -161,23 +161,4 @@ fn color(index: usize) -> Color {
     let [red, green, blue] =
         [0.0, 1.0, 2.0].map(|third| brightness + 0.27 * (hue - third * TAU / 3.0).cos());
     Color::rgb(red, green, blue)
-}
-
-fn recolored(mut shape: Shape, material: &Arc<Material>) -> Shape {
-    if shape
-        .surfaces
-        .iter()
-        .any(|surface| surface.material.is_some())
-    {
-        shape.surfaces = shape
-            .surfaces
-            .iter()
-            .map(|surface| Surface {
-                material: None,
-                ..surface.clone()
-            })
-            .collect();
-    }
-    shape.material = Arc::clone(material);
-    shape
 }

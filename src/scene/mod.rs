@@ -11,7 +11,7 @@ mod survey;
 
 use std::sync::Arc;
 
-use glam::{DVec3, Mat4, Vec3};
+use glam::{DVec3, Mat4, Quat, Vec3};
 use rayon::prelude::*;
 
 pub(crate) use compare::put_on_one_clock;
@@ -24,12 +24,19 @@ pub(crate) use survey::Survey;
 use crate::clip::{Clip, ClipError, DEFAULT_FPS};
 use crate::figure::{ChannelId, Direction, Figure, NodeId, NodeKind, Pose, UnknownName};
 use crate::shape::{Bounds, Color, Material, Mesh};
-use crate::solve;
+use crate::solve::{self, Goal};
 use crate::stack::MatrixStack;
 
 /// Identifies a clip of one scene.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct ClipId(pub(crate) usize);
+
+/// What a node's shapes are for.
+#[derive(Clone, Copy, Debug)]
+enum Purpose {
+    Visual,
+    Collision,
+}
 
 /// A figure, its clips and its surroundings: all that a file describes.
 ///
@@ -47,7 +54,9 @@ pub struct Scene {
     pub(crate) legend: Vec<(String, Color)>,
     hidden: Arc<[bool]>,
     pub(crate) settings: Vec<(ChannelId, f64)>,
-    pub(crate) goals: Vec<(NodeId, Vec3)>,
+    pub(crate) goals: Vec<(NodeId, Goal)>,
+    /// Which shapes are drawn and measured.
+    purpose: Purpose,
 }
 
 impl Scene {
@@ -63,6 +72,7 @@ impl Scene {
             legend: Vec::new(),
             settings: Vec::new(),
             goals: Vec::new(),
+            purpose: Purpose::Visual,
         }
     }
 
@@ -73,6 +83,21 @@ impl Scene {
 
     pub(crate) fn set_up_axis(&mut self, up: Direction) {
         self.figure = self.figure.clone().with_up(up);
+    }
+
+    /// Replaces the figure by one that has all its nodes and channels, and perhaps more. Only a scene
+    /// that was just read may be changed so, since what the user has set is not carried over.
+    pub(crate) fn replace_figure(&mut self, figure: Figure) -> Result<(), ClipError> {
+        if !figure.is_same(&self.figure) {
+            let clips = self
+                .clips
+                .iter()
+                .map(|clip| clip.clone().fitted_to(&figure));
+            self.clips = Arc::new(clips.collect::<Result<_, _>>()?);
+            self.hidden = figure.nodes().iter().map(|node| node.is_hidden()).collect();
+            self.figure = figure;
+        }
+        Ok(())
     }
 
     /// Adds a clip. The first one plays.
@@ -180,7 +205,20 @@ impl Scene {
     /// [`Pose::reach`] would.
     pub fn reach(&mut self, node: NodeId, target: Vec3) {
         self.stop_reaching(node);
-        self.goals.push((node, target));
+        self.goals.push((node, Goal::at(target.as_dvec3())));
+    }
+
+    /// As [`reach`](Self::reach), with an orientation too, as [`Pose::reach_oriented`] would.
+    pub fn reach_oriented(&mut self, node: NodeId, target: Vec3, orientation: Quat) {
+        self.stop_reaching(node);
+        let orientation = Some(orientation.as_dquat().normalize());
+        self.goals.push((
+            node,
+            Goal {
+                orientation,
+                ..Goal::at(target.as_dvec3())
+            },
+        ));
     }
 
     /// Undoes [`reach`](Self::reach) for `node`.
@@ -233,8 +271,8 @@ impl Scene {
         for &(channel, value) in &self.settings {
             pose.set(channel, value);
         }
-        for &(node, target) in &self.goals {
-            solve::reach(pose, node, target);
+        for &(node, goal) in &self.goals {
+            solve::reach(pose, node, goal);
         }
     }
 
@@ -313,6 +351,14 @@ impl Scene {
         bounds
     }
 
+    /// The same scene with each node's collision shapes in place of its visual ones.
+    pub(crate) fn as_collided(&self) -> Self {
+        Self {
+            purpose: Purpose::Collision,
+            ..self.clone()
+        }
+    }
+
     /// Traverses `pose` from `base`, and gives `visit` each visible mesh with its matrix, relative to
     /// the point `origin`.
     pub(crate) fn for_each_mesh(
@@ -323,7 +369,11 @@ impl Scene {
         mut visit: impl FnMut(NodeId, &Arc<Mesh>, &Arc<Material>, Mat4),
     ) {
         pose.traverse_from(origin, base, |node, node_to_world| {
-            for shape in node.shapes().iter().filter(|_| !self.is_hidden(node.id())) {
+            let shapes = match self.purpose {
+                Purpose::Visual => node.shapes(),
+                Purpose::Collision => node.collision_shapes(),
+            };
+            for shape in shapes.iter().filter(|_| !self.is_hidden(node.id())) {
                 let to_world = shape
                     .bone
                     .as_ref()

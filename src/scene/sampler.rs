@@ -23,6 +23,20 @@ pub(crate) struct Sampler<'a> {
     uneven: Option<Vec<(f64, Option<LoggedRow>)>>,
 }
 
+impl Scene {
+    /// The times in seconds at which to sample `range` for `fps` frames a second, as an export would.
+    /// The last may lie a little past the end of the range. `None` if there would be over 2^31.
+    pub fn resampled_times(
+        &self,
+        range: FrameRange,
+        fps: f64,
+    ) -> Option<impl Iterator<Item = f64> + use<>> {
+        let Sampler { count, start, .. } =
+            Sampler::new(self, range, Some(fps)).filter(|_| fps > 0.0)?;
+        Some((0..count).map(move |sample| start + sample as f64 / fps))
+    }
+}
+
 /// How much a channel has changed since the previous sample.
 #[derive(Clone, Copy)]
 pub(crate) struct Change {

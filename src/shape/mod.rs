@@ -6,6 +6,7 @@
 mod bounds;
 mod corners;
 mod form;
+mod hull;
 mod lathe;
 mod level_of_detail;
 mod loft;
@@ -297,6 +298,32 @@ impl Shape {
             self.surfaces = self.surfaces.iter().map(fade).collect();
         }
         Self { material, ..self }
+    }
+
+    /// Gives the shape `material`, in place of a mesh file's own colours too.
+    pub(crate) fn repainted(mut self, material: Arc<Material>) -> Self {
+        if self
+            .surfaces
+            .iter()
+            .any(|surface| surface.material.is_some())
+        {
+            let bare = |surface: &Surface| Surface {
+                material: None,
+                ..surface.clone()
+            };
+            self.surfaces = self.surfaces.iter().map(bare).collect();
+        }
+        Self { material, ..self }
+    }
+
+    /// The convex hull of the shape, unless it is flat.
+    pub(crate) fn convex_hull(&self) -> Option<Self> {
+        let points = self.meshes().flat_map(|(mesh, _, mesh_to_node)| {
+            mesh.positions
+                .iter()
+                .map(move |&position| mesh_to_node.transform_point3(position))
+        });
+        Mesh::convex_hull(&points.collect::<Vec<_>>()).map(Self::mesh)
     }
 
     /// Shades each triangle on its own, so that the facets show.

@@ -9,6 +9,7 @@ mod gizmo;
 mod legend;
 mod overlay;
 mod pen;
+mod physics;
 mod scenery;
 mod strobe;
 mod view;
@@ -90,7 +91,15 @@ impl Shot {
             .nodes()
             .iter()
             .all(|node| node.shapes().is_empty());
-        let survey = Survey::of(&scene);
+        let mut survey = Survey::of(&scene);
+        let collided = view
+            .overlays
+            .collision
+            .then(|| Survey::of(&scene.as_collided()));
+        // Collision shapes may stand out from the visual ones, or be all that a robot has.
+        survey = collided
+            .filter(|collided| collided.size > 1.05 * survey.size)
+            .unwrap_or(survey);
         let size = vec2(size[0].max(1) as f32, size[1].max(1) as f32);
         let mut shot = Self {
             scene,
@@ -147,8 +156,14 @@ impl Shot {
     /// May panic if `pose` is of another figure.
     pub fn draw_pose(&self, pose: &Pose, seconds: f64) -> DrawList {
         let mut items = Vec::new();
-        self.add_items(&mut items, pose, Mat4::IDENTITY, Look::PLAIN);
+        if self.shows_physics() {
+            self.add_items(&mut items, pose, Mat4::IDENTITY, physics::FAINT);
+            self.add_physics_items(&mut items, pose);
+        } else {
+            self.add_items(&mut items, pose, Mat4::IDENTITY, Look::PLAIN);
+        }
         let mut list = self.compose(items, &self.camera(seconds));
+        self.add_centers_of_mass(&mut list, pose);
         self.add_overlays(&mut list, pose, seconds);
         list
     }

@@ -84,4 +84,10 @@ pub struct Overlays {
     /// Onion skinning: how many faint poses to show before and after the current one, a tenth of a
     /// second apart. At most 10.
     pub onion: u32,
+    /// A robot's collision shapes, with its visual ones faint around them. The robot must have been
+    /// read with [`physics`](crate::format::LoadOptions::physics).
+    pub collision: bool,
+    /// Each link's centre of mass, and the uniform box that has its mass and inertia. This needs
+    /// [`physics`](crate::format::LoadOptions::physics) too.
+    pub inertia: bool,
 }

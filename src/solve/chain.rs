@@ -4,7 +4,7 @@
 //! how a joint may bend. An elbow or a knee with none is treated as a hinge, except on a machine,
 //! whose ball joints really do rotate in every direction.
 
-use glam::{DMat4, DVec3};
+use glam::DMat4;
 
 use crate::anatomy::is_fork;
 use crate::figure::{ChannelId, Figure, FigureKind, Motion, NodeId, Pose};
@@ -176,8 +176,8 @@ impl Figure {
 }
 
 impl Pose {
-    /// The top of the stack after each channel on the path to `node`, and the position of `node`.
-    pub(super) fn channel_frames(&self, node: NodeId) -> (Vec<(ChannelId, DMat4)>, DVec3) {
+    /// The top of the stack after each channel on the path to `node`, and that of `node` itself.
+    pub(super) fn channel_frames(&self, node: NodeId) -> (Vec<(ChannelId, DMat4)>, DMat4) {
         let path: Vec<NodeId> = self.figure().path_to_root(node).collect();
         let (mut frames, mut stack) = (Vec::new(), MatrixStack::new());
         for &node in path.iter().rev() {
@@ -192,6 +192,6 @@ impl Pose {
                 frames.push((channel, stack.top().as_dmat4()));
             }
         }
-        (frames, stack.top().w_axis.truncate().as_dvec3())
+        (frames, stack.top().as_dmat4())
     }
 }

@@ -4,9 +4,10 @@
 //! moves the node. A search that gets stuck starts again from a fixed series of other poses, so the
 //! result is always the same.
 
-use glam::{DMat3, DVec3, Vec3};
+use glam::{Quat, Vec3};
 
 use super::chain::{ChainChannel, chains};
+use super::goal::{Goal, RADIAN, Twist};
 use crate::anatomy::moves_whole_body;
 use crate::figure::{ChannelId, Figure, Motion, NodeId, Pose};
 
@@ -25,24 +26,40 @@ impl Pose {
     /// without limits stay put, as does a root that has one: they would carry the whole figure
     /// there. They move only when nothing else can.
     pub fn reach(&mut self, node: NodeId, target: Vec3) -> f32 {
-        reach(self, node, target)
+        reach(self, node, Goal::at(target.as_dvec3()))
+    }
+
+    /// As [`reach`](Self::reach), and also turns `node` to `orientation` in the world. If it cannot do
+    /// both, it strikes a balance. Returns the distance and the degrees that are left.
+    pub fn reach_oriented(&mut self, node: NodeId, target: Vec3, orientation: Quat) -> (f32, f32) {
+        let goal = Goal {
+            position: target.as_dvec3(),
+            orientation: Some(orientation.as_dquat().normalize()),
+        };
+        let distance = reach(self, node, goal);
+        let turn = goal
+            .error(self.world_matrix(node).as_dmat4(), 1.0)
+            .angular
+            .length()
+            / RADIAN;
+        (distance, turn.to_degrees() as f32)
     }
 }
 
 /// As [`Pose::reach`].
-pub(crate) fn reach(pose: &mut Pose, node: NodeId, target: Vec3) -> f32 {
-    reach_with_restarts(pose, node, target.as_dvec3(), RESTARTS)
+pub(crate) fn reach(pose: &mut Pose, node: NodeId, goal: Goal) -> f32 {
+    reach_with_restarts(pose, node, goal, RESTARTS)
 }
 
-/// With no restarts the pose changes smoothly with the target, as a drag needs.
+/// With no restarts the pose changes smoothly with the goal, as a drag needs.
 pub(crate) fn reach_with_restarts(
     pose: &mut Pose,
     node: NodeId,
-    target: DVec3,
+    goal: Goal,
     restarts: usize,
 ) -> f32 {
     let Some(positions) = pose.far_positions() else {
-        return search(pose, node, target.as_vec3(), restarts);
+        return search(pose, node, goal, restarts);
     };
     // The search needs the precision of `f32`, so bring a far figure to the origin meanwhile.
     let figure = pose.figure().clone();
@@ -55,30 +72,44 @@ pub(crate) fn reach_with_restarts(
     let offsets: Vec<(ChannelId, f64)> = free.map(|id| (id, pose.get(id))).collect();
     offsets.iter().for_each(|&(id, _)| pose.set(id, 0.0));
     let shift = pose.position(node) - positions[node.index()];
-    let distance = search(pose, node, (target + shift).as_vec3(), restarts);
+    let distance = search(
+        pose,
+        node,
+        Goal {
+            position: goal.position + shift,
+            ..goal
+        },
+        restarts,
+    );
     offsets
         .iter()
         .for_each(|&(id, offset)| pose.set(id, pose.get(id) + offset));
     distance
 }
 
-fn search(start: &mut Pose, node: NodeId, target: Vec3, restarts: usize) -> f32 {
-    let length = chain_length(start, node, target);
+/// Returns the distance that is left.
+fn search(start: &mut Pose, node: NodeId, goal: Goal, restarts: usize) -> f32 {
+    let target = goal.position.as_vec3();
+    let length = Some(chain_length(start, node, target))
+        .filter(|&length| length > 0.0)
+        .unwrap_or(1.0);
     let mut best = (
-        f64::from(start.world_matrix(node).w_axis.truncate().distance(target)),
+        goal.error(start.world_matrix(node).as_dmat4(), length)
+            .length()
+            * length,
         start.clone(),
     );
     let chains = chains(start, node);
     let attempts =
         (0..=restarts).flat_map(|restart| chains.iter().map(move |chain| (restart, chain)));
     for (restart, chain) in attempts {
-        if best.0 <= TOLERANCE * length || !target.is_finite() {
+        if best.0 <= TOLERANCE * length || !best.0.is_finite() {
             break;
         }
         let search = Search {
             chain,
             node,
-            target: target.as_dvec3(),
+            goal,
             length,
         };
         let mut pose = start.clone();
@@ -96,7 +127,7 @@ fn search(start: &mut Pose, node: NodeId, target: Vec3, restarts: usize) -> f32 
         }
     }
     *start = best.1;
-    best.0 as f32
+    start.world_matrix(node).w_axis.truncate().distance(target)
 }
 
 /// The length of the bones above `node`, which makes rotations and translations comparable.
@@ -121,7 +152,7 @@ fn chain_length(pose: &Pose, node: NodeId, target: Vec3) -> f64 {
 struct Search<'a> {
     chain: &'a [ChainChannel],
     node: NodeId,
-    target: DVec3,
+    goal: Goal,
     length: f64,
 }
 
@@ -161,10 +192,11 @@ impl Search<'_> {
 
     /// The error, from the node to the target, and the Jacobian: a column for each channel of the
     /// chain, which is the node's velocity as that channel increases. Both are in chain lengths.
-    fn error_and_jacobian(&self, pose: &Pose) -> (DVec3, Vec<DVec3>) {
+    fn error_and_jacobian(&self, pose: &Pose) -> (Twist, Vec<Twist>) {
         let figure = pose.figure();
-        let (frames, tip) = pose.channel_frames(self.node);
-        let mut jacobian = vec![DVec3::ZERO; self.chain.len()];
+        let (frames, node_to_world) = pose.channel_frames(self.node);
+        let tip = node_to_world.w_axis.truncate();
+        let mut jacobian = vec![Twist::default(); self.chain.len()];
         for (channel, frame) in frames {
             let axis = figure[channel].axis().as_dvec3();
             let local = match figure[channel].motion() {
@@ -181,31 +213,31 @@ impl Search<'_> {
                 .position(|dof| dof.channel == driver)
                 .filter(|_| local.is_finite())
             {
-                jacobian[index] +=
-                    frame.transform_vector3(local) * multiplier * self.unit(figure, driver)
-                        / self.length;
+                let rate = multiplier * self.unit(figure, driver);
+                jacobian[index].linear += frame.transform_vector3(local) * rate / self.length;
+                if self.goal.orientation.is_some() && figure[channel].motion() == Motion::Rotate {
+                    // A mirror above the joint reverses its turn.
+                    let axis = frame.transform_vector3(axis).normalize_or_zero()
+                        * frame.determinant().signum();
+                    jacobian[index].angular += axis * rate.to_radians() * RADIAN;
+                }
             }
         }
-        ((self.target - tip) / self.length, jacobian)
+        (self.goal.error(node_to_world, self.length), jacobian)
     }
 
     /// One damped least squares step: the channels change by Jᵀ (J Jᵀ + damping I)⁻¹ error.
-    fn step(&self, pose: &mut Pose, error: DVec3, mut jacobian: Vec<DVec3>, damping: f64) {
+    fn step(&self, pose: &mut Pose, error: Twist, mut jacobian: Vec<Twist>, damping: f64) {
         // A channel that is pressed against a limit cannot help, so the others must do without it.
         let deltas = loop {
-            let outer = |column: &DVec3| {
-                DMat3::from_cols(column * column.x, column * column.y, column * column.z)
-            };
-            let solved = (jacobian.iter().map(outer).sum::<DMat3>() + DMat3::IDENTITY * damping)
-                .inverse()
-                * error;
+            let solved = error.solve(&jacobian, damping);
             let deltas: Vec<f64> = jacobian.iter().map(|column| column.dot(solved)).collect();
             let is_blocked = |(dof, &delta): (&ChainChannel, &f64)| {
                 let value = pose.get(dof.channel);
                 (delta < 0.0 && value <= dof.min) || (delta > 0.0 && value >= dof.max)
             };
             match self.chain.iter().zip(&deltas).position(is_blocked) {
-                Some(index) => jacobian[index] = DVec3::ZERO,
+                Some(index) => jacobian[index] = Twist::default(),
                 None => break deltas,
             }
         };

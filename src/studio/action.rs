@@ -1,6 +1,7 @@
 //! Key bindings. One table serves the keyboard, the menus and the list that `?` shows.
 
 use super::debugger::Debugger;
+use super::document::Document;
 use super::prompt::{PendingAction, Prompt};
 use super::workspace::{Notice, Workspace};
 use crate::scene::ClipId;
@@ -45,6 +46,10 @@ pub(super) enum Switch {
     Limits,
     Trail,
     Onion,
+    Collision,
+    Inertia,
+    Radians,
+    Seconds,
 }
 
 /// A key as it is written, such as `Ctrl+S`, with its action and its name in menus.
@@ -69,6 +74,10 @@ pub(super) const BINDINGS: &[(&str, Action, &str)] = &[
     ("L", Action::Toggle(Switch::Limits), "Limits"),
     ("T", Action::Toggle(Switch::Trail), "Trail of the selection"),
     ("O", Action::Toggle(Switch::Onion), "Onion skins"),
+    ("G", Action::Toggle(Switch::Collision), "Collision geometry"),
+    ("I", Action::Toggle(Switch::Inertia), "Inertia"),
+    ("U", Action::Toggle(Switch::Radians), "Radians"),
+    ("Shift+U", Action::Toggle(Switch::Seconds), "Seconds"),
     ("D", Action::Toggle(Switch::Debugger), "Stack debugger"),
     (".", Action::StepCall(1), "Next call"),
     (",", Action::StepCall(-1), "Previous call"),
@@ -179,6 +188,10 @@ impl Workspace {
             Switch::Skeleton => overlays.skeleton,
             Switch::Limits => overlays.limits,
             Switch::Onion => overlays.onion > 0,
+            Switch::Collision => overlays.collision,
+            Switch::Inertia => overlays.inertia,
+            Switch::Radians => self.shown.radians,
+            Switch::Seconds => self.shown.seconds,
         }
     }
 
@@ -202,6 +215,27 @@ impl Workspace {
             Switch::Skeleton => overlays.skeleton = on,
             Switch::Limits => overlays.limits = on,
             Switch::Onion => overlays.onion = 2 * u32::from(on),
+            Switch::Collision => overlays.collision = on,
+            Switch::Inertia => overlays.inertia = on,
+            Switch::Radians => self.shown.radians = on,
+            Switch::Seconds => self.shown.seconds = on,
+        }
+        if on && matches!(switch, Switch::Collision | Switch::Inertia) {
+            self.read_physics();
+        }
+    }
+
+    /// Reads the collision shapes and inertias, which a window leaves out until they are asked for.
+    fn read_physics(&mut self) {
+        if self
+            .document
+            .as_mut()
+            .is_some_and(Document::ask_for_physics)
+        {
+            self.reload(true);
+        }
+        if !self.shot.shows_physics() {
+            self.notice = Some(Notice::Done("This figure has none to show.".to_owned()));
         }
     }
 

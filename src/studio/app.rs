@@ -159,6 +159,8 @@ impl App {
             // Watch again before reading, in case a folder was deleted or made.
             self.watch_files();
             self.workspace.files_changed();
+            // Even a reload that fails may name more files to watch.
+            self.revision = None;
             self.window.request_redraw();
         }
         if !self.dropped.is_empty() {

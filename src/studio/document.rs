@@ -35,17 +35,27 @@ impl Document {
         options: LoadOptions,
     ) -> Result<(Self, Scene), Diagnostic> {
         files.iter().try_for_each(|file| pipe::receive(file))?;
+        let mut document = Self::unread(files, options);
+        let scene = document.adopt(document.text.clone())?;
+        document.loader.warn_of_unused_arguments(&document.files[0]);
+        Ok((document, scene))
+    }
+
+    fn unread(files: Vec<PathBuf>, options: LoadOptions) -> Self {
         let text = text_of(&files);
-        let mut document = Self {
+        Self {
             files,
             loader: Loader::new(options),
             text: text.clone(),
             saved: text.clone(),
             loaded: text.clone(),
-            base: text.clone(),
-        };
-        let scene = document.adopt(text)?;
-        Ok((document, scene))
+            base: text,
+        }
+    }
+
+    /// Makes the next reload read collision shapes and inertias. Returns whether the last one did not.
+    pub(super) fn ask_for_physics(&mut self) -> bool {
+        !std::mem::replace(&mut self.loader.options.physics, true)
     }
 
     pub(super) fn options(&self) -> &LoadOptions {
@@ -185,7 +195,15 @@ impl Document {
     /// Reads the files again. With `keep_text`, the rig's text in memory is kept. On an error,
     /// nothing changes.
     pub(super) fn reload(&mut self, keep_text: bool) -> Result<Scene, Diagnostic> {
-        let (mut fresh, mut scene) = Self::open(self.files.clone(), self.options().clone())?;
+        let mut fresh = Self::unread(self.files.clone(), self.options().clone());
+        let read = fresh.adopt(fresh.text.clone());
+        // The fault may lie in a file that has just been included, which must be watched too.
+        fresh
+            .loader
+            .files
+            .iter()
+            .for_each(|file| self.loader.note(file));
+        let mut scene = read?;
         if keep_text {
             scene = fresh.adopt(self.text.clone())?;
             (fresh.saved, fresh.loaded, fresh.base) =

@@ -37,7 +37,7 @@ impl Workspace {
         }
     }
 
-    /// Opens dropped or chosen files. If they are all tables, they animate the current figure.
+    /// Opens dropped or chosen files. If they are all motions, they animate the current figure.
     pub(super) fn request_files(&mut self, mut files: Vec<PathBuf>) {
         let is_motion = |file: &PathBuf| is_named_as_motion(file);
         files.sort_by_key(is_motion);
@@ -61,11 +61,20 @@ impl Workspace {
     fn open(&mut self, files: Vec<PathBuf>) {
         // The old load options do not apply to the new files, except for the package folders.
         let mut options = crate::format::LoadOptions::default();
+        options.physics = self.shot.view.overlays.collision || self.shot.view.overlays.inertia;
         options.packages = self
             .document
             .as_ref()
             .map(|document| document.options().packages.clone())
             .unwrap_or_default();
+        // A xacro robot keeps its arguments when it is given another motion.
+        if let Some(document) = self
+            .document
+            .as_ref()
+            .filter(|document| document.files.first() == files.first())
+        {
+            options.arguments.clone_from(&document.options().arguments);
+        }
         match Document::open(files, options) {
             Ok((document, scene)) => {
                 self.notice = Some(Notice::Done(format!("Opened {}.", document.name())));

@@ -7,7 +7,7 @@ use super::drag::Drag;
 use super::workspace::Workspace;
 use crate::figure::{Figure, Motion, NodeId};
 use crate::shot::{DrawItem, DrawList, Gizmo, Pen, SELECTED};
-use crate::solve::reach_with_restarts;
+use crate::solve::{Goal, reach_with_restarts};
 
 /// In pixels, for a view that is 720 pixels high.
 const RING_RADIUS: f32 = 58.0;
@@ -185,7 +185,7 @@ impl Workspace {
                 reach_with_restarts(
                     &mut reached,
                     *node,
-                    target.as_dvec3() + list.origin.as_dvec3(),
+                    Goal::at(target.as_dvec3() + list.origin.as_dvec3()),
                     0,
                 );
                 let figure = reached.figure();

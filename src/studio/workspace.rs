@@ -14,7 +14,7 @@ use super::playback::{Playback, Position};
 use super::prompt::Prompt;
 use super::{OnComplete, Studio};
 use crate::clip::Completion;
-use crate::figure::{ChannelId, NodeId, Pose, UnknownName};
+use crate::figure::{Channel, ChannelId, Motion, NodeId, Pose, UnknownName};
 use crate::file::Diagnostic;
 use crate::scene::{ClipId, Scene, Survey};
 use crate::shot::{DrawList, Look, Orbit, SELECTED, Shot, Viewpoint};
@@ -42,6 +42,21 @@ pub(super) struct Shown {
     pub(super) keys: bool,
     pub(super) rate: bool,
     pub(super) trail: bool,
+    /// Whether angles are shown in radians.
+    pub(super) radians: bool,
+    /// Whether the timeline counts seconds.
+    pub(super) seconds: bool,
+}
+
+impl Shown {
+    /// The factor from a value of `channel` to the number that is shown, and the unit after it.
+    pub(super) fn unit_of(&self, channel: &Channel) -> (f64, &'static str) {
+        match channel.motion() {
+            Motion::Rotate if self.radians => (1f64.to_radians(), " rad"),
+            Motion::Rotate => (1.0, "°"),
+            _ => (1.0, ""),
+        }
+    }
 }
 
 pub(super) struct Workspace {
@@ -116,6 +131,8 @@ impl Workspace {
                 keys: false,
                 rate: false,
                 trail: false,
+                radians: false,
+                seconds: false,
             },
             closed: false,
             revision: 0,

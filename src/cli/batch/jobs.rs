@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use manikin::format::find_figures;
+use manikin::format::{find_figures, folders_to_search};
 
 use crate::failure::Failure;
 
@@ -22,11 +22,12 @@ pub struct Inputs {
 
 impl Inputs {
     pub fn of(paths: &[PathBuf]) -> Self {
+        let searched = folders_to_search(paths);
         let folders = paths
             .iter()
             .cloned()
             .enumerate()
-            .filter(|(_, path)| path.is_dir());
+            .filter(|(_, path)| searched.contains(path));
         Self {
             paths: paths.to_vec(),
             folders: folders.rev().map(|(index, path)| (path, index)).collect(),
@@ -90,7 +91,7 @@ pub fn list(inputs: &Inputs, output: &Path, extension: &str) -> Result<Vec<Job>,
     }
     if jobs.is_empty() {
         return Err(Failure::refused(
-            "there is no figure in that folder; name one with rig, BVH, ASF or URDF files",
+            "there is no figure in that folder; name one with rig, BVH, ASF, URDF, xacro or MJCF files",
         ));
     }
     name_outputs(&mut jobs, extension);

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use manikin::Scene;
 use manikin::check::{MOST_FRAMES, inspect};
-use manikin::format::{self, Diagnostic, LoadOptions};
+use manikin::format::{self, DefectKind, Diagnostic, LoadOptions};
 use serde::Serialize;
 
 use crate::shell::{self, quoted};
@@ -19,7 +19,7 @@ pub enum Severity {
     Error,
     /// They have a problem that the reader repaired or ignored.
     Warning,
-    /// The motion has a fault.
+    /// The motion or the robot's description has a fault.
     Finding,
 }
 
@@ -51,6 +51,18 @@ pub fn examine(files: &[PathBuf], options: &LoadOptions) -> Vec<Problem> {
                 ..Problem::about(Severity::Warning, warning)
             };
             let mut entries: Vec<Problem> = loaded.warnings.iter().map(warning).collect();
+            entries.extend(loaded.defects.iter().map(|defect| Problem {
+                kind: defect.kind.to_string(),
+                command: Some(
+                    command.clone()
+                        + match defect.kind {
+                            DefectKind::Collision => " --collision",
+                            DefectKind::Mass | DefectKind::Inertia => " --inertia",
+                            _ => "",
+                        },
+                ),
+                ..Problem::about(Severity::Finding, &defect.diagnostic)
+            }));
             entries.extend(findings(&loaded.scene, &files[files.len() - 1], &command));
             entries
         }

@@ -1,16 +1,19 @@
 //! A lenient XML parser, since real robot files often break the standard in small ways.
 
 mod repair;
+mod tag;
+mod tree;
 
 use roxmltree::{Document, Error, Node, ParsingOptions};
 
 use super::Diagnostic;
 use super::source::Source;
+pub(crate) use tag::{Attribute, Content, Tag};
 
 /// The limit on the nesting of elements, which readers walk recursively.
-const MAX_DEPTH: usize = 1024;
+pub(crate) const MAX_DEPTH: usize = 1024;
 
-/// An element of a parsed file.
+/// An element of a parsed file. It borrows the text, which suits large files; a [`Tag`] is a copy.
 #[derive(Clone, Copy)]
 pub(crate) struct Element<'a> {
     node: Node<'a, 'a>,
@@ -176,13 +179,6 @@ impl<'a> Element<'a> {
         self.node.attribute(name)
     }
 
-    pub(crate) fn attribute_names(self) -> impl Iterator<Item = &'a str> {
-        self.node
-            .attributes()
-            .filter(|own| own.namespace().is_none())
-            .map(|own| own.name())
-    }
-
     /// The text inside, split at white space and at comments.
     pub(crate) fn words(self) -> impl Iterator<Item = &'a str> {
         let texts = self
@@ -200,19 +196,6 @@ impl<'a> Element<'a> {
     /// A diagnostic that points at the element's tag.
     pub(crate) fn fault(self, cause: impl Into<String>, cure: impl Into<String>) -> Diagnostic {
         self.source.about(self.qualified_name(), cause, cure)
-    }
-
-    /// A diagnostic that points at one of the element's attributes.
-    pub(crate) fn fault_in(
-        self,
-        attribute: &str,
-        cause: impl Into<String>,
-        cure: impl Into<String>,
-    ) -> Diagnostic {
-        match self.node.attribute_node(attribute) {
-            Some(attribute) => self.source.at(attribute.range(), cause, cure),
-            None => self.fault(cause, cure),
-        }
     }
 }
 

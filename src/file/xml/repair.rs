@@ -1,4 +1,4 @@
-//! Repairs XML that ROS accepts but the standard forbids. Repairs preserve line numbers.
+//! Repairs XML that ROS or MuJoCo accepts but the standard forbids. Repairs preserve line numbers.
 
 use std::collections::HashSet;
 use std::ops::Range;
@@ -36,8 +36,32 @@ pub(super) fn repaired(text: &str, error: &Error) -> Option<String> {
         Error::MalformedEntityReference(_) | Error::UnknownEntityReference(..) => {
             Some(with_ampersands_escaped(text)).filter(|repaired| repaired != text)
         }
+        Error::InvalidChar(b'"' | b'\'', b'<', _) => {
+            Some(with_less_than_escaped(text)).filter(|repaired| repaired != text)
+        }
         _ => None,
     }
+}
+
+/// Escapes each `<` in a value. A value that lacks its closing quote is left to be reported.
+fn with_less_than_escaped(text: &str) -> String {
+    let mut escaped = String::with_capacity(text.len());
+    for line in text.split_inclusive('\n') {
+        let mut rest = line;
+        while let Some((before, after)) = rest.split_once('=') {
+            escaped.extend([before, "="]);
+            rest = after;
+            if let Some(quote @ ('"' | '\'')) = after.chars().next()
+                && let Some((value, after)) = after[1..].split_once(quote)
+                && after.starts_with([' ', '\t', '\n', '/', '>'])
+            {
+                escaped += &format!("{quote}{}{quote}", value.replace('<', "&lt;"));
+                rest = after;
+            }
+        }
+        escaped += rest;
+    }
+    escaped
 }
 
 /// Escapes each `&` that starts no known reference, as in `a & b` or in a URL.

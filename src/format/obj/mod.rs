@@ -12,7 +12,7 @@ use crate::file::Diagnostic;
 use crate::format::detect::Confidence;
 use crate::format::mesh::MeshFile;
 use crate::format::{Format, Reader};
-use crate::shape::{Corners, Surface, polygon_corners};
+use crate::shape::{Corners, Mesh, Surface, polygon_corners};
 use mtl::{MtlMaterial, argument};
 
 pub(super) static OBJ: Format = Format {
@@ -46,7 +46,11 @@ fn read(bytes: Vec<u8>, file: &mut MeshFile<'_>) -> Result<Vec<Surface>, Diagnos
         &options,
         |names| {
             let (file, materials) = &mut *shared.borrow_mut();
-            let added = mtl::read(&names.to_string_lossy(), file);
+            let added = if file.is_bare {
+                Vec::new()
+            } else {
+                mtl::read(&names.to_string_lossy(), file)
+            };
             // The parser needs only their names and their number.
             let by_name = added
                 .iter()
@@ -61,6 +65,9 @@ fn read(bytes: Vec<u8>, file: &mut MeshFile<'_>) -> Result<Vec<Surface>, Diagnos
     let (_, materials) = shared.into_inner();
     let (models, _) =
         loaded.map_err(|error| file.broken(format!("the OBJ does not parse: {error}")))?;
+    if file.is_bare && models.iter().all(|model| model.mesh.indices.is_empty()) {
+        return Ok(Vec::from_iter(hull_of_vertices(&source.text)));
+    }
     let mut by_material = BTreeMap::<Option<usize>, Corners>::new();
     for tobj::Model { mesh, .. } in models {
         let material = mesh.material_id.and_then(|id| materials.get(id));
@@ -81,6 +88,24 @@ fn read(bytes: Vec<u8>, file: &mut MeshFile<'_>) -> Result<Vec<Surface>, Diagnos
         surfaces.push(Surface::new(file.mesh(corners)?, material));
     }
     Ok(surfaces)
+}
+
+/// A simulator takes a file with no faces for the convex hull of its vertices.
+fn hull_of_vertices(text: &str) -> Option<Surface> {
+    let vertex = |line: &str| {
+        let mut numbers = line
+            .trim_ascii_start()
+            .strip_prefix("v ")?
+            .split_ascii_whitespace()
+            .map(|word| word.parse().ok());
+        Some(Vec3::new(
+            numbers.next()??,
+            numbers.next()??,
+            numbers.next()??,
+        ))
+    };
+    Mesh::convex_hull(&text.lines().filter_map(vertex).collect::<Vec<_>>())
+        .map(|hull| Surface::new(hull, None))
 }
 
 fn add_faces(mesh: &tobj::Mesh, material: Option<&MtlMaterial>, corners: &mut Corners) {

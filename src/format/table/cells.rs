@@ -3,16 +3,36 @@
 use csv::{ReaderBuilder, StringRecord, Trim};
 
 use crate::file::{Diagnostic, Source, number};
+use crate::format::log::Cells;
+
+/// The delimiters to try. The comma comes late, so that one column of decimal commas is not split.
+pub(super) const DELIMITERS: [u8; 5] = *b";\t,| ";
+/// How many title rows may come before the header.
+pub(super) const MAX_TITLE_ROWS: usize = 50;
+
+pub(super) type Rows<'a> = Box<dyn Iterator<Item = Row<'a>> + 'a>;
 
 /// A row that is not empty.
+#[derive(Clone)]
 pub(super) struct Row<'a> {
     pub(super) cells: StringRecord,
     source: &'a Source,
 }
 
 impl Row<'_> {
-    pub(super) fn path(&self) -> &std::path::Path {
-        &self.source.path
+    /// The text in a column, which is empty past the end of the row.
+    pub(super) fn cell(&self, column: usize) -> &str {
+        self.cells.get(column).unwrap_or_default()
+    }
+
+    /// The same row in the file, with other cells.
+    pub(super) fn with_cells<'c>(&self, cells: impl IntoIterator<Item = &'c str>) -> Self {
+        let mut cells = StringRecord::from_iter(cells);
+        cells.set_position(self.cells.position().cloned());
+        Self {
+            cells,
+            source: self.source,
+        }
     }
 
     /// A diagnostic that points at `cell`, which is one of the row's.
@@ -50,17 +70,37 @@ pub(super) fn rows(source: &Source, delimiter: u8) -> impl Iterator<Item = Row<'
         .flatten();
     records
         .filter(|cells| cells.iter().any(|cell| !cell.is_empty()))
-        .map(move |mut cells| {
+        .map(move |cells| {
+            let row = Row { cells, source };
             if delimiter == b' ' {
-                let position = cells.position().cloned();
-                cells = cells
-                    .iter()
-                    .filter(|cell| !matches!(*cell, "" | "#"))
-                    .collect();
-                cells.set_position(position);
+                row.with_cells(row.cells.iter().filter(|cell| !matches!(*cell, "" | "#")))
+            } else {
+                row
             }
-            Row { cells, source }
         })
+}
+
+/// The first of the title rows that `is_wanted`, under the first delimiter that gives one, and the
+/// rows after it.
+pub(super) fn find_row<'s>(
+    source: &'s Source,
+    is_wanted: impl Fn(&Row<'_>) -> bool,
+) -> Option<(Row<'s>, Rows<'s>)> {
+    DELIMITERS.into_iter().find_map(|delimiter| {
+        let mut rows = rows(source, delimiter);
+        let found = rows.by_ref().take(MAX_TITLE_ROWS).find(&is_wanted)?;
+        Some((found, Box::new(rows) as Rows<'s>))
+    })
+}
+
+impl Cells for Row<'_> {
+    fn text(&self, column: usize) -> String {
+        self.cell(column).to_owned()
+    }
+
+    fn fault(&self, column: usize, cause: String, cure: &str) -> Diagnostic {
+        Row::fault(self, self.cell(column), cause, cure)
+    }
 }
 
 /// The number in a cell, or NaN for one that is empty or not finite.

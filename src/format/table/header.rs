@@ -1,281 +1,276 @@
-//! Finds a table's header, and matches its columns to channels.
+//! Finds out what a table's columns are: from its header, from `--columns`, or from their count.
 
-use std::collections::{HashMap, HashSet};
-
-use super::cells::{Row, rows, value};
-use crate::figure::{AngleUnit, ChannelId, Figure, UnknownName};
+use super::cells::{DELIMITERS, MAX_TITLE_ROWS, Row, Rows, find_row, rows, value};
+use crate::figure::Figure;
 use crate::file::{Diagnostic, Source};
 use crate::format::Loader;
+use crate::format::log::{Column, ColumnKind, Headings, Layout, OrderRule};
 
-/// The delimiters to try. The comma comes late, so that one column of decimal commas is not split.
-const DELIMITERS: [u8; 5] = *b";\t,| ";
-/// How many title rows may come before the header.
-const MAX_TITLE_ROWS: usize = 50;
+/// The headings under which LeRobot puts a whole row of values in one cell, the better one first.
+const BRACKETED: [&str; 2] = ["observation.state", "action"];
 
-/// Headings of the time column and of row counters, in the form that [`normalized`] returns.
-const TIMES: [&str; 7] = ["time", "t", "seconds", "sec", "secs", "stamp", "timestamp"];
-const COUNTERS: [&str; 8] = [
-    "",
-    "frame",
-    "frames",
-    "index",
-    "row",
-    "step",
-    "id",
-    "unnamed:_0",
-];
-
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) enum ColumnKind {
-    Time,
-    Channel(ChannelId),
-    /// A column that is recognised but not needed, such as a row number or a joint's velocity.
-    Unused,
-    Unknown,
+/// A table whose columns are known.
+pub(super) struct Table<'a> {
+    pub(super) columns: Vec<Column>,
+    pub(super) order: OrderRule,
+    /// The row that messages about the whole table point at: its header, or else its first.
+    pub(super) top: Row<'a>,
+    /// Whether `top` is a header, which may be repeated further down.
+    pub(super) has_header: bool,
+    pub(super) rows: Rows<'a>,
 }
 
-impl ColumnKind {
-    pub(super) fn channel(self) -> Option<ChannelId> {
-        match self {
-            Self::Channel(id) => Some(id),
-            Self::Time | Self::Unused | Self::Unknown => None,
-        }
-    }
-}
-
-/// A unit that a heading states, as in `knee (deg)`.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Unit {
-    Degrees,
-    Radians,
-    Seconds,
-    Milliseconds,
-    Microseconds,
-    Nanoseconds,
-    /// Lengths are never converted: the figure's own unit is assumed to be metres.
-    Meters,
-}
-
-impl Unit {
-    pub(super) fn of_angles(self) -> Option<AngleUnit> {
-        match self {
-            Self::Degrees => Some(AngleUnit::Degrees),
-            Self::Radians => Some(AngleUnit::Radians),
-            _ => None,
-        }
-    }
-
-    /// How many of this unit of time make a second.
-    pub(super) fn per_second(self) -> f64 {
-        match self {
-            Self::Milliseconds => 1e3,
-            Self::Microseconds => 1e6,
-            Self::Nanoseconds => 1e9,
-            _ => 1.0,
-        }
-    }
-
-    pub(super) fn named(name: &str) -> Option<Self> {
-        Some(
-            match normalized(name.trim_matches(['(', ')', '[', ']', ' '])).as_str() {
-                "deg" | "degree" | "degrees" | "°" => Self::Degrees,
-                "rad" | "radian" | "radians" => Self::Radians,
-                "s" | "sec" | "secs" | "seconds" => Self::Seconds,
-                "ms" | "milliseconds" => Self::Milliseconds,
-                "us" | "µs" | "microseconds" => Self::Microseconds,
-                "ns" | "nanoseconds" => Self::Nanoseconds,
-                "m" | "meters" | "metres" => Self::Meters,
-                _ => return None,
-            },
-        )
-    }
-}
-
-/// Matches headings to a figure's channels: exactly if possible, else ignoring case and separators.
-pub(super) struct Headings<'a> {
-    figure: &'a Figure,
-    /// Holds `None` where two channels have the same normalised name.
-    by_normalized_name: HashMap<String, Option<ChannelId>>,
-}
-
-impl<'a> Headings<'a> {
-    pub(super) fn of(figure: &'a Figure) -> Self {
-        let mut by_normalized_name = HashMap::new();
-        for id in figure.channels() {
-            let joint = &figure[figure.joint_of(id)];
-            let short = (joint.channels().len() == 1).then(|| normalized(joint.name()));
-            for name in short
-                .into_iter()
-                .chain([normalized(&figure.channel_name(id))])
-            {
-                by_normalized_name
-                    .entry(name)
-                    .and_modify(|known| *known = None)
-                    .or_insert(Some(id));
-            }
-        }
-        Self {
-            figure,
-            by_normalized_name,
-        }
-    }
-
-    /// The header and the rows below it. It tries each delimiter on the first rows, and takes as
-    /// the header the row with the most recognised columns.
-    pub(super) fn find_header<'s>(
-        &self,
-        source: &'s Source,
-    ) -> Option<impl Iterator<Item = Row<'s>> + use<'s>> {
-        let named = |row: &Row<'_>| {
-            let columns = row.cells.iter().map(|cell| self.read(cell).0);
-            columns
-                .filter(|column| matches!(column, ColumnKind::Time | ColumnKind::Channel(_)))
-                .count()
-        };
-        let mut best = (0, 0, 0);
-        for delimiter in DELIMITERS {
-            let is_data = |row: &Row<'_>| {
-                row.cells.len() > 1 && row.cells.iter().all(|cell| value(cell).is_some())
-            };
-            let mut data = 0;
-            for (index, row) in rows(source, delimiter).take(MAX_TITLE_ROWS).enumerate() {
-                if named(&row) > best.0 {
-                    best = (named(&row), delimiter, index);
-                }
-                data += usize::from(is_data(&row));
-                if data > 3 {
-                    break;
-                }
-            }
-        }
-        let (count, delimiter, index) = best;
-        (count > 0).then(|| rows(source, delimiter).skip(index))
-    }
-
-    /// The meaning of each cell of `header`. One that cannot be used is `Unknown`, with a warning.
-    pub(super) fn columns(
-        &self,
-        header: &Row<'_>,
+impl<'a> Table<'a> {
+    pub(super) fn of(
+        source: &'a Source,
+        figure: &Figure,
+        headings: &Headings<'_>,
         loader: &mut Loader,
-    ) -> Result<Vec<(ColumnKind, Option<Unit>)>, Diagnostic> {
-        let (mut columns, mut seen) = (Vec::new(), HashSet::new());
-        for name in &header.cells {
-            let (mut column, unit) = self.read(name);
-            let leader = column.channel().and_then(|id| self.figure.leader_of(id));
-            if column == ColumnKind::Unknown || leader.is_some() {
-                loader.warn(|| {
-                    let (cause, cure) = self.why_ignored(name, leader);
-                    header.fault(
-                        name,
-                        format!("the column \"{name}\" is ignored: {cause}"),
-                        cure,
-                    )
-                });
-                column = ColumnKind::Unknown;
-            } else if column != ColumnKind::Unused && !seen.insert(column) {
-                let cause = format!("the column \"{name}\" repeats an earlier one");
-                return Err(header.fault(name, cause, "remove one of the two"));
-            }
-            columns.push((column, unit));
-        }
-        let has =
-            |wanted: fn(ColumnKind) -> bool| columns.iter().any(|&(column, _)| wanted(column));
-        if has(|column| column == ColumnKind::Unknown) && !has(|column| column.channel().is_some())
-        {
-            let cause = "no column of this header names a joint that can be moved";
-            return Err(header.fault("", cause, example(self.figure)));
-        }
-        Ok(columns)
-    }
-
-    /// The cause and the cure for the warning about an ignored column.
-    fn why_ignored(&self, name: &str, leader: Option<ChannelId>) -> (String, String) {
-        if let Some(leader) = leader {
-            let cause = format!("it follows {}", self.figure.channel_name(leader));
-            return (cause, "move its leader".to_owned());
-        }
-        let unknown = self.figure.find_channel(name).err();
-        unknown
-            .map(|UnknownName { cause, cure }| (cause, cure))
-            .unwrap_or_default()
-    }
-
-    fn read(&self, heading: &str) -> (ColumnKind, Option<Unit>) {
-        match self.column(heading) {
-            // As `rostopic echo -p` writes it.
-            ColumnKind::Unknown if heading == "%time" => {
-                (ColumnKind::Time, Some(Unit::Nanoseconds))
-            }
-            ColumnKind::Unknown => self
-                .qualified(heading)
-                .unwrap_or((ColumnKind::Unknown, None)),
-            whole => (whole, None),
-        }
-    }
-
-    /// Parses a name with a suffix: a unit, as in `knee (deg)` and `time_ms`, or a ROS joint state
-    /// field.
-    fn qualified(&self, heading: &str) -> Option<(ColumnKind, Option<Unit>)> {
-        let (name, last) = heading.rsplit_once(['(', '[', '_', '/', '.'])?;
-        let column =
-            Some(self.column(name.trim())).filter(|&known| known != ColumnKind::Unknown)?;
-        match last {
-            "position" => Some((column, None)),
-            "velocity" | "effort" => Some((ColumnKind::Unused, None)),
-            _ => Some((column, Some(Unit::named(last)?))),
-        }
-    }
-
-    fn column(&self, name: &str) -> ColumnKind {
-        // A leading `'` escapes a formula in a spreadsheet, and NumPy starts a header with `#`.
-        let unquoted = name.strip_prefix('\'').unwrap_or(name);
-        let plain = normalized(unquoted.trim_start_matches('#'));
-        let exact = || {
-            self.figure
-                .channel_named(unquoted)
-                .or_else(|| self.figure.channel_named(name))
+    ) -> Result<Self, Diagnostic> {
+        let header = find_header(source, headings).filter(|_| loader.options.columns.is_empty());
+        let kinds = || {
+            header
+                .iter()
+                .flat_map(|(header, _)| &header.cells)
+                .map(|cell| headings.read(cell).kind)
         };
-        let channel = || exact().or_else(|| *self.by_normalized_name.get(&plain)?);
-        match channel() {
-            Some(id) if name != "time" => ColumnKind::Channel(id),
-            _ if TIMES.contains(&plain.as_str()) => ColumnKind::Time,
-            _ if COUNTERS.contains(&plain.as_str()) => ColumnKind::Unused,
-            _ => ColumnKind::Unknown,
+        let is_usable = kinds().any(|kind| kind.coordinate().is_some())
+            || kinds().all(|kind| kind != ColumnKind::Unknown);
+        if let Some((top, rows)) = header.filter(|_| is_usable) {
+            let columns = headings.columns(
+                &top.cells,
+                &|name, cause, cure| top.fault(name, cause, cure),
+                loader,
+            )?;
+            return Ok(Self {
+                columns,
+                order: OrderRule::Named,
+                top,
+                has_header: true,
+                rows,
+            });
+        }
+        Self::bracketed(source, headings, loader)
+            .unwrap_or_else(|| Self::bare(source, figure, headings, loader))
+    }
+
+    /// A table whose header, if it has one, names no joint or is replaced by `--columns`.
+    fn bare(
+        source: &'a Source,
+        figure: &Figure,
+        headings: &Headings<'_>,
+        loader: &mut Loader,
+    ) -> Result<Self, Diagnostic> {
+        let given = loader.options.columns.len();
+        let delimiter = delimiter(
+            source,
+            &if given > 0 {
+                vec![given]
+            } else {
+                Layout::of(figure).widths()
+            },
+        );
+        let mut rows = rows(source, delimiter).peekable();
+        let mut header = None;
+        while let Some(title) =
+            rows.next_if(|row| is_title(row) || is_pandas_header(row) && header.is_none())
+        {
+            header = Some(title);
+        }
+        let Some(top) = rows.peek().cloned() else {
+            let first = source
+                .text
+                .trim_ascii_start()
+                .lines()
+                .next()
+                .unwrap_or_default();
+            let cure =
+                "give it a header that names the figure's joints, and rows of numbers below that";
+            return Err(source.about(first, "no row is a row of numbers", cure));
+        };
+        let header = header.filter(|header| width_of(header) >= width_of(&top));
+        let width = width_of(header.as_ref().unwrap_or(&top));
+        let skipped = usize::from(
+            header
+                .as_ref()
+                .is_some_and(|header| header.cell(0).is_empty())
+                && given != width,
+        );
+        if let Some(header) = header
+            .as_ref()
+            .filter(|header| given == 0 && !is_pandas_header(header))
+        {
+            headings.columns(
+                header.cells.iter().take(width),
+                &|name, cause, cure| header.fault(name, cause, cure),
+                loader,
+            )?;
+        }
+        let (values, order) = headings.given_or_bare(
+            width - skipped,
+            &|cause, cure| top.fault("", cause, cure),
+            loader,
+        )?;
+        let columns = std::iter::repeat_n(headings.read("_"), skipped)
+            .chain(values)
+            .collect();
+        Ok(Self {
+            columns,
+            order,
+            has_header: header.is_some(),
+            top: header.unwrap_or(top),
+            rows: Box::new(rows),
+        })
+    }
+
+    /// LeRobot's table as pandas writes it, with the cell `[1.5 -2. ...]` spread out into columns.
+    fn bracketed(
+        source: &'a Source,
+        headings: &Headings<'_>,
+        loader: &mut Loader,
+    ) -> Option<Result<Self, Diagnostic>> {
+        let list_in = |row: &Row<'_>| {
+            BRACKETED
+                .iter()
+                .find_map(|name| row.cells.iter().position(|cell| cell == *name))
+        };
+        let (header, rows) = find_row(source, |row| list_in(row).is_some())?;
+        let (list, mut rows) = (list_in(&header)?, rows.peekable());
+        let width = items(
+            rows.peek()
+                .filter(|row| row.cell(list).starts_with('['))?
+                .cell(list),
+        )
+        .count();
+        let others = header
+            .cells
+            .iter()
+            .map(|cell| headings.read(cell))
+            .zip(0..)
+            .filter(|(column, _)| column.kind.is_used());
+        let (others, places): (Vec<Column>, Vec<usize>) = others.unzip();
+        let spread = move |row: Row<'a>| {
+            row.with_cells(
+                places
+                    .iter()
+                    .map(|&place| row.cell(place))
+                    .chain(items(row.cell(list))),
+            )
+        };
+        let values = headings.given_or_bare(
+            width,
+            &|cause, cure| header.fault(header.cell(list), cause, cure),
+            loader,
+        );
+        Some(values.map(|(values, order)| Self {
+            columns: [others, values].concat(),
+            order,
+            top: spread(header),
+            has_header: true,
+            rows: Box::new(rows.map(spread)),
+        }))
+    }
+}
+
+fn items(list: &str) -> impl Iterator<Item = &str> {
+    list.split(|letter: char| letter.is_whitespace() || "[],".contains(letter))
+        .filter(|item| !item.is_empty())
+}
+
+/// The header and the rows below it. It tries each delimiter on the first rows, and takes as the
+/// header the row with the most recognised columns.
+fn find_header<'s>(source: &'s Source, headings: &Headings<'_>) -> Option<(Row<'s>, Rows<'s>)> {
+    let named = |row: &Row<'_>| {
+        let count = row
+            .cells
+            .iter()
+            .filter(|cell| headings.read(cell).kind.is_used())
+            .count();
+        // Some robots number their joints, but a row of values is no header for that.
+        if numbers_in(row) == width_of(row) && count < width_of(row) {
+            0
+        } else {
+            count
+        }
+    };
+    let mut best = (0, 0, 0);
+    for delimiter in DELIMITERS {
+        let is_data = |row: &Row<'_>| {
+            row.cells.len() > 1 && row.cells.iter().all(|cell| value(cell).is_some())
+        };
+        let mut data = 0;
+        for (index, row) in rows(source, delimiter).take(MAX_TITLE_ROWS).enumerate() {
+            if named(&row) > best.0 && (data == 0 || !is_data(&row)) {
+                best = (named(&row), delimiter, index);
+            }
+            data += usize::from(is_data(&row));
+            if data > 3 {
+                break;
+            }
         }
     }
+    let (count, delimiter, index) = best;
+    let mut rows = rows(source, delimiter).skip(index);
+    Some((rows.next().filter(|_| count > 0)?, Box::new(rows)))
 }
 
-/// The error for a table with no header.
-pub(super) fn missing(source: &Source, figure: &Figure) -> Diagnostic {
-    let first = source
-        .text
-        .trim_ascii_start()
-        .lines()
-        .next()
-        .unwrap_or_default();
-    source.about(
-        first,
-        "no row is a header that names the figure's joints",
-        example(figure),
-    )
+/// The delimiter that makes the most numbers of one of the first rows. A row of numbers with one of
+/// the expected `widths` settles it.
+fn delimiter(source: &Source, widths: &[usize]) -> u8 {
+    let score = |row: Row<'_>| {
+        let (numbers, width) = (numbers_in(&row), width_of(&row));
+        (
+            numbers == width && widths.contains(&width),
+            2 * numbers as i64 - width as i64,
+        )
+    };
+    let best = |&delimiter: &u8| {
+        rows(source, delimiter)
+            .take(MAX_TITLE_ROWS)
+            .map(score)
+            .max()
+    };
+    DELIMITERS
+        .into_iter()
+        .rev()
+        .max_by_key(best)
+        .unwrap_or(b',')
 }
 
-/// The cure for a header that does not fit `figure`.
-fn example(figure: &Figure) -> String {
-    const LISTED: usize = 12;
-    let free = figure.independent_channels();
-    let mut names: Vec<String> = free
-        .take(LISTED + 1)
-        .map(|id| figure.channel_name(id))
-        .collect();
-    if let Some(more) = names.get_mut(LISTED) {
-        "...".clone_into(more);
-    }
-    format!("start with a row such as: time,{}", names.join(","))
+/// Whether the row is mostly words. A row of values may have some too, which `--columns` skips.
+fn is_title(row: &Row<'_>) -> bool {
+    let values = row
+        .cells
+        .iter()
+        .filter(|cell| value(cell).is_some_and(f64::is_finite))
+        .count();
+    row.cell(0).starts_with('#') || numbers_in(row) < width_of(row) && 3 * values < width_of(row)
 }
 
-fn normalized(name: &str) -> String {
-    name.trim()
-        .to_lowercase()
-        .replace(|letter: char| letter.is_whitespace() || letter == '-', "_")
+fn numbers_in(row: &Row<'_>) -> usize {
+    row.cells
+        .iter()
+        .take(width_of(row))
+        .filter(|cell| value(cell).is_some())
+        .count()
+}
+
+/// The number of cells, without empty ones at the end.
+fn width_of(row: &Row<'_>) -> usize {
+    row.cells.len()
+        - row
+            .cells
+            .iter()
+            .rev()
+            .take_while(|cell| cell.is_empty())
+            .count()
+}
+
+/// Whether the row is `0,1,2`..., after an empty cell if there is an index.
+fn is_pandas_header(row: &Row<'_>) -> bool {
+    let numbers = row.cells.iter().skip(usize::from(row.cell(0).is_empty()));
+    row.cells.len() > 1
+        && numbers
+            .enumerate()
+            .all(|(index, cell)| cell == index.to_string())
 }

@@ -1,18 +1,16 @@
-//! Tables of motion for any figure: CSV or TSV, whose header names joints or channels.
+//! Tables of motion for any figure: CSV or TSV, as people and their tools write them.
 
 mod cells;
 mod header;
+mod messages;
 mod read;
-mod timing;
 mod write;
 
 use std::path::Path;
 
-pub(super) use read::recording;
-
 use super::detect::{Confidence, Head};
-use super::{Format, Loader, Reader, Writer, recorded};
-use crate::clip::Clip;
+use super::log::{Headings, Take};
+use super::{Format, Loader, Reader, Writer};
 use crate::figure::Figure;
 use crate::file::{Diagnostic, number};
 
@@ -22,7 +20,7 @@ pub(super) static TABLE: Format = Format {
     name: "CSV",
     extensions: &["csv", "tsv"],
     recognise,
-    reader: Reader::Motion(clip),
+    reader: Reader::Motion(takes),
     writer: Some(Writer {
         extension: "csv",
         holds_every_clip: false,
@@ -39,11 +37,24 @@ fn recognise(head: &Head) -> Confidence {
     if head.line(0).contains(DELIMITERS) && is_row(head.line(1)) {
         Confidence::Certain
     } else {
-        Confidence::Possible.when(head.lines().any(is_row))
+        let is_spaced_row = |line: &str| line.split_ascii_whitespace().all(is_row);
+        Confidence::Possible.when(
+            head.lines().any(|line| is_row(line) || is_spaced_row(line))
+                || head.line(0).matches(',').count() > 3,
+        )
     }
 }
 
-fn clip(path: &Path, figure: &Figure, loader: &mut Loader) -> Result<Clip, Diagnostic> {
-    let (recording, fps) = recording(path, figure, loader)?;
-    recorded::clip(path, recording, fps, figure)
+pub(super) fn takes(
+    path: &Path,
+    figure: &Figure,
+    loader: &mut Loader,
+) -> Result<Vec<Take>, Diagnostic> {
+    let (source, headings) = (loader.text(path)?, Headings::of(figure));
+    if loader.options.columns.is_empty()
+        && let Some(take) = messages::take(&source, figure, &headings, loader)?
+    {
+        return Ok(vec![take]);
+    }
+    read::takes(&source, figure, &headings, loader)
 }

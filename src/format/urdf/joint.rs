@@ -4,10 +4,12 @@ use std::collections::HashMap;
 
 use glam::{DVec3, Vec3};
 
-use super::values::{Origin, child, number, required, vector};
-use crate::figure::{Channel, Motion, Node, NodeBuilder, Transform, UnknownName};
+use super::values::{Origin, vector};
+use crate::figure::{
+    Channel, Dormant, Listing, Mechanics, Motion, Node, NodeBuilder, Transform, UnknownName,
+};
 use crate::file::Diagnostic;
-use crate::file::xml::Element;
+use crate::file::xml::Tag;
 use crate::format::Loader;
 
 const TYPES: [&str; 6] = [
@@ -29,14 +31,14 @@ struct JointType {
 }
 
 impl JointType {
-    fn of(joint: Element<'_>) -> Result<Option<Self>, Diagnostic> {
+    fn of(joint: &Tag) -> Result<Option<Self>, Diagnostic> {
         let rotation = |is_limited| Self {
             channel: "angle",
             motion: Motion::Rotate,
             unit: 1f64.to_degrees(),
             is_limited,
         };
-        Ok(match required(joint, "type")?.trim_ascii() {
+        Ok(match joint.required("type")?.trim_ascii() {
             "revolute" => Some(rotation(true)),
             "continuous" => Some(rotation(false)),
             "prismatic" => Some(Self {
@@ -55,15 +57,17 @@ impl JointType {
 }
 
 pub(super) struct UrdfJoint<'a> {
-    pub(super) element: Element<'a>,
+    pub(super) element: &'a Tag,
     pub(super) name: &'a str,
+    /// Its place among the joints of the file.
+    pub(super) rank: usize,
 }
 
 impl UrdfJoint<'_> {
     /// `others` holds every joint of the robot, by name.
     pub(super) fn node(
         &self,
-        others: &HashMap<&str, Element<'_>>,
+        others: &HashMap<&str, &Tag>,
         loader: &mut Loader,
     ) -> Result<NodeBuilder, Diagnostic> {
         let (mut node, origin) = (Node::joint(self.name), Origin::of(self.element)?);
@@ -74,6 +78,19 @@ impl UrdfJoint<'_> {
                 Vec3::AXES[axis],
             );
         }
+        let dormant = match self.element.required("type")?.trim_ascii() {
+            "floating" => Some(Dormant::Floating),
+            // Until it is driven the axis means nothing, so a faulty one is no error.
+            "planar" => Some(Dormant::Planar(
+                self.written_axis().ok().flatten().unwrap_or(Vec3::X),
+            )),
+            _ => None,
+        };
+        node = node.mechanics(Mechanics {
+            listing: Some(Listing::Rank(self.rank)),
+            dormant,
+            ..Mechanics::default()
+        });
         let Some(joint_type) = JointType::of(self.element)? else {
             return Ok(node);
         };
@@ -83,9 +100,16 @@ impl UrdfJoint<'_> {
         {
             channel = channel.with_limits(lower * joint_type.unit, upper * joint_type.unit);
         }
-        if let Some(mimic) = child(self.element, "mimic") {
-            let multiplier = number(mimic, "multiplier")?.unwrap_or(1.0);
-            let offset = number(mimic, "offset")?.unwrap_or(0.0);
+        let velocity = self
+            .element
+            .child("limit")
+            .and_then(|limit| limit.number("velocity").ok()?);
+        if let Some(velocity) = velocity.filter(|&velocity| velocity > 0.0) {
+            channel = channel.with_max_speed(velocity * joint_type.unit);
+        }
+        if let Some(mimic) = self.element.child("mimic") {
+            let multiplier = mimic.number("multiplier")?.unwrap_or(1.0);
+            let offset = mimic.number("offset")?.unwrap_or(0.0);
             let leader = mimic.attribute("joint").unwrap_or_default();
             match others
                 .get(leader)
@@ -118,30 +142,39 @@ impl UrdfJoint<'_> {
         Ok(node.channel(channel))
     }
 
+    /// The unit axis, unless it has no length.
+    fn written_axis(&self) -> Result<Option<Vec3>, Diagnostic> {
+        let written = self
+            .element
+            .child("axis")
+            .map_or(Ok(None), |axis| vector(axis, "xyz"))?;
+        Ok(written
+            .unwrap_or(DVec3::X)
+            .try_normalize()
+            .map(|axis| axis.as_vec3()))
+    }
+
     fn axis(&self, loader: &mut Loader) -> Result<Vec3, Diagnostic> {
-        let Some(element) = child(self.element, "axis") else {
-            return Ok(Vec3::X);
-        };
-        let axis = vector(element, "xyz")?.unwrap_or(DVec3::X).try_normalize();
-        if axis.is_none() {
+        let axis = self.written_axis()?;
+        if let (None, Some(element)) = (axis, self.element.child("axis")) {
             self.warn(element, "has an axis of no length", "+X is used", loader);
         }
-        Ok(axis.unwrap_or(DVec3::X).as_vec3())
+        Ok(axis.unwrap_or(Vec3::X))
     }
 
     fn limits(&self, loader: &mut Loader) -> Result<Option<[f64; 2]>, Diagnostic> {
-        let Some(limit) = child(self.element, "limit") else {
+        let Some(limit) = self.element.child("limit") else {
             self.warn(self.element, "has no limit", "it is left unlimited", loader);
             return Ok(None);
         };
         let (lower, upper) = (
-            number(limit, "lower")?.unwrap_or(0.0),
-            number(limit, "upper")?.unwrap_or(0.0),
+            limit.number("lower")?.unwrap_or(0.0),
+            limit.number("upper")?.unwrap_or(0.0),
         );
         if lower > upper {
             let fault = format!("has its limits reversed, with lower {lower} above upper {upper}");
             self.warn(limit, &fault, "it stays at upper; swap them", loader);
-        } else if lower == upper && child(self.element, "mimic").is_none() {
+        } else if lower == upper && self.element.child("mimic").is_none() {
             let fault = format!("cannot move: its lower and upper limits are both {lower}");
             self.warn(
                 limit,
@@ -153,7 +186,7 @@ impl UrdfJoint<'_> {
         Ok(Some([lower.min(upper), upper]))
     }
 
-    fn warn(&self, place: Element<'_>, fault: &str, cure: &str, loader: &mut Loader) {
+    fn warn(&self, place: &Tag, fault: &str, cure: &str, loader: &mut Loader) {
         loader.warn(|| place.fault(format!("the joint \"{}\" {fault}", self.name), cure));
     }
 }

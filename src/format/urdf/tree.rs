@@ -3,13 +3,13 @@
 use std::collections::HashMap;
 
 use super::joint::UrdfJoint;
-use super::values::{child, children, required};
+
 use crate::figure::UnknownName;
 use crate::file::Diagnostic;
-use crate::file::xml::Element;
+use crate::file::xml::Tag;
 
 pub(super) struct Link<'a> {
-    pub(super) element: Element<'a>,
+    pub(super) element: &'a Tag,
     pub(super) name: &'a str,
     /// Its parent joint, and that joint's parent link.
     pub(super) parent: Option<(UrdfJoint<'a>, usize)>,
@@ -19,20 +19,20 @@ pub(super) struct Link<'a> {
 pub(super) struct LinkTree<'a> {
     /// In the order of the file.
     pub(super) links: Vec<Link<'a>>,
-    pub(super) joints: HashMap<&'a str, Element<'a>>,
+    pub(super) joints: HashMap<&'a str, &'a Tag>,
     /// The links depth-first, from the root.
     pub(super) order: Vec<usize>,
 }
 
 impl<'a> LinkTree<'a> {
-    pub(super) fn of(robot: Element<'a>) -> Result<Self, Diagnostic> {
+    pub(super) fn of(robot: &'a Tag) -> Result<Self, Diagnostic> {
         let mut tree = Self {
             links: Vec::new(),
             joints: HashMap::new(),
             order: Vec::new(),
         };
         let mut by_name = HashMap::new();
-        for element in children(robot, "link") {
+        for element in robot.all("link") {
             let name = define(element, &mut by_name, tree.links.len())?;
             tree.links.push(Link {
                 element,
@@ -44,9 +44,16 @@ impl<'a> LinkTree<'a> {
         if tree.links.is_empty() {
             return Err(robot.fault("the robot has no links", "give it a <link name=\"...\"/>"));
         }
-        for element in children(robot, "joint") {
+        for (rank, element) in robot.all("joint").enumerate() {
             let name = define(element, &mut tree.joints, element)?;
-            tree.attach(UrdfJoint { element, name }, &by_name)?;
+            tree.attach(
+                UrdfJoint {
+                    element,
+                    name,
+                    rank,
+                },
+                &by_name,
+            )?;
         }
         tree.order = tree.walk()?;
         Ok(tree)
@@ -58,13 +65,13 @@ impl<'a> LinkTree<'a> {
         by_name: &HashMap<&str, usize>,
     ) -> Result<(), Diagnostic> {
         let link = |role: &str| {
-            let end = child(joint.element, role).ok_or_else(|| {
+            let end = joint.element.child(role).ok_or_else(|| {
                 joint.element.fault(
                     format!("the joint \"{}\" has no {role}", joint.name),
                     format!("add <{role} link=\"...\"/>"),
                 )
             })?;
-            let name = required(end, "link")?;
+            let name = end.required("link")?;
             by_name.get(name).copied().ok_or_else(|| {
                 let UnknownName { cause, cure } =
                     UnknownName::among("link", name, self.links.iter().map(|link| link.name));
@@ -135,17 +142,17 @@ impl<'a> LinkTree<'a> {
 
 /// Adds the element's name to `known`. A duplicate is an error.
 fn define<'a, T>(
-    element: Element<'a>,
+    element: &'a Tag,
     known: &mut HashMap<&'a str, T>,
     value: T,
 ) -> Result<&'a str, Diagnostic> {
-    let name = required(element, "name")?;
+    let name = element.required("name")?;
     if known.insert(name, value).is_none() {
         return Ok(name);
     }
     Err(element.fault_in(
         "name",
-        format!("two {}s are called \"{name}\"", element.qualified_name()),
+        format!("two {}s are called \"{name}\"", element.name()),
         "rename one of the two",
     ))
 }

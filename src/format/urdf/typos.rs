@@ -1,9 +1,8 @@
 //! Warns about elements and attributes that are near a known name, or mean the same in another
 //! format. Other unknown ones are skipped in silence, since many tools add their own.
 
-use super::values;
 use crate::figure::typo_for;
-use crate::file::xml::Element;
+use crate::file::xml::Tag;
 use crate::format::Loader;
 
 type Names = &'static [&'static str];
@@ -67,6 +66,16 @@ fn vocabulary(element: &str) -> (Names, Names) {
     }
 }
 
+/// Whether `name` is an element of URDF itself.
+pub(in crate::format) fn is_element(name: &str) -> bool {
+    let parents = [
+        "robot", "link", "joint", "visual", "inertial", "geometry", "material",
+    ];
+    parents
+        .into_iter()
+        .any(|parent| vocabulary(parent).1.contains(&name))
+}
+
 /// The `known` name that `name` was probably meant to be.
 fn meant(name: &str, known: Names) -> Option<&'static str> {
     const OTHER_FORMATS: [(&str, &str); 5] = [
@@ -83,11 +92,13 @@ fn meant(name: &str, known: Names) -> Option<&'static str> {
         .or_else(|| typo_for(name, known.iter().copied()))
 }
 
-pub(super) fn warn(element: Element<'_>, loader: &mut Loader) {
-    let owner = element.qualified_name();
+pub(super) fn warn(element: &Tag, loader: &mut Loader) {
+    let owner = element.name();
     let (attributes, children) = vocabulary(owner);
     for name in element
-        .attribute_names()
+        .attributes
+        .iter()
+        .map(|own| &*own.name)
         .filter(|name| !attributes.contains(name))
     {
         if let Some(meant) = meant(name, attributes) {
@@ -95,7 +106,7 @@ pub(super) fn warn(element: Element<'_>, loader: &mut Loader) {
             loader.warn(|| element.fault_in(name, cause, format!("did you mean \"{meant}\"?")));
         }
     }
-    if attributes.contains(&"xyz") && element.words().next().is_some() {
+    if attributes.contains(&"xyz") && element.has_text() {
         let cause = format!("the text inside <{owner}> is ignored");
         loader.warn(|| element.fault(cause, format!("write <{owner} xyz=\"...\"/>")));
     }
@@ -103,13 +114,29 @@ pub(super) fn warn(element: Element<'_>, loader: &mut Loader) {
         .into_iter()
         .filter(|name| children.contains(name))
     {
-        if let Some(second) = values::children(element, once).nth(1) {
+        if let Some(second) = element.all(once).nth(1) {
             let cause = format!("this second <{once}> in <{owner}> is ignored");
             loader.warn(|| second.fault(cause, "remove one of the two"));
         }
     }
+    if let Some(second) = element.children().nth(1).filter(|_| owner == "geometry") {
+        loader.warn(|| {
+            second.fault(
+                "this second shape in <geometry> is ignored",
+                "give each shape a <geometry> of its own",
+            )
+        });
+    }
+    if let Some(origin) = element.child("origin").filter(|_| owner == "link") {
+        loader.warn(|| {
+            origin.fault(
+                "an <origin> directly in <link> is ignored",
+                "move it into the <visual>, or into the joint",
+            )
+        });
+    }
     for child in element.children() {
-        let name = child.qualified_name();
+        let name = child.name();
         if children.contains(&name) {
             warn(child, loader);
         } else if let Some(meant) = meant(name, children) {

@@ -1,78 +1,12 @@
-//! The elements and numbers that all parts of a URDF are made of.
+//! The vectors and origins that all parts of a URDF are made of.
 
 use glam::{DQuat, DVec3, DVec4, EulerRot};
 
 use crate::file::Diagnostic;
-use crate::file::xml::Element;
+use crate::file::xml::Tag;
 
-pub(super) const EXPAND: &str =
-    "expand it first: pip install xacro, then xacro robot.urdf.xacro > robot.urdf";
-
-/// The children called `name`. One with a prefix, such as `xacro:link`, is something else.
-pub(super) fn children<'a>(element: Element<'a>, name: &str) -> impl Iterator<Item = Element<'a>> {
-    element
-        .all(name)
-        .filter(move |child| child.qualified_name() == name)
-}
-
-pub(super) fn child<'a>(element: Element<'a>, name: &str) -> Option<Element<'a>> {
-    children(element, name).next()
-}
-
-pub(super) fn required<'a>(element: Element<'a>, attribute: &str) -> Result<&'a str, Diagnostic> {
-    element
-        .attribute(attribute)
-        .filter(|value| !value.is_empty())
-        .ok_or_else(|| {
-            element.fault(
-                format!("this <{}> has no {attribute}", element.qualified_name()),
-                format!("add {attribute}=\"...\""),
-            )
-        })
-}
-
-/// The numbers in an attribute, whose count must be one of `counts`. A missing one gives none.
-pub(super) fn numbers(
-    element: Element<'_>,
-    attribute: &str,
-    counts: &[usize],
-) -> Result<Vec<f64>, Diagnostic> {
-    let text = element.attribute(attribute).unwrap_or_default();
-    let fault = |fault: &str, cure: &str| {
-        element.fault_in(attribute, format!("{attribute}=\"{text}\" {fault}"), cure)
-    };
-    if text.contains("${") || text.contains("$(") {
-        return Err(fault("is an xacro expression", EXPAND));
-    }
-    let parse = |word: &str| {
-        let number = word.parse::<f64>().ok().filter(|number| number.is_finite());
-        number.ok_or_else(|| {
-            fault(
-                &format!("has \"{word}\" for a number"),
-                "use finite numbers, with a decimal point and spaces between",
-            )
-        })
-    };
-    let numbers = text
-        .split_ascii_whitespace()
-        .map(parse)
-        .collect::<Result<Vec<_>, _>>()?;
-    if numbers.is_empty() || counts.contains(&numbers.len()) {
-        return Ok(numbers);
-    }
-    Err(fault(
-        &format!("has {} numbers", numbers.len()),
-        &format!("give it {}", counts[0]),
-    ))
-}
-
-pub(super) fn number(element: Element<'_>, attribute: &str) -> Result<Option<f64>, Diagnostic> {
-    Ok(numbers(element, attribute, &[1])?.pop())
-}
-
-pub(super) fn vector(element: Element<'_>, attribute: &str) -> Result<Option<DVec3>, Diagnostic> {
-    let numbers = numbers(element, attribute, &[3])?;
-    Ok((!numbers.is_empty()).then(|| DVec3::from_slice(&numbers)))
+pub(super) fn vector(element: &Tag, attribute: &str) -> Result<Option<DVec3>, Diagnostic> {
+    Ok(element.array(attribute)?.map(DVec3::from))
 }
 
 /// An `origin`: `T(xyz) * Rz(yaw) * Ry(pitch) * Rx(roll)`. URDF 1.1 may give the rotation as a
@@ -85,13 +19,17 @@ pub(super) struct Origin {
 }
 
 impl Origin {
-    pub(super) fn of(owner: Element<'_>) -> Result<Self, Diagnostic> {
-        let Some(origin) = child(owner, "origin") else {
+    pub(super) fn rotation(&self) -> DQuat {
+        DQuat::from_euler(EulerRot::ZYX, self.rpy.z, self.rpy.y, self.rpy.x)
+    }
+
+    pub(super) fn of(owner: &Tag) -> Result<Self, Diagnostic> {
+        let Some(origin) = owner.child("origin") else {
             return Ok(Self::default());
         };
         let rpy = match (
             vector(origin, "rpy")?,
-            &numbers(origin, "quat_xyzw", &[4])?[..],
+            &origin.numbers("quat_xyzw", &[4])?[..],
         ) {
             (rpy, []) => rpy.unwrap_or_default(),
             (None, xyzw) => {

@@ -3,7 +3,7 @@
 use egui::{Button, DragValue, RichText, ScrollArea, Slider, SliderClamping, Ui};
 
 use super::{BAD, KEY, action_button, color32, matrix};
-use crate::figure::{Channel, ChannelId, Motion, NodeKind};
+use crate::figure::{Channel, ChannelId, FigureKind, Motion, NodeKind};
 use crate::shot::axis_color;
 use crate::studio::action::Action;
 use crate::studio::workspace::Workspace;
@@ -67,14 +67,13 @@ pub(super) fn show(ui: &mut Ui, workspace: &mut Workspace) {
     });
 }
 
-/// Shows every slider at once, if the figure has few channels and one per joint, like a robot.
+/// Shows every slider at once, if the figure has few channels, and is a robot or has one per joint.
 fn every_slider(ui: &mut Ui, workspace: &mut Workspace) {
-    const MAX_SLIDERS: usize = 64;
+    const MAX_SLIDERS: usize = 100;
     let figure = workspace.scene().figure().clone();
+    let is_one_of_several = |id| figure[figure.joint_of(id)].channels().len() > 1;
     if figure.channels().len() > MAX_SLIDERS
-        || figure
-            .channels()
-            .any(|id| figure[figure.joint_of(id)].channels().len() > 1)
+        || figure.kind() != FigureKind::Machine && figure.channels().any(is_one_of_several)
     {
         return;
     }
@@ -83,7 +82,10 @@ fn every_slider(ui: &mut Ui, workspace: &mut Workspace) {
         .channels()
         .filter(|&id| figure.leader_of(id).is_none())
     {
-        ui.add(egui::Label::new(figure[figure.joint_of(id)].name()).truncate());
+        let joint = &figure[figure.joint_of(id)];
+        if joint.channels().next() == Some(id) {
+            ui.add(egui::Label::new(joint.name()).truncate());
+        }
         ui.horizontal(|ui| channel_row(ui, workspace, id, &figure[id]));
     }
 }
@@ -116,9 +118,11 @@ fn channel_row(ui: &mut Ui, workspace: &mut Workspace, id: ChannelId, channel: &
     {
         workspace.channel = Some(id);
     }
+    let (factor, unit) = workspace.shown.unit_of(channel);
     if let Some(leader) = figure.leader_of(id) {
         ui.weak(format!(
-            "{value:.2}, follows {}",
+            "{:.2}, follows {}",
+            value * factor,
             figure.channel_name(leader)
         ));
         return;
@@ -130,35 +134,31 @@ fn channel_row(ui: &mut Ui, workspace: &mut Workspace, id: ChannelId, channel: &
         .smart_aim(false)
         .clamping(SliderClamping::Edits);
     let slid = ui.add(slider);
-    let decimals = if channel.motion() == Motion::Rotate {
-        1
-    } else {
-        3
-    };
+    let decimals = if unit == "°" { 1 } else { 3 };
     if slid.changed() {
-        value = egui::emath::round_to_decimals(value, decimals);
+        value = egui::emath::round_to_decimals(value * factor, decimals) / factor;
     }
     ui.visuals_mut().override_text_color = if channel.is_broken_by(value) {
         Some(BAD)
     } else {
         is_held.then_some(KEY)
     };
-    let unit = if channel.motion() == Motion::Rotate {
-        "°"
-    } else {
-        ""
-    };
-    let field = DragValue::new(&mut value)
-        .speed((high - low) / 400.0)
+    let mut shown = value * factor;
+    let field = DragValue::new(&mut shown)
+        .speed((high - low) * factor / 400.0)
         .custom_formatter(move |value, _| {
             format!(
                 "{:.decimals$}",
                 egui::emath::round_to_decimals(value, decimals) + 0.0
             )
         })
-        .suffix(unit)
+        // There is no room for "rad" beside three decimals.
+        .suffix(unit.trim_end_matches(" rad"))
         .update_while_editing(false);
     let typed = ui.add_sized([62.0, 18.0], field);
+    if typed.changed() {
+        value = shown / factor;
+    }
     ui.visuals_mut().override_text_color = None;
     if (slid.changed() || typed.changed()) && value.is_finite() {
         workspace.channel = Some(id);

@@ -38,6 +38,14 @@ const MENUS: [(&str, &[&[Action]]); 3] = [
                 Action::Toggle(Switch::Trail),
                 Action::Toggle(Switch::Onion),
             ],
+            &[
+                Action::Toggle(Switch::Collision),
+                Action::Toggle(Switch::Inertia),
+            ],
+            &[
+                Action::Toggle(Switch::Radians),
+                Action::Toggle(Switch::Seconds),
+            ],
             &[Action::Toggle(Switch::Panels), Action::Toggle(Switch::Rate)],
         ],
     ),

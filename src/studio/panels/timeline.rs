@@ -86,7 +86,11 @@ impl Timeline {
             Stroke::new(1.0, Color32::from_gray(220)),
             egui::StrokeKind::Inside,
         );
-        draw_ticks(&painter, ruler);
+        draw_ticks(
+            &painter,
+            ruler,
+            workspace.shown.seconds.then(|| workspace.scene().fps()),
+        );
         self.draw_curve(&painter, ruler, workspace);
         let dropped_at = self
             .dragged
@@ -204,6 +208,8 @@ impl Timeline {
             self.curve.iter().map(|&(_, value)| value),
         );
         let channel = &figure[id];
+        let (factor, unit) = workspace.shown.unit_of(channel);
+        let decimals = if unit == "°" { 1 } else { 3 };
         let limits = [channel.min(), channel.max()]
             .into_iter()
             .filter(|limit| limit.is_finite());
@@ -241,7 +247,12 @@ impl Timeline {
             painter.circle_filled(point(broken), 1.8, BAD);
         }
         note(
-            &format!("{}   {low:.1} to {high:.1}", figure.channel_name(id)),
+            &format!(
+                "{}   {:.decimals$} to {:.decimals$}{unit}",
+                figure.channel_name(id),
+                low * factor,
+                high * factor
+            ),
             lane.right_top(),
             Align2::RIGHT_TOP,
         );
@@ -281,6 +292,9 @@ fn controls(ui: &mut Ui, workspace: &mut Workspace) {
             Some(last) => format!("of {last}"),
             None => format!("cycle of {}", clip.frames()),
         });
+    }
+    if workspace.shown.seconds {
+        ui.label(format!("{:.3} s", workspace.playback.seconds()));
     }
     ui.separator();
     clip_choice(ui, workspace);
@@ -329,27 +343,34 @@ fn clip_choice(ui: &mut Ui, workspace: &mut Workspace) {
         .for_each(|clip| workspace.choose_clip(clip));
 }
 
-fn draw_ticks(painter: &Painter, ruler: Ruler) {
-    let fewest = ruler.last / (ruler.rect.width() / 70.0).max(1.0) as u64;
+/// Marks round numbers of frames, or of seconds if their frame rate is given.
+fn draw_ticks(painter: &Painter, ruler: Ruler, fps: Option<f64>) {
+    let (end, unit) = fps.map_or((ruler.last as f64, ""), |fps| {
+        (ruler.last as f64 / fps, " s")
+    });
+    let shortest = end / f64::from(ruler.rect.width() / 70.0).max(1.0);
+    let powers = if fps.is_some() { -6..19 } else { 0..19 };
     let mut round_numbers =
-        (0..19).flat_map(|power| [1, 2, 5].map(|digit| digit * 10u64.pow(power)));
-    let step = round_numbers
-        .find(|&step| step > fewest)
-        .unwrap_or(ruler.last);
-    let ticks = (0..=ruler.last / step).map(|tick| tick * step);
-    for frame in ticks.filter(|&frame| ruler.x(frame) < ruler.rect.right() - 30.0) {
-        painter.vline(
-            ruler.x(frame),
-            ruler.rect.y_range(),
-            Stroke::new(1.0, Color32::from_gray(220)),
-        );
-        painter.text(
-            pos2(ruler.x(frame) + 3.0, ruler.rect.top() + 1.0),
-            Align2::LEFT_TOP,
-            frame,
-            FontId::proportional(11.0),
-            Color32::from_gray(110),
-        );
+        powers.flat_map(|power| [1.0, 2.0, 5.0].map(|digit| (digit * 10f64.powi(power), power)));
+    let (step, power) = round_numbers
+        .find(|&(step, _)| step >= shortest)
+        .unwrap_or((end, 0));
+    for value in (0..=(end / step) as u32).map(|tick| f64::from(tick) * step) {
+        let x = ruler.rect.left() + ruler.rect.width() * (value / end) as f32;
+        if x < ruler.rect.right() - 30.0 {
+            painter.vline(
+                x,
+                ruler.rect.y_range(),
+                Stroke::new(1.0, Color32::from_gray(220)),
+            );
+            painter.text(
+                pos2(x + 3.0, ruler.rect.top() + 1.0),
+                Align2::LEFT_TOP,
+                format!("{value:.*}{unit}", (-power).max(0) as usize),
+                FontId::proportional(11.0),
+                Color32::from_gray(110),
+            );
+        }
     }
 }
 

@@ -199,12 +199,27 @@ pub(crate) fn referring_to(
         .iter()
         .map(|(name, folder)| (name, reference(folder)))
         .collect();
-    let settings: [(&str, Option<Value>); 5] = [
+    let arguments: InlineTable = options
+        .arguments
+        .iter()
+        .map(|(name, value)| (name, value.as_str()))
+        .collect();
+    let columns: Array = options.columns.iter().collect();
+    let settings: [(&str, Option<Value>); 8] = [
         ("source_fps", options.source_fps.map(Value::from)),
         ("angles", options.angles.map(|unit| unit.to_string().into())),
         ("mesh_up", options.mesh_up.map(|up| up.to_string().into())),
         ("overlaid", options.overlaid.then(|| true.into())),
         ("packages", (!packages.is_empty()).then(|| packages.into())),
+        (
+            "arguments",
+            (!arguments.is_empty()).then(|| arguments.into()),
+        ),
+        ("columns", (!columns.is_empty()).then(|| columns.into())),
+        (
+            "quaternion",
+            options.quaternion.map(|order| order.to_string().into()),
+        ),
     ];
     for (key, value) in settings {
         text.extend(value.map(|value| format!("{key} = {value}\n")));

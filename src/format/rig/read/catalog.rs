@@ -9,7 +9,7 @@ use super::assembly::Assembly;
 use super::expansion::Expansion;
 use super::field::{Field, Table};
 use crate::figure::{Direction, UnknownName};
-use crate::format::{LoadOptions, Loader};
+use crate::format::{LoadOptions, Loader, QuaternionOrder};
 use crate::scene::Scene;
 
 /// What a `use` copies.
@@ -99,8 +99,18 @@ fn options(placed: Table) -> Result<LoadOptions> {
             .map(|folder| Ok((folder.key.to_owned(), folder.path()?)))
             .collect()
     };
+    let arguments = |field: Field| -> Result<Vec<(String, String)>> {
+        field
+            .table()?
+            .entries()
+            .map(|argument| Ok((argument.key.to_owned(), argument.text()?.to_owned())))
+            .collect()
+    };
+    let columns = |field: Field| field.each(|name| name.text().map(str::to_owned));
     Ok(LoadOptions {
-        up: None,
+        arguments: placed.read("arguments", arguments)?.unwrap_or_default(),
+        columns: placed.read("columns", columns)?.unwrap_or_default(),
+        quaternion: placed.read("quaternion", |field| field.choice(&QuaternionOrder::NAMED))?,
         source_fps: placed.read("source_fps", Field::rate)?,
         angles: placed.read("angles", Field::angle_unit)?,
         packages: placed.read("packages", packages)?.unwrap_or_default(),
@@ -108,5 +118,6 @@ fn options(placed: Table) -> Result<LoadOptions> {
         mesh_up: placed.read("mesh_up", |field| {
             field.choice(&[("y", Direction::Y), ("z", Direction::Z)])
         })?,
+        ..LoadOptions::default()
     })
 }

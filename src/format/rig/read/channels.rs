@@ -99,7 +99,13 @@ fn detailed(channel: Channel, table: Table) -> Result<Channel> {
         number("min", f64::NEG_INFINITY)?,
         number("max", f64::INFINITY)?,
     );
-    let channel = channel.with_limits(min, max).with_rest(rest);
+    let mut channel = channel.with_limits(min, max).with_rest(rest);
+    if let Some(max_speed) = table.read("max_speed", Field::exact_positive)? {
+        channel = channel.with_max_speed(max_speed);
+    }
+    if table.read("clamp_rest", Field::boolean)? == Some(false) {
+        channel = channel.with_unclamped_rest();
+    }
     table.only_with("follow", &["multiplier", "offset"])?;
     Ok(match table.read("follow", full_name)? {
         None => channel,

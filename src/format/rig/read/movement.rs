@@ -97,8 +97,10 @@ impl Movement<'_> {
                 return Ok((clip.slot(slot), 1));
             }
             MovementKind::Recording => {
-                let recording = recording::read(field, figure, context)?;
-                return Ok((clip.recording(recording), 1));
+                for recording in recording::read(field, figure, context)? {
+                    clip = clip.recording(recording);
+                    added += 1;
+                }
             }
         }
         Ok((clip, added))

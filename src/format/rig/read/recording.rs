@@ -13,23 +13,25 @@ use crate::clip::{Blend, Recording};
 use crate::figure::{ChannelId, Figure};
 use crate::file::number;
 use crate::format::rig::long_rows;
-use crate::format::table;
 
 const BLENDS: [(&str, Blend); 2] = [("slerp", Blend::Slerp), ("linear", Blend::Linear)];
 
-pub(super) fn read(field: Field, figure: &Figure, context: &mut Context) -> Result<Recording> {
+pub(super) fn read(field: Field, figure: &Figure, context: &mut Context) -> Result<Vec<Recording>> {
     let table = field.table_of(&[RECORDING])?;
-    let recording = match table.get("file") {
+    let recordings = match table.get("file") {
         Some(file) => {
             for key in ["channels", "rows", "times"] {
                 table.one_of(&["file", key])?;
             }
             from_file(file, figure, context)?
         }
-        None => from_rows(table, figure)?,
+        None => vec![from_rows(table, figure)?],
     };
     let blend = table.read("blend", |field| field.choice(&BLENDS))?;
-    Ok(blend.into_iter().fold(recording, Recording::with_blend))
+    Ok(recordings
+        .into_iter()
+        .map(|recording| blend.into_iter().fold(recording, Recording::with_blend))
+        .collect())
 }
 
 /// Rows with `times` are keyframes and blend linearly; rows without are frames of a capture.
@@ -93,20 +95,29 @@ fn rows(list: Field, width: usize) -> Result<(usize, Vec<f64>)> {
     Ok((count, values))
 }
 
-fn from_file(file: Field, figure: &Figure, context: &mut Context) -> Result<Recording> {
+/// The first take of a motion file.
+fn from_file(file: Field, figure: &Figure, context: &mut Context) -> Result<Vec<Recording>> {
     let path = file.path()?;
-    let (recording, _) =
-        table::recording(&path, figure, context.loader).map_err(|problem| file.blame(problem))?;
+    let takes = context
+        .loader
+        .takes(&path, figure)
+        .map_err(|problem| file.blame(problem))?;
+    let recordings = takes
+        .into_iter()
+        .next()
+        .map(|take| take.recordings)
+        .unwrap_or_default();
     if !context
         .clip_budget
         .tables
         .insert(context.loader.store.identity(&path))
     {
-        context
-            .clip_budget
-            .charge(recording.rows().len() * recording.channels().len(), file)?;
+        let values = recordings
+            .iter()
+            .map(|recording| recording.rows().len() * recording.channels().len());
+        context.clip_budget.charge(values.sum(), file)?;
     }
-    Ok(recording)
+    Ok(recordings)
 }
 
 fn columns(list: Field, figure: &Figure) -> Result<Vec<ChannelId>> {

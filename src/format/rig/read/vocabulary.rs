@@ -28,7 +28,16 @@ pub(super) const NODE: KeyNames = &["parent", "hidden", "shapes"];
 pub(super) const JOINT: KeyNames = &["order", "channels"];
 pub(super) const PLACEMENT: KeyNames = &["at", "rotate", "scale", "matrix"];
 pub(super) const AXIS_ANGLE: KeyNames = &["degrees", "axis"];
-pub(super) const CHANNEL: KeyNames = &["min", "max", "rest", "follow", "multiplier", "offset"];
+pub(super) const CHANNEL: KeyNames = &[
+    "min",
+    "max",
+    "rest",
+    "clamp_rest",
+    "max_speed",
+    "follow",
+    "multiplier",
+    "offset",
+];
 pub(super) const LISTED_CHANNEL: KeyNames = &["name", "rotate", "translate", "scale"];
 
 pub(super) const SHAPE: KeyNames = &["shape", "mesh", "size", "axis", "shading", "bone"];
@@ -66,7 +75,16 @@ pub(super) const USE: KeyNames = &[
 ];
 
 /// How a `use` reads its `file`. Each is also a flag of the command.
-pub(super) const READING: KeyNames = &["source_fps", "angles", "mesh_up", "overlaid", "packages"];
+pub(super) const READING: KeyNames = &[
+    "source_fps",
+    "angles",
+    "mesh_up",
+    "overlaid",
+    "packages",
+    "arguments",
+    "columns",
+    "quaternion",
+];
 pub(super) const CLIP: KeyNames = &["fps", "repeat"];
 /// The layers of a clip. They apply in this order, whatever their order in the file.
 pub(super) const LAYERS: KeyNames = &[

@@ -20,6 +20,7 @@ use crate::clip::DEFAULT_FPS;
 use crate::figure::{AngleUnit, Direction, Figure, FigureKind};
 use crate::file::{Progress, WriteError};
 use crate::format::Losses;
+use crate::format::log::Layout;
 use crate::format::writing::{Export, ROWS_BETWEEN_FRAMES};
 use crate::scene::Scene;
 
@@ -52,6 +53,9 @@ pub(super) fn write(
     losses.extend(clips.skips_rows().then(|| ROWS_BETWEEN_FRAMES.to_owned()));
     if scene.figure().channels().len() > 0 && scene.figure().common_kind().is_none() {
         losses.push("that its joints belong to figures of several kinds".to_owned());
+    }
+    if Layout::of(scene.figure()).is_special() {
+        losses.push("the order of the columns in a table that has no header".to_owned());
     }
     Ok(losses)
 }

@@ -64,7 +64,10 @@ fn add_channels(table: &mut TableText, channels: &[(&Channel, f64)]) {
         add_range(&mut range, channel, rest);
         let value = if range.is_empty() {
             text("free")
-        } else if channel.is_bounded() && rest == usual_rest(channel) {
+        } else if channel.is_bounded()
+            && rest == usual_rest(channel)
+            && channel.max_speed().is_infinite()
+        {
             list([channel.min(), channel.max()].map(number))
         } else {
             range.inline()
@@ -87,6 +90,12 @@ fn add_range(entries: &mut TableText, channel: &Channel, rest: f64) {
     entries.add_if(channel.min().is_finite(), "min", number(channel.min()));
     entries.add_if(channel.max().is_finite(), "max", number(channel.max()));
     entries.add_if(rest != usual_rest(channel), "rest", number(rest));
+    entries.add_if(channel.clamp(rest) != rest, "clamp_rest", false);
+    entries.add_if(
+        channel.max_speed().is_finite(),
+        "max_speed",
+        number(channel.max_speed()),
+    );
 }
 
 fn in_full(channel: &Channel, rest: f64) -> String {

@@ -1,7 +1,7 @@
-//! The frame rate of a table that has a `time` column.
+//! The frame rate of rows or samples that have times.
 
-use super::cells::Row;
-use super::header::Unit;
+use super::Place;
+use super::column::Unit;
 use crate::clip::DEFAULT_FPS;
 use crate::file::{Diagnostic, number};
 use crate::format::Loader;
@@ -16,13 +16,13 @@ const SUSPECT: (usize, f64) = (10, 4.0);
 pub(super) fn rate(
     times: &mut [f64],
     unit: Option<Unit>,
-    header: &Row<'_>,
+    place: Place<'_>,
     loader: &mut Loader,
 ) -> Result<f64, Diagnostic> {
     let start = times[0];
     if !(0.0..=LATEST_START).contains(&start) {
         let cause = format!("the times start at {start}");
-        loader.warn(|| header.fault("", cause, "they are counted from there"));
+        loader.warn(|| place(cause, "they are counted from there".into()));
         times.iter_mut().for_each(|time| *time -= start);
         loader.clock_start = Some(start);
     }
@@ -30,7 +30,7 @@ pub(super) fn rate(
     let unit_problem = || {
         let cause = format!("the rows are {} seconds apart", fps.recip() as f32);
         let cure = "check the unit, and state it in the heading: time (s), (ms), (us) or (ns)";
-        header.fault("", cause, cure)
+        place(cause, cure.into())
     };
     if !number::is_rate(fps) {
         return Err(unit_problem());
@@ -41,21 +41,45 @@ pub(super) fn rate(
     Ok(fps)
 }
 
-/// The median frame rate. If the times are those of a steady rate, but printed with few digits,
-/// they are snapped to its frames, so that no row falls between two.
-fn snap_to_frames(times: &mut [f64]) -> f64 {
+/// The frame rate of one joint's samples, at these times in order, if they have one. It is the median
+/// rate, or else the mean one if that would make over four frames of each sample.
+pub(super) fn rate_of_samples(times: &[f64]) -> Option<f64> {
+    let steps = sorted_steps(times);
+    let mean =
+        Some(steps.len() as f64 / steps.iter().sum::<f64>()).filter(|_| !steps.is_empty())?;
+    let rate = Some(median(&steps).recip())
+        .filter(|&median| median <= 4.0 * mean)
+        .unwrap_or(mean);
+    Some(if (rate.round() / rate - 1.0).abs() < 1e-4 {
+        rate.round()
+    } else {
+        rate
+    })
+}
+
+/// The times from each row to the next that are above 0, the shortest first.
+fn sorted_steps(times: &[f64]) -> Vec<f64> {
     let mut steps: Vec<f64> = times
         .windows(2)
         .map(|pair| pair[1] - pair[0])
         .filter(|&step| step > 0.0)
         .collect();
+    steps.sort_by(f64::total_cmp);
+    steps
+}
+
+fn median(sorted: &[f64]) -> f64 {
+    sorted[(sorted.len() - 1) / 2].midpoint(sorted[sorted.len() / 2])
+}
+
+/// The median frame rate. If the times are those of a steady rate, but printed with few digits,
+/// they are snapped to its frames, so that no row falls between two.
+fn snap_to_frames(times: &mut [f64]) -> f64 {
+    let steps = sorted_steps(times);
     if steps.is_empty() {
         return DEFAULT_FPS;
     }
-    steps.sort_by(f64::total_cmp);
-    let median = steps[(steps.len() - 1) / 2]
-        .midpoint(steps[steps.len() / 2])
-        .recip();
+    let median = median(&steps).recip();
     if let Some(mean) = rate_of_bursts(&steps, median) {
         return mean;
     }

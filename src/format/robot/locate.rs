@@ -1,14 +1,15 @@
-//! Finds the files that a URDF names, without ROS and without a network.
+//! Finds the files that a robot's description names, without ROS and without a network.
 
 use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
 
 use crate::file::{Finder, Store, xml};
+use crate::format::Loader;
 use crate::format::mesh::percent_decoded;
 
-pub(super) struct Locator {
+pub(in crate::format) struct Locator {
     store: Store,
-    /// The URDF's folder and those above it, nearest first.
+    /// The description's folder and those above it, nearest first.
     ancestors: Vec<PathBuf>,
     overrides: Vec<(String, PathBuf)>,
     /// One for each ancestor.
@@ -26,8 +27,9 @@ struct Packages {
 }
 
 impl Locator {
-    pub(super) fn new(urdf: &Path, overrides: Vec<(String, PathBuf)>, store: Store) -> Self {
-        let ancestors = store.ancestors(urdf);
+    pub(in crate::format) fn new(description: &Path, loader: &Loader) -> Self {
+        let (store, overrides) = (loader.store.clone(), loader.options.packages.clone());
+        let ancestors = store.ancestors(description);
         Self {
             packages: ancestors.iter().map(|_| Packages::default()).collect(),
             ancestors,
@@ -38,7 +40,7 @@ impl Locator {
     }
 
     /// Resolves `name` to a file. The error says where it was looked for, and what to do.
-    pub(super) fn find(&mut self, name: &str) -> Result<PathBuf, String> {
+    pub(in crate::format) fn find(&mut self, name: &str) -> Result<PathBuf, String> {
         let name = name.trim_ascii().replace('\\', "/");
         let name = name.strip_prefix("file://").unwrap_or(&name);
         // The name as it is written wins over the other ways to read it.
@@ -49,6 +51,27 @@ impl Locator {
             self.finder.find(&candidates, &self.store)
         });
         found.ok_or_else(|| self.where_it_looked(name))
+    }
+
+    /// The file at `path`, whatever the case of its letters.
+    pub(in crate::format) fn in_any_case(&mut self, path: &Path) -> Option<PathBuf> {
+        self.finder.find(&[path.to_owned()], &self.store)
+    }
+
+    /// The absolute path of the folder that is `package`. One with a `package.xml` that says so wins
+    /// over one that only has the name.
+    pub(in crate::format) fn package(&self, package: &str) -> Option<PathBuf> {
+        let folders =
+            || (0..self.ancestors.len()).flat_map(|index| self.package_folders(index, package));
+        let declared = || {
+            folders().find(|folder| package_name(folder, &self.store).as_deref() == Some(package))
+        };
+        let found = self
+            .given(package)
+            .cloned()
+            .or_else(declared)
+            .or_else(|| folders().find(|folder| self.store.is_dir(folder)));
+        found.map(|folder| self.store.absolute(&folder))
     }
 
     /// The places that `name` may mean, the likeliest first.

@@ -1,0 +1,141 @@
+//! A robot's free base, and its other joints that gain channels only when a motion drives them.
+//!
+//! A motion is read for the figure with all of those joints woken. The scene then keeps only the
+//! ones that were driven, so a robot without such a motion has just the channels of its file.
+
+use glam::{Quat, Vec3};
+
+use super::mechanics::{Dormant, Listing, Mechanics};
+use super::{
+    BuildError, Channel, ChannelId, Figure, FigureBuilder, FigureKind, Motion, Node, NodeBuilder,
+    NodeId, Parent, UniqueNames,
+};
+
+impl Channel {
+    /// Yaw, pitch and roll, which multiply as Rz·Ry·Rx.
+    pub(crate) fn ball() -> [Self; 3] {
+        [Self::rz(), Self::ry(), Self::rx()]
+    }
+
+    /// A position, and then the angles of a [`ball`](Self::ball).
+    pub(crate) fn floating() -> [Self; 6] {
+        let [yaw, pitch, roll] = Self::ball();
+        [Self::tx(), Self::ty(), Self::tz(), yaw, pitch, roll]
+    }
+}
+
+impl Dormant {
+    fn channels(self) -> Vec<Channel> {
+        let Self::Planar(normal) = self else {
+            return Channel::floating().into();
+        };
+        let turn = Quat::from_rotation_arc(Vec3::Z, normal);
+        // Rounding keeps the axes exact for a normal along X or Y.
+        let turned = |axis: Vec3| (turn * axis * 1e6).round() / 1e6;
+        vec![
+            Channel::new("tx", Motion::Translate, turned(Vec3::X)),
+            Channel::new("ty", Motion::Translate, turned(Vec3::Y)),
+            Channel::new("rz", Motion::Rotate, normal),
+        ]
+    }
+}
+
+impl Figure {
+    /// The joint that a base pose drives, if the figure has one.
+    pub(crate) fn base_joint(&self) -> Option<NodeId> {
+        let is_floating = |&joint: &NodeId| self.is_floating(joint);
+        let first_inner = self
+            .channels()
+            .map(|id| self.joint_of(id))
+            .find(|joint| !is_floating(joint));
+        let carries_the_robot = |joint: NodeId| match self[joint].listing() {
+            // In a MuJoCo scene, loose objects have free joints too.
+            Some(Listing::Qpos) => {
+                first_inner.is_none_or(|inner| self.path_to_root(inner).any(|above| above == joint))
+            }
+            _ => self[joint].parent().is_none_or(|root| {
+                self[root].parent().is_none() && self[root].children().len() == 1
+            }),
+        };
+        self.depth_first()
+            .filter(is_floating)
+            .find(|&joint| self.is_free_root(joint) && carries_the_robot(joint))
+    }
+
+    /// The name that its file gives the link that the base joint carries.
+    pub(crate) fn root_link(&self) -> Option<&str> {
+        let name = self[*self[self.base_joint()?].children().first()?].name();
+        // A link that shares its name with a joint was given this ending.
+        let is_joint = |name: &&str| {
+            self.node_named(name)
+                .is_some_and(|joint| self[joint].listing().is_some())
+        };
+        Some(name.strip_suffix("_link").filter(is_joint).unwrap_or(name))
+    }
+
+    /// Whether `joint` has exactly the channels of [`Channel::floating`].
+    pub(crate) fn is_floating(&self, joint: NodeId) -> bool {
+        let is_like = |(id, usual): (ChannelId, Channel)| {
+            (self[id].motion(), self[id].axis()) == (usual.motion(), usual.axis())
+                && self[id].leader.is_none()
+        };
+        self[joint].channels().len() == 6
+            && self[joint].channels().zip(Channel::floating()).all(is_like)
+    }
+
+    /// The figure with channels on every dormant joint. A machine that then has no
+    /// [base joint](Self::base_joint) gains `floating_base` above its roots.
+    pub(crate) fn fully_woken(&self) -> Result<Self, BuildError> {
+        let woken = self.woken(|_| true, None)?;
+        if woken.kind() != FigureKind::Machine || woken.base_joint().is_some() {
+            return Ok(woken);
+        }
+        let mut names = UniqueNames::reserving(self.nodes().iter().map(Node::name));
+        self.woken(|_| true, Some(&names.made_up("floating_base".to_owned())))
+    }
+
+    /// The figure with channels on the dormant joints that `is_driven`, by name. With a `base`, it
+    /// gains a floating joint of that name above its roots.
+    pub(crate) fn woken(
+        &self,
+        is_driven: impl Fn(&str) -> bool,
+        base: Option<&str>,
+    ) -> Result<Self, BuildError> {
+        let freedom = |node: &Node| {
+            node.dormant()
+                .filter(|_| node.channels().len() == 0 && is_driven(node.name()))
+        };
+        if base.is_none() && self.nodes().iter().all(|node| freedom(node).is_none()) {
+            return Ok(self.clone());
+        }
+        let mut builder = FigureBuilder::default();
+        let base = base.map(|name| {
+            let joint = Node::joint(name).mechanics(Mechanics {
+                dormant: Some(Dormant::Floating),
+                ..Mechanics::default()
+            });
+            builder.add(
+                Channel::floating()
+                    .into_iter()
+                    .fold(joint, NodeBuilder::channel),
+            )
+        });
+        let shifted = |id: NodeId| NodeId::at(id.index() + usize::from(base.is_some()));
+        for node in self.nodes() {
+            let own = || node.channels().map(|id| self[id].clone()).collect();
+            builder.add(NodeBuilder {
+                node: Node {
+                    children: Vec::new(),
+                    parent: None,
+                    ..node.clone()
+                },
+                parent: node.parent().map(shifted).or(base).map(Parent::Id),
+                channels: freedom(node).map_or_else(own, Dormant::channels),
+            });
+        }
+        Ok(Self {
+            tree: builder.build()?.tree,
+            ..*self
+        })
+    }
+}

@@ -1,0 +1,160 @@
+//! Turns the equalities that tie one joint linearly to another into followers.
+
+use std::collections::HashMap;
+use std::rc::Rc;
+
+use super::bodies::{Bodies, Instance, Item};
+use super::joints::Joint;
+use crate::figure::{Channel, Motion};
+use crate::file::Diagnostic;
+use crate::file::xml::Tag;
+use crate::format::Loader;
+
+/// A joint of the figure.
+pub(super) struct NamedJoint<'a> {
+    pub(super) item: &'a Item<'a>,
+    pub(super) name: String,
+    pub(super) joint: Joint,
+}
+
+pub(super) fn add_followers(
+    bodies: &Bodies<'_>,
+    joints: &mut [NamedJoint<'_>],
+    loader: &mut Loader,
+) -> Result<(), Diagnostic> {
+    let index = Index::of(joints);
+    let mut groups = Groups((0..joints.len()).collect());
+    for instance in &bodies.instances {
+        let classes = &instance.model.classes;
+        for tag in instance
+            .model
+            .root
+            .all("equality")
+            .flat_map(|section| section.all("joint"))
+        {
+            let equality = classes.styled(tag, &classes.top())?.as_kind("equality");
+            let [offset, multiplier, higher @ ..] =
+                equality.padded("polycoef", [0.0, 1.0, 0.0, 0.0, 0.0])?;
+            let (Some(follower), Some(leader)) = (tag.attribute("joint1"), tag.attribute("joint2"))
+            else {
+                continue;
+            };
+            if equality.text("active") == Some("false") {
+                continue;
+            }
+            if higher != [0.0; 3] {
+                warn(tag, "it is not linear", loader);
+                continue;
+            }
+            for [follower, leader] in index.pairs(instance, [follower, leader]) {
+                let (Joint::Scalar { channel: own, .. }, Joint::Scalar { channel: other, .. }) =
+                    (&joints[follower].joint, &joints[leader].joint)
+                else {
+                    warn(tag, "it ties a ball joint or a free one", loader);
+                    continue;
+                };
+                if own.leader.is_some() || !groups.join(follower, leader) {
+                    warn(tag, "earlier ones tie these joints already", loader);
+                    continue;
+                }
+                let multiplier = multiplier * per_unit(own) / per_unit(other);
+                let offset = own.rest() + offset * per_unit(own) - multiplier * other.rest();
+                let following =
+                    own.clone()
+                        .following(&joints[leader].name, other.name(), multiplier, offset);
+                if let Joint::Scalar { channel, .. } = &mut joints[follower].joint {
+                    *channel = following;
+                }
+            }
+        }
+    }
+    Ok(())
+}
+
+fn warn(equality: &Tag, reason: &str, loader: &mut Loader) {
+    loader.warn(|| {
+        equality.fault(
+            format!("this equality is ignored, since {reason}"),
+            "its joints move on their own",
+        )
+    });
+}
+
+/// The channel's value for one radian or one metre, which are the units of an equality.
+fn per_unit(channel: &Channel) -> f64 {
+    if channel.motion() == Motion::Rotate {
+        1f64.to_degrees()
+    } else {
+        1.0
+    }
+}
+
+/// Finds the joints that an equality names.
+struct Index {
+    by_full_name: HashMap<String, usize>,
+    /// The suffix of each copy of a joint, by its instance and its written name.
+    copies: HashMap<(usize, String), Vec<Rc<str>>>,
+}
+
+impl Index {
+    fn of(joints: &[NamedJoint<'_>]) -> Self {
+        let mut copies = HashMap::<_, Vec<_>>::new();
+        for NamedJoint { item, .. } in joints {
+            let key = (
+                Rc::as_ptr(&item.instance).addr(),
+                item.written_name().unwrap_or_default().to_owned(),
+            );
+            copies.entry(key).or_default().push(Rc::clone(&item.suffix));
+        }
+        Self {
+            by_full_name: joints
+                .iter()
+                .map(|joint| joint.name.clone())
+                .zip(0..)
+                .collect(),
+            copies,
+        }
+    }
+
+    /// The two joints, or the two in each copy if they were replicated together.
+    fn pairs(&self, instance: &Rc<Instance<'_>>, names: [&str; 2]) -> Vec<[usize; 2]> {
+        let with_suffix = |suffix: &Rc<str>| {
+            let [first, second] = names.map(|name| {
+                self.by_full_name
+                    .get(&format!("{}{name}{suffix}", instance.prefix))
+            });
+            Some([*first?, *second?])
+        };
+        let copies = self
+            .copies
+            .get(&(Rc::as_ptr(instance).addr(), names[0].to_owned()));
+        with_suffix(&instance.suffix).map_or_else(
+            || {
+                copies
+                    .into_iter()
+                    .flatten()
+                    .filter_map(with_suffix)
+                    .collect()
+            },
+            |pair| vec![pair],
+        )
+    }
+}
+
+/// A union-find of the joints that are tied together, which detects a loop.
+struct Groups(Vec<usize>);
+
+impl Groups {
+    /// Returns false if the two are in one group already.
+    fn join(&mut self, first: usize, second: usize) -> bool {
+        let [first, second] = [first, second].map(|mut joint| {
+            while self.0[joint] != joint {
+                self.0[joint] = self.0[self.0[joint]];
+                joint = self.0[joint];
+            }
+            joint
+        });
+        self.0[first] = second;
+        first != second
+    }
+}

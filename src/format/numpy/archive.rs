@@ -1,0 +1,132 @@
+//! An `.npz` file. Only the arrays that are asked for are unpacked, since others may be pickles.
+
+use std::io::Read;
+use std::path::Path;
+
+use zip::ZipArchive;
+
+use super::array::Array;
+use crate::file::{Diagnostic, MAX_BYTES, Stream, number};
+use crate::format::Loader;
+
+/// An array may unpack to this size, or to `MAX_RATIO` times the size of the file if that is more.
+/// Recorded numbers pack to about half, so only a bomb comes near either.
+const ALWAYS_ALLOWED: u64 = 32 << 20;
+const MAX_RATIO: u64 = 20;
+
+const RATES: [&str; 6] = [
+    "fps",
+    "mocap_framerate",
+    "mocap_frame_rate",
+    "framerate",
+    "frame_rate",
+    "frequency",
+];
+
+pub(super) struct Archive<'a> {
+    pub(super) path: &'a Path,
+    zip: ZipArchive<Box<dyn Stream>>,
+    most_bytes: u64,
+}
+
+/// An array with its name in the archive.
+pub(super) struct Member {
+    pub(super) key: &'static str,
+    pub(super) array: Array,
+}
+
+impl<'a> Archive<'a> {
+    pub(super) fn open(path: &'a Path, loader: &Loader) -> Result<Self, Diagnostic> {
+        let (file, length) = loader.store.stream(path)?;
+        let zip = ZipArchive::new(file)
+            .map_err(|error| broken(path, format!("it is not a whole zip file: {error}")))?;
+        Ok(Self {
+            path,
+            zip,
+            most_bytes: length
+                .saturating_mul(MAX_RATIO)
+                .clamp(ALWAYS_ALLOWED, MAX_BYTES),
+        })
+    }
+
+    pub(super) fn keys(&self) -> impl Iterator<Item = String> {
+        self.zip
+            .file_names()
+            .flatten()
+            .map(|name| name.trim_end_matches(".npy").to_owned())
+    }
+
+    pub(super) fn has(&self, key: &str) -> bool {
+        self.zip.index_for_name(&format!("{key}.npy")).is_some()
+    }
+
+    /// The array under the first of `keys` that the file has.
+    pub(super) fn first_of(&mut self, keys: &[&'static str]) -> Result<Option<Member>, Diagnostic> {
+        let Some(&key) = keys.iter().find(|key| self.has(key)) else {
+            return Ok(None);
+        };
+        let path = self.path;
+        let unreadable = |error: &dyn std::fmt::Display| {
+            broken(
+                path,
+                format!("the array \"{key}\" cannot be unpacked: {error}"),
+            )
+        };
+        let member = self
+            .zip
+            .by_name(&format!("{key}.npy"))
+            .map_err(|error| unreadable(&error))?;
+        let (size, mut bytes) = (member.size(), Vec::new());
+        if size > self.most_bytes || bytes.try_reserve_exact(size as usize + 1).is_err() {
+            let cause = format!(
+                "the array \"{key}\" unpacks to {size} bytes, past the limit of {} for this file, or past the memory",
+                self.most_bytes
+            );
+            return Err(Diagnostic::new(
+                path,
+                cause,
+                "save it with numpy.savez, which does not compress, or split it",
+            ));
+        }
+        // Reading past the stated size makes the zip check its checksum.
+        member
+            .take(size + 1)
+            .read_to_end(&mut bytes)
+            .map_err(|error| unreadable(&error))?;
+        let array = Array::parse(bytes, &|cause, cure| {
+            Diagnostic::new(path, format!("\"{key}\" cannot be read: {cause}"), cure)
+        })?;
+        Ok(Some(Member { key, array }))
+    }
+
+    /// The frame rate that the file states.
+    pub(super) fn rate(&mut self) -> Result<Option<f64>, Diagnostic> {
+        let Some(Member { key, array }) = self.first_of(&[&RATES[..], &["dt"]].concat())? else {
+            return Ok(None);
+        };
+        let stated = array.text(0).trim().parse::<f64>().unwrap_or(f64::NAN);
+        let rate = if key == "dt" { stated.recip() } else { stated };
+        // A time step in single precision gives a rate that is a little off.
+        let rate = if (rate.round() / rate - 1.0).abs() < 1e-6 {
+            rate.round()
+        } else {
+            rate
+        };
+        if number::is_rate(rate) {
+            return Ok(Some(rate));
+        }
+        Err(Diagnostic::new(
+            self.path,
+            format!("\"{key}\" is {stated}, which gives no frame rate"),
+            "correct it, or give the rate with --source-fps",
+        ))
+    }
+}
+
+fn broken(path: &Path, cause: String) -> Diagnostic {
+    Diagnostic::new(
+        path,
+        cause,
+        "check that the file is whole, or save it again",
+    )
+}
