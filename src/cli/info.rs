@@ -69,6 +69,7 @@ struct ChannelInfo<'a> {
     axis: [f32; 3],
     min: Option<f64>,
     max: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     max_speed: Option<f64>,
     rest: f64,
     value: f64,

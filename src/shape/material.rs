@@ -70,20 +70,6 @@ pub(crate) struct Texture {
     pub(crate) rgba: Vec<u8>,
 }
 
-impl Texture {
-    /// The mean colour of about a thousand of its pixels.
-    pub(crate) fn mean_color(&self) -> Color {
-        let pixels = self.rgba.as_chunks::<4>().0;
-        // An odd step does not keep to a few columns of a picture whose width is a power of two.
-        let samples = pixels.iter().step_by((pixels.len() / 1024) | 1);
-        let sum: Vec3 = samples
-            .clone()
-            .map(|&[red, green, blue, _]| Vec3::from([red, green, blue].map(f32::from)))
-            .sum();
-        Color(sum / (255.0 * samples.len() as f32))
-    }
-}
-
 /// What the alpha of a material's texture means. These are glTF's modes.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) enum AlphaMode {

@@ -156,5 +156,7 @@ fn each_folder_of_format_is_a_row_of_its_table() {
         .filter(|entry| entry.path().is_dir())
         .map(|entry| entry.file_name().into_string().unwrap())
         .collect();
-    assert_eq!(rows, folders.iter().map(String::as_str).collect());
+    let shared = ["log", "robot"];
+let formats = folders.iter().map(String::as_str).filter(|name| !shared.contains(name));
+assert_eq!(rows, formats.collect());
 }

@@ -1,21 +1,21 @@
 //! What every fuzz target asks: any bytes give an error, or a figure with finite matrices.
 
-use std::sync::LazyLock;
+use manikin::format::{LoadOptions, MemoryFiles, load_from_memory};
 
-use manikin::format::{LoadOptions, load};
-use tempfile::TempDir;
-
-static FOLDER: LazyLock<TempDir> = LazyLock::new(|| tempfile::tempdir().unwrap());
-
-/// Writes the files, each a name and its content, and loads them together.
+/// Loads the files, each a name and its content, together.
 pub fn check(files: &[(&str, &[u8])]) {
-    let write = |(name, content): &(&str, &[u8])| {
-        let path = FOLDER.path().join(name);
-        std::fs::write(&path, content).unwrap();
-        path
-    };
-    let paths: Vec<_> = files.iter().map(write).collect();
-    let loaded = match load(&paths, &LoadOptions::default()) {
+    check_beside(files, &[]);
+}
+
+/// As `check`, with `others` for the files to refer to.
+pub fn check_beside(files: &[(&str, &[u8])], others: &[(&str, &[u8])]) {
+    let (mut memory, mut options) = (MemoryFiles::new(), LoadOptions::default());
+    for (name, content) in files.iter().chain(others) {
+        memory.insert(name, content);
+    }
+    options.find_defects = true;
+    let names: Vec<&str> = files.iter().map(|(name, _)| *name).collect();
+    let loaded = match load_from_memory(&memory, &names, &options) {
         Ok(loaded) => loaded,
         Err(error) => return drop(error.report("error")),
     };

@@ -112,6 +112,9 @@ pub(super) fn unknown<'k>(
     tag.fault_in(attribute, cause, cure)
 }
 
+/// The addresses of a tag and of its class.
+pub(super) type Key = (usize, Option<usize>);
+
 /// An element, which takes the attributes that it lacks from its class.
 #[derive(Clone)]
 pub(super) struct Styled<'a> {
@@ -129,6 +132,14 @@ impl<'a> Styled<'a> {
             kind: "",
             class: None,
         }
+    }
+
+    /// Identifies the element with its class. A file that is included twice gives one tag two classes.
+    pub(super) fn key(&self) -> Key {
+        (
+            std::ptr::from_ref(self.tag).addr(),
+            self.class.as_ref().map(|class| Rc::as_ptr(class).addr()),
+        )
     }
 
     /// The same element with the defaults for another `kind`.

@@ -4,9 +4,10 @@ use std::collections::HashSet;
 
 use glam::{DMat3, DVec3, Vec3};
 
-use super::assets::{self, Assets};
 use super::bodies::{Bodies, Body, Item};
 use super::classes::Styled;
+use super::materials::{self, Materials};
+use super::meshes::{self, Meshes};
 use super::placement::Placement;
 use crate::figure::{Inertia, Mechanics};
 use crate::file::Diagnostic;
@@ -46,6 +47,7 @@ struct Geom<'a> {
     size: Vec3,
     mesh: Option<&'a Styled<'a>>,
     is_drawn: bool,
+    collides: bool,
 }
 
 impl<'a> Geom<'a> {
@@ -60,9 +62,11 @@ impl<'a> Geom<'a> {
             ([radius, ..], Some(half)) => [radius, half, 0.0],
             (size, None) => size,
         };
-        let is_drawn =
-            element.number("group")?.unwrap_or(0.0) < 3.0 && assets::rgba(element, model)?.w > 0.0;
-        let mesh = assets::mesh_of(element, model)?;
+        let collides =
+            element.number("contype")? != Some(0.0) || element.number("conaffinity")? != Some(0.0);
+        let is_shown = element.number("group")?.unwrap_or(0.0) < 3.0 || model.has_skin && collides;
+        let is_drawn = is_shown && materials::rgba(element, model)?.w > 0.0;
+        let mesh = meshes::mesh_of(element, model)?;
         Ok(Self {
             item,
             kind,
@@ -70,14 +74,19 @@ impl<'a> Geom<'a> {
             size: DVec3::from(size).abs().as_vec3(),
             mesh,
             is_drawn,
+            collides,
         })
+    }
+
+    fn placed(&self, shape: Shape) -> Shape {
+        shape.transformed(self.placement.matrix())
     }
 
     fn is_floor(&self) -> bool {
         self.kind == "plane" && (self.placement.rotation * DVec3::Z).z > 0.9999
     }
 
-    /// The shape in its body, or why it is left out. A floor has none.
+    /// The shape in its own coordinates, or why it is left out. A floor has none.
     fn shape(
         &self,
         mesh: impl FnOnce(&Styled<'_>) -> Result<Shape, Diagnostic>,
@@ -112,13 +121,14 @@ impl<'a> Geom<'a> {
             ("box", _) => Shape::cuboid(2.0 * self.size),
             _ => Shape::sphere(2.0 * self.size),
         };
-        Ok(Some(shape.transformed(self.placement.matrix())))
+        Ok(Some(shape))
     }
 }
 
 /// Makes the shapes of all bodies.
 pub(super) struct Geoms<'a> {
-    pub(super) assets: Assets<'a>,
+    pub(super) meshes: Meshes<'a>,
+    materials: Materials,
     /// The names of the geoms that a contact pair makes collide.
     paired: HashSet<&'a str>,
 }
@@ -126,17 +136,17 @@ pub(super) struct Geoms<'a> {
 impl<'a> Geoms<'a> {
     /// Reads the meshes that are needed.
     pub(super) fn of(bodies: &'a Bodies<'a>, loader: &mut Loader) -> Result<Self, Diagnostic> {
-        let mut meshes = Vec::new();
+        let mut used = Vec::new();
         for item in bodies.list.iter().flat_map(|body| &body.geoms) {
             let geom = Geom::of(item)?;
-            meshes.extend(
+            used.extend(
                 geom.mesh
                     .filter(|_| geom.is_drawn || loader.options.reads_physics())
                     .map(|mesh| (mesh, item.model())),
             );
         }
-        let mut assets = Assets::default();
-        assets.read_meshes(&meshes, loader)?;
+        let mut meshes = Meshes::default();
+        meshes.read(&used, loader)?;
         let mut models = HashSet::new();
         let roots = bodies
             .instances
@@ -150,7 +160,11 @@ impl<'a> Geoms<'a> {
             .flat_map(|pair| [pair.attribute("geom1"), pair.attribute("geom2")])
             .flatten()
             .collect();
-        Ok(Self { assets, paired })
+        Ok(Self {
+            meshes,
+            materials: Materials::default(),
+            paired,
+        })
     }
 
     pub(super) fn visuals(
@@ -167,13 +181,13 @@ impl<'a> Geoms<'a> {
                 let cause = format!("MuJoCo fits a {} to this geom's mesh", geom.kind);
                 loader.warn(|| item.element.tag.fault(cause, "the mesh itself is drawn"));
             }
-            match geom.shape(|mesh| self.assets.mesh(mesh)) {
-                Ok(Some(shape)) => {
-                    shapes.push(
-                        self.assets
-                            .dressed(shape, &item.element, item.model(), loader)?,
-                    )
-                }
+            match geom.shape(|mesh| self.meshes.shape(mesh)) {
+                Ok(Some(shape)) => shapes.push(geom.placed(self.materials.dressed(
+                    shape,
+                    &item.element,
+                    item.model(),
+                    loader,
+                )?)),
                 Ok(None) => {}
                 Err(problem) => loader.warn(|| problem),
             }
@@ -191,15 +205,15 @@ impl<'a> Geoms<'a> {
         let (mut mechanics, mut solids) = (Mechanics::default(), Vec::new());
         for item in &body.geoms {
             let (geom, element) = (Geom::of(item)?, &item.element);
-            let bits = |attribute| element.number(attribute).map(|bits| bits != Some(0.0));
-            if bits("contype")?
-                || bits("conaffinity")?
+            if geom.collides
                 || item
                     .written_name()
                     .is_some_and(|name| self.paired.contains(name))
             {
-                match geom.shape(|mesh| self.assets.hull(mesh)) {
-                    Ok(shape) => mechanics.collision_shapes.extend(shape),
+                match geom.shape(|mesh| self.meshes.hull(mesh)) {
+                    Ok(shape) => mechanics
+                        .collision_shapes
+                        .extend(shape.map(|shape| geom.placed(shape))),
                     // A drawn geom has had its warning, and terrain is no fault.
                     Err(_) if geom.is_drawn || matches!(geom.kind, "plane" | "hfield" | "sdf") => {}
                     Err(problem) => loader.defect(DefectKind::Collision, || problem),
@@ -210,12 +224,12 @@ impl<'a> Geoms<'a> {
                 .map(|_| plausibility::mass(element.holder("mass"), "mass", name, loader));
             let (density, shape) = (
                 element.number("density")?.unwrap_or(1000.0),
-                geom.shape(|mesh| self.assets.mesh(mesh)),
+                geom.shape(|mesh| self.meshes.shape(mesh)),
             );
             let solid = shape
                 .ok()
                 .flatten()
-                .and_then(|shape| Inertia::of_solid(&shape));
+                .and_then(|shape| Inertia::of_solid(&geom.placed(shape)));
             solids.extend(solid.map(|solid| {
                 solid.with_mass(mass.map_or(solid.mass * density, Option::unwrap_or_default))
             }));

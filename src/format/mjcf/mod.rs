@@ -4,7 +4,6 @@
 //! `frame`, `replicate` and `attach` written out. Each joint then becomes a joint node, and its
 //! body a part below the last of them.
 
-mod assets;
 mod bodies;
 mod classes;
 mod document;
@@ -12,6 +11,8 @@ mod equality;
 mod geoms;
 mod joints;
 mod keyframes;
+mod materials;
+mod meshes;
 mod model;
 mod nodes;
 mod placement;
@@ -43,6 +44,14 @@ fn read(path: &Path, motions: &[Input], loader: &mut Loader) -> Result<Scene, Di
     let document = Document::read(path, loader)?;
     let model = Model::of(&document, loader)?;
     let bodies = Bodies::of(&model, loader)?;
+    if bodies.list.len() == 1 && bodies.list[0].geoms.is_empty() {
+        let cure = "if this is a part of a model, name the file that includes it";
+        loader.warn(|| {
+            document
+                .root
+                .fault("the model has no <worldbody> with a body or a geom", cure)
+        });
+    }
     let mut scene = Scene::new(robot::as_machine(nodes::figure(&bodies, loader)?));
     scene.stage.floor.height = geoms::floor_height(&bodies.list[0]);
     let keys = keyframes::clips(&document.root, scene.figure(), loader)?;

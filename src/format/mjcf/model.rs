@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use super::classes::{Classes, Styled};
 use super::document::{Document, candidates};
 use super::placement::Angles;
-use crate::file::Diagnostic;
 use crate::file::xml::Tag;
+use crate::file::{Diagnostic, Finder};
 use crate::format::Loader;
 
 pub(super) struct Model<'a> {
@@ -16,6 +16,8 @@ pub(super) struct Model<'a> {
     pub(super) classes: Classes<'a>,
     /// The meshes, materials and textures, by their kind and their name.
     assets: HashMap<(&'a str, &'a str), Styled<'a>>,
+    /// Whether a soft surface covers its bodies.
+    pub(super) has_skin: bool,
     /// The models that it may attach.
     pub(super) models: Vec<(&'a str, Model<'a>)>,
     /// The last `compiler` that gives each attribute.
@@ -37,6 +39,7 @@ impl<'a> Model<'a> {
             classes: Classes::of(root)?,
             assets: HashMap::new(),
             models: Vec::new(),
+            has_skin: false,
             compiler: settings.collect(),
         };
         model.read_compiler(loader)?;
@@ -53,17 +56,18 @@ impl<'a> Model<'a> {
                 model.classes.styled(tag, &model.classes.top())?,
             );
         }
-        let mut sections = root
+        let sections = root
             .all("asset")
             .chain(root.all("deformable"))
             .flat_map(Tag::children);
-        if let Some(soft) = sections.find(|tag| matches!(tag.name(), "skin" | "flex")) {
-            loader.warn(|| {
-                soft.fault(
-                    format!("a <{}> is not drawn", soft.name),
-                    "the bodies under it are",
-                )
-            });
+        for soft in sections.filter(|tag| matches!(tag.name(), "skin" | "flex")) {
+            model.has_skin |= soft.name() == "skin";
+            let cure = if soft.name() == "skin" {
+                "the geoms that collide are drawn in its place"
+            } else {
+                "the bodies at its vertices are read"
+            };
+            loader.warn(|| soft.fault(format!("a <{}> is not drawn", soft.name), cure));
         }
         for (name, inner) in &document.models {
             model.models.push((name, Self::of(inner, loader)?));
@@ -116,24 +120,37 @@ impl<'a> Model<'a> {
             .map(|&(_, name)| name)
     }
 
-    /// The places where the file `name` of a mesh or a texture may be.
-    pub(super) fn places_of(&self, asset: &Tag, name: &str) -> [PathBuf; 2] {
+    /// Finds the file `written` of a mesh or a texture.
+    pub(super) fn find_file(
+        &self,
+        asset: &Tag,
+        written: &str,
+        finder: &mut Finder,
+        loader: &Loader,
+    ) -> Result<PathBuf, Diagnostic> {
         let folder = self.setting(if asset.name() == "mesh" {
             "meshdir"
         } else {
             "texturedir"
         });
         let name = if self.setting("strippath") == Some("true") {
-            last_part(name)
+            last_part(written)
         } else {
-            name
+            written
         };
-        candidates(
+        let places = candidates(
             name,
             asset,
             self.root,
             folder.or(self.setting("assetdir")).unwrap_or_default(),
-        )
+        );
+        finder.find(&places, &loader.store).ok_or_else(|| {
+            asset.fault_in(
+                "file",
+                format!("the {} \"{written}\" is missing", asset.name),
+                format!("looked for {}", places[0].display()),
+            )
+        })
     }
 }
 

@@ -86,7 +86,7 @@ pub(super) fn figure<'a>(
         .build()
         .map_err(|error| nodes.tags[error.node.index()].fault(error.cause, error.cure))?;
     if loader.options.find_defects {
-        plausibility::check_sizes(&geoms.assets.scaled_meshes, &figure, loader);
+        plausibility::check_sizes(&geoms.meshes.scaled, &figure, loader);
     }
     Ok(figure)
 }

@@ -57,9 +57,9 @@ pub(in crate::format) fn check_inertia(tensor: DMat3, tag: &Tag, owner: &str, lo
         return;
     };
     loader.defect(DefectKind::Inertia, || {
-        let cause = format!(
-            "no body can have the inertia of \"{owner}\": of its principal moments, {least:.3e}, {middle:.3e} and {most:.3e}, {fault}"
-        );
+        let shown = |moment: f64| if moment.abs() < 1e-9 * most.abs() { "0".to_owned() } else { format!("{moment:.3e}") };
+        let [least, middle, most] = moments.map(shown);
+        let cause = format!("no body can have the inertia of \"{owner}\": of its principal moments, {least}, {middle} and {most}, {fault}");
         tag.fault(cause, "work it out again, about the centre of mass")
     });
 }

@@ -51,6 +51,10 @@ pub(super) fn read(
     }
     let figure = match xacro::is_xacro(&root).then(|| xacro::expand(&root, loader)) {
         None => figure(&root, loader)?,
+        Some(Ok(robot)) if robot.child("link").is_none() => {
+            let cure = "if this xacro only defines macros, name the file that calls them";
+            return Err(robot.fault("the robot has no links", cure));
+        }
         Some(Ok(robot)) => figure(&robot, loader)?,
         Some(Err(error)) if xacro::is_named_as_xacro(path) || needs_expanding(&root) => {
             return Err(error);

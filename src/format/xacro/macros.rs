@@ -199,11 +199,8 @@ impl Expander<'_> {
                     .chain(scope)
                     .flat_map(|id| self.scopes[id].macros.keys());
                 let UnknownName { cause, cure } =
-                    UnknownName::among("macro", full_name, sorted(known));
-                Err(Error::new(
-                    cause,
-                    format!("define or include it before this line, or {cure}"),
-                ))
+                    UnknownName::among("xacro macro", full_name, sorted(known));
+                Err(Error::new(format!("{cause} so far"), cure))
             }
         }
     }
