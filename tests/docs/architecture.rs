@@ -157,6 +157,9 @@ fn each_folder_of_format_is_a_row_of_its_table() {
         .map(|entry| entry.file_name().into_string().unwrap())
         .collect();
     let shared = ["log", "robot"];
-let formats = folders.iter().map(String::as_str).filter(|name| !shared.contains(name));
-assert_eq!(rows, formats.collect());
+    let formats = folders
+        .iter()
+        .map(String::as_str)
+        .filter(|name| !shared.contains(name));
+    assert_eq!(rows, formats.collect());
 }

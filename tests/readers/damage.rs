@@ -48,6 +48,7 @@ fn survives(name: &str, whole: &[u8], given: &[&str]) {
         ("motion.amc", AMC),
         ("robot.urdf", URDF),
         ("part.obj", OBJ),
+        ("sizes.yaml", YAML),
     ];
     let folder = Folder::with(&others);
     folder.write(name, whole);
@@ -90,6 +91,8 @@ fn figures_survive() {
         ("skeleton.asf", ASF),
         ("robot.urdf", URDF),
         ("rig.toml", RIG),
+        ("model.xml", MJCF),
+        ("robot.xacro", XACRO),
     ] {
         survives(name, text.as_bytes(), &[name]);
     }
@@ -103,6 +106,18 @@ fn motions_survive() {
         &["skeleton.asf", "motion.amc"],
     );
     survives("moves.csv", CSV.as_bytes(), &["robot.urdf", "moves.csv"]);
+    let logs: [(&str, &[u8]); 7] = [
+        ("bare.csv", include_bytes!("files/bare.csv")),
+        ("echo.csv", include_bytes!("files/echo.csv")),
+        ("juggled.csv", include_bytes!("files/juggled.csv")),
+        ("moves.npy", include_bytes!("files/moves.npy")),
+        ("moves.npz", include_bytes!("files/moves.npz")),
+        ("zstd.mcap", include_bytes!("files/zstd.mcap")),
+        ("lz4.mcap", include_bytes!("files/lz4.mcap")),
+    ];
+    for (name, bytes) in logs {
+        survives(name, bytes, &["robot.urdf", name]);
+    }
 }
 
 #[test]
@@ -114,6 +129,7 @@ fn meshes_survive() {
         ("a.dae", DAE.into()),
         ("a.gltf", GLTF.into()),
         ("a.glb", glb()),
+        ("a.msh", include_bytes!("files/part.msh").into()),
     ];
     for (name, bytes) in meshes {
         survives(name, &bytes, &[name]);

@@ -3,14 +3,19 @@
 //! Expected places are worked out by hand from the small files in `files/`.
 
 mod acclaim;
+mod arrays;
 mod bvh;
 mod captures;
 mod damage;
 mod finding;
 mod limits;
+mod logs;
+mod mcap;
 mod meshes;
+mod mjcf;
 mod tables;
 mod urdf;
+mod xacro;
 
 use std::path::PathBuf;
 
@@ -21,6 +26,9 @@ const BVH: &str = include_str!("files/take.bvh");
 const ASF: &str = include_str!("files/skeleton.asf");
 const AMC: &str = include_str!("files/motion.amc");
 const URDF: &str = include_str!("files/robot.urdf");
+const XACRO: &str = include_str!("files/robot.xacro");
+const YAML: &str = include_str!("files/sizes.yaml");
+const MJCF: &str = include_str!("files/model.xml");
 const CSV: &str = include_str!("files/moves.csv");
 const RIG: &str = include_str!("files/rig.toml");
 const STL: &str = include_str!("files/part.stl");
@@ -105,6 +113,48 @@ fn assert_at(loaded: &Loaded, frame: u64, node: &str, want: [f32; 3]) {
         got.abs_diff_eq(Vec3::from(want), 1e-4),
         "{node} is at {got}, not {want:?}"
     );
+}
+
+/// At a time in seconds, the point `local` of `node` is at `want`.
+#[track_caller]
+fn assert_point(loaded: &Loaded, seconds: f64, node: &str, local: [f32; 3], want: [f32; 3]) {
+    let id = loaded.scene.figure().find_node(node).unwrap();
+    let got = loaded
+        .scene
+        .pose_at(seconds)
+        .world_matrix(id)
+        .transform_point3(local.into());
+    assert!(
+        got.abs_diff_eq(want.into(), 1e-4),
+        "{node} at {seconds} s gives {got}, not {want:?}"
+    );
+}
+
+/// The shoulder of `robot.urdf` in radians, and its lift, at a time in seconds.
+#[track_caller]
+fn assert_arm(loaded: &Loaded, seconds: f64, want: [f64; 2]) {
+    let get = |name| {
+        loaded
+            .scene
+            .pose_at(seconds)
+            .get(loaded.scene.figure().find_channel(name).unwrap())
+    };
+    let got = [get("shoulder").to_radians(), get("lift")];
+    assert!(
+        (got[0] - want[0]).abs() + (got[1] - want[1]).abs() < 1e-6,
+        "{got:?} at {seconds} s, not {want:?}"
+    );
+}
+
+/// Plays the `content` of a motion file on `robot.urdf`.
+fn drive(
+    name: &str,
+    content: impl AsRef<[u8]>,
+    choose: impl FnOnce(&mut LoadOptions),
+) -> Result<Loaded, Diagnostic> {
+    let folder = Folder::with(&[("robot.urdf", URDF)]);
+    folder.write(name, content);
+    folder.load_with(&["robot.urdf", name], choose)
 }
 
 #[track_caller]

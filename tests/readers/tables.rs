@@ -133,8 +133,8 @@ fn what_could_be_misread_is_refused() {
         ("time,shoulder\n0,zero\n1,2", "\"zero\" under \"shoulder\""),
         ("time,shoulder\n1,0\n0,2", ":3: the time falls"),
         ("shoulder,shoulder.angle\n1,0", "repeats"),
-        ("1,2\n3,4", "header"),
-        ("time,q1,q2\n0,0,0", "time,shoulder.angle,lift.slide"),
+        ("1,2,3\n3,4,5", "--columns=time,shoulder,lift"),
+        ("time,q1,q2\n0,0,0", "--columns=time,shoulder,lift"),
         ("time,shoulder\n0,0\n20000000,1", "(ns)"),
         ("time,shoulder\n", "no rows"),
     ];

@@ -6,6 +6,7 @@ mod files;
 mod keys;
 mod posing;
 mod recovery;
+mod robots;
 
 use std::path::PathBuf;
 
