@@ -118,6 +118,7 @@ fn finding(inspection: &Inspection<'_>, id: ChannelId, run: &Run) -> Finding {
     let (factor, unit) = match (figure[id].motion(), figure.angle_unit()) {
         (Motion::Rotate, AngleUnit::Radians) => (1f64.to_radians(), "radians"),
         (Motion::Rotate, _) => (1.0, "degrees"),
+        (Motion::Translate, _) if figure.meters_per_unit() == Some(1.0) => (1.0, "metres"),
         _ => (1.0, "units"),
     };
     let (frame, last_frame) = (frame_at(run.from, fps), frame_at(run.to, fps));

@@ -119,7 +119,7 @@ impl OutputArgs {
     }
 
     /// As `run`, for `work` that reads the files of each figure itself.
-    pub fn run_unread(
+    pub fn run_on_files(
         &self,
         request: &Request,
         extension: &str,

@@ -1,6 +1,7 @@
 //! `manikin export`.
 
 use manikin::Frames;
+use manikin::format::LoadOptions;
 use manikin::format::export::{self, EXTENSIONS, ExportOptions};
 
 use crate::batch::{Outcome, OutputArgs, Task};
@@ -66,19 +67,15 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     if extension == "urdf" {
         return expand(arguments, &request, &options);
     }
-    let load_options = &request.options;
+    // Only these flags for reading leave a rig as it is written.
+    let mut neutral = LoadOptions::default();
+    neutral.packages.clone_from(&request.options.packages);
+    neutral.overlaid = request.options.overlaid;
     let keeps_text = extension == "toml"
         && options.frames.is_none()
         && options.fps.is_none()
         && !input.posing.changes_anything()
-        && (load_options.up.is_none()
-            && load_options.mesh_up.is_none()
-            && load_options.source_fps.is_none()
-            && load_options.angles.is_none()
-            && load_options.quaternion.is_none()
-            && load_options.columns.is_empty()
-            && load_options.arguments.is_empty());
-
+        && request.options == neutral;
     destination.run(&request, &input.posing, &extension, false, |task| {
         let Task {
             scene,
@@ -109,7 +106,7 @@ fn expand(
     }
     arguments
         .destination
-        .run_unread(request, "urdf", |files, output| {
+        .run_on_files(request, "urdf", |files, output| {
             let [file] = files else {
                 return Err(Failure::refused(
                     "a URDF is written from one xacro file; name only that",

@@ -1,11 +1,11 @@
 //! A robot's free base, and its other joints that gain channels only when a motion drives them.
 //!
-//! A motion is read for the figure with all of those joints woken. The scene then keeps only the
+//! A motion is read for the figure with all of those channels. The scene then keeps only the
 //! ones that were driven, so a robot without such a motion has just the channels of its file.
 
 use glam::{Quat, Vec3};
 
-use super::mechanics::{Dormant, Listing, Mechanics};
+use super::mechanics::{ColumnOrder, Mechanics, OptionalChannels};
 use super::{
     BuildError, Channel, ChannelId, Figure, FigureBuilder, FigureKind, Motion, Node, NodeBuilder,
     NodeId, Parent, UniqueNames,
@@ -24,7 +24,7 @@ impl Channel {
     }
 }
 
-impl Dormant {
+impl OptionalChannels {
     fn channels(self) -> Vec<Channel> {
         let Self::Planar(normal) = self else {
             return Channel::floating().into();
@@ -48,9 +48,9 @@ impl Figure {
             .channels()
             .map(|id| self.joint_of(id))
             .find(|joint| !is_floating(joint));
-        let carries_the_robot = |joint: NodeId| match self[joint].listing() {
+        let carries_the_robot = |joint: NodeId| match self[joint].column_order() {
             // In a MuJoCo scene, loose objects have free joints too.
-            Some(Listing::Qpos) => {
+            Some(ColumnOrder::Qpos) => {
                 first_inner.is_none_or(|inner| self.path_to_root(inner).any(|above| above == joint))
             }
             _ => self[joint].parent().is_none_or(|root| {
@@ -68,7 +68,7 @@ impl Figure {
         // A link that shares its name with a joint was given this ending.
         let is_joint = |name: &&str| {
             self.node_named(name)
-                .is_some_and(|joint| self[joint].listing().is_some())
+                .is_some_and(|joint| self[joint].column_order().is_some())
         };
         Some(name.strip_suffix("_link").filter(is_joint).unwrap_or(name))
     }
@@ -83,26 +83,26 @@ impl Figure {
             && self[joint].channels().zip(Channel::floating()).all(is_like)
     }
 
-    /// The figure with channels on every dormant joint. A machine that then has no
+    /// The figure with all its optional channels. A machine that then has no
     /// [base joint](Self::base_joint) gains `floating_base` above its roots.
-    pub(crate) fn fully_woken(&self) -> Result<Self, BuildError> {
-        let woken = self.woken(|_| true, None)?;
-        if woken.kind() != FigureKind::Machine || woken.base_joint().is_some() {
-            return Ok(woken);
+    pub(crate) fn with_all_optional_channels(&self) -> Result<Self, BuildError> {
+        let full = self.with_optional_channels(|_| true, None)?;
+        if full.kind() != FigureKind::Machine || full.base_joint().is_some() {
+            return Ok(full);
         }
         let mut names = UniqueNames::reserving(self.nodes().iter().map(Node::name));
-        self.woken(|_| true, Some(&names.made_up("floating_base".to_owned())))
+        self.with_optional_channels(|_| true, Some(&names.made_up("floating_base".to_owned())))
     }
 
-    /// The figure with channels on the dormant joints that `is_driven`, by name. With a `base`, it
+    /// The figure with the optional channels of the joints that `is_driven`, by name. With a `base`, it
     /// gains a floating joint of that name above its roots.
-    pub(crate) fn woken(
+    pub(crate) fn with_optional_channels(
         &self,
         is_driven: impl Fn(&str) -> bool,
         base: Option<&str>,
     ) -> Result<Self, BuildError> {
         let freedom = |node: &Node| {
-            node.dormant()
+            node.optional_channels()
                 .filter(|_| node.channels().len() == 0 && is_driven(node.name()))
         };
         if base.is_none() && self.nodes().iter().all(|node| freedom(node).is_none()) {
@@ -111,7 +111,7 @@ impl Figure {
         let mut builder = FigureBuilder::default();
         let base = base.map(|name| {
             let joint = Node::joint(name).mechanics(Mechanics {
-                dormant: Some(Dormant::Floating),
+                optional_channels: Some(OptionalChannels::Floating),
                 ..Mechanics::default()
             });
             builder.add(
@@ -130,7 +130,7 @@ impl Figure {
                     ..node.clone()
                 },
                 parent: node.parent().map(shifted).or(base).map(Parent::Id),
-                channels: freedom(node).map_or_else(own, Dormant::channels),
+                channels: freedom(node).map_or_else(own, OptionalChannels::channels),
             });
         }
         Ok(Self {

@@ -9,22 +9,22 @@ use crate::shape::Shape;
 pub(crate) struct Mechanics {
     pub(crate) collision_shapes: Vec<Shape>,
     pub(crate) inertia: Option<Inertia>,
-    pub(crate) listing: Option<Listing>,
-    pub(crate) dormant: Option<Dormant>,
+    pub(crate) column_order: Option<ColumnOrder>,
+    pub(crate) optional_channels: Option<OptionalChannels>,
 }
 
 /// Where a joint's values stand in a row that has no names.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Listing {
+pub(crate) enum ColumnOrder {
     /// The joint has this rank in its file. Followers are left out of a row.
     Rank(usize),
     /// As in MuJoCo's `qpos`: every joint, depth first, with a quaternion for three angles.
     Qpos,
 }
 
-/// The freedom of a joint that has no channels until a motion drives it.
+/// The channels that a joint gains once a motion drives it.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Dormant {
+pub(crate) enum OptionalChannels {
     Floating,
     /// It moves in the plane that has this unit normal.
     Planar(Vec3),

@@ -36,7 +36,7 @@ pub use direction::Direction;
 pub(crate) use euler::{EulerAngles, EulerAxes, nearest_angle};
 pub use graft::Graft;
 pub use kind::FigureKind;
-pub(crate) use mechanics::{Dormant, Inertia, Listing, Mechanics};
+pub(crate) use mechanics::{ColumnOrder, Inertia, Mechanics, OptionalChannels};
 pub use names::UnknownName;
 pub(crate) use names::{matches_pattern, nearest_name, typo_for};
 pub use node::{Node, NodeBuilder, NodeId, NodeKind, Parent};

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use glam::{Mat4, Vec3};
 
-use super::mechanics::{Dormant, Inertia, Listing, Mechanics};
+use super::mechanics::{ColumnOrder, Inertia, Mechanics, OptionalChannels};
 use super::{Channel, ChannelId, FigureKind, Transform};
 use crate::shape::Shape;
 
@@ -127,12 +127,12 @@ impl Node {
         self.mechanics.as_ref()?.inertia
     }
 
-    pub(crate) fn listing(&self) -> Option<Listing> {
-        self.mechanics.as_ref()?.listing
+    pub(crate) fn column_order(&self) -> Option<ColumnOrder> {
+        self.mechanics.as_ref()?.column_order
     }
 
-    pub(crate) fn dormant(&self) -> Option<Dormant> {
-        self.mechanics.as_ref()?.dormant
+    pub(crate) fn optional_channels(&self) -> Option<OptionalChannels> {
+        self.mechanics.as_ref()?.optional_channels
     }
 
     /// Whether the node's shapes start out hidden.

@@ -89,8 +89,16 @@ impl Format {
         if store.is_dir(path) && !mcap::files_in(path, store).is_empty() {
             return Ok(&mcap::MCAP);
         }
-        let head = Head::read(path, store)
-            .map_err(|error| unsupported::refusal_in(path, store).unwrap_or(error))?;
+        let head = Head::read(path, store).map_err(|error| {
+            match path.to_string_lossy().split_once('=') {
+                Some((name, value)) if !name.contains(['/', '\\', ':']) && !store.is_file(path) => {
+                    error.with_cure(format!(
+                        "if it is an argument of xacro, write {name}:={value}"
+                    ))
+                }
+                _ => unsupported::refusal_in(path, store).unwrap_or(error),
+            }
+        })?;
         let found = match surest(|format| (format.recognise)(&head)) {
             Some((format, Confidence::Certain)) => Some(format),
             // A mesh may start with any bytes.

@@ -257,13 +257,12 @@ impl Loader {
         let (path, motions) = (&group[0].path, &group[1..]);
         self.note(path);
         let scene = self.figure(&group[0], motions)?;
-        let scene = self.with_motions(scene, path, motions)?;
         overflow::check(&scene).map_err(|error| Diagnostic::new(path, error.cause, error.cure))?;
-        Ok(scene)
+        self.with_motions(scene, path, motions)
     }
 
     /// `scene`, from the file at `path`, with a clip for each take in `motions`. The first plays. A base
-    /// or a dormant joint that one of them drives gains its channels.
+    /// or a floating or planar joint that one of them drives gains its channels.
     fn with_motions(
         &mut self,
         mut scene: Scene,
@@ -280,20 +279,20 @@ impl Loader {
         if readers.clone().next().is_none() {
             return Ok(scene);
         }
-        let woken = scene
+        let full = scene
             .figure()
-            .fully_woken()
+            .with_all_optional_channels()
             .map_err(|error| Diagnostic::new(path, error.cause, error.cure))?;
         let (mut clips, mut driven) = (Vec::new(), HashSet::new());
         for (motion, read) in readers {
-            for take in read(motion, &woken, self)? {
+            for take in read(motion, &full, self)? {
                 driven.extend(
                     take.recordings
                         .iter()
                         .flat_map(Recording::channels)
-                        .map(|&id| woken[woken.joint_of(id)].name()),
+                        .map(|&id| full[full.joint_of(id)].name()),
                 );
-                clips.push((motion, take.into_clip(motion, &woken)?));
+                clips.push((motion, take.into_clip(motion, &full)?));
             }
         }
         let new_base = driven
@@ -302,15 +301,22 @@ impl Loader {
             .find(|name| scene.figure().node_named(name).is_none());
         let figure = scene
             .figure()
-            .woken(|joint| driven.contains(joint), new_base)
+            .with_optional_channels(|joint| driven.contains(joint), new_base)
             .map_err(|error| Diagnostic::new(path, error.cause, error.cure))?;
         scene
             .replace_figure(figure)
             .map_err(|error| Diagnostic::new(path, error.cause, error.cure))?;
         for (index, (motion, clip)) in clips.into_iter().enumerate() {
+            let blame = |cause, cure| Diagnostic::new(motion, cause, cure);
+            // It is checked alone, so that an error names its file.
+            let mut alone = Scene::new(scene.figure().clone());
+            alone
+                .try_add_clip(clip.clone())
+                .map_err(|error| blame(error.cause, error.cure))?;
+            overflow::check(&alone).map_err(|error| blame(error.cause, error.cure))?;
             let clip = scene
                 .try_add_clip(clip)
-                .map_err(|error| Diagnostic::new(motion, error.cause, error.cure))?;
+                .map_err(|error| blame(error.cause, error.cure))?;
             if index == 0 {
                 scene.play(clip);
             }

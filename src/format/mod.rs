@@ -104,7 +104,7 @@ enum Reader {
         read: fn(&Path, &[Input], &mut Loader) -> Result<Scene>,
         outline: fn(&Tag) -> robot::Outline,
     },
-    /// Motions for any figure. A robot is given with all its joints [woken](Figure::fully_woken).
+    /// Motions for any figure. A robot is given with [all its optional channels](Figure::with_all_optional_channels).
     Motion(fn(&Path, &Figure, &mut Loader) -> Result<Vec<log::Take>>),
     /// A motion that belongs to one figure format, whose reader also reads it, as AMC belongs to
     /// ASF.

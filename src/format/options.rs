@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::QuaternionOrder;
 use crate::figure::{AngleUnit, Direction};
+use crate::file::Store;
 
 /// Settings that supply or override what files store.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -42,7 +43,11 @@ impl LoadOptions {
         let mut files = Vec::new();
         for word in words.iter().map(AsRef::as_ref) {
             match word.to_str().and_then(|word| word.split_once(":=")) {
-                Some((name, value)) if !name.is_empty() && !name.contains(['/', '\\']) => {
+                Some((name, value))
+                    if !name.is_empty()
+                        && !name.contains(['/', '\\'])
+                        && !Store::Disk.is_file(word) =>
+                {
                     self.arguments.push((name.to_owned(), value.to_owned()))
                 }
                 _ => files.push(word.to_owned()),

@@ -104,12 +104,12 @@ fn without_fragments(groups: Vec<Group>, store: &Store) -> Vec<Group> {
         let can_move = || {
             Loader::default()
                 .load(&[path])
-                .is_ok_and(|scene| scene.figure().channels().len() > 0)
+                .map(|scene| scene.figure().channels().len() > 0)
         };
         match (own.has_bodies, is_included) {
             (true, false) => true,
-            (true, true) => can_move(),
-            (false, _) => !is_included && own.has_includes() && can_move(),
+            (true, true) => can_move().unwrap_or(false),
+            (false, _) => !is_included && own.has_includes() && can_move().unwrap_or(own.is_scene),
         }
     };
     let kept = groups.iter().zip(&outlines).filter(|(group, outline)| {

@@ -14,7 +14,13 @@ struct Unsupported {
     cure: &'static str,
 }
 
-const UNSUPPORTED: [Unsupported; 5] = [
+const UNSUPPORTED: [Unsupported; 6] = [
+    Unsupported {
+        extensions: &["yaml", "yml"],
+        signatures: &[],
+        cause: "YAML is read only when xacro asks for it",
+        cure: "for a bag, name its folder; for a topic, use: ros2 topic echo --csv",
+    },
     Unsupported {
         extensions: &["pkl", "pickle", "joblib", "pt", "pth"],
         signatures: &[b"\x80\x02", b"\x80\x03", b"\x80\x04\x95", b"\x80\x05\x95"],

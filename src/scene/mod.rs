@@ -352,7 +352,7 @@ impl Scene {
     }
 
     /// The same scene with each node's collision shapes in place of its visual ones.
-    pub(crate) fn as_collided(&self) -> Self {
+    pub(crate) fn with_collision_shapes(&self) -> Self {
         Self {
             purpose: Purpose::Collision,
             ..self.clone()

@@ -95,7 +95,7 @@ impl Shot {
         let collided = view
             .overlays
             .collision
-            .then(|| Survey::of(&scene.as_collided()));
+            .then(|| Survey::of(&scene.with_collision_shapes()));
         // Collision shapes may stand out from the visual ones, or be all that a robot has.
         survey = collided
             .filter(|collided| collided.size > 1.05 * survey.size)

@@ -47,7 +47,7 @@ impl Shot {
             });
         };
         if overlays.collision {
-            self.scene.as_collided().for_each_mesh(
+            self.scene.with_collision_shapes().for_each_mesh(
                 pose,
                 origin,
                 Mat4::IDENTITY,

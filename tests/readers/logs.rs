@@ -103,7 +103,7 @@ fn columns_replace_a_header_and_an_error_suggests_them() {
     }
     assert_refused(
         drive("m.csv", "1,2,3", columns("lift,shoulder")),
-        "names 2 columns, and the motion has 3",
+        "has 3 columns, and --columns names 2",
     );
     assert_refused(
         drive("m.csv", "1,2,3,4", |_| {}),

@@ -84,6 +84,8 @@ fn reach_turns_a_node_too() {
         let frame = scratch.json(&["matrices", "r.toml", &format!("--reach=tip=1,1.5,0,{turn}")]);
         assert!(world(&frame, "tip").abs_diff_eq(want, 1e-3), "{turn}");
     }
-    let run = scratch.ok(&["info", "r.toml", "--reach=tip=1,1.5,0,0,30,90"]);
+    // A lone hinge about Z cannot roll.
+    scratch.write("r.toml", "joint.a.rz = 'free'\npart.tip.parent = 'a'");
+    let run = scratch.ok(&["info", "r.toml", "--reach=tip=0,0,0,30,0,0"]);
     assert!(run.stderr.contains("angle left 30.0"), "{run:?}");
 }

@@ -13,6 +13,8 @@ pub(crate) struct Column {
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum ColumnKind {
     Time,
+    /// The nanoseconds that a ROS stamp adds to its whole seconds.
+    Nanoseconds,
     /// A number that changes where the next take begins.
     Episode,
     Value(Coordinate),
@@ -65,8 +67,8 @@ pub(crate) enum Unit {
     Nanoseconds,
     /// The figure's own unit is assumed to be metres.
     Meters,
-    /// No heading states it, but a known layout does.
     Centimeters,
+    Millimeters,
 }
 
 impl Unit {
@@ -88,6 +90,15 @@ impl Unit {
         }
     }
 
+    /// How many of this unit of length make a metre.
+    pub(crate) fn per_meter(self) -> f64 {
+        match self {
+            Self::Centimeters => 1e2,
+            Self::Millimeters => 1e3,
+            _ => 1.0,
+        }
+    }
+
     pub(crate) fn named(name: &str) -> Option<Self> {
         Some(
             match normalized(name.trim_matches(['(', ')', '[', ']', ' '])).as_str() {
@@ -98,6 +109,8 @@ impl Unit {
                 "us" | "µs" | "microseconds" => Self::Microseconds,
                 "ns" | "nanoseconds" => Self::Nanoseconds,
                 "m" | "meters" | "metres" => Self::Meters,
+                "cm" => Self::Centimeters,
+                "mm" => Self::Millimeters,
                 _ => return None,
             },
         )

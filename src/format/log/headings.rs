@@ -5,24 +5,16 @@ use std::collections::{HashMap, HashSet};
 use super::column::{Column, ColumnKind, Coordinate, Unit, normalized};
 use super::layout::Layout;
 use super::quaternion::OrderRule;
-use super::{Place, base, listed};
+use super::{Place, base, columns_text, listed};
 use crate::figure::{ChannelId, Figure, Motion, UnknownName};
 use crate::file::Diagnostic;
 use crate::format::Loader;
 
 /// Headings of the time column and of row counters, in the form that [`normalized`] returns.
-const TIMES: [&str; 10] = [
-    "time",
-    "t",
-    "seconds",
-    "sec",
-    "secs",
-    "stamp",
-    "timestamp",
-    "__time",
-    "ros_time",
-    "time_sec",
-];
+const TIMES: [&str; 7] = ["time", "t", "seconds", "sec", "secs", "stamp", "timestamp"];
+/// These often stand beside another time, which then counts.
+const OTHER_TIMES: [&str; 3] = ["__time", "ros_time", "time_sec"];
+const NANOSECONDS: [&str; 3] = ["nanosec", "nsec", "nsecs"];
 const COUNTERS: [&str; 11] = [
     "",
     "_",
@@ -77,20 +69,26 @@ impl<'a> Headings<'a> {
         loader: &mut Loader,
     ) -> Result<Vec<Column>, Diagnostic> {
         let mut columns: Vec<Column> = names.into_iter().map(|name| self.read(name)).collect();
-        let (mut seen, mut ignored) = (HashSet::new(), Vec::new());
+        let mut ignored = Vec::new();
         for Column { heading, kind, .. } in &mut columns {
             let leader = kind.channel().and_then(|id| self.figure.leader_of(id));
             if *kind == ColumnKind::Unknown || leader.is_some() {
                 ignored.push((heading.clone(), leader));
                 *kind = ColumnKind::Unknown;
-            } else if kind.is_used() && !seen.insert(*kind) {
-                return Err(fault(
-                    heading,
-                    format!("the column \"{heading}\" repeats an earlier one"),
-                    "remove one of the two".into(),
-                ));
             }
         }
+        // Nanoseconds add to whole seconds only, and beside any other time they are part of it already.
+        if !columns.iter().any(|column| {
+            column.kind == ColumnKind::Time && plain(&column.heading).starts_with("sec")
+        }) {
+            for column in columns
+                .iter_mut()
+                .filter(|column| column.kind == ColumnKind::Nanoseconds)
+            {
+                column.kind = ColumnKind::Unused;
+            }
+        }
+        self.drop_repeats(&mut columns, fault, loader)?;
         if !ignored.is_empty()
             && columns
                 .iter()
@@ -137,7 +135,70 @@ impl<'a> Headings<'a> {
         Ok(columns)
     }
 
-    /// The columns that the user has named, if they did. They must be `width`.
+    /// Of two columns with one meaning, ignores that with the less usual heading. Two usual ones are an
+    /// error.
+    fn drop_repeats(
+        &self,
+        columns: &mut [Column],
+        fault: &dyn Fn(&str, String, String) -> Diagnostic,
+        loader: &mut Loader,
+    ) -> Result<(), Diagnostic> {
+        let mut used: Vec<&mut Column> = columns
+            .iter_mut()
+            .filter(|column| column.kind.is_used())
+            .collect();
+        used.sort_by_cached_key(|column| !self.is_usual(column));
+        let mut seen = HashSet::new();
+        for column in used.into_iter().filter(|column| !seen.insert(column.kind)) {
+            let heading = &column.heading;
+            if self.is_usual(column) {
+                return Err(fault(
+                    heading,
+                    format!("the column \"{heading}\" repeats an earlier one"),
+                    "remove one of the two".into(),
+                ));
+            }
+            loader.warn(|| {
+                fault(
+                    heading,
+                    format!(
+                        "the column \"{heading}\" is ignored: another one gives the same value"
+                    ),
+                    "to use it, remove the other".into(),
+                )
+            });
+            column.kind = ColumnKind::Unused;
+        }
+        Ok(())
+    }
+
+    /// Whether a heading can hardly mean anything else. `knee_pos` beside `knee` may be a target.
+    fn is_usual(
+        &self,
+        Column {
+            heading,
+            kind,
+            unit,
+        }: &Column,
+    ) -> bool {
+        let stem = heading.rsplit_once(['(', '[', '_', '/', '.']);
+        let (stem, last) = stem.map_or(("", String::new()), |(stem, last)| {
+            (stem.trim(), last.to_lowercase())
+        });
+        match kind {
+            ColumnKind::Time => !OTHER_TIMES
+                .iter()
+                .any(|time| plain(heading).starts_with(time)),
+            _ if self.channel(heading).is_some() => true,
+            _ => {
+                self.channel(stem).is_some()
+                    && !matches!(&*last, "pos" | "dof")
+                    && unit.is_none_or(|unit| unit.per_meter() == 1.0)
+            }
+        }
+    }
+
+    /// The columns that the user has named, if they did. There must be `width` of them.
     pub(crate) fn given(
         &self,
         width: usize,
@@ -155,7 +216,10 @@ impl<'a> Headings<'a> {
                 )
                 .map(Some),
             count => Err(place(
-                format!("--columns names {count} columns, and the motion has {width}"),
+                format!(
+                    "the motion has {}, and --columns names {count}",
+                    columns_text(width)
+                ),
                 "name every one, with _ for one to skip".into(),
             )),
         }
@@ -236,7 +300,8 @@ impl<'a> Headings<'a> {
         let plain = plain(name);
         match self.channel(name) {
             Some(id) if name != "time" => ColumnKind::Value(Coordinate::Channel(id)),
-            _ if TIMES.contains(&plain.as_str()) => ColumnKind::Time,
+            _ if TIMES.iter().chain(&OTHER_TIMES).any(|time| *time == plain) => ColumnKind::Time,
+            _ if NANOSECONDS.contains(&plain.as_str()) => ColumnKind::Nanoseconds,
             _ if COUNTERS.contains(&plain.as_str()) => ColumnKind::Unused,
             _ if plain == "episode_index" => ColumnKind::Episode,
             _ => self

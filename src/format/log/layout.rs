@@ -4,8 +4,8 @@ use std::collections::HashSet;
 
 use super::column::{Column, ColumnKind, Coordinate};
 use super::quaternion::OrderRule;
-use super::{Place, base};
-use crate::figure::{ChannelId, Figure, Listing, NodeId};
+use super::{Place, base, columns_text};
+use crate::figure::{ChannelId, ColumnOrder, Figure, NodeId};
 use crate::file::Diagnostic;
 
 /// The numbers of MuJoCo's `qpos`. There are none unless the figure came from MJCF.
@@ -13,7 +13,7 @@ pub(crate) fn qpos(figure: &Figure) -> Vec<Coordinate> {
     let joints = figure
         .nodes()
         .iter()
-        .filter(|node| node.listing() == Some(Listing::Qpos));
+        .filter(|node| node.column_order() == Some(ColumnOrder::Qpos));
     joints
         .flat_map(|joint| coordinates(figure, joint.id()))
         .collect()
@@ -50,16 +50,16 @@ pub(crate) struct Layout<'a> {
 impl<'a> Layout<'a> {
     pub(crate) fn of(figure: &'a Figure) -> Self {
         let base = figure.base_joint();
-        let listing = |id: ChannelId| figure[figure.joint_of(id)].listing();
+        let column_order = |id: ChannelId| figure[figure.joint_of(id)].column_order();
         let is_listed = |&id: &ChannelId| {
             let joint = &figure[figure.joint_of(id)];
             let is_quaternion =
-                joint.listing() == Some(Listing::Qpos) && joint.channels().len() > 1;
-            Some(joint.id()) != base && joint.dormant().is_none() && !is_quaternion
+                joint.column_order() == Some(ColumnOrder::Qpos) && joint.channels().len() > 1;
+            Some(joint.id()) != base && joint.optional_channels().is_none() && !is_quaternion
         };
         let mut joints: Vec<ChannelId> = figure.independent_channels().filter(is_listed).collect();
         let rank = |id: &ChannelId| {
-            if let Some(Listing::Rank(rank)) = listing(*id) {
+            if let Some(ColumnOrder::Rank(rank)) = column_order(*id) {
                 Some(rank)
             } else {
                 None
@@ -69,7 +69,9 @@ impl<'a> Layout<'a> {
         if joints.iter().filter_map(rank).collect::<HashSet<_>>().len() == joints.len() {
             joints.sort_by_key(rank);
         }
-        let is_all_qpos = joints.iter().all(|&id| listing(id) == Some(Listing::Qpos));
+        let is_all_qpos = joints
+            .iter()
+            .all(|&id| column_order(id) == Some(ColumnOrder::Qpos));
         Self {
             figure,
             joints,
@@ -90,7 +92,7 @@ impl<'a> Layout<'a> {
     }
 
     /// Whether rows for this figure differ from those for a rig that has the same channels.
-    pub(crate) fn is_special(&self) -> bool {
+    pub(crate) fn needs_file_order(&self) -> bool {
         !self.joints.is_sorted() || self.is_qpos() && self.qpos.len() != self.joints.len()
     }
 
@@ -131,7 +133,10 @@ impl<'a> Layout<'a> {
             _ => format!("the {} of its qpos", self.qpos.len()),
         };
         place(
-            format!("it has {width} columns with no names, and the figure takes {takes}"),
+            format!(
+                "it has {} with no names, and the figure takes {takes}",
+                columns_text(width)
+            ),
             self.advice(width),
         )
     }

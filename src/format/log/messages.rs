@@ -3,41 +3,23 @@
 //! Every joint has samples of its own, since messages may come from several publishers and name
 //! different joints.
 
-use std::cmp::Reverse;
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
 
-use glam::DVec3;
 use indexmap::{IndexMap, IndexSet};
 
 use super::headings::Headings;
 use super::layout::Layout;
-use super::quaternion::QuaternionOrder;
-use super::{Take, base, listed, timing};
+use super::track::{Stamp, Track};
+use super::transforms::Transforms;
+use super::{Take, listed, timing};
 use crate::clip::{DEFAULT_FPS, Recording};
-use crate::figure::{AngleUnit, ChannelId, EulerAxes, Figure, Motion};
+use crate::figure::{AngleUnit, ChannelId, Figure, Motion};
 use crate::file::{Diagnostic, number};
 use crate::format::{Loader, recorded};
 
 /// The most names that are kept to be looked up again, or listed as unknown.
 const MAX_NAMES: usize = 10_000;
-
-/// The times of a message, in nanoseconds.
-#[derive(Clone, Copy)]
-pub(crate) struct Stamp {
-    /// Its publisher may leave this at 0.
-    pub(crate) sent: i64,
-    pub(crate) logged: i64,
-}
-
-impl Stamp {
-    pub(crate) fn at(nanoseconds: i64) -> Self {
-        Self {
-            sent: nanoseconds,
-            logged: nanoseconds,
-        }
-    }
-}
 
 #[derive(Default)]
 struct Topic {
@@ -52,9 +34,6 @@ struct Samples {
     values: Vec<f64>,
 }
 
-/// A position and a quaternion with w last.
-type BasePose = (Stamp, [f64; 7]);
-
 pub(crate) struct MessageLog<'a> {
     figure: &'a Figure,
     path: &'a Path,
@@ -63,10 +42,9 @@ pub(crate) struct MessageLog<'a> {
     channels: HashMap<String, Option<ChannelId>>,
     unknown: IndexSet<String>,
     topics: BTreeMap<String, Topic>,
-    /// The link that the base carries, as its file names it.
-    root_link: Option<&'a str>,
-    /// Its transforms, by their topic and their parent frame.
-    transforms: BTreeMap<(String, String), Vec<BasePose>>,
+    pub(crate) transforms: Transforms<'a>,
+    /// The unit that the log states for its angles.
+    pub(crate) angles: Option<AngleUnit>,
     has_gaps: bool,
 }
 
@@ -79,8 +57,8 @@ impl<'a> MessageLog<'a> {
             channels: HashMap::new(),
             unknown: IndexSet::new(),
             topics: BTreeMap::new(),
-            root_link: figure.root_link(),
-            transforms: BTreeMap::new(),
+            transforms: Transforms::new(figure, path),
+            angles: None,
             has_gaps: false,
         }
     }
@@ -117,6 +95,10 @@ impl<'a> MessageLog<'a> {
                 continue;
             }
             let samples = topic.joints.entry(id).or_default();
+            // Of a joint that one message names twice, the later position counts.
+            if samples.messages.pop_if(|last| *last == message).is_some() {
+                samples.values.pop();
+            }
             recorded::reserve(&mut samples.values, 1, self.path)?;
             recorded::reserve(&mut samples.messages, 1, self.path)?;
             samples.values.push(position);
@@ -128,33 +110,6 @@ impl<'a> MessageLog<'a> {
         Ok(())
     }
 
-    /// Whether `frame` is the link that the base carries.
-    pub(crate) fn is_root_link(&self, frame: &str) -> bool {
-        self.root_link
-            .is_some_and(|link| link.trim_start_matches('/') == frame.trim_start_matches('/'))
-    }
-
-    /// Adds a transform of the [root link](Self::is_root_link): a position, and a quaternion with w last.
-    pub(crate) fn add_base(
-        &mut self,
-        topic: &str,
-        parent: &str,
-        stamp: Stamp,
-        pose: [f64; 7],
-    ) -> Result<(), Diagnostic> {
-        if pose.iter().all(|&value| number::fits(value)) && pose[3..] != [0.0; 4] {
-            let poses = self
-                .transforms
-                .entry((topic.to_owned(), parent.trim_start_matches('/').to_owned()))
-                .or_default();
-            recorded::reserve(poses, 1, self.path)?;
-            poses.push((stamp, pose));
-        } else {
-            self.has_gaps = true;
-        }
-        Ok(())
-    }
-
     pub(crate) fn into_take(mut self, loader: &mut Loader) -> Result<Take, Diagnostic> {
         let mut tracks = self.joint_tracks(loader);
         self.report(tracks.is_empty(), loader)?;
@@ -162,11 +117,12 @@ impl<'a> MessageLog<'a> {
             .rev()
             .max_by_key(|&index| tracks[index].stamps.len())
             .unwrap_or(0);
-        let (moving, fixed) = (self.base_poses("tf"), self.base_poses("tf_static"));
-        tracks.extend(self.base_track(&moving));
+        let (moving, fixed) = self.transforms.tracks(loader);
+        tracks.extend(moving);
 
         let stamps = || tracks.iter().flat_map(|track| &track.stamps);
-        let is_stamped = stamps().all(|stamp| stamp.sent != 0);
+        let is_stamped =
+            stamps().all(|stamp| stamp.sent != 0) && self.share_a_clock(stamps(), loader);
         let time = |stamp: &Stamp| if is_stamped { stamp.sent } else { stamp.logged };
         let start = stamps().map(time).min().unwrap_or(0);
         loader.clock_start = Some(start as f64 / 1e9);
@@ -180,16 +136,39 @@ impl<'a> MessageLog<'a> {
             recording.with_times(Vec::from_iter(times.iter().map(|time| time * (own / fps))))
         };
         let mut recordings: Vec<Recording> = timed.into_iter().map(at_rate).collect();
-        let held = fixed
-            .last_chunk::<1>()
-            .filter(|_| moving.is_empty())
-            .and_then(|last| self.base_track(last));
-        recordings.extend(held.map(|track| track.in_order(|_| 0.0).0));
+        recordings.extend(fixed.map(|track| track.in_order(|_| 0.0).0));
         Ok(Take {
             recordings,
             fps,
             episode: None,
         })
+    }
+
+    /// Whether the `stamps` can be of one clock. Otherwise they span days, and the log a small part of that.
+    fn share_a_clock<'s>(
+        &self,
+        stamps: impl Iterator<Item = &'s Stamp> + Clone,
+        loader: &mut Loader,
+    ) -> bool {
+        const DAY: u64 = 86_400_000_000_000;
+        let span = |time: fn(&Stamp) -> i64| {
+            let times = stamps.clone().map(time);
+            times
+                .clone()
+                .max()
+                .unwrap_or(0)
+                .abs_diff(times.min().unwrap_or(0))
+        };
+        let (sent, logged) = (span(|stamp| stamp.sent), span(|stamp| stamp.logged));
+        let are_mixed = sent > DAY && (1..sent / 10).contains(&logged);
+        if are_mixed {
+            let cause = format!(
+                "the stamps of its messages lie {} days apart, so they are not of one clock",
+                sent / DAY
+            );
+            loader.warn(|| Diagnostic::new(self.path, cause, "the log times are used"));
+        }
+        !are_mixed
     }
 
     /// Refuses a log that moves nothing, and warns about what is left out of any other.
@@ -223,7 +202,7 @@ impl<'a> MessageLog<'a> {
                 )
             });
         }
-        if self.has_gaps {
+        if self.has_gaps || self.transforms.has_gaps {
             loader.warn(|| about("some samples are not finite".to_owned(), "they are skipped"));
         }
         Ok(())
@@ -237,7 +216,14 @@ impl<'a> MessageLog<'a> {
         loader: &mut Loader,
     ) -> Result<f64, Diagnostic> {
         match timing::rate_of_samples(&timed[busiest].1) {
-            Some(rate) if number::is_rate(rate) => Ok(rate),
+            Some(rate) if number::is_rate(rate) => {
+                timing::warn_of_ties(
+                    &timed[busiest].1,
+                    &|cause, cure| Diagnostic::new(self.path, cause, cure),
+                    loader,
+                );
+                Ok(rate)
+            }
             Some(rate) => Err(Diagnostic::new(
                 self.path,
                 format!("the samples are {} seconds apart", rate.recip() as f32),
@@ -266,7 +252,7 @@ impl<'a> MessageLog<'a> {
     }
 
     /// Takes each joint from its best topic. Joints that are in the same messages share a track.
-    fn joint_tracks(&mut self, loader: &Loader) -> Vec<Track> {
+    fn joint_tracks(&mut self, loader: &mut Loader) -> Vec<Track> {
         let mut topics = Vec::from_iter(std::mem::take(&mut self.topics));
         // Commands are joint states too, on topics of other names.
         topics.sort_by_key(|(name, _)| {
@@ -275,10 +261,33 @@ impl<'a> MessageLog<'a> {
                 !name.ends_with("joint_states"),
             )
         });
-        let are_radians =
-            loader.options.angles.unwrap_or(self.figure.angle_unit()) == AngleUnit::Radians;
-        let (mut tracks, mut taken) = (Vec::new(), HashSet::new());
-        for (_, topic) in topics {
+        let are_radians = loader
+            .options
+            .angles
+            .or(self.angles)
+            .unwrap_or(self.figure.angle_unit())
+            == AngleUnit::Radians;
+        let (mut tracks, mut taken) = (Vec::new(), HashMap::<ChannelId, usize>::new());
+        let names: Vec<String> = topics.iter().map(|(name, _)| name.clone()).collect();
+        for (index, (name, topic)) in topics.into_iter().enumerate() {
+            // Two robots of one make have the same joints, each in its own namespace.
+            let rival = topic
+                .joints
+                .keys()
+                .find_map(|id| taken.get(id))
+                .map(|&first| &names[first]);
+            if let Some(first) = rival.filter(|first| {
+                name.ends_with("/joint_states") && first.trim_start_matches('/') != "joint_states"
+            }) {
+                loader.warn(|| {
+                    Diagnostic::new(
+                        self.path,
+                        format!("{first} and {name} give the same joints"),
+                        format!("those of {first} are played"),
+                    )
+                });
+            }
+
             let mut groups = IndexMap::<Vec<u32>, Vec<(ChannelId, Vec<f64>)>>::new();
             for (
                 id,
@@ -286,7 +295,10 @@ impl<'a> MessageLog<'a> {
                     messages,
                     mut values,
                 },
-            ) in topic.joints.into_iter().filter(|&(id, _)| taken.insert(id))
+            ) in topic
+                .joints
+                .into_iter()
+                .filter(|&(id, _)| *taken.entry(id).or_insert(index) == index)
             {
                 if are_radians && self.figure[id].motion() == Motion::Rotate {
                     values
@@ -306,73 +318,5 @@ impl<'a> MessageLog<'a> {
             }
         }
         tracks
-    }
-
-    /// The transforms on the topic `name`, or else on the first one in a namespace. Of several parent
-    /// frames, the one with the most samples counts.
-    fn base_poses(&mut self, name: &str) -> Vec<BasePose> {
-        let candidates = self
-            .transforms
-            .iter_mut()
-            .filter(|((topic, _), _)| topic.rsplit('/').next() == Some(name));
-        let best = candidates.min_by_key(|((topic, _), poses)| {
-            (
-                topic.trim_start_matches('/') != name,
-                topic.as_str(),
-                Reverse(poses.len()),
-            )
-        });
-        best.map(|(_, poses)| std::mem::take(poses))
-            .unwrap_or_default()
-    }
-
-    fn base_track(&self, poses: &[BasePose]) -> Option<Track> {
-        let mut columns = base::channels(self.figure)
-            .filter(|_| !poses.is_empty())?
-            .map(|id| (id, Vec::new()));
-        let mut angles = DVec3::ZERO;
-        for &(_, [x, y, z, quaternion @ ..]) in poses {
-            angles = EulerAxes::YAW_PITCH_ROLL.angles(
-                QuaternionOrder::Xyzw
-                    .rotation(quaternion)
-                    .unwrap_or_default(),
-                angles,
-            );
-            for ((_, column), value) in columns
-                .iter_mut()
-                .zip([x, y, z, angles.x, angles.y, angles.z])
-            {
-                column.push(value);
-            }
-        }
-        Some(Track {
-            stamps: poses.iter().map(|&(stamp, _)| stamp).collect(),
-            columns: columns.into(),
-        })
-    }
-}
-
-/// Channels that have their samples at the same times.
-struct Track {
-    stamps: Vec<Stamp>,
-    columns: Vec<(ChannelId, Vec<f64>)>,
-}
-
-impl Track {
-    /// The rows and their times, sorted by the `seconds` of each stamp.
-    fn in_order(self, seconds: impl Fn(&Stamp) -> f64) -> (Recording, Vec<f64>) {
-        let mut order: Vec<(f64, usize)> = self.stamps.iter().map(seconds).zip(0..).collect();
-        order.sort_by(|a, b| a.0.total_cmp(&b.0));
-        let mut values = Vec::with_capacity(order.len() * self.columns.len());
-        values.extend(
-            order
-                .iter()
-                .flat_map(|&(_, row)| self.columns.iter().map(move |(_, column)| column[row])),
-        );
-        let channels = self.columns.iter().map(|&(id, _)| id).collect();
-        (
-            Recording::from_checked(channels, order.len(), values),
-            order.into_iter().map(|(time, _)| time).collect(),
-        )
     }
 }

@@ -11,16 +11,19 @@ mod messages;
 mod quaternion;
 mod sheet;
 mod timing;
+mod track;
+mod transforms;
 
 use std::path::Path;
 
 pub(super) use column::{Column, ColumnKind, Coordinate, Unit};
 pub(super) use headings::Headings;
 pub(super) use layout::{Layout, qpos};
-pub(super) use messages::{MessageLog, Stamp};
+pub(super) use messages::MessageLog;
 pub(super) use quaternion::OrderRule;
 pub use quaternion::QuaternionOrder;
 pub(super) use sheet::{Cells, Sheet};
+pub(super) use track::Stamp;
 
 use super::detect::stem;
 use crate::clip::{Clip, ClipBuilder, Recording};
@@ -69,4 +72,9 @@ pub(super) fn listed<S: AsRef<str>>(names: impl IntoIterator<Item = S>) -> Strin
     } else {
         names.join(", ")
     }
+}
+
+/// "1 column" or "2 columns", for a message.
+fn columns_text(count: usize) -> String {
+    format!("{count} column{}", if count == 1 { "" } else { "s" })
 }

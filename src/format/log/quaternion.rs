@@ -5,6 +5,7 @@ use std::fmt;
 use glam::{DQuat, DVec3, DVec4};
 
 use super::Place;
+use crate::figure::EulerAxes;
 use crate::format::Loader;
 
 /// The order of a quaternion's numbers in a row. It displays as `xyzw` or `wxyz`.
@@ -34,6 +35,21 @@ impl QuaternionOrder {
             [b, c, d, a]
         };
         DVec4::from(xyzw).try_normalize().map(DQuat::from_vec4)
+    }
+
+    /// The yaw, pitch and roll of each of `rows`, as near as can be to those before it, from `start` on.
+    /// A row that is no rotation holds them.
+    pub(super) fn angles(
+        self,
+        rows: impl Iterator<Item = [f64; 4]>,
+        start: DVec3,
+    ) -> impl Iterator<Item = DVec3> {
+        rows.scan(start, move |last, row| {
+            if let Some(rotation) = self.rotation(row) {
+                *last = EulerAxes::YAW_PITCH_ROLL.angles(rotation, *last);
+            }
+            Some(*last)
+        })
     }
 
     /// The mean height of the Z axis under the rotations of `rows`.

@@ -9,7 +9,7 @@ use super::column::{Column, ColumnKind, Coordinate, Unit};
 use super::quaternion::OrderRule;
 use super::{Place, Take, base, timing};
 use crate::clip::{Blend, DEFAULT_FPS, Recording};
-use crate::figure::{AngleUnit, ChannelId, EulerAxes, Figure, Motion};
+use crate::figure::{AngleUnit, ChannelId, Figure, FigureKind, Motion};
 use crate::file::Diagnostic;
 use crate::format::{Loader, recorded};
 
@@ -33,6 +33,8 @@ pub(crate) struct Sheet<'a> {
     has_gaps: bool,
     /// Whether the warning about the angle unit has been given.
     warned_of_unit: bool,
+    /// Whether its angles mean what they say, and never wrap as those of a capture do.
+    is_linear: bool,
 }
 
 impl<'a> Sheet<'a> {
@@ -47,6 +49,15 @@ impl<'a> Sheet<'a> {
             quaternions: BTreeMap::new(),
             has_gaps: false,
             warned_of_unit: false,
+            is_linear: false,
+        }
+    }
+
+    /// Marks the rows as a program's output, in which a machine's joints never take the short way round.
+    pub(crate) fn of_a_program(self) -> Self {
+        Self {
+            is_linear: self.figure.kind() == FigureKind::Machine,
+            ..self
         }
     }
 
@@ -74,7 +85,10 @@ impl<'a> Sheet<'a> {
                     rows.resize(self.rows + 1, [f64::NAN; 4]);
                     rows[self.rows][component] = number;
                 }
-                ColumnKind::Episode | ColumnKind::Unused | ColumnKind::Unknown => continue,
+                ColumnKind::Nanoseconds
+                | ColumnKind::Episode
+                | ColumnKind::Unused
+                | ColumnKind::Unknown => continue,
             }
             if number.is_nan() && !std::mem::replace(&mut self.has_gaps, true) {
                 let cause = format!(
@@ -127,11 +141,8 @@ impl<'a> Sheet<'a> {
         if channel.motion() != Motion::Rotate
             || stated.unwrap_or(self.figure.angle_unit()) != AngleUnit::Radians
         {
-            return if *unit == Some(Unit::Centimeters) {
-                number / 100.0
-            } else {
-                number
-            };
+            let length = unit.filter(|_| channel.motion() == Motion::Translate);
+            return number / length.map_or(1.0, Unit::per_meter);
         }
         let degrees = number.to_degrees();
         let is_implausible = (degrees - channel.clamp(degrees)).abs() > 360.0;
@@ -183,8 +194,13 @@ impl<'a> Sheet<'a> {
             .iter_mut()
             .for_each(|time| *time *= own.unwrap_or(fps) / fps);
 
-        let plain = Recording::from_checked(channels, self.rows, self.values)
-            .with_blend(Blend::for_rate(fps));
+        let plain = Recording::from_checked(channels, self.rows, self.values).with_blend(
+            if self.is_linear && own.is_none() {
+                Blend::Linear
+            } else {
+                Blend::for_rate(fps)
+            },
+        );
         let timed = |recording: Recording| match (own, stated) {
             (Some(_), _) => recording.with_times(&self.times[..]),
             (None, Some(_)) => recording,
@@ -222,19 +238,13 @@ impl<'a> Sheet<'a> {
                     loader
                         .warn(|| place("a quaternion is all zeros".into(), recorded::HELD.into()));
                 }
-                let next = |last: &mut DVec3, &row: &[f64; 4]| {
-                    *last = order.rotation(row).map_or(*last, |rotation| {
-                        EulerAxes::YAW_PITCH_ROLL.angles(rotation, *last)
-                    });
-                    Some(*last)
-                };
-                angles.insert(yaw, rows.iter().scan(rest(yaw), next).collect());
+                angles.insert(yaw, order.angles(rows.iter().copied(), rest(yaw)).collect());
             }
         }
         // A rig's own joint keeps the rule for its tables, in which slow rows are linear keys.
         let is_robot = |&yaw: &ChannelId| {
             let joint = &self.figure[self.figure.joint_of(yaw)];
-            joint.dormant().is_some() || joint.listing().is_some()
+            joint.optional_channels().is_some() || joint.column_order().is_some()
         };
         if let Some(yaw) = base
             .filter(is_robot)

@@ -8,6 +8,8 @@ use crate::format::Loader;
 
 /// A table that starts later than this many seconds is assumed to have wall-clock timestamps.
 const LATEST_START: f64 = 3600.0;
+/// Seconds since 1970 stay below this for thousands of years, so larger times are in a smaller unit.
+const LATEST_DATE: f64 = 1e11;
 /// With at least this many rows, this many seconds apart, the times are probably milliseconds.
 const SUSPECT: (usize, f64) = (10, 4.0);
 
@@ -35,10 +37,24 @@ pub(super) fn rate(
     if !number::is_rate(fps) {
         return Err(unit_problem());
     }
-    if unit.is_none() && times.len() >= SUSPECT.0 && fps.recip() >= SUSPECT.1 {
+    let are_sparse = times.len() >= SUSPECT.0 && fps.recip() >= SUSPECT.1;
+    if unit.is_none() && (are_sparse || start > LATEST_DATE) {
         loader.warn(unit_problem);
     }
+    warn_of_ties(times, place, loader);
     Ok(fps)
+}
+
+/// Warns if most of the `times`, which are in order, come from too coarse a clock to tell apart.
+pub(super) fn warn_of_ties(times: &[f64], place: Place<'_>, loader: &mut Loader) {
+    let ties = times.windows(2).filter(|pair| pair[0] == pair[1]).count();
+    if 3 * ties > 2 * times.len() {
+        let cause = format!(
+            "{ties} of {} samples have the same time as the one before, and only the last at each time is shown",
+            times.len()
+        );
+        loader.warn(|| place(cause, "give the times more digits".into()));
+    }
 }
 
 /// The frame rate of one joint's samples, at these times in order, if they have one. It is the median

@@ -156,6 +156,7 @@ impl Record<'_> {
     /// Passes on every record inside this one.
     fn deliver_all(mut self, topics: &mut Topics<'_>) -> Result<(), Stop> {
         while self.left > 0 {
+            topics.count_record().map_err(Stop::Refused)?;
             let (kind, record) = self.next()?;
             record.deliver(kind, topics)?;
         }
@@ -183,7 +184,7 @@ pub(super) fn read(
             "check that the file is whole",
         ));
     }
-    topics.start_file();
+    topics.start_file(length);
     let allowed = length
         .saturating_mul(MAX_RATIO)
         .saturating_add(ALWAYS_ALLOWED);

@@ -27,6 +27,8 @@ pub(super) struct Topics<'a> {
     has_joint_states: bool,
     has_foreign_states: bool,
     undecoded: usize,
+    /// How many more records the files so far may hold.
+    allowed_records: u64,
 }
 
 impl<'a> Topics<'a> {
@@ -40,11 +42,27 @@ impl<'a> Topics<'a> {
             has_joint_states: false,
             has_foreign_states: false,
             undecoded: 0,
+            allowed_records: 1_000_000,
         }
     }
 
-    /// Each file numbers its schemas and channels afresh.
-    pub(super) fn start_file(&mut self) {
+    /// Every record that is not a bomb's takes at least a byte, however well it is compressed.
+    pub(super) fn count_record(&mut self) -> Result<(), Diagnostic> {
+        let cause = "it exceeds the limit of 1,000,000 records, and one more for each of its bytes";
+        let too_many = || {
+            Diagnostic::new(
+                self.path,
+                cause,
+                "store it without compression: mcap decompress",
+            )
+        };
+        self.allowed_records = self.allowed_records.checked_sub(1).ok_or_else(too_many)?;
+        Ok(())
+    }
+
+    /// Starts a file of this `length`. Each numbers its schemas and channels afresh.
+    pub(super) fn start_file(&mut self, length: u64) {
+        self.allowed_records += length;
         self.schemas.clear();
         self.channels.clear();
     }
@@ -105,10 +123,12 @@ impl<'a> Topics<'a> {
                     pose,
                 } in transforms
                 {
-                    if self.log.is_root_link(child) {
-                        self.log
-                            .add_base(topic, parent, Stamp { sent, logged }, pose)?;
-                    }
+                    self.log.transforms.add(
+                        topic,
+                        [parent, child],
+                        Stamp { sent, logged },
+                        pose,
+                    )?;
                 }
             }
             _ => self.undecoded += 1,
@@ -124,8 +144,10 @@ impl<'a> Topics<'a> {
             );
             let cure = if self.has_foreign_states {
                 "its joint states are not those of ROS 2; convert the bag with: rosbags-convert --src run.bag --dst run --dst-storage mcap"
+            } else if self.undecoded > 0 {
+                "its messages cannot be decoded; if each is compressed, record with --compression-mode none"
             } else {
-                "record /joint_states too"
+                "check that the log is whole, and that it records /joint_states"
             };
             return Err(Diagnostic::new(self.path, cause, cure));
         }
@@ -135,6 +157,15 @@ impl<'a> Topics<'a> {
                     self.path,
                     format!("{} of its messages cannot be decoded", self.undecoded),
                     "they are skipped",
+                )
+            });
+        }
+        if !loader.options.columns.is_empty() {
+            loader.warn(|| {
+                Diagnostic::new(
+                    self.path,
+                    "its messages name their joints",
+                    "--columns is ignored",
                 )
             });
         }

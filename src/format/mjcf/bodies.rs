@@ -12,8 +12,8 @@ use crate::file::Diagnostic;
 use crate::file::xml::Tag;
 use crate::format::Loader;
 
-/// The limit on the bytes of all names, with their prefixes and suffixes.
-const MAX_NAME_BYTES: usize = 64 << 20;
+/// The limit on the names and other attributes of all copies, with those that they inherit.
+const MAX_TEXT_BYTES: usize = 128 << 20;
 
 /// One use of a model: the main one, or a copy that is attached.
 pub(super) struct Instance<'a> {
@@ -82,7 +82,7 @@ pub(super) struct Bodies<'a> {
     pub(super) list: Vec<Body<'a>>,
     pub(super) instances: Vec<Rc<Instance<'a>>>,
     elements: usize,
-    name_bytes: usize,
+    text_bytes: usize,
 }
 
 impl<'a> Bodies<'a> {
@@ -91,7 +91,7 @@ impl<'a> Bodies<'a> {
             list: vec![Body::default()],
             instances: Vec::new(),
             elements: 0,
-            name_bytes: 0,
+            text_bytes: 0,
         };
         let context = bodies.enter(
             Instance {
@@ -129,11 +129,17 @@ impl<'a> Bodies<'a> {
         outer: &Context<'a>,
         loader: &mut Loader,
     ) -> Result<(), Diagnostic> {
+        // A frame may name the class of its children either way.
+        let attribute = if parent.name() == "frame" && parent.attribute("childclass").is_none() {
+            "class"
+        } else {
+            "childclass"
+        };
         let class = outer
             .instance
             .model
             .classes
-            .named_in(parent, "childclass", &outer.class)?;
+            .named_in(parent, attribute, &outer.class)?;
         let context = Box::new(Context {
             class,
             depth: outer.depth + 1,
@@ -170,15 +176,13 @@ impl<'a> Bodies<'a> {
         context: &Context<'_>,
     ) -> Result<(), Diagnostic> {
         self.elements = self.elements.saturating_add(elements);
-        self.name_bytes += context.instance.prefix.len()
-            + context.suffix.len()
-            + tag.attribute("name").map_or(0, str::len);
+        self.text_bytes += context.instance.prefix.len() + context.suffix.len() + text_bytes(tag);
         let limit = if self.elements > MAX_NODES {
             "1,000,000 elements"
         } else if context.depth > MAX_DEPTH {
             "1,024 elements in depth"
-        } else if self.name_bytes > MAX_NAME_BYTES {
-            "64 MiB of names"
+        } else if self.text_bytes > MAX_TEXT_BYTES {
+            "128 MiB of attributes"
         } else {
             return Ok(());
         };
@@ -236,13 +240,20 @@ impl<'a> Bodies<'a> {
         context: &Context<'a>,
         loader: &mut Loader,
     ) -> Result<(), Diagnostic> {
-        let styled = || {
-            context
-                .instance
-                .model
-                .classes
-                .styled(tag, &context.class)
-                .map(|element| context.item(element))
+        let model = context.instance.model;
+        let mut inherited = 0;
+        let mut styled = || {
+            let element = model.classes.styled(tag, &context.class)?;
+            let material = element
+                .text("material")
+                .and_then(|name| model.asset("material", name));
+            inherited = element
+                .layers()
+                .skip(1)
+                .chain(material.into_iter().flat_map(Styled::layers))
+                .map(text_bytes)
+                .sum();
+            Ok::<_, Diagnostic>(context.item(element))
         };
         let own = &mut self.list[body];
         match tag.name() {
@@ -266,6 +277,7 @@ impl<'a> Bodies<'a> {
                 )
             }),
         }
+        self.text_bytes += inherited;
         Ok(())
     }
 
@@ -391,4 +403,13 @@ impl<'a> Context<'a> {
             suffix: Rc::clone(&self.suffix),
         }
     }
+}
+
+/// About how long it takes to read the attributes of `tag`, in bytes.
+pub(super) fn text_bytes(tag: &Tag) -> usize {
+    8 + tag
+        .attributes
+        .iter()
+        .map(|own| own.name.len() + own.value.len())
+        .sum::<usize>()
 }

@@ -10,6 +10,8 @@ use crate::file::xml::Tag;
 const TOP: &str = "main";
 /// Every look-up may pass through all the classes above an element's own.
 const MAX_NESTING: usize = 64;
+/// It may also pass through all the tags of its kind in each of them.
+const MAX_TAGS_OF_A_KIND: usize = 64;
 
 /// One `default`, or all the topmost ones.
 pub(super) struct Class<'a> {
@@ -37,7 +39,7 @@ impl<'a> Classes<'a> {
         let mut values = HashMap::<_, Vec<_>>::new();
         for tag in sections.iter().flat_map(|section| section.children()).rev() {
             let same_kind = values.entry(tag.name()).or_default();
-            if same_kind.len() == MAX_NESTING && tag.name() != "default" {
+            if same_kind.len() == MAX_TAGS_OF_A_KIND && tag.name() != "default" {
                 return Err(tag.fault(
                     format!("a class exceeds the limit of 64 <{}> elements", tag.name),
                     "merge them",

@@ -3,12 +3,15 @@
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use super::bodies::{Bodies, Instance, Item};
+use super::bodies::{Bodies, Instance, Item, text_bytes};
 use super::joints::Joint;
 use crate::figure::{Channel, Motion};
 use crate::file::Diagnostic;
 use crate::file::xml::Tag;
 use crate::format::Loader;
+
+/// The limit on the equalities that are looked at, over all copies of the joints.
+const MAX_STEPS: usize = 1_000_000;
 
 /// A joint of the figure.
 pub(super) struct NamedJoint<'a> {
@@ -24,14 +27,31 @@ pub(super) fn add_followers(
 ) -> Result<(), Diagnostic> {
     let index = Index::of(joints);
     let mut groups = Groups((0..joints.len()).collect());
+    let mut steps = 0;
+    let mut count = |more: usize, tag: &Tag| {
+        steps += more;
+        if steps <= MAX_STEPS {
+            return Ok(());
+        }
+        Err(tag.fault(
+            "with their copies, the equalities exceed the limit of 1,000,000",
+            "make the model smaller",
+        ))
+    };
+    let mut equalities = HashMap::new();
     for instance in &bodies.instances {
-        let classes = &instance.model.classes;
-        for tag in instance
-            .model
-            .root
-            .all("equality")
-            .flat_map(|section| section.all("joint"))
+        let (root, classes) = (instance.model.root, &instance.model.classes);
+        let written = || {
+            Vec::from_iter(
+                root.all("equality")
+                    .flat_map(|section| section.all("joint")),
+            )
+        };
+        for &tag in &*equalities
+            .entry(std::ptr::from_ref(root))
+            .or_insert_with(written)
         {
+            count(1 + (instance.prefix.len() + text_bytes(tag)) / 256, tag)?;
             let equality = classes.styled(tag, &classes.top())?.as_kind("equality");
             let [offset, multiplier, higher @ ..] =
                 equality.padded("polycoef", [0.0, 1.0, 0.0, 0.0, 0.0])?;
@@ -46,7 +66,13 @@ pub(super) fn add_followers(
                 warn(tag, "it is not linear", loader);
                 continue;
             }
-            for [follower, leader] in index.pairs(instance, [follower, leader]) {
+            count(index.copies(instance, follower).len(), tag)?;
+            let pairs = index.pairs(instance, [follower, leader]);
+            // An attached copy may have left the joints behind.
+            if pairs.is_empty() && Rc::ptr_eq(instance, &bodies.instances[0]) {
+                warn(tag, "one of its joints is not defined", loader);
+            }
+            for [follower, leader] in pairs {
                 let (Joint::Scalar { channel: own, .. }, Joint::Scalar { channel: other, .. }) =
                     (&joints[follower].joint, &joints[leader].joint)
                 else {
@@ -116,6 +142,12 @@ impl Index {
         }
     }
 
+    fn copies(&self, instance: &Rc<Instance<'_>>, name: &str) -> &[Rc<str>] {
+        self.copies
+            .get(&(Rc::as_ptr(instance).addr(), name.to_owned()))
+            .map_or(&[], Vec::as_slice)
+    }
+
     /// The two joints, or the two in each copy if they were replicated together.
     fn pairs(&self, instance: &Rc<Instance<'_>>, names: [&str; 2]) -> Vec<[usize; 2]> {
         let with_suffix = |suffix: &Rc<str>| {
@@ -125,14 +157,10 @@ impl Index {
             });
             Some([*first?, *second?])
         };
-        let copies = self
-            .copies
-            .get(&(Rc::as_ptr(instance).addr(), names[0].to_owned()));
         with_suffix(&instance.suffix).map_or_else(
             || {
-                copies
-                    .into_iter()
-                    .flatten()
+                self.copies(instance, names[0])
+                    .iter()
                     .filter_map(with_suffix)
                     .collect()
             },

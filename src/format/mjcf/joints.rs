@@ -3,6 +3,7 @@
 use glam::{DQuat, DVec3};
 
 use super::bodies::Item;
+use super::classes::Styled;
 use super::placement::{Placement, degenerate};
 use crate::figure::{Channel, EulerAxes, Motion};
 use crate::file::Diagnostic;
@@ -51,7 +52,7 @@ impl Joint {
         let mut channel = Channel::new(channel_name, motion, axis.as_vec3())
             .with_rest(converted(element.number("ref")?.unwrap_or(0.0)))
             .with_unclamped_rest();
-        let range @ [min, max] = element.padded("range", [0.0; 2])?;
+        let range @ [min, max] = range(element)?;
         if min < max && element.choice("limited", &["auto", "true", "false"])? != "false" {
             channel = channel.with_limits(converted(min), converted(max));
             if motion == Motion::Rotate {
@@ -110,5 +111,17 @@ impl Joint {
                 )
             }
         }
+    }
+}
+
+/// Unlike any other numbers, the ends of a range may be infinite.
+fn range(element: &Styled<'_>) -> Result<[f64; 2], Diagnostic> {
+    let words = element
+        .text("range")
+        .unwrap_or_default()
+        .split_ascii_whitespace();
+    match words.map(str::parse::<f64>).collect::<Vec<_>>()[..] {
+        [Ok(min), Ok(max)] if min < max => Ok([min, max]),
+        _ => element.padded("range", [0.0; 2]),
     }
 }

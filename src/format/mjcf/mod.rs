@@ -78,5 +78,7 @@ fn outline(root: &Tag) -> Outline {
             .all("worldbody")
             .flat_map(Tag::descendants)
             .any(is_solid);
-    Outline::new(root, "file", has_bodies)
+    let mut outline = Outline::new(root, "file", has_bodies);
+    outline.is_scene = root.name() == "mujoco" && root.child("include").is_some();
+    outline
 }

@@ -8,7 +8,7 @@ use super::geoms::Geoms;
 use super::joints::Joint;
 use super::placement::Placement;
 use crate::figure::{
-    Figure, FigureBuilder, Listing, Mechanics, Node, NodeBuilder, NodeId, UniqueNames,
+    ColumnOrder, Figure, FigureBuilder, Mechanics, Node, NodeBuilder, NodeId, UniqueNames,
 };
 use crate::file::Diagnostic;
 use crate::file::xml::Tag;
@@ -25,9 +25,12 @@ pub(super) fn figure<'a>(
     let mut joints = Vec::new();
     for (body, body_name) in bodies.list.iter().zip(&body_names) {
         for item in &body.joints {
-            let name = item
-                .name()
-                .unwrap_or_else(|| names.made_up(format!("{body_name}_joint")));
+            let name = item.name().unwrap_or_else(|| {
+                names.made_up(format!(
+                    "{}_joint",
+                    &body_name[..body_name.floor_char_boundary(100)]
+                ))
+            });
             joints.push(NamedJoint {
                 item,
                 joint: Joint::of(item, &name, loader)?,
@@ -52,7 +55,7 @@ pub(super) fn figure<'a>(
                 .into_iter()
                 .fold(Node::joint(&name), NodeBuilder::channel);
             let node = node.mechanics(Mechanics {
-                listing: Some(Listing::Qpos),
+                column_order: Some(ColumnOrder::Qpos),
                 ..Mechanics::default()
             });
             (parent, placement) = (Some(nodes.add(node, parent, own, item.element.tag)?), rest);

@@ -177,7 +177,7 @@ pub(super) fn from_wxyz([w, x, y, z]: [f64; 4]) -> Option<DQuat> {
 fn z_along(direction: DVec3) -> Option<DQuat> {
     let unit = direction.try_normalize()?;
     let normal = DVec3::Z.cross(unit);
-    let axis = if normal.length() < 1e-10 {
+    let axis = if normal.length() < 1e-7 {
         DVec3::X
     } else {
         normal.normalize()

@@ -35,6 +35,16 @@ pub(super) struct Member {
     pub(super) array: Array,
 }
 
+impl Member {
+    /// The first of its items as text, which are more than any robot has joints.
+    pub(super) fn names(&self) -> Vec<String> {
+        const MAX_NAMES: usize = 10_000;
+        (0..self.array.len().min(MAX_NAMES))
+            .map(|index| self.array.text(index))
+            .collect()
+    }
+}
+
 impl<'a> Archive<'a> {
     pub(super) fn open(path: &'a Path, loader: &Loader) -> Result<Self, Diagnostic> {
         let (file, length) = loader.store.stream(path)?;
@@ -77,16 +87,19 @@ impl<'a> Archive<'a> {
             .by_name(&format!("{key}.npy"))
             .map_err(|error| unreadable(&error))?;
         let (size, mut bytes) = (member.size(), Vec::new());
-        if size > self.most_bytes || bytes.try_reserve_exact(size as usize + 1).is_err() {
+        let too_large = |size: u64| {
             let cause = format!(
                 "the array \"{key}\" unpacks to {size} bytes, past the limit of {} for this file, or past the memory",
                 self.most_bytes
             );
-            return Err(Diagnostic::new(
+            Diagnostic::new(
                 path,
                 cause,
                 "save it with numpy.savez, which does not compress, or split it",
-            ));
+            )
+        };
+        if size > self.most_bytes || bytes.try_reserve_exact(size as usize + 1).is_err() {
+            return Err(too_large(size));
         }
         // Reading past the stated size makes the zip check its checksum.
         member
@@ -96,7 +109,11 @@ impl<'a> Archive<'a> {
         let array = Array::parse(bytes, &|cause, cure| {
             Diagnostic::new(path, format!("\"{key}\" cannot be read: {cause}"), cure)
         })?;
-        Ok(Some(Member { key, array }))
+        // Every item becomes a float, so a smaller one counts as four bytes too.
+        match 4 * array.len() as u64 {
+            size if size > self.most_bytes => Err(too_large(size)),
+            _ => Ok(Some(Member { key, array })),
+        }
     }
 
     /// The frame rate that the file states.

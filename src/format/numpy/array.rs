@@ -52,6 +52,12 @@ impl Array {
             (Some(kind @ ('U' | 'S')), Ok(letters)) => {
                 (kind, if kind == 'U' { 4 * letters } else { letters })
             }
+            (Some('['), _) => {
+                return Err(place(
+                    "its items have named fields".to_owned(),
+                    "save one field, or pandas' .to_numpy()".to_owned(),
+                ));
+            }
             _ => {
                 let cause = format!(
                     "its type, {}, is not plain numbers or text",

@@ -2,7 +2,9 @@
 
 mod archive;
 mod array;
+mod base;
 mod joint_order;
+mod motion;
 mod robot;
 
 use super::detect::Confidence;

@@ -2,17 +2,15 @@
 
 use std::path::Path;
 
-use glam::DVec3;
-
 use super::archive::{Archive, Member};
 use super::array::Array;
-use super::joint_order;
-use crate::figure::{Figure, Listing};
+use super::base::{BODY_POSITIONS, Base};
+use super::joint_order::{Bodies, Trial, orders};
+use super::motion::{Block, Motion};
+use crate::figure::{ColumnOrder, Figure};
 use crate::file::Diagnostic;
 use crate::format::Loader;
-use crate::format::log::{
-    Cells, Column, Coordinate, Headings, Layout, OrderRule, Place, Sheet, Take, listed,
-};
+use crate::format::log::{Column, Coordinate, Headings, Layout, OrderRule, Place, Take, listed};
 
 const JOINTS: [&str; 6] = [
     "dof_pos",
@@ -23,17 +21,6 @@ const JOINTS: [&str; 6] = [
     "qpos",
 ];
 const JOINT_NAMES: [&str; 2] = ["dof_names", "joint_names"];
-const ROOT_POSITIONS: [&str; 3] = ["root_pos", "root_trans_offset", "base_pos"];
-const ROOT_ROTATIONS: [&str; 3] = ["root_rot", "root_quat", "base_quat"];
-const BODY_POSITIONS: [&str; 2] = ["body_positions", "body_pos_w"];
-const BODY_ROTATIONS: [&str; 2] = ["body_rotations", "body_quat_w"];
-
-/// The most names of joints or bodies, and the most bodies that an order is measured against.
-const MAX_NAMES: usize = 10_000;
-/// How many rows an order is measured on.
-const MEASURED_ROWS: usize = 32;
-/// In metres. On real takes the right order stays under half of it, and wrong ones are far over.
-const MAX_MISFIT: f32 = 0.03;
 
 pub(super) fn from_array(
     path: &Path,
@@ -46,7 +33,19 @@ pub(super) fn from_array(
         array: Array::parse(loader.store.bytes(path)?, place)?,
     };
     let (rows, width) = table_shape(&joints, place)?;
-    let (columns, order) = Headings::of(figure).given_or_bare(width, place, loader)?;
+    let widths = Layout::of(figure).widths();
+    let is_transposed = widths.contains(&rows) && !widths.contains(&width);
+    let place_or_transpose = &|cause, cure| {
+        place(
+            cause,
+            if is_transposed {
+                "if each row is a joint, save its transpose, .T".to_owned()
+            } else {
+                cure
+            },
+        )
+    };
+    let (columns, order) = Headings::of(figure).given_or_bare(width, place_or_transpose, loader)?;
     let motion = Motion {
         path,
         figure,
@@ -111,36 +110,101 @@ pub(super) fn from_archive(
         order: base.order(),
         rate,
     };
-    let orders = joint_order::candidates(figure, &layout, width);
-    let (columns, order) = match (named, &base.positions) {
-        (Some(named), _) => named,
-        (None, Some(bodies)) if base.is_a_body && !orders.is_empty() => (
-            motion.measured_order(&joints, bodies, orders, &layout, loader)?,
-            OrderRule::Named,
-        ),
-        (None, _) if width == layout.joints.len() => {
+    let is_named = named.is_some();
+    let bodies = if is_named {
+        None
+    } else {
+        archive.first_of(&BODY_POSITIONS)?
+    };
+    let bodies = bodies.and_then(|member| Bodies::of(&member.array, rows));
+    let is_with_followers = bodies.is_some()
+        && !layout.widths().contains(&width)
+        && !orders(figure, &layout, width).is_empty();
+    let (mut columns, order) = match named {
+        Some(named) => named,
+        None if width == layout.joints.len() => {
             (layout.of_channels(&layout.joints), OrderRule::Named)
         }
-        (None, _) => layout.columns(width, place)?,
+        None if is_with_followers => (
+            layout.of_channels(&orders(figure, &layout, width)[0].channels),
+            OrderRule::Named,
+        ),
+        None => layout.columns(width, place)?,
     };
-    if columns.iter().any(|column| {
+    let quaternions = columns.iter().rposition(|column| {
         matches!(
             column.kind.coordinate(),
             Some(Coordinate::Quaternion { .. })
         )
-    }) {
+    });
+    if quaternions.is_some() {
         motion.order = if joints.key == "qpos" && order == OrderRule::Guess {
             OrderRule::WFirst
         } else {
             order
         };
     }
+    // The order of a whole `qpos` is the model's own.
+    if let Some(bodies) = bodies.filter(|_| order != OrderRule::Qpos) {
+        let in_base = quaternions.map_or(0, |last| last + 1);
+        let trial = Trial {
+            motion: &motion,
+            joints: &joints,
+            base: &columns[..in_base],
+            layout: &layout,
+        };
+        columns = trial
+            .best_columns(&bodies, width, loader)?
+            .unwrap_or(columns);
+    }
     motion.blocks.push(Block {
         member: &joints,
         start: 0,
         columns,
     });
+    warn_of_unread_keys(&archive, &motion, is_named, loader);
     Ok(vec![motion.take(0..rows, loader)?])
+}
+
+/// Warns about a key that seems to hold what the file otherwise lacks: its rate, its base or its names.
+fn warn_of_unread_keys(
+    archive: &Archive<'_>,
+    motion: &Motion<'_>,
+    is_named: bool,
+    loader: &mut Loader,
+) {
+    let lacks_rate = motion.rate.or(loader.options.source_fps).is_none();
+    let base = Layout::of(motion.figure).base;
+    let lacks_base = motion
+        .blocks
+        .iter()
+        .flat_map(|block| &block.columns)
+        .filter(|column| {
+            column
+                .kind
+                .coordinate()
+                .is_some_and(|own| base.contains(&own))
+        })
+        .count()
+        < base.len();
+    for key in archive.keys() {
+        let is_read = motion.blocks.iter().any(|block| block.member.key == key);
+        let cure = match key.split('_').collect::<Vec<_>>()[..] {
+            ["t" | "time" | "times" | "timestamp" | "timestamps"] if lacks_rate => {
+                "give the rate with --source-fps"
+            }
+            [
+                "root" | "base",
+                "pos" | "position" | "trans" | "rot" | "quat" | "ori",
+                ..,
+            ] if lacks_base && !is_read => "save a base as root_pos and root_quat",
+            ["names" | "joints" | "columns"] if !is_named => {
+                "save the names of the joints as joint_names"
+            }
+            _ => continue,
+        };
+        loader.warn(|| Diagnostic::new(archive.path, format!("\"{key}\" is not read"), cure));
+    }
 }
 
 /// The rows and the columns of an array of numbers that has a row for each frame.
@@ -169,12 +233,6 @@ fn table_shape(
     }
 }
 
-fn names(member: &Member) -> Vec<String> {
-    (0..member.array.len().min(MAX_NAMES))
-        .map(|index| member.array.text(index))
-        .collect()
-}
-
 /// The columns of the joints' array, if the user or the file names them.
 fn named_columns(
     archive: &mut Archive<'_>,
@@ -194,14 +252,15 @@ fn named_columns(
     let Some(member) = archive.first_of(&JOINT_NAMES)? else {
         return Ok(None);
     };
-    let (names, fault) = (names(&member), &|_: &str, cause, cure| {
+    let (names, fault) = (member.names(), &|_: &str, cause, cure| {
         Diagnostic::new(path, cause, cure)
     });
     let mut columns = Vec::new();
     // MuJoCo's tools name a free or a ball joint once, for all of its numbers.
     let whole = |name: &String| {
         figure.node_named(name).filter(|&joint| {
-            figure[joint].listing() == Some(Listing::Qpos) && figure[joint].channels().len() > 1
+            figure[joint].column_order() == Some(ColumnOrder::Qpos)
+                && figure[joint].channels().len() > 1
         })
     };
     let mut scalars = headings
@@ -241,253 +300,5 @@ fn named_columns(
             ),
             layout.advice(width),
         )),
-    }
-}
-
-/// The arrays that give the base's pose apart from the joints.
-#[derive(Default)]
-struct Base {
-    positions: Option<Member>,
-    rotations: Option<Member>,
-    /// Whether the arrays hold every body.
-    is_a_body: bool,
-    /// Which of the bodies it is.
-    index: usize,
-}
-
-impl Base {
-    fn of(archive: &mut Archive<'_>, rows: usize, figure: &Figure) -> Result<Self, Diagnostic> {
-        let mut base = Self {
-            positions: archive.first_of(&ROOT_POSITIONS)?,
-            rotations: archive.first_of(&ROOT_ROTATIONS)?,
-            ..Self::default()
-        };
-        if base.positions.is_none() && base.rotations.is_none() {
-            let (positions, rotations) = (
-                archive.first_of(&BODY_POSITIONS)?,
-                archive.first_of(&BODY_ROTATIONS)?,
-            );
-            let bodies = positions
-                .as_ref()
-                .map(|_| archive.first_of(&["body_names"]))
-                .transpose()?
-                .flatten();
-            let index = bodies.and_then(|bodies| {
-                names(&bodies)
-                    .iter()
-                    .position(|name| Some(name.as_str()) == figure.root_link())
-            });
-            base = Self {
-                positions,
-                rotations,
-                is_a_body: true,
-                index: index.unwrap_or(0),
-            };
-        }
-        for (Member { key, array }, size) in base.members() {
-            let fits = match array.shape[..] {
-                [own_rows, own] => !base.is_a_body && (own_rows, own) == (rows, size),
-                [own_rows, bodies, own] => (own_rows, own) == (rows, size) && base.index < bodies,
-                _ => false,
-            };
-            if !fits || array.is_text() {
-                let wanted = format!(
-                    "({rows}, {}{size})",
-                    if base.is_a_body { "bodies, " } else { "" }
-                );
-                return Err(Diagnostic::new(
-                    archive.path,
-                    format!("\"{key}\" has the shape {}", array.shape_text()),
-                    format!("give it numbers of the shape {wanted}"),
-                ));
-            }
-        }
-        Ok(base)
-    }
-
-    /// Each array that is there, with how many numbers the base has in a row of it.
-    fn members(&self) -> impl Iterator<Item = (&Member, usize)> {
-        [(&self.positions, 3), (&self.rotations, 4)]
-            .into_iter()
-            .filter_map(|(member, size)| Some((member.as_ref()?, size)))
-    }
-
-    fn blocks(&self, layout: &Layout<'_>) -> Vec<Block<'_>> {
-        let coordinates = |size: usize| {
-            if size == 3 {
-                &layout.base[..3]
-            } else {
-                &layout.base[3..]
-            }
-        };
-        self.members()
-            .map(|(member, size)| Block {
-                member,
-                start: self.index * size,
-                columns: layout.named(coordinates(size)),
-            })
-            .collect()
-    }
-
-    fn order(&self) -> OrderRule {
-        if self.is_a_body {
-            OrderRule::WFirst
-        } else {
-            OrderRule::Guess
-        }
-    }
-}
-
-/// Some columns of an array that has a row for each frame.
-#[derive(Clone)]
-struct Block<'a> {
-    member: &'a Member,
-    /// The index of the first of them in a row.
-    start: usize,
-    columns: Vec<Column>,
-}
-
-#[derive(Clone)]
-struct Motion<'a> {
-    path: &'a Path,
-    figure: &'a Figure,
-    rows: usize,
-    blocks: Vec<Block<'a>>,
-    order: OrderRule,
-    rate: Option<f64>,
-}
-
-impl<'a> Motion<'a> {
-    fn take(
-        &self,
-        rows: impl Iterator<Item = usize>,
-        loader: &mut Loader,
-    ) -> Result<Take, Diagnostic> {
-        let columns: Vec<Column> = self
-            .blocks
-            .iter()
-            .flat_map(|block| block.columns.clone())
-            .collect();
-        let mut sheet = Sheet::new(self.figure, self.path, &columns);
-        let mut row = Row {
-            path: self.path,
-            index: 0,
-            numbers: Vec::new(),
-        };
-        for index in rows {
-            row.index = index;
-            row.numbers.clear();
-            for Block {
-                member: Member { array, .. },
-                start,
-                columns,
-            } in &self.blocks
-            {
-                let first = index * (array.len() / self.rows) + start;
-                row.numbers
-                    .extend((first..first + columns.len()).map(|item| array.number(item)));
-            }
-            sheet.add(&row.numbers, &row, loader)?;
-        }
-        sheet.into_take(
-            self.order,
-            self.rate,
-            &|cause, cure| Diagnostic::new(self.path, cause, cure),
-            loader,
-        )
-    }
-
-    /// The columns of `joints` in the one of `orders` that puts the links nearest to the `bodies`.
-    fn measured_order(
-        &self,
-        joints: &'a Member,
-        bodies: &Member,
-        orders: Vec<joint_order::Order>,
-        layout: &Layout<'_>,
-        loader: &mut Loader,
-    ) -> Result<Vec<Column>, Diagnostic> {
-        let rows: Vec<usize> = (0..self.rows)
-            .step_by(self.rows.div_ceil(MEASURED_ROWS))
-            .collect();
-        let count = bodies.array.shape[1];
-        let positions = |row: usize| -> Vec<_> {
-            let body = |body: usize| {
-                DVec3::from(
-                    [0, 1, 2].map(|axis| bodies.array.number(3 * (row * count + body) + axis)),
-                )
-                .as_vec3()
-            };
-            (0..count.min(MAX_NAMES))
-                .map(body)
-                .filter(|position| position.is_finite())
-                .collect()
-        };
-        let mut best = (f32::INFINITY, String::new(), Vec::new());
-        for order in orders {
-            let (mut trial, columns) = (self.clone(), layout.of_channels(&order.channels));
-            trial.blocks.push(Block {
-                member: joints,
-                start: 0,
-                columns: columns.clone(),
-            });
-            // A wrong order must raise no warnings.
-            let clip = trial
-                .take(
-                    rows.iter().copied(),
-                    &mut Loader::new(loader.options.clone()),
-                )?
-                .into_clip(self.path, self.figure)?;
-            let mut pose = self.figure.rest_pose();
-            let misfits = rows.iter().zip(0..).map(|(&row, frame)| {
-                clip.apply(frame, &mut pose);
-                joint_order::misfit(&pose, &positions(row))
-            });
-            let misfit = misfits.sum::<f32>() / rows.len() as f32;
-            if misfit < best.0 {
-                best = (misfit, order.name, columns);
-            }
-        }
-        let (misfit, name, columns) = best;
-        let centimeters = 100.0 * misfit;
-        if misfit > MAX_MISFIT {
-            let cause = format!(
-                "it names no joints, and in the best of the usual orders the links are {centimeters:.1} cm from its bodies"
-            );
-            return Err(Diagnostic::new(
-                self.path,
-                cause,
-                format!(
-                    "check that this is its robot, or {}",
-                    layout.advice(joints.array.len() / self.rows)
-                ),
-            ));
-        }
-        let cause = format!(
-            "it names no joints, so their order is measured to be {name}: the links are then {centimeters:.1} cm from its bodies"
-        );
-        loader.warn(|| {
-            Diagnostic::new(
-                self.path,
-                cause,
-                "to give the order yourself, use --columns",
-            )
-        });
-        Ok(columns)
-    }
-}
-
-struct Row<'a> {
-    path: &'a Path,
-    index: usize,
-    numbers: Vec<f64>,
-}
-
-impl Cells for Row<'_> {
-    fn text(&self, column: usize) -> String {
-        (self.numbers[column] as f32).to_string()
-    }
-
-    fn fault(&self, _: usize, cause: String, cure: &str) -> Diagnostic {
-        Diagnostic::new(self.path, format!("in row {}, {cause}", self.index), cure)
     }
 }

@@ -9,6 +9,8 @@ use crate::file::xml::Tag;
 pub(in crate::format) struct Outline {
     /// Whether it adds bodies to a robot. Otherwise it only defines things, or includes files.
     pub(in crate::format) has_bodies: bool,
+    /// Whether a file that only includes others must load on its own, as a MuJoCo scene must.
+    pub(in crate::format) is_scene: bool,
     /// The end of each path that it includes, in which `*` stands for what is computed.
     includes: Vec<PathBuf>,
 }
@@ -17,6 +19,7 @@ impl Outline {
     /// A file that cannot be parsed counts as a robot, so that loading it reports the fault.
     pub(in crate::format) const BROKEN: Self = Self {
         has_bodies: true,
+        is_scene: false,
         includes: Vec::new(),
     };
 
@@ -27,6 +30,7 @@ impl Outline {
             .filter(|tag| matches!(tag.name(), "include" | "xacro:include"));
         Self {
             has_bodies,
+            is_scene: false,
             includes: includes
                 .filter_map(|tag| ending(tag.attribute(attribute)?))
                 .collect(),

@@ -39,6 +39,8 @@ pub(in crate::format) fn mass(
 pub(in crate::format) fn check_inertia(tensor: DMat3, tag: &Tag, owner: &str, loader: &mut Loader) {
     /// A flat plate lies on the very edge of what is possible, and files round their numbers.
     const ROUNDING: f64 = 0.01;
+    /// In kg m². CAD programs write such noise for a link that has no inertia.
+    const NOISE: f64 = 1e-15;
     let mut moments = Inertia {
         mass: 1.0,
         center: DVec3::ZERO,
@@ -49,7 +51,9 @@ pub(in crate::format) fn check_inertia(tensor: DMat3, tag: &Tag, owner: &str, lo
     .to_array();
     moments.sort_by(f64::total_cmp);
     let [least, middle, most] = moments;
-    let fault = if least < -1e-6 * most.abs() {
+    let fault = if most.max(-least) < NOISE {
+        return;
+    } else if least < -1e-6 * most.abs() {
         "one is negative"
     } else if least + middle < (1.0 - ROUNDING) * most {
         "the largest exceeds the sum of the other two"

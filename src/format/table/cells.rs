@@ -3,7 +3,7 @@
 use csv::{ReaderBuilder, StringRecord, Trim};
 
 use crate::file::{Diagnostic, Source, number};
-use crate::format::log::Cells;
+use crate::format::log::Unit;
 
 /// The delimiters to try. The comma comes late, so that one column of decimal commas is not split.
 pub(super) const DELIMITERS: [u8; 5] = *b";\t,| ";
@@ -23,6 +23,13 @@ impl Row<'_> {
     /// The text in a column, which is empty past the end of the row.
     pub(super) fn cell(&self, column: usize) -> &str {
         self.cells.get(column).unwrap_or_default()
+    }
+
+    /// Whether it states the units of the headings above it.
+    pub(super) fn is_of_units(&self) -> bool {
+        self.cells
+            .iter()
+            .all(|cell| matches!(cell, "" | "-") || Unit::named(cell).is_some())
     }
 
     /// The same row in the file, with other cells.
@@ -91,16 +98,6 @@ pub(super) fn find_row<'s>(
         let found = rows.by_ref().take(MAX_TITLE_ROWS).find(&is_wanted)?;
         Some((found, Box::new(rows) as Rows<'s>))
     })
-}
-
-impl Cells for Row<'_> {
-    fn text(&self, column: usize) -> String {
-        self.cell(column).to_owned()
-    }
-
-    fn fault(&self, column: usize, cause: String, cure: &str) -> Diagnostic {
-        Row::fault(self, self.cell(column), cause, cure)
-    }
 }
 
 /// The number in a cell, or NaN for one that is empty or not finite.

@@ -61,21 +61,23 @@ impl<'a> Table<'a> {
         headings: &Headings<'_>,
         loader: &mut Loader,
     ) -> Result<Self, Diagnostic> {
-        let given = loader.options.columns.len();
-        let delimiter = delimiter(
-            source,
-            &if given > 0 {
-                vec![given]
-            } else {
-                Layout::of(figure).widths()
-            },
-        );
-        let mut rows = rows(source, delimiter).peekable();
-        let mut header = None;
+        let names = loader.options.columns.clone();
+        let given = names.len();
+        let widths = if given > 0 {
+            vec![given]
+        } else {
+            Layout::of(figure).widths()
+        };
+        let mut rows = rows(source, delimiter(source, &widths)).peekable();
+        let (mut header, mut units) = (None, None);
         while let Some(title) =
-            rows.next_if(|row| is_title(row) || is_pandas_header(row) && header.is_none())
+            rows.next_if(|row| is_title(row, &names) || is_pandas_header(row) && header.is_none())
         {
-            header = Some(title);
+            if header.is_some() && title.is_of_units() {
+                units = Some(title);
+            } else {
+                header = Some(title);
+            }
         }
         let Some(top) = rows.peek().cloned() else {
             let first = source
@@ -89,7 +91,12 @@ impl<'a> Table<'a> {
             return Err(source.about(first, "no row is a row of numbers", cure));
         };
         let header = header.filter(|header| width_of(header) >= width_of(&top));
-        let width = width_of(header.as_ref().unwrap_or(&top));
+        // An empty last cell is a gap if the width needs it, and else follows a trailing delimiter.
+        let first = header.as_ref().unwrap_or(&top);
+        let width = [width_of(first), first.cells.len()]
+            .into_iter()
+            .find(|width| widths.contains(width))
+            .unwrap_or(width_of(first));
         let skipped = usize::from(
             header
                 .as_ref()
@@ -111,7 +118,7 @@ impl<'a> Table<'a> {
             &|cause, cure| top.fault("", cause, cure),
             loader,
         )?;
-        let columns = std::iter::repeat_n(headings.read("_"), skipped)
+        let columns = std::iter::repeat_n(headings.read(""), skipped)
             .chain(values)
             .collect();
         Ok(Self {
@@ -119,7 +126,7 @@ impl<'a> Table<'a> {
             order,
             has_header: header.is_some(),
             top: header.unwrap_or(top),
-            rows: Box::new(rows),
+            rows: Box::new(units.into_iter().chain(rows)),
         })
     }
 
@@ -221,6 +228,7 @@ fn delimiter(source: &Source, widths: &[usize]) -> u8 {
         let (numbers, width) = (numbers_in(&row), width_of(&row));
         (
             numbers == width && widths.contains(&width),
+            numbers > 0 && widths.contains(&width),
             2 * numbers as i64 - width as i64,
         )
     };
@@ -237,8 +245,12 @@ fn delimiter(source: &Source, widths: &[usize]) -> u8 {
         .unwrap_or(b',')
 }
 
-/// Whether the row is mostly words. A row of values may have some too, which `--columns` skips.
-fn is_title(row: &Row<'_>) -> bool {
+/// Whether the row is mostly words, in those of its cells that the user's `names` do not skip.
+fn is_title(row: &Row<'_>, names: &[String]) -> bool {
+    if names.len() == row.cells.len() && !row.cell(0).starts_with('#') {
+        let kept = row.cells.iter().zip(names).filter(|(_, name)| *name != "_");
+        return is_title(&row.with_cells(kept.map(|(cell, _)| cell)), &[]);
+    }
     let values = row
         .cells
         .iter()
@@ -272,5 +284,5 @@ fn is_pandas_header(row: &Row<'_>) -> bool {
     row.cells.len() > 1
         && numbers
             .enumerate()
-            .all(|(index, cell)| cell == index.to_string())
+            .all(|(index, cell)| cell.trim_start_matches(['#', ' ']) == index.to_string())
 }

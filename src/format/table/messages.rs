@@ -4,6 +4,7 @@
 use std::collections::BTreeMap;
 
 use super::cells::{self, Row, Rows, find_row};
+use super::plot_juggler::Series;
 use crate::figure::Figure;
 use crate::file::{Diagnostic, Source, number};
 use crate::format::log::{Column, ColumnKind, Headings, MessageLog, Stamp, Take, Unit};
@@ -26,10 +27,10 @@ pub(super) fn take(
             .iter()
             .any(|cell| headings.read(cell).kind.channel().is_some())
     };
-    let is_telling = |row: &Row<'_>| {
+    let decides_layout = |row: &Row<'_>| {
         Kind::of(row, headings).is_some() || names_a_joint(row) && row.cells.len() > 1
     };
-    let Some((first, rows)) = find_row(source, is_telling) else {
+    let Some((first, rows)) = find_row(source, decides_layout) else {
         return Ok(None);
     };
     match Kind::of(&first, headings) {
@@ -44,28 +45,31 @@ pub(super) fn take(
         Some(Kind::Long {
             time,
             name,
-            position,
-        }) => reader.long(rows, time, name, position)?,
+            position: (position, unit),
+        }) => {
+            reader.log.angles = unit.and_then(Unit::of_angles);
+            reader.long(rows, time, name, position)?
+        }
     }
-    let cure = format!(
-        "it is skipped, as are {} such lines in all",
-        reader.skipped.count()
-    );
+    let cure = match reader.skipped.count() {
+        ..2 => "it is skipped".to_owned(),
+        count => format!("all {count} such lines are skipped"),
+    };
     reader.skipped.warn(loader, &cure);
     reader.log.into_take(loader).map(Some)
 }
 
-/// The index and the unit of the column of times.
-type TimeColumn = (usize, Option<Unit>);
+/// The index of a column, and the unit that its heading states.
+type UnitColumn = (usize, Option<Unit>);
 
 enum Kind {
     Rostopic,
     Ros2,
-    PlotJuggler(TimeColumn),
+    PlotJuggler(UnitColumn),
     Long {
-        time: TimeColumn,
+        time: UnitColumn,
         name: usize,
-        position: usize,
+        position: UnitColumn,
     },
 }
 
@@ -83,6 +87,11 @@ impl Kind {
         if row.cells.iter().any(|cell| cell == "field.name0") {
             return Some(Self::Rostopic);
         }
+        let names_a_joint =
+            |cell: &str| !cell.starts_with('/') && headings.read(cell).kind.channel().is_some();
+        if row.cells.iter().any(names_a_joint) {
+            return None;
+        }
         let mut columns = row.cells.iter().map(|cell| headings.read(cell)).enumerate();
         let time = columns
             .find(|(_, column)| column.kind == ColumnKind::Time)
@@ -94,18 +103,21 @@ impl Kind {
         {
             return Some(Self::PlotJuggler(time));
         }
-        let column = |names: [&str; 3]| {
-            let position = |name: &str| {
-                row.cells.iter().position(|cell| {
-                    cell.eq_ignore_ascii_case(name) && headings.channel(cell).is_none()
+        let column = |names: &[&str]| {
+            let named = |name: &&str| {
+                row.cells.iter().enumerate().find_map(|(index, cell)| {
+                    let (word, rest) = cell.split_at(cell.find(['(', '[']).unwrap_or(cell.len()));
+                    let unit = Unit::named(rest).filter(|unit| unit.of_angles().is_some());
+                    (word.trim().eq_ignore_ascii_case(name) && (rest.is_empty() || unit.is_some()))
+                        .then_some((index, unit))
                 })
             };
-            names.into_iter().find_map(position)
+            names.iter().find_map(named)
         };
         Some(Self::Long {
             time,
-            name: column(["joint_name", "joint", "name"])?,
-            position: column(["position", "pos", "value"])?,
+            name: column(&["joint_name", "joint", "name", "variable"])?.0,
+            position: column(&["position", "pos", "value"])?,
         })
     }
 }
@@ -161,7 +173,7 @@ impl Reader<'_> {
     fn long(
         &mut self,
         rows: Rows<'_>,
-        (time, unit): TimeColumn,
+        (time, unit): UnitColumn,
         name: usize,
         position: usize,
     ) -> Result<(), Diagnostic> {
@@ -192,97 +204,17 @@ impl Reader<'_> {
         &mut self,
         header: &Row<'_>,
         rows: Rows<'_>,
-        (time, unit): TimeColumn,
+        (time, unit): UnitColumn,
     ) -> Result<(), Diagnostic> {
-        let (mut topics, mut transforms) =
-            (BTreeMap::<&str, Vec<(&str, usize)>>::new(), Vec::new());
-        for (column, heading) in header.cells.iter().enumerate() {
-            if let Some((topic, joint)) = heading
-                .strip_suffix("/position")
-                .and_then(|path| self.split_joint(path))
-            {
-                topics.entry(topic).or_default().push((joint, column));
-            }
-            transforms.extend(
-                heading
-                    .strip_suffix("/translation/x")
-                    .and_then(|path| self.transform(path, header)),
-            );
-        }
+        let series = Series::of(header, &self.log);
         for row in rows {
             let Some(stamp) = nanoseconds(row.cell(time), unit).map(Stamp::at) else {
                 self.skip(&row);
                 continue;
             };
-            let sample = |column: usize| {
-                Some(row.cell(column))
-                    .filter(|cell| !cell.is_empty())
-                    .and_then(cells::value)
-            };
-            for (topic, joints) in &topics {
-                self.log.add_joints(
-                    topic,
-                    stamp,
-                    joints
-                        .iter()
-                        .filter_map(|&(joint, column)| Some((joint, sample(column)?))),
-                )?;
-            }
-            for &(topic, parent, columns) in &transforms {
-                if columns.iter().all(|&column| sample(column).is_some()) {
-                    self.log.add_base(
-                        topic,
-                        parent,
-                        stamp,
-                        columns.map(|column| sample(column).unwrap_or_default()),
-                    )?;
-                }
-            }
+            series.add(&row, stamp, &mut self.log)?;
         }
         Ok(())
-    }
-
-    /// Splits `/TOPIC/JOINT`, in which both may hold slashes. The longest name of a joint wins.
-    fn split_joint<'h>(&self, path: &'h str) -> Option<(&'h str, &'h str)> {
-        let mut splits = path
-            .match_indices('/')
-            .flat_map(|(at, _)| [(&path[..at], &path[at..]), (&path[..at], &path[at + 1..])]);
-        splits
-            .find(|(_, joint)| self.log.is_joint(joint))
-            .or_else(|| path.rsplit_once('/'))
-    }
-
-    /// The topic, the parent and the seven columns of `/tf/PARENT/CHILD`, if the child is the root link.
-    fn transform<'h>(
-        &self,
-        path: &'h str,
-        header: &Row<'_>,
-    ) -> Option<(&'h str, &'h str, [usize; 7])> {
-        const FIELDS: [&str; 7] = [
-            "translation/x",
-            "translation/y",
-            "translation/z",
-            "rotation/x",
-            "rotation/y",
-            "rotation/z",
-            "rotation/w",
-        ];
-        let end = ["/tf/", "/tf_static/"]
-            .iter()
-            .find_map(|topic| Some(path.find(topic)? + topic.len()))?;
-        let (topic, frames) = (&path[..end - 1], &path[end..]);
-        let (seam, _) = frames
-            .match_indices('/')
-            .find(|&(at, _)| at > 0 && self.log.is_root_link(&frames[at..]))?;
-        let column = |field| {
-            header.cells.iter().position(|cell| {
-                cell.strip_prefix(path)
-                    .and_then(|rest| rest.strip_prefix('/'))
-                    == Some(field)
-            })
-        };
-        let columns: Option<Vec<usize>> = FIELDS.into_iter().map(column).collect();
-        Some((topic, &frames[..seam], columns?.try_into().ok()?))
     }
 }
 

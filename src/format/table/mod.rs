@@ -3,6 +3,7 @@
 mod cells;
 mod header;
 mod messages;
+mod plot_juggler;
 mod read;
 mod write;
 

@@ -6,7 +6,8 @@ use glam::{DVec3, Vec3};
 
 use super::values::{Origin, vector};
 use crate::figure::{
-    Channel, Dormant, Listing, Mechanics, Motion, Node, NodeBuilder, Transform, UnknownName,
+    Channel, ColumnOrder, Mechanics, Motion, Node, NodeBuilder, OptionalChannels, Transform,
+    UnknownName,
 };
 use crate::file::Diagnostic;
 use crate::file::xml::Tag;
@@ -78,17 +79,17 @@ impl UrdfJoint<'_> {
                 Vec3::AXES[axis],
             );
         }
-        let dormant = match self.element.required("type")?.trim_ascii() {
-            "floating" => Some(Dormant::Floating),
+        let optional_channels = match self.element.required("type")?.trim_ascii() {
+            "floating" => Some(OptionalChannels::Floating),
             // Until it is driven the axis means nothing, so a faulty one is no error.
-            "planar" => Some(Dormant::Planar(
+            "planar" => Some(OptionalChannels::Planar(
                 self.written_axis().ok().flatten().unwrap_or(Vec3::X),
             )),
             _ => None,
         };
         node = node.mechanics(Mechanics {
-            listing: Some(Listing::Rank(self.rank)),
-            dormant,
+            column_order: Some(ColumnOrder::Rank(self.rank)),
+            optional_channels,
             ..Mechanics::default()
         });
         let Some(joint_type) = JointType::of(self.element)? else {

@@ -88,9 +88,9 @@ impl Expander<'_> {
             "include" => tag.attribute("filename").is_some(),
             _ => self.is_old_style_call(tag, scope),
         };
-        tag.name()
-            .strip_prefix(PREFIX)
-            .or_else(|| (self.allows_old_style && is_old_style()).then(|| tag.name()))
+        tag.name().strip_prefix(PREFIX).or_else(|| {
+            (self.allows_old_style && !self.is_foreign && is_old_style()).then(|| tag.name())
+        })
     }
 
     fn define(&mut self, tag: &Rc<Tag>, word: &str, scope: ScopeId, out: &mut Tag) -> Result<()> {
@@ -109,17 +109,17 @@ impl Expander<'_> {
 
     fn copy(&mut self, tag: &Tag, name: Rc<str>, scope: ScopeId, out: &mut Tag) -> Result<()> {
         self.budget.allocate(2 * size_of::<Tag>() + name.len())?;
-        let (mut copy, allowed) = (
+        let (mut copy, was_foreign) = (
             Box::new(Tag {
                 name,
                 ..self.copy_of(tag)
             }),
-            self.allows_old_style,
+            self.is_foreign,
         );
         self.copy_attributes(tag, scope, &mut copy)?;
-        self.allows_old_style &= !FOREIGN.contains(&copy.name());
+        self.is_foreign |= FOREIGN.contains(&copy.name());
         self.content(tag, scope, &mut copy)?;
-        self.allows_old_style = allowed;
+        self.is_foreign = was_foreign;
         out.content.push(Content::Tag(copy.into()));
         Ok(())
     }

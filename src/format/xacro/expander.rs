@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::rc::Rc;
 
 use super::is_named_as_xacro;
-use super::python::{Budget, Error, Expression, Result, Value};
+use super::python::{Budget, Error, Expression, Result};
 use super::scope::Scopes;
 use crate::file::Diagnostic;
 use crate::file::xml::{Attribute, Tag};
@@ -27,6 +27,8 @@ pub(super) struct Expander<'a> {
     pub(super) caller: Option<Rc<Tag>>,
     /// Whether tags without the prefix may be xacro's here, as they were in its first versions.
     pub(super) allows_old_style: bool,
+    /// Whether this is inside a tag that only other programs read, such as `gazebo`.
+    pub(super) is_foreign: bool,
     /// The XML namespaces that included files declare, for the root to declare too.
     pub(super) declarations: Vec<Attribute>,
     pub(super) cache: Cache,
@@ -37,7 +39,8 @@ pub(super) struct Expander<'a> {
 pub(super) struct Cache {
     pub(super) documents: HashMap<PathBuf, Rc<Tag>>,
     pub(super) expressions: HashMap<String, Rc<Expression>>,
-    pub(super) packages: HashMap<String, Value>,
+    /// The folder of each package, if it was found.
+    pub(super) packages: HashMap<String, Option<String>>,
 }
 
 impl<'a> Expander<'a> {
@@ -55,6 +58,7 @@ impl<'a> Expander<'a> {
             current: Rc::new(root.emptied()),
             caller: None,
             allows_old_style: is_named_as_xacro(path),
+            is_foreign: false,
             declarations: Vec::new(),
             cache: Cache::default(),
         }

@@ -136,11 +136,30 @@ impl Expander<'_> {
         self.budget.read(value.bytes())?;
         let text = value.to_string();
         // `$(find P)` may give a URL, which needs no scheme before it.
-        Ok(text
+        let text = text
             .strip_prefix("file://")
             .filter(|rest| rest.starts_with("package://"))
-            .unwrap_or(&text)
-            .into())
+            .unwrap_or(&text);
+        self.check_package(text)?;
+        Ok(text.into())
+    }
+
+    /// Refuses a `url` in a package that `$(find)` did not find, unless it leads to a file all the same,
+    /// or only another program would read it.
+    fn check_package(&mut self, url: &str) -> Result<()> {
+        let name = url
+            .strip_prefix("package://")
+            .and_then(|path| path.split('/').next());
+        let Some(name) =
+            name.filter(|name| !self.is_foreign && self.cache.packages.get(*name) == Some(&None))
+        else {
+            return Ok(());
+        };
+        self.budget.touch_disk()?;
+        self.locator
+            .find(url)
+            .map(drop)
+            .map_err(|looked| Error::new(format!("the package \"{name}\" is not found"), looked))
     }
 
     /// The value of an attribute of `tag`, if it has that.
@@ -283,26 +302,22 @@ impl Expander<'_> {
     /// The folder of a package. One that is not found stays a URL, which may still lead to its
     /// files, as in a download whose folder was renamed.
     fn package(&mut self, name: &str) -> Result<Value> {
-        if let Some(known) = self.cache.packages.get(name) {
-            return Ok(known.clone());
+        if !self.cache.packages.contains_key(name) {
+            self.budget.touch_disk()?;
+            let folder = self
+                .locator
+                .package(name)
+                .map(|folder| folder.to_string_lossy().into_owned());
+            if folder.is_none() {
+                self.warn(format!("the package \"{name}\" is not found, so its paths start with package://{name}"), format!("give its place with --package {name}=DIR"))?;
+            }
+            self.cache.packages.insert(name.to_owned(), folder);
         }
-        self.budget.touch_disk()?;
-        let folder = self
-            .locator
-            .package(name)
-            .map(|folder| folder.to_string_lossy().into_owned());
-        if folder.is_none() {
-            self.warn(
-                format!("the package \"{name}\" is not found"),
-                format!("it stands as package://{name}; give its place with --package {name}=DIR"),
-            )?;
-        }
-        let value = Value::text(
-            &folder.unwrap_or(format!("package://{name}")),
+        let folder = self.cache.packages[name].clone();
+        Value::text(
+            &folder.unwrap_or_else(|| format!("package://{name}")),
             &mut self.budget,
-        )?;
-        self.cache.packages.insert(name.to_owned(), value.clone());
-        Ok(value)
+        )
     }
 }
 

@@ -185,6 +185,18 @@ fn typed(text: &str) -> Option<Value> {
         b".nan" | b".NaN" | b".NAN" => Some(Value::Float(f64::NAN)),
         [b'0', b'x', ..] => whole(&digits[2..], 16),
         [b'0', b'b', ..] => whole(&digits[2..], 2),
+        // `1:30` counts in sixties.
+        [b'1'..=b'9', ..] if digits.contains(':') => {
+            let mut parts = digits
+                .split(':')
+                .map(|part| part.parse::<u32>().ok().map(i64::from));
+            let first = parts.next()??;
+            let all = parts.try_fold(first, |all, part| {
+                all.checked_mul(60)?
+                    .checked_add(part.filter(|&part| part < 60)?)
+            });
+            all.map(|number| Value::Int(sign * number))
+        }
         // A float needs a point, and a sign in its exponent.
         _ if digits.contains('.') => {
             let is_signed = digits

@@ -54,7 +54,7 @@ pub(super) fn write(
     if scene.figure().channels().len() > 0 && scene.figure().common_kind().is_none() {
         losses.push("that its joints belong to figures of several kinds".to_owned());
     }
-    if Layout::of(scene.figure()).is_special() {
+    if Layout::of(scene.figure()).needs_file_order() {
         losses.push("the order of the columns in a table that has no header".to_owned());
     }
     Ok(losses)

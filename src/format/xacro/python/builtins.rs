@@ -106,8 +106,11 @@ pub(super) fn call(name: &str, arguments: &Arguments, budget: &mut Budget) -> Re
         "str" => Value::text(&given.map(Value::to_string).unwrap_or_default(), budget),
         "repr" => Value::text(&first()?.repr(), budget),
         "bool" => Ok(Value::Bool(given.is_some_and(Value::is_true))),
-        "float" => to_float(first()?).map(Value::Float),
-        "int" => to_int(first()?, arguments.optional(1, "base")),
+        "float" => to_float(given.unwrap_or(&Value::Int(0))).map(Value::Float),
+        "int" => to_int(
+            given.unwrap_or(&Value::Int(0)),
+            arguments.optional(1, "base"),
+        ),
         "round" => round(first()?, arguments.optional(1, "ndigits")),
         "abs" => unary(
             if first()?.float()?.is_sign_negative() {

@@ -63,9 +63,12 @@ impl Interpreter<'_> {
             Expression::Comprehension(kind, item, clauses) => {
                 self.comprehension(*kind, item, clauses)
             }
-            Expression::Lambda(lambda) => {
-                Value::closure(Rc::clone(lambda), self.scope, self.locals.clone())
-            }
+            Expression::Lambda(lambda) => Value::closure(
+                Rc::clone(lambda),
+                self.scope,
+                &self.locals,
+                self.host.budget(),
+            ),
             Expression::Spread(_) => Err(Error::invalid(
                 "a * can spread values only into a list or a call",
             )),

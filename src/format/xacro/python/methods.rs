@@ -1,5 +1,7 @@
 //! The methods of text, lists and dictionaries.
 
+use std::ops::Range;
+
 use super::budget::Budget;
 use super::error::{Error, Result};
 use super::formatting::brace_format;
@@ -74,8 +76,9 @@ pub(super) fn call(
         _ => {
             budget.read(value.bytes())?;
             let (items, wanted) = (value.items(budget)?, arguments.at(0)?);
-            let mut matches = (0..)
-                .zip(&items)
+            let range = searched(items.len(), arguments)?;
+            let mut matches = (range.start as i64..)
+                .zip(&items[range])
                 .filter(|(_, item)| are_equal(item, wanted));
             if name == "count" {
                 return Ok(Value::Int(matches.count() as i64));
@@ -90,13 +93,24 @@ pub(super) fn call(
 
 fn of_text(text: &str, name: &str, arguments: &Arguments, budget: &mut Budget) -> Result<Value> {
     let first = || arguments.at(0)?.str();
+    let (skipped, text) = if matches!(name, "find" | "count" | "startswith" | "endswith") {
+        let range = searched(text.chars().count(), arguments)?;
+        let byte = |letters: usize| {
+            text.char_indices()
+                .nth(letters)
+                .map_or(text.len(), |(at, _)| at)
+        };
+        (range.start, &text[byte(range.start)..byte(range.end)])
+    } else {
+        (0, text)
+    };
     let changed = match name {
         "split" | "rsplit" => return split(text, name == "rsplit", arguments, budget),
         "format" => return brace_format(text, arguments, budget),
         "find" => {
             return Ok(Value::Int(
                 text.find(first()?)
-                    .map_or(-1, |at| text[..at].chars().count() as i64),
+                    .map_or(-1, |at| (skipped + text[..at].chars().count()) as i64),
             ));
         }
         "count" => return Ok(Value::Int(text.matches(first()?).count() as i64)),
@@ -174,6 +188,19 @@ fn of_text(text: &str, name: &str, arguments: &Arguments, budget: &mut Budget) -
     Value::text(&changed, budget)
 }
 
+/// Which of `length` items a search covers, given the start and the end after what it looks for.
+fn searched(length: usize, arguments: &Arguments) -> Result<Range<usize>> {
+    let bound = |index: usize, default: usize| {
+        let given = arguments.optional(index, "").map(Value::int).transpose()?;
+        let from_start = |at: i64| if at < 0 { at + length as i64 } else { at };
+        Ok::<_, Error>(given.map_or(default, |at| {
+            from_start(at).clamp(0, length as i64) as usize
+        }))
+    };
+    let start = bound(1, 0)?;
+    Ok(start..bound(2, length)?.max(start))
+}
+
 /// A limit on a count. There is none if it is missing or negative.
 fn most(given: Option<&Value>) -> Result<usize> {
     Ok(given
@@ -187,23 +214,31 @@ fn split(text: &str, from_end: bool, arguments: &Arguments, budget: &mut Budget)
     let pieces = most(arguments.optional(1, "maxsplit"))?.saturating_add(1);
     match arguments.optional(0, "sep").map(Value::str).transpose()? {
         Some("") => Err(Error::invalid("split is given an empty separator")),
-        None if pieces == usize::MAX => Value::texts(text.split_whitespace(), budget),
-        separator => {
-            // With a limit on the pieces, a run of blanks inside the last one becomes a single space.
-            let spaced = separator
-                .is_none()
-                .then(|| text.split_whitespace().collect::<Vec<_>>().join(" "));
-            let (text, separator) = (spaced.as_deref().unwrap_or(text), separator.unwrap_or(" "));
-            if from_end {
-                Value::texts(
-                    text.rsplitn(pieces, separator)
-                        .collect::<Vec<_>>()
-                        .into_iter()
-                        .rev(),
-                    budget,
-                )
+        Some(separator) if from_end => Value::texts(
+            Vec::from_iter(text.rsplitn(pieces, separator))
+                .into_iter()
+                .rev(),
+            budget,
+        ),
+        Some(separator) => Value::texts(text.splitn(pieces, separator), budget),
+        None => {
+            // The last piece keeps the blanks inside it and at its far end.
+            let words = text.split_whitespace();
+            let offset = |word: &str| word.as_ptr().addr() - text.as_ptr().addr();
+            match if from_end {
+                words.clone().nth_back(pieces - 1)
             } else {
-                Value::texts(text.splitn(pieces, separator), budget)
+                words.clone().nth(pieces - 1)
+            } {
+                None => Value::texts(words, budget),
+                Some(word) if from_end => {
+                    let (rest, others) = text.split_at(offset(word) + word.len());
+                    Value::texts([rest].into_iter().chain(others.split_whitespace()), budget)
+                }
+                Some(word) => Value::texts(
+                    words.take(pieces - 1).chain([&text[offset(word)..]]),
+                    budget,
+                ),
             }
         }
     }

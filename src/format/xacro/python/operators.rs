@@ -31,7 +31,15 @@ pub(super) fn arithmetic(
     if let (Some(a), Some(b)) = (left.as_int(), right.as_int())
         && let Some(result) = of_ints(a, operator, b)
     {
-        return Ok(Value::Int(result));
+        let is_logic = matches!(
+            (left, operator, right),
+            (Value::Bool(_), "&" | "|" | "^", Value::Bool(_))
+        );
+        return Ok(if is_logic {
+            Value::Bool(result != 0)
+        } else {
+            Value::Int(result)
+        });
     }
     budget.read(left.bytes() + right.bytes())?;
     let is_number = |value: &Value| value.as_float().is_some();
@@ -56,7 +64,7 @@ pub(super) fn arithmetic(
         ),
         (Value::Sequence(a), "-" | "&" | "|", Value::Sequence(_)) if a.kind == Collection::Set => {
             let (mut items, others) = (left.items(budget)?, right.items(budget)?);
-            let keys: HashSet<String> = others.iter().map(Value::key).collect();
+            let keys = keys(&others);
             match operator {
                 "|" => items.extend(others),
                 _ => items.retain(|item| keys.contains(&item.key()) == (operator == "&")),
@@ -192,7 +200,7 @@ pub(super) fn are_equal(left: &Value, right: &Value) -> bool {
                 a.items.borrow(),
                 b.items.borrow(),
             );
-            let keys = |items: &[Value]| items.iter().map(Value::key).collect::<HashSet<_>>();
+
             a.len() == b.len()
                 && if is_set {
                     keys(&a) == keys(&b)
@@ -212,6 +220,10 @@ pub(super) fn are_equal(left: &Value, right: &Value) -> bool {
             .as_float()
             .is_some_and(|number| right.as_float() == Some(number)),
     }
+}
+
+fn keys(items: &[Value]) -> HashSet<String> {
+    items.iter().map(Value::key).collect()
 }
 
 fn are_identical(left: &Value, right: &Value) -> bool {
@@ -235,13 +247,17 @@ fn contains(container: &Value, item: &Value) -> Result<bool> {
     }
 }
 
-/// `None` if a number is NaN.
+/// `None` if a number is NaN, or if neither of two sets holds the other.
 pub(super) fn order(left: &Value, right: &Value) -> Result<Option<Ordering>> {
     match (left, right) {
         (Value::Text(a), Value::Text(b)) => Ok(Some(a.cmp(b))),
         (Value::Sequence(a), Value::Sequence(b))
-            if a.kind == b.kind && a.kind != Collection::Set =>
+            if a.kind == b.kind && a.kind == Collection::Set =>
         {
+            let (a, b) = (keys(&a.items.borrow()), keys(&b.items.borrow()));
+            Ok((a.is_subset(&b) || b.is_subset(&a)).then(|| a.len().cmp(&b.len())))
+        }
+        (Value::Sequence(a), Value::Sequence(b)) if a.kind == b.kind => {
             let (a, b) = (a.items.borrow(), b.items.borrow());
             let first_difference = a.iter().zip(&*b).find(|(a, b)| !are_equal(a, b));
             first_difference.map_or(Ok(Some(a.len().cmp(&b.len()))), |(a, b)| order(a, b))

@@ -173,6 +173,10 @@ impl Value {
                 budget.read(extent.bytes)?;
                 let mut seen = HashSet::new();
                 items.retain(|item| seen.insert(item.key()));
+                // Python happens to keep small whole numbers in order, and files rely on it.
+                if items.iter().all(|item| item.as_int().is_some()) {
+                    items.sort_by_key(Self::as_int);
+                }
             }
             Collection::List | Collection::Tuple => {}
         }
@@ -199,13 +203,15 @@ impl Value {
     pub(super) fn closure(
         lambda: Rc<Lambda>,
         scope: ScopeId,
-        locals: Vec<(Rc<str>, Self)>,
+        locals: &[(Rc<str>, Self)],
+        budget: &mut Budget,
     ) -> Result<Self> {
+        budget.allocate(size_of::<Closure>() + size_of_val(locals))?;
         let extent = Extent::around(locals.iter().map(|(_, value)| value))?;
         Ok(Self::Closure(Rc::new(Closure {
             lambda,
             scope,
-            locals,
+            locals: locals.to_vec(),
             extent,
         })))
     }
