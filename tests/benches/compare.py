@@ -3,6 +3,7 @@
 import argparse
 from pathlib import Path
 
+import robots
 import rows
 import scaling
 import windowed
@@ -16,6 +17,8 @@ ROWS = {
         rows.csv,
         rows.draw,
         rows.png,
+        robots.xacro,
+        robots.mjcf,
         scaling.clips,
         scaling.steps,
         scaling.files,

@@ -162,6 +162,24 @@ fn the_order_of_unnamed_joints_is_measured_against_the_bodies() {
 }
 
 #[test]
+fn a_transposed_array_and_an_unread_key_get_a_hint() {
+    assert_refused(
+        drive("m.npy", floats("2, 5", &[0.0; 10]), |_| {}),
+        "save its transpose",
+    );
+    for key in ["timestamps", "root_position", "names"] {
+        let members = [
+            ("dof", floats("1, 2", &[0.0; 2])),
+            (key, floats("1,", &[0.0])),
+        ];
+        assert_warns(
+            &drive("m.npz", npz(&members), |_| {}).unwrap(),
+            &format!("\"{key}\" is not read"),
+        );
+    }
+}
+
+#[test]
 fn objects_odd_shapes_and_bombs_are_refused() {
     let joints = ("dof", floats("1, 2", &[0.0; 2]));
     let cases = [
@@ -191,6 +209,10 @@ fn objects_odd_shapes_and_bombs_are_refused() {
                 npy("|i1", "20000000, 2", false, &vec![0; 40_000_000]),
             )],
             "unpacks to",
+        ),
+        (
+            vec![("dof", npy("|i1", "5000000, 2", false, &vec![0; 10_000_000]))],
+            "unpacks to 40000000 bytes",
         ),
     ];
     for (members, says) in cases {

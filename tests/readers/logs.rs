@@ -22,6 +22,10 @@ fn every_layout_gives_the_same_motion() {
          1700000000000000001,1,0,,shoulder,0.0\n1700000000000000001,2,0,,lift,grip,0.1,7\n1700000000500000001,3,0,,lift,shoulder,0.2,1.0",
         include_str!("files/echo.csv"),
         "time_ms,joint_name,position\n500,shoulder,1\n0,lift,0.1\n0,shoulder,0\n500,lift,0.2",
+        "time,variable,value\n0,shoulder,0\n0,lift,0.1\n0.5,shoulder,1\n0.5,lift,0.2",
+        "time,joint,position (deg)\n0,shoulder,0\n0,lift,0.1\n0.5,shoulder,57.29578\n0.5,lift,0.2",
+        "sec,nanosec,shoulder,lift (cm)\n0,0,0,10\n0,500000000,1,20",
+        "time,nanosec,shoulder,lift_mm\n0,0,0,100\n0.5,500000000,1,200",
         "shoulder.pos,lift_dof,timestamp,episode_index\n0,0.1,0,7\n1,0.2,0.5,7\n2,0.5,0,8",
         ",action,observation.state,timestamp\n0,[9 9],\"[0.\n 0.1]\",0\n1,[9 9],\"[1., 0.2]\",0.5",
     ];
@@ -46,6 +50,8 @@ fn each_episode_is_a_clip_and_other_lines_of_a_log_are_skipped() {
         ),
         [("m_7", 2), ("m_8", 1)]
     );
+    let runs_on = play("time,shoulder,episode_index\n0,0,7\n1,1,8");
+    assert_arm(&runs_on, 0.5, [0.5, 0.0]);
     let loaded = play(
         "5,0,,shoulder,0.0\nA message was lost!!!\n5,1,,shoulder,,3.0\n6,0,,shoulder,wheel,1.0,0.0",
     );
@@ -66,6 +72,8 @@ fn bare_values_are_the_joints_in_the_order_of_the_text() {
         ",0,1\n0,1,0.2\n",
         "# some words of a title\n1;0,2\n",
         "# shoulder,lift\n1,0.2",
+        "# 0,1\n1,0.2",
+        "1,0.2,\n",
     ] {
         assert_arm(&play(table), 0.0, [1.0, 0.2]);
     }
@@ -88,12 +96,45 @@ fn bare_values_are_the_joints_in_the_order_of_the_text() {
 }
 
 #[test]
+fn a_wheel_turns_as_far_as_its_bare_rows_say() {
+    let wheel = edit(URDF, "revolute", "continuous");
+    let loaded = open(&[("r.urdf", &wheel), ("m.csv", "0,0\n5,0")]).unwrap();
+    assert_arm(&loaded, 1.0 / 60.0, [2.5, 0.0]);
+}
+
+#[test]
+fn what_is_ignored_or_doubtful_is_named() {
+    let cases = [
+        ("shoulder_pos,shoulder\n0,1", "\"shoulder_pos\" is ignored"),
+        ("ros_time,time,shoulder\n9,0,1", "\"ros_time\" is ignored"),
+        (",shoulder\n0.0,1\n0.1,1", "if it holds times"),
+        (
+            "time,shoulder\n0,1\n0,1\n0,1\n0,1\n0,1\n0,1\n1,1",
+            "5 of 7 samples",
+        ),
+        ("1,\n1,0", "is empty"),
+        (
+            "__time,/a/joint_states/shoulder/position,/b/joint_states/shoulder/position\n0,1,0",
+            "those of /a/joint_states are played",
+        ),
+    ];
+    for (table, says) in cases {
+        let loaded = play(table);
+        assert_warns(&loaded, says);
+        assert_arm(&loaded, 0.0, [1.0, 0.0]);
+    }
+    let in_milliseconds = play("time,shoulder\n1700000000000,1\n1700000000002,1");
+    assert!(format!("{:?}", in_milliseconds.warnings).contains("check the unit"));
+}
+
+#[test]
 fn columns_replace_a_header_and_an_error_suggests_them() {
     for table in [
         "0.2,x,1",
         "a,b,c\n0.2,x,1",
         "shoulder,b,lift\n0.2,x,1",
         ",a,b,c\n0,0.2,x,1",
+        "a,b,c\ncm,,deg\n20,x,57.29578",
     ] {
         assert_arm(
             &drive("m.csv", table, columns("lift,_,shoulder")).unwrap(),
@@ -189,11 +230,16 @@ fn floating_and_planar_joints_gain_channels_only_when_driven() {
 
 #[test]
 fn other_logs_are_refused_with_the_way_to_convert_them() {
-    let cases: [(&str, &[u8], &str); 5] = [
+    let cases: [(&str, &[u8], &str); 6] = [
         ("m.pkl", b"(dp0", "numpy.savez"),
         ("m.npy", b"\x80\x04\x95", "pickle"),
         ("m.bag", b"#ROSBAG V2.0", "rosbags-convert"),
         ("m.mcap.zstd", b"", "zstd -d"),
+        (
+            "metadata.yaml",
+            b"rosbag2_bagfile_information:",
+            "name its folder",
+        ),
         ("m.parquet", b"PAR1", "read_parquet"),
     ];
     for (name, bytes, says) in cases {

@@ -79,6 +79,16 @@ fn state(channel: u8, [sent, logged]: [u64; 2], joint: &str, position: f64) -> V
     cdr.message(channel, logged)
 }
 
+/// A transform at 1 second that lifts `child` by `height`.
+fn transform(channel: u8, child: &str, height: f64) -> Vec<u8> {
+    let mut cdr = Cdr(Vec::new());
+    cdr.count(1).count(0).count(0).text("table").text(child);
+    for number in [0.0, 0.0, height, 0.0, 0.0, 0.0, 1.0] {
+        cdr.number(&number.to_be_bytes());
+    }
+    cdr.message(channel, 1)
+}
+
 fn log(records: &[Vec<u8>]) -> Vec<u8> {
     [MAGIC, &records.concat(), &record(2, &[&[0; 20]]), MAGIC].concat()
 }
@@ -133,16 +143,11 @@ fn each_joint_takes_its_best_topic_and_its_own_times() {
 
 #[test]
 fn log_times_count_if_a_stamp_is_zero_but_not_a_static_transforms() {
-    let mut mount = Cdr(Vec::new());
-    mount.count(1).count(0).count(0).text("table").text("/base");
-    [0f64, 0.0, 7.0, 0.0, 0.0, 0.0, 1.0]
-        .iter()
-        .for_each(|number| _ = mount.number(&number.to_be_bytes()));
     for (first_stamp, shoulder) in [(0, 0.25), (8, 0.5)] {
         let records = [
             states(1, "/joint_states"),
             topic(2, "/tf_static", "tf2_msgs/msg/TFMessage"),
-            mount.message(2, 1),
+            transform(2, "/base", 7.0),
             state(1, [first_stamp, 20], "shoulder", 0.0),
             state(1, [10, 24], "shoulder", 1.0),
         ];
@@ -150,6 +155,49 @@ fn log_times_count_if_a_stamp_is_zero_but_not_a_static_transforms() {
         assert_arm(&loaded, 1.0, [shoulder, 0.0]);
         assert_at(&loaded, 0, "base", [0.0, 0.0, 7.0]);
     }
+}
+
+#[test]
+fn the_base_is_the_root_link_on_the_plainest_topic() {
+    let play = |transforms: &[(&str, &str, f64)]| {
+        let mut records = vec![states(1, "/joint_states"), state(1, [1, 1], "lift", 0.0)];
+        for (&(name, child, height), id) in transforms.iter().zip(2..) {
+            records.extend([
+                topic(id, name, "tf2_msgs/msg/TFMessage"),
+                transform(id, child, height),
+            ]);
+        }
+        drive("m.mcap", log(&records), |_| {}).unwrap()
+    };
+    let all = [
+        ("/tf", "base", 1.0),
+        ("/tf_static", "base", 2.0),
+        ("/other/tf", "base", 3.0),
+    ];
+    for first in 0..all.len() {
+        assert_at(
+            &play(&all[first..]),
+            0,
+            "base",
+            [0.0, 0.0, all[first].2 as f32],
+        );
+    }
+    assert_warns(
+        &play(&[("/tf", "hand", 1.0)]),
+        "the log moves hand, and not the root link",
+    );
+}
+
+#[test]
+fn log_times_count_if_the_stamps_are_of_two_clocks() {
+    let records = [
+        states(1, "/joint_states"),
+        state(1, [5, 20], "shoulder", 0.0),
+        state(1, [1_700_000_000, 22], "shoulder", 1.0),
+    ];
+    let loaded = drive("m.mcap", log(&records), |_| {}).unwrap();
+    assert_warns(&loaded, "not of one clock");
+    assert_arm(&loaded, 1.0, [0.5, 0.0]);
 }
 
 #[test]
@@ -211,7 +259,20 @@ fn a_damaged_chunk_is_skipped_and_a_useless_log_is_refused() {
         &drive("m.mcap", log(&records), |_| {}).unwrap(),
         "1 of its chunks",
     );
+    let (empty_records, mut packer) = (
+        record(9, &[]).repeat(2_000_000),
+        lz4_flex::frame::FrameEncoder::new(Vec::new()),
+    );
+    packer.write_all(&empty_records).unwrap();
     let cases = [
+        (
+            vec![chunk(
+                "lz4",
+                empty_records.len() as u64,
+                &packer.finish().unwrap(),
+            )],
+            "1,000,000 records",
+        ),
         (
             vec![topic(1, "/status", "std_msgs/msg/String")],
             "JointState in CDR that can be read; its topics are: /status",

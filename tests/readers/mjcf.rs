@@ -56,6 +56,19 @@ fn classes_give_what_an_element_lacks() {
     assert_point(&loaded, 0.0, "turned", [1.0, 0.0, 0.0], [1.0, 1.0, 0.0]);
     assert_point(&loaded, 0.0, "own", [1.0, 0.0, 0.0], [2.0, 0.0, 0.0]);
     assert_bounds(&loaded, [-4.0, -2.0, -3.0], [4.0, 2.0, 3.0]);
+    let framed = read(classes, "<frame class='a'><geom/></frame>");
+    assert_bounds(&framed, [-1.0, -2.0, -3.0], [1.0, 2.0, 3.0]);
+}
+
+#[test]
+fn a_range_may_be_open_and_an_equality_may_name_no_joint() {
+    let loaded = read(
+        "<equality><joint joint1='j' joint2='gone'/></equality>",
+        "<body><joint name='j' range='-10 inf'/><geom size='1'/></body>",
+    );
+    assert_warns(&loaded, "one of its joints is not defined");
+    let channel = &loaded.scene.figure()[loaded.scene.figure().find_channel("j").unwrap()];
+    assert_eq!((channel.min(), channel.max()), (-10.0, f64::INFINITY));
 }
 
 #[test]
@@ -276,6 +289,22 @@ fn faults_and_bombs_are_refused_by_name() {
             "\"crouch\" has 2 numbers",
         ),
         ("<compiler coordinate='global'/>", "", "global"),
+        (
+            &format!(
+                "<default><site pos='0 0 0{}'/></default>",
+                " ".repeat(100_000)
+            ),
+            "<replicate count='10000'><site/></replicate>",
+            "128 MiB of attributes",
+        ),
+        (
+            &format!(
+                "<equality>{}</equality>",
+                "<joint joint1='a' joint2='b'/>".repeat(2000)
+            ),
+            "<replicate count='1000'><body><joint name='a'/><joint name='b'/></body></replicate>",
+            "the equalities exceed",
+        ),
         (
             "",
             "<replicate count='4000000000'><body/></replicate>",

@@ -98,6 +98,16 @@ fn expressions_print_what_python_prints() {
         ("'xxaxx'.strip('x').replace('a', 'b')", "b"),
         ("'left_arm'.startswith(('l', 'r'))", "True"),
         ("'7'.zfill(3)", "007"),
+        ("True & False", "False"),
+        ("int() + float()", "0.0"),
+        ("list(set([3, 1, 2]))", "[1, 2, 3]"),
+        ("set([1]) < set([1, 2])", "True"),
+        ("' a  b c '.split(None, 1)", "['a', 'b c ']"),
+        ("' a  b c '.rsplit(None, 1)", "[' a  b', 'c']"),
+        ("'abab'.find('a', 1)", "2"),
+        ("'abab'.count('a', 1, -1)", "1"),
+        ("'abab'.startswith('b', 1)", "True"),
+        ("[1, 2, 1].index(1, 1)", "2"),
         ("radians(180) == pi", "True"),
         ("floor(-0.5)", "-1"),
         ("degrees(atan2(1, 1))", "45.0"),
@@ -225,12 +235,12 @@ fn a_recursive_macro_builds_a_chain_from_yaml() {
 
 #[test]
 fn yaml_is_version_1_1() {
-    let yaml = "[yes, Off, ~, 1e-1, 1.0e-1, 010, 0x1f, '5', !inches 1 + 1, {1: a}]";
+    let yaml = "[yes, Off, ~, 1e-1, 1.0e-1, 010, 0x1f, 1:30, '5', !inches 1 + 1, {1: a}]";
     let body = "<link name=\"${xacro.load_yaml('a.yaml')}\"/>";
     assert_links(
         &[(
             body,
-            "[True, False, None, '1e-1', 0.1, 8, 31, '5', 0.0508, {1: 'a'}]",
+            "[True, False, None, '1e-1', 0.1, 8, 31, 90, '5', 0.0508, {1: 'a'}]",
         )],
         &[("a.yaml", yaml)],
     );
@@ -272,6 +282,21 @@ fn includes_are_found_from_the_file_being_read() {
         ),
     ];
     assert_links(&cases, &files);
+}
+
+#[test]
+fn a_package_may_be_missing_only_where_nothing_needs_it() {
+    let plugin = "<link name='a'/><gazebo><plugin file='$(find gone)/a.yaml'/></gazebo>";
+    assert_warns(
+        &open(&[("r.xacro", &document(plugin))]).unwrap(),
+        "--package gone=DIR",
+    );
+    let mesh = "<link name='a'><visual><geometry><mesh filename='$(find gone)/a.stl'/></geometry></visual></link>";
+    assert_eq!(link_with(mesh, &[("a.stl", STL)], &[]).unwrap(), "a");
+    assert_refused(
+        open(&[("r.xacro", &document(mesh))]),
+        "the package \"gone\" is not found",
+    );
 }
 
 #[test]

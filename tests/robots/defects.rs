@@ -24,6 +24,7 @@ fn each_defect_of_a_urdf_is_one_finding_on_its_line() {
         (inertial("1", [1.0, 1.0, 1.0, 2.0]), "inertia"),
         (inertial("1", [0.333, 0.333, 0.667, 0.0]), ""),
         (inertial("0", [0.0; 4]), ""),
+        (inertial("1", [0.0, 0.0, 0.0, 1e-20]), ""),
         (shape("collision", "<box size='1 1'/>"), "collision"),
         (shape("collision", "<sphere radius='-1'/>"), "collision"),
         (
@@ -123,6 +124,7 @@ fn a_search_finds_whole_robots_and_passes_over_the_rest() {
             "bot.xml",
             "<mujoco><include file='looks.xml'/><worldbody><body><joint/></body></worldbody></mujoco>",
         ),
+        ("lost.xml", "<mujoco><include file='gone.xml'/></mujoco>"),
         ("looks.xml", "<mujoco><asset/></mujoco>"),
         ("limb.xml", "<mujocoinclude><body/></mujocoinclude>"),
         ("run/a.mcap", ""),
@@ -134,7 +136,7 @@ fn a_search_finds_whole_robots_and_passes_over_the_rest() {
     let run = scratch.run(&["check", "kit"]);
     assert!(
         run.stderr
-            .contains("checked 4 figures: 1 error, 0 warnings"),
+            .contains("checked 5 figures: 2 errors, 0 warnings"),
         "{run:?}"
     );
     assert!(run.stdout.contains("broken.xacro:1"), "{run:?}");

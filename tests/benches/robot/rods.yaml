@@ -1,0 +1,6 @@
+- {name: shoulder, length: 0.16, mass: 3.5, reach: !degrees 180}
+- {name: upper_arm, length: 0.42, mass: 8.0, reach: !degrees 120}
+- {name: elbow, length: 0.12, mass: 1.5, reach: !degrees 170}
+- {name: forearm, length: 0.38, mass: 2.5, reach: !degrees 150}
+- {name: wrist, length: 0.1, mass: 1.2, reach: !degrees 170}
+- {name: hand, length: 0.09, mass: 0.4, reach: !degrees 90}
