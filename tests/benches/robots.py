@@ -71,6 +71,17 @@ def write_model(folder: Path, bodies: int, has_meshes: bool) -> Path:
     return file
 
 
+def count_triangles(bench: Bench, file: Path) -> int:
+    """How many manikin read, going by the glb that it exports."""
+    glb = bench.folder / "robot.glb"
+    wall_clock(bench.manikin, "export", file, "-o", glb)()
+    content = glb.read_bytes()
+    gltf = json.loads(content[20 : 20 + int.from_bytes(content[12:16], "little")])
+    primitives = [each for mesh in gltf["meshes"] for each in mesh["primitives"]]
+    corners: int = sum(gltf["accessors"][each["indices"]]["count"] for each in primitives)
+    return corners // 3
+
+
 def mjcf(bench: Bench) -> Iterator[Line]:
     for bodies, has_meshes in (60, True), (2000, False):
         file = write_model(bench.folder, bodies, has_meshes)
@@ -83,8 +94,7 @@ def mjcf(bench: Bench) -> Iterator[Line]:
         require(np.allclose(wanted, data.xpos, atol=1e-4), "the bodies' positions")
         what = f"{bodies} bodies"
         if has_meshes:
-            summary = json.loads(output(bench.manikin, "info", file, "--json"))
-            require(summary["triangles"] == model.nmeshface, "the triangles")
+            require(count_triangles(bench, file) == model.nmeshface, "the triangles")
             what += f" and {model.nmeshface:,} triangles"
 
         ours, theirs = bench.race(
