@@ -77,5 +77,6 @@ fn the_optional_keys_keep_their_meaning() {
     );
     // The post was made for a lamp at 1, and stretches to where the lamp is.
     assert!((scene.bounds(&scene.pose(0)).unwrap().max().y - 40.0).abs() < 1e-4);
-    assert_eq!(scene.pose_at(0.25).values(), [0.0, 0.0, 90.0]);
+    // The latch, which comes last, rests outside its limits.
+    assert_eq!(scene.pose_at(0.25).values(), [0.0, 0.0, 90.0, 0.0]);
 }
