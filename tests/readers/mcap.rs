@@ -2,6 +2,8 @@
 
 use std::io::{Seek, SeekFrom, Write};
 
+use ruzstd::encoding::{CompressionLevel, compress_to_vec};
+
 use super::*;
 
 const MAGIC: &[u8] = b"\x89MCAP0\r\n";
@@ -246,6 +248,34 @@ fn a_log_may_be_larger_than_the_limit_for_a_file() {
         0.0,
         [0.0, 0.5],
     );
+}
+
+#[test]
+fn the_image_that_ends_a_chunk_is_not_unpacked() {
+    let image = |channel: u8| record(5, &[&[channel, 0], &[0; 20], &vec![7; 1 << 20]]);
+    let lift = |time: u64| state(1, [time, time], "lift", time as f64 / 10.0);
+    // A chunk that lacks its last bytes would give a warning if they were needed.
+    let packed = |records: &[Vec<u8>], lost: usize| {
+        let records = records.concat();
+        let bytes = compress_to_vec(records.as_slice(), CompressionLevel::Fastest);
+        chunk("zstd", records.len() as u64, &bytes[..bytes.len() - lost])
+    };
+    let play = |last: Vec<u8>| {
+        let records = [
+            states(1, "/joint_states"),
+            topic(2, "/camera", "sensor_msgs/msg/Image"),
+            packed(&[lift(1), image(2)], 10),
+            packed(&[image(2), lift(3), image(2)], 0),
+            last,
+        ];
+        drive("m.mcap", log(&records), |_| {}).unwrap()
+    };
+    let loaded = play(packed(&[image(2), lift(4)], 0));
+    assert_warns(&loaded, "");
+    for (time, lift) in [(0.0, 0.1), (2.0, 0.3), (3.0, 0.4)] {
+        assert_arm(&loaded, time, [0.0, lift]);
+    }
+    assert_warns(&play(packed(&[lift(4), image(1)], 10)), "1 of its chunks");
 }
 
 #[test]

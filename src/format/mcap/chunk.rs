@@ -2,6 +2,8 @@
 
 use std::io::{self, Read};
 
+use ruzstd::decoding::{BlockDecodingStrategy, FrameDecoder, StreamingDecoder};
+
 #[derive(Clone, Copy)]
 pub(super) enum Compression {
     Zstd,
@@ -19,9 +21,7 @@ impl Compression {
 
     pub(super) fn decoder<'a>(self, packed: impl Read + 'a) -> io::Result<Box<dyn Read + 'a>> {
         Ok(match self {
-            Self::Zstd => {
-                Box::new(ruzstd::decoding::StreamingDecoder::new(packed).map_err(io::Error::other)?)
-            }
+            Self::Zstd => Box::new(StreamingDecoder::new(packed).map_err(io::Error::other)?),
             Self::Lz4 => Box::new(lz4_flex::frame::FrameDecoder::new(packed)),
         })
     }
@@ -36,6 +36,25 @@ pub(super) struct Packed {
 }
 
 impl Packed {
+    /// The first bytes of its records, if they are much quicker to get than all of them.
+    pub(super) fn head(&self) -> Option<Vec<u8>> {
+        const BLOCK_BYTES: u64 = 128 << 10;
+        /// A last block that is empty, and room for a checksum.
+        const END_OF_FRAME: &[u8] = &[1, 0, 0, 0, 0, 0, 0];
+        if !matches!(self.compression, Compression::Zstd) || self.size < 3 * BLOCK_BYTES {
+            return None;
+        }
+        let (mut decoder, mut packed) = (FrameDecoder::new(), self.bytes.as_slice());
+        decoder.init(&mut packed).ok()?;
+        // The decoder holds back what it has unpacked until its frame ends.
+        for blocks in [packed, END_OF_FRAME] {
+            decoder
+                .decode_blocks(blocks, BlockDecodingStrategy::UptoBlocks(1))
+                .ok()?;
+        }
+        decoder.collect()
+    }
+
     pub(super) fn unpack(self) -> io::Result<Vec<u8>> {
         let mut records = vec![0; self.size as usize];
         self.compression

@@ -1,5 +1,6 @@
 //! Goes through the records of one file in order. Each is a type, a length and its content.
 
+use std::collections::HashSet;
 use std::io::{self, BufReader, Read, Seek, SeekFrom};
 use std::path::Path;
 
@@ -314,12 +315,10 @@ impl Reader<'_, '_> {
             return Ok(());
         }
         self.batch_bytes = 0;
-        for records in self
-            .batch
-            .par_drain(..)
-            .map(Packed::unpack)
-            .collect::<Vec<_>>()
-        {
+        let ignored = self.topics.ignored();
+        let unpack =
+            |chunk: Packed| before_last_message(&chunk, ignored).map_or_else(|| chunk.unpack(), Ok);
+        for records in self.batch.par_drain(..).map(unpack).collect::<Vec<_>>() {
             let deliver = |records: Vec<u8>| {
                 Record {
                     left: records.len() as u64,
@@ -341,5 +340,25 @@ impl Reader<'_, '_> {
             Ok(()) => {}
         }
         Ok(())
+    }
+}
+
+/// The records of `chunk` but the last, if that is a large message on an `ignored` channel. A recorder
+/// ends a chunk with the message that fills it, so this spares unpacking most images.
+fn before_last_message(chunk: &Packed, ignored: &HashSet<u16>) -> Option<Vec<u8>> {
+    let mut head = chunk.head()?;
+    let mut records = Record {
+        input: &mut head.as_slice(),
+        left: chunk.size,
+    };
+    loop {
+        let left = records.left;
+        let (kind, mut record) = records.next().ok()?;
+        if PREFIX_BYTES + record.left == left {
+            let channel = record.number::<2>().ok()? as u16;
+            head.truncate((chunk.size - left) as usize);
+            return (kind == MESSAGE && ignored.contains(&channel)).then_some(head);
+        }
+        record.finish().ok()?;
     }
 }

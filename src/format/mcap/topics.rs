@@ -1,6 +1,6 @@
 //! Keeps track of a log's schemas and channels, and passes on the messages that move the robot.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::Path;
 
 use super::cdr;
@@ -23,6 +23,7 @@ pub(super) struct Topics<'a> {
     schemas: HashMap<u16, Schema>,
     /// The channels whose messages are wanted, each with its topic.
     channels: HashMap<u16, (Schema, String)>,
+    ignored: HashSet<u16>,
     names: BTreeSet<String>,
     has_joint_states: bool,
     has_foreign_states: bool,
@@ -38,6 +39,7 @@ impl<'a> Topics<'a> {
             log: MessageLog::new(figure, path),
             schemas: HashMap::new(),
             channels: HashMap::new(),
+            ignored: HashSet::new(),
             names: BTreeSet::new(),
             has_joint_states: false,
             has_foreign_states: false,
@@ -65,6 +67,7 @@ impl<'a> Topics<'a> {
         self.allowed_records += length;
         self.schemas.clear();
         self.channels.clear();
+        self.ignored.clear();
     }
 
     pub(super) fn add_schema(&mut self, id: u16, name: &str) {
@@ -85,8 +88,13 @@ impl<'a> Topics<'a> {
                 _ = self.channels.insert(id, (schema, topic.to_owned()))
             }
             (Some(Schema::JointState | Schema::Foreign), _) => self.has_foreign_states = true,
-            _ => {}
+            _ => _ = self.ignored.insert(id),
         }
+    }
+
+    /// The channels so far that hold neither joint states nor transforms.
+    pub(super) fn ignored(&self) -> &HashSet<u16> {
+        &self.ignored
     }
 
     pub(super) fn wants(&self, channel: u16) -> bool {

@@ -6,8 +6,9 @@ use super::cells::{self, Row};
 use crate::file::Diagnostic;
 use crate::format::log::{MessageLog, Stamp};
 
-/// A longer heading is no name of ROS, and would be slow to split.
+/// A heading beyond these is no name of ROS, and would be slow to split.
 const MAX_HEADING_BYTES: usize = 512;
+const MAX_SLASHES: usize = 24;
 const POSE_FIELDS: [&str; 7] = [
     "translation/x",
     "translation/y",
@@ -40,11 +41,9 @@ struct Transform<'a> {
 impl<'a> Series<'a> {
     pub(super) fn of(header: &'a Row<'_>, log: &MessageLog<'_>) -> Self {
         let headings = || {
-            header
-                .cells
-                .iter()
-                .zip(0..)
-                .filter(|(heading, _)| heading.len() <= MAX_HEADING_BYTES)
+            header.cells.iter().zip(0..).filter(|(heading, _)| {
+                heading.len() <= MAX_HEADING_BYTES && heading.matches('/').count() <= MAX_SLASHES
+            })
         };
         let columns: HashMap<&str, usize> = headings().collect();
         let joint = |(heading, column): (&'a str, usize)| {
