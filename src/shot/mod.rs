@@ -163,7 +163,7 @@ impl Shot {
             self.add_items(&mut items, pose, Mat4::IDENTITY, Look::PLAIN);
         }
         let mut list = self.compose(items, &self.camera(seconds));
-        self.add_centers_of_mass(&mut list, pose);
+        self.add_inertia_marks(&mut list, pose);
         self.add_overlays(&mut list, pose, seconds);
         list
     }

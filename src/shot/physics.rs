@@ -69,7 +69,8 @@ impl Shot {
                 },
             );
         }
-        for (node, cube_to_world) in self.inertia_boxes(pose) {
+        let boxes = self.inertia_boxes(pose).into_iter();
+        for (node, cube_to_world) in boxes.filter(|&(_, cube)| !self.dwarfs_the_figure(cube)) {
             add(
                 node,
                 &UNIT_CUBE.surfaces[0].mesh,
@@ -82,13 +83,34 @@ impl Shot {
         }
     }
 
-    pub(super) fn add_centers_of_mass(&self, list: &mut DrawList, pose: &Pose) {
+    /// Draws each centre of mass, and the edges of the boxes that are too large to fill.
+    pub(super) fn add_inertia_marks(&self, list: &mut DrawList, pose: &Pose) {
         for (_, cube_to_world) in self.inertia_boxes(pose) {
+            if self.dwarfs_the_figure(cube_to_world) {
+                for edge in cube_edges() {
+                    let ends = edge.map(|end| cube_to_world.transform_point3(end));
+                    list.path(
+                        ends,
+                        Pen {
+                            opacity: 0.5,
+                            ..Pen::new(INERTIA, 1.0)
+                        },
+                    );
+                }
+            }
             list.dot(
                 cube_to_world.w_axis.truncate(),
                 Pen::new(Color::hex(0x4a1236), 5.0),
             );
         }
+    }
+
+    /// A sensor's made-up inertia often gives a box of several metres, which would hide everything.
+    fn dwarfs_the_figure(&self, cube_to_world: Mat4) -> bool {
+        let side = |axis| cube_to_world.transform_vector3(axis).length();
+        Vec3::AXES
+            .into_iter()
+            .any(|axis| side(axis) > 1.5 * self.survey.size)
     }
 
     /// For each link with a mass, the matrix from a unit cube to the uniform box of the same inertia.
@@ -115,4 +137,13 @@ impl Shot {
         }
         boxes
     }
+}
+
+/// The twelve edges of the unit cube.
+fn cube_edges() -> impl Iterator<Item = [Vec3; 2]> {
+    (0..3).flat_map(|axis| {
+        let [along, across, up] = [0, 1, 2].map(|next| Vec3::AXES[(axis + next) % 3] / 2.0);
+        [across + up, across - up, up - across, -across - up]
+            .map(|middle| [middle - along, middle + along])
+    })
 }

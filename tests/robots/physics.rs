@@ -49,8 +49,8 @@ fn added(description: &str, inertia: bool) -> Vec<([f32; 6], usize)> {
 fn a_urdfs_collision_shape_and_equivalent_box_are_where_it_says() {
     // A box of 1 by 2 by 3 and mass 12 has the moments 13, 10 and 5. This one is turned by 45 degrees
     // about Z in its tensor, and by 45 more in its origin.
-    let link =
-        "<collision><origin xyz='0 0 1'/><geometry><box size='2 2 2'/></geometry></collision>
+    let link = "<visual><geometry><box size='3 3 3'/></geometry></visual>
+        <collision><origin xyz='0 0 1'/><geometry><box size='2 2 2'/></geometry></collision>
         <inertial><origin xyz='0 5 0' rpy='0 0 0.7853982'/><mass value='12'/>
         <inertia ixx='11.5' iyy='11.5' izz='5' ixy='1.5' ixz='0' iyz='0'/></inertial>";
     assert_eq!(
@@ -61,6 +61,18 @@ fn a_urdfs_collision_shape_and_equivalent_box_are_where_it_says() {
         added(&robot(link, LIMIT), true),
         [([0., 4.5, -1.5, 2., 5.5, 1.5], 12)]
     );
+}
+
+#[test]
+fn a_box_that_would_hide_the_robot_is_not_filled() {
+    // The sides are the root of 6 I / m.
+    for (mass, filled) in [(6.0, 1), (0.06, 0)] {
+        let link = format!(
+            "<visual><geometry><box size='3 3 3'/></geometry></visual><inertial><mass value='{mass}'/>
+            <inertia ixx='1' iyy='1' izz='1' ixy='0' ixz='0' iyz='0'/></inertial>"
+        );
+        assert_eq!(added(&robot(&link, LIMIT), true).len(), filled, "{mass}");
+    }
 }
 
 #[test]
