@@ -8,7 +8,17 @@ from xml.etree import ElementTree
 
 import mujoco
 import numpy as np
-from bench import PEERS, Bench, Line, Word, faster, output, require, self_timed, wall_clock
+from bench import (
+    PEERS,
+    Bench,
+    Line,
+    Word,
+    faster,
+    output,
+    require,
+    self_timed,
+    wall_clock,
+)
 
 XACRO = Path(__file__).parent / "robot" / "robot.xacro"
 LINKS_PER_LIMB = 10
@@ -26,7 +36,9 @@ def xacro(bench: Bench) -> Iterator[Line]:
         )
         for contender in contenders:
             contender()
-        texts = {ElementTree.canonicalize(from_file=file, strip_text=True) for file in files}
+        texts = {
+            ElementTree.canonicalize(from_file=file, strip_text=True) for file in files
+        }
         require(len(texts) == 1, "the expanded XML")
 
         joints = len(ElementTree.parse(files[0]).findall("joint"))
@@ -39,10 +51,14 @@ def write_ring(file: Path, radius: float) -> None:
     steps = np.linspace(0, 2 * np.pi, SEGMENTS, endpoint=False)
     around, across = np.meshgrid(steps, steps)
     reach = radius * (1 + 0.4 * np.cos(across))
-    a = np.dstack([reach * np.cos(around), reach * np.sin(around), 0.4 * radius * np.sin(across)])
+    a = np.dstack(
+        [reach * np.cos(around), reach * np.sin(around), 0.4 * radius * np.sin(across)]
+    )
     b, c, d = np.roll(a, -1, 1), np.roll(a, (-1, -1), (0, 1)), np.roll(a, -1, 0)
     corners = np.dstack([a, b, c, a, c, d]).reshape(-1, 9)
-    faces = np.zeros(len(corners), [("normal", "<3f4"), ("corners", "<9f4"), ("spare", "<u2")])
+    faces = np.zeros(
+        len(corners), [("normal", "<3f4"), ("corners", "<9f4"), ("spare", "<u2")]
+    )
     faces["corners"] = corners
     file.write_bytes(bytes(80) + len(faces).to_bytes(4, "little") + faces.tobytes())
 
@@ -78,7 +94,9 @@ def count_triangles(bench: Bench, file: Path) -> int:
     content = glb.read_bytes()
     gltf = json.loads(content[20 : 20 + int.from_bytes(content[12:16], "little")])
     primitives = [each for mesh in gltf["meshes"] for each in mesh["primitives"]]
-    corners: int = sum(gltf["accessors"][each["indices"]]["count"] for each in primitives)
+    corners: int = sum(
+        gltf["accessors"][each["indices"]]["count"] for each in primitives
+    )
     return corners // 3
 
 
