@@ -17,6 +17,9 @@ const CUBE_FACES: [[Vec3; 3]; 6] = [
     [Vec3::NEG_X, Vec3::NEG_Y, Vec3::NEG_Z],
 ];
 
+/// How often in a row a triangle may be halved to keep a cube map straight on it.
+const MAX_SPLITS: u32 = 6;
+
 /// A point of a triangle, in barycentric coordinates, and its place in the texture.
 struct Corner {
     weights: Vec3,
@@ -24,9 +27,9 @@ struct Corner {
 }
 
 impl Shape {
-    /// The shape with a whole texture on each flat face, and one wrapped around its round side.
-    /// It must be a generated shape that fills the unit cube.
-    pub(crate) fn with_uvs(self) -> Self {
+    /// The shape with a texture on each flat face and around its round side, tiled `repeats` times
+    /// across and down. It must be a generated shape that fills the unit cube.
+    pub(crate) fn with_uvs(self, repeats: Vec2) -> Self {
         let form = Arc::clone(&self.form);
         self.mapped(|points, _| {
             let normal = (points.y_axis - points.x_axis)
@@ -44,7 +47,10 @@ impl Shape {
                 } else {
                     around(point, points * Vec3::ONE, &form)
                 };
-                Corner { weights, uv }
+                Corner {
+                    weights,
+                    uv: uv * repeats,
+                }
             };
             vec![Vec3::AXES.map(corner)]
         })
@@ -77,6 +83,7 @@ impl Shape {
                 pieces.extend(
                     pieces_on_face(to_face)
                         .into_iter()
+                        .flat_map(|piece| subdivided(piece, to_face, MAX_SPLITS))
                         .map(|piece| piece.map(corner)),
                 );
             }
@@ -143,6 +150,29 @@ fn pieces_on_face(to_face: Mat3) -> Vec<[Vec3; 3]> {
         .collect()
 }
 
+/// The projection is not linear, but the GPU interpolates as if it were, which bends a texture on a
+/// long triangle. This halves the edge whose middle is furthest off, until all are close enough.
+fn subdivided(piece: [Vec3; 3], to_face: Mat3, splits_left: u32) -> Vec<[Vec3; 3]> {
+    let error = |[from, to, _]: [Vec3; 3]| {
+        let [from, to] = [to_face * from, to_face * to];
+        let projected = |point: Vec3| point / point.z;
+        projected(from + to).distance(projected(from).midpoint(projected(to)))
+    };
+    let [a, b, c] = piece;
+    let worst = [[a, b, c], [b, c, a], [c, a, b]]
+        .into_iter()
+        .max_by(|&one, &other| error(one).total_cmp(&error(other)));
+    match worst {
+        Some([a, b, c]) if splits_left > 0 && error([a, b, c]) > 0.005 => {
+            [[a, a.midpoint(b), c], [a.midpoint(b), b, c]]
+                .into_iter()
+                .flat_map(|half| subdivided(half, to_face, splits_left - 1))
+                .collect()
+        }
+        _ => vec![piece],
+    }
+}
+
 /// Seen from outside, the picture is upright with Z up, as a robot's parts are.
 fn on_face(point: Vec3, normal: Vec3) -> Vec2 {
     let up = if normal.z.abs() > 0.5 {
@@ -178,6 +208,14 @@ fn around(point: Vec3, middle: Vec3, form: &Form) -> Vec2 {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_texture_repeats_on_each_face() {
+        let mapped = Shape::cuboid(Vec3::ONE).with_uvs(vec2(3.0, 2.0));
+        let uvs = mapped.surfaces[0].mesh.uvs.iter().copied();
+        assert_eq!(uvs.clone().reduce(Vec2::min), Some(Vec2::ZERO));
+        assert_eq!(uvs.reduce(Vec2::max), Some(vec2(3.0, 2.0)));
+    }
 
     #[test]
     fn a_cube_map_on_a_sphere_has_no_torn_seam() {

@@ -105,12 +105,11 @@ impl Shot {
         }
     }
 
-    /// A sensor's made-up inertia often gives a box of several metres, which would hide everything.
+    /// A sensor's made-up inertia often gives a box larger than the robot, which would hide everything.
     fn dwarfs_the_figure(&self, cube_to_world: Mat4) -> bool {
-        let side = |axis| cube_to_world.transform_vector3(axis).length();
-        Vec3::AXES
-            .into_iter()
-            .any(|axis| side(axis) > 1.5 * self.survey.size)
+        let diagonal = cube_to_world.transform_vector3(Vec3::ONE).length();
+        // The figure's own diagonal is at most the root of 3 times its longest side.
+        diagonal > 1.75 * self.survey.size
     }
 
     /// For each link with a mass, the matrix from a unit cube to the uniform box of the same inertia.

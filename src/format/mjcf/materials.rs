@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use glam::{DVec3, DVec4, Vec2, Vec3, vec2};
+use glam::{DVec2, DVec3, DVec4, Vec2, Vec3, vec2};
 
 use super::classes::{Key, Styled, unknown};
 use super::model::Model;
@@ -76,7 +76,7 @@ impl Materials {
                 match self.paint(texture, model, loader)? {
                     Paint::Plain(color) => look.color = material::color(rgba.truncate() * color),
                     Paint::Image(image) => {
-                        (look.texture, shape) = (Some(image), mapped(shape, texture)?)
+                        (look.texture, shape) = (Some(image), mapped(shape, texture, asset)?)
                     }
                 }
             }
@@ -126,13 +126,14 @@ fn named_asset<'a>(
 
 /// `shape` with coordinates for `texture`, unless it has its own. An image may be a grid of the
 /// faces of a cube.
-fn mapped(shape: Shape, texture: &Styled<'_>) -> Result<Shape, Diagnostic> {
+fn mapped(shape: Shape, texture: &Styled<'_>, material: &Styled<'_>) -> Result<Shape, Diagnostic> {
     let is_flat = texture.text("type") == Some("2d");
     if shape.meshes().all(|(mesh, ..)| !mesh.uvs.is_empty()) {
         return Ok(shape);
     }
     if is_flat && !matches!(*shape.form, Form::File(_) | Form::Triangles) {
-        return Ok(shape.with_uvs());
+        let repeats = DVec2::from(material.padded("texrepeat", [1.0; 2])?);
+        return Ok(shape.with_uvs(repeats.as_vec2()));
     }
     let [rows, columns] = texture
         .array("gridsize")?

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
-use glam::DVec3;
+use glam::{DVec3, Vec2};
 
 use super::geometry::{filename, locate};
 use crate::file::xml::Tag;
@@ -94,7 +94,7 @@ impl<'a> Materials<'a> {
         {
             (material.color, material.texture) = (Color::WHITE, Some(texture));
             shape = if is_primitive {
-                shape.with_uvs()
+                shape.with_uvs(Vec2::ONE)
             } else {
                 shape
             };
