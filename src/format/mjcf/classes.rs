@@ -145,7 +145,7 @@ impl<'a> Styled<'a> {
     }
 
     /// The same element with the defaults for another `kind`.
-    pub(super) fn as_kind(self, kind: &'a str) -> Self {
+    pub(super) fn with_kind(self, kind: &'a str) -> Self {
         Self { kind, ..self }
     }
 

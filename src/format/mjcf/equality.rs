@@ -52,7 +52,7 @@ pub(super) fn add_followers(
             .or_insert_with(written)
         {
             count(1 + (instance.prefix.len() + text_bytes(tag)) / 256, tag)?;
-            let equality = classes.styled(tag, &classes.top())?.as_kind("equality");
+            let equality = classes.styled(tag, &classes.top())?.with_kind("equality");
             let [offset, multiplier, higher @ ..] =
                 equality.padded("polycoef", [0.0, 1.0, 0.0, 0.0, 0.0])?;
             let (Some(follower), Some(leader)) = (tag.attribute("joint1"), tag.attribute("joint2"))
