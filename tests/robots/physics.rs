@@ -65,8 +65,8 @@ fn a_urdfs_collision_shape_and_equivalent_box_are_where_it_says() {
 
 #[test]
 fn a_box_that_would_hide_the_robot_is_not_filled() {
-    // The sides are the root of 6 I / m: here 1, 2.9, 3.5 and 10.
-    for (mass, filled) in [(6.0, 1), (0.7, 1), (0.5, 0), (0.06, 0)] {
+    // The sides are the root of 6 I / m: here 1, 2.9, 4.5 and 10. As the link turns, it is 3 to 4.3 wide.
+    for (mass, filled) in [(6.0, 1), (0.7, 1), (0.3, 0), (0.06, 0)] {
         let link = format!(
             "<visual><geometry><box size='3 3 3'/></geometry></visual><inertial><mass value='{mass}'/>
             <inertia ixx='1' iyy='1' izz='1' ixy='0' ixz='0' iyz='0'/></inertial>"
