@@ -153,6 +153,9 @@ fn pieces_on_face(to_face: Mat3) -> Vec<[Vec3; 3]> {
 /// The projection is not linear, but the GPU interpolates as if it were, which bends a texture on a
 /// long triangle. This halves the edge whose middle is furthest off, until all are close enough.
 fn subdivided(piece: [Vec3; 3], to_face: Mat3, splits_left: u32) -> Vec<[Vec3; 3]> {
+    if splits_left == 0 {
+        return vec![piece];
+    }
     let error = |[from, to, _]: [Vec3; 3]| {
         let [from, to] = [to_face * from, to_face * to];
         let projected = |point: Vec3| point / point.z;
@@ -161,14 +164,13 @@ fn subdivided(piece: [Vec3; 3], to_face: Mat3, splits_left: u32) -> Vec<[Vec3; 3
     let [a, b, c] = piece;
     let worst = [[a, b, c], [b, c, a], [c, a, b]]
         .into_iter()
-        .max_by(|&one, &other| error(one).total_cmp(&error(other)));
+        .map(|corners| (error(corners), corners))
+        .max_by(|(one, _), (other, _)| one.total_cmp(other));
     match worst {
-        Some([a, b, c]) if splits_left > 0 && error([a, b, c]) > 0.005 => {
-            [[a, a.midpoint(b), c], [a.midpoint(b), b, c]]
-                .into_iter()
-                .flat_map(|half| subdivided(half, to_face, splits_left - 1))
-                .collect()
-        }
+        Some((error, [a, b, c])) if error > 0.005 => [[a, a.midpoint(b), c], [a.midpoint(b), b, c]]
+            .into_iter()
+            .flat_map(|half| subdivided(half, to_face, splits_left - 1))
+            .collect(),
         _ => vec![piece],
     }
 }
