@@ -9,6 +9,8 @@ layout(location = 6) in vec4 color_and_opacity;
 layout(location = 7) in vec4 back_color_and_shininess;
 layout(location = 8) in vec4 emission_and_brightness;
 
+layout(location = 9) in vec4 color;
+
 uniform mat4 world_to_clip;
 uniform mat4 world_to_shadow;
 uniform float shadow_texel; // The width of a shadow map texel, in world units.
@@ -17,23 +19,26 @@ out vec3 world_position;
 out vec3 world_normal;
 out vec3 shadow_coord;
 out vec2 texture_coord;
+out vec4 vertex_color;
+out vec4 limb_tint;
 flat out vec4 front;
 flat out vec4 back;
 flat out vec4 glow;
 
 void main() {
-    world_position = vec4(position, 1.0) * mesh_to_world_rows;
+    Vertex vertex = deformed(Vertex(position, normal, mesh_to_world_rows, vec4(0.0)));
+    world_position = vec4(vertex.position, 1.0) * vertex.to_world_rows;
     gl_Position = world_to_clip * vec4(world_position, 1.0);
 
     // Normals need the inverse transpose. The cofactor matrix is that times the determinant, and
     // exists even when a scale flattens the mesh. A reflection's negative determinant would flip
     // the normal, so its sign is cancelled.
-    mat3 axes = transpose(mat3(mesh_to_world_rows));
+    mat3 axes = transpose(mat3(vertex.to_world_rows));
     axes /= length(axes[0]) + length(axes[1]) + length(axes[2]);
     mat3 cofactors =
         mat3(cross(axes[1], axes[2]), cross(axes[2], axes[0]), cross(axes[0], axes[1]));
     float handedness = dot(axes[0], cofactors[0]) < 0.0 ? -1.0 : 1.0;
-    world_normal = normalize(cofactors * normal) * handedness;
+    world_normal = normalize(cofactors * vertex.normal) * handedness;
 
 #if SHADOW_TAPS > 0
     // Normal offset: sampling a little off the surface, on its lit side, prevents shadow acne.
@@ -44,6 +49,8 @@ void main() {
     shadow_coord = vec3(0.0);
 #endif
     texture_coord = uv;
+    vertex_color = color;
+    limb_tint = vertex.tint;
     front = color_and_opacity;
     back = back_color_and_shininess;
     glow = emission_and_brightness;

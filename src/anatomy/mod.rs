@@ -4,16 +4,20 @@
 
 mod body;
 mod bones;
+mod contacts;
 mod layout;
 mod mannequin;
 mod names;
 mod sample;
+mod tracking;
 mod upright;
 
 pub(crate) use body::{Body, feet, is_digit, is_fork, moves_whole_body};
 use bones::Bones;
+pub(crate) use contacts::foot_contacts;
 use layout::Layout;
 use sample::Sample;
+pub(crate) use tracking::{Tracked, fit_rotations};
 
 use crate::clip::Clip;
 use crate::figure::{BuildError, Figure, FigureBuilder, NodeBuilder};

@@ -1,8 +1,8 @@
 //! `manikin export`.
 
-use manikin::Frames;
 use manikin::format::LoadOptions;
 use manikin::format::export::{self, EXTENSIONS, ExportOptions};
+use manikin::{Direction, Frames};
 
 use crate::batch::{Outcome, OutputArgs, Task};
 use crate::failure::{Failure, warn};
@@ -11,12 +11,13 @@ use crate::posing::SceneArgs;
 use crate::progress::with_progress;
 
 const EXAMPLES: &str = "\
-The extension of OUT picks the format: glb (a folder's default), bvh, csv or toml; or urdf, for xacro.
+The extension of OUT picks the format: glb (a folder's default), bvh, npz, csv or toml; or urdf, for xacro.
 
 Examples:
   manikin export demo:robot -o mine.toml
   manikin export take.bvh -o take.glb --scale 0.01
   manikin export take.bvh -o short.bvh --frames 10-99 --fps 30
+  manikin export dance.fbx -o dance.npz --to-up z
   manikin export arm.urdf.xacro prefix:=left_ -o arm.urdf
   manikin export takes -o tables --format csv";
 
@@ -35,9 +36,17 @@ pub struct Arguments {
     /// Resample at this frame rate, at the same playback speed
     #[arg(long, value_parser = positive, help_heading = "Writing")]
     fps: Option<f64>,
-    /// Multiply all lengths, in glb and bvh: 0.01 converts centimetres to metres
+    /// Multiply all lengths, in glb, bvh and npz: 0.01 converts centimetres to metres
     #[arg(long, value_name = "FACTOR", value_parser = positive, help_heading = "Writing")]
     scale: Option<f64>,
+    /// Turn the figure and its motion so that this axis is up: y or z
+    #[arg(
+        long,
+        value_name = "AXIS",
+        allow_hyphen_values = true,
+        help_heading = "Writing"
+    )]
+    to_up: Option<Direction>,
     #[command(flatten)]
     input: SceneArgs,
 }
@@ -56,7 +65,7 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
             .collect();
         let message = format!(
             "--scale is for {}; leave it out for {extension}",
-            scalable.join(" and ")
+            scalable.join(", ")
         );
         return Err(Failure::Usage(message));
     }
@@ -64,6 +73,7 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     options.frames = arguments.frames.or(input.posing.frames());
     options.fps = arguments.fps;
     options.scale = arguments.scale;
+    options.to_up = arguments.to_up;
     if extension == "urdf" {
         return expand(arguments, &request, &options);
     }
@@ -74,6 +84,7 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     let keeps_text = extension == "toml"
         && options.frames.is_none()
         && options.fps.is_none()
+        && options.to_up.is_none()
         && !input.posing.changes_anything()
         && request.options == neutral;
     destination.run(&request, &input.posing, &extension, false, |task| {

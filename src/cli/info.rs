@@ -56,6 +56,8 @@ struct NodeInfo<'a> {
     #[serde(flatten)]
     node: NodeFields<'a>,
     shapes: usize,
+    /// How many joints its shapes bend with.
+    skin_joints: usize,
     hidden: bool,
     channels: Vec<ChannelInfo<'a>>,
     #[serde(skip)]
@@ -216,6 +218,9 @@ impl<'a> Info<'a> {
             info.channels
                 .iter()
                 .try_for_each(|channel| write!(out, "  {}", escaped(&channel.text(decimals))))?;
+            if info.skin_joints > 0 {
+                write!(out, "  (skinned to {})", counted(info.skin_joints, "joint"))?;
+            }
             writeln!(
                 out,
                 "{}",
@@ -239,6 +244,7 @@ impl<'a> NodeInfo<'a> {
             motion: match figure[id].motion() {
                 Motion::Rotate => "rotate",
                 Motion::Translate => "translate",
+                Motion::Morph => "morph",
                 _ => "scale",
             },
             axis: (figure[id].axis() + 0.0).to_array(),
@@ -256,7 +262,8 @@ impl<'a> NodeInfo<'a> {
             node: NodeFields::of(node, figure),
             shapes,
             hidden,
-            channels: node.channels().map(describe).collect(),
+            skin_joints: node.skin_joints().len(),
+            channels: node.channels().chain(node.morphs()).map(describe).collect(),
             depth,
         }
     }

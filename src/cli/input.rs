@@ -7,7 +7,8 @@ use manikin::{AngleUnit, Direction, Scene};
 
 use crate::failure::{Failure, warn};
 
-pub const FILES_HELP: &str = "rig.toml, take.bvh, skeleton.asf motion.amc, robot.urdf, robot.xacro name:=value or model.xml (MJCF); \
+pub const FILES_HELP: &str = "rig.toml, take.bvh, skeleton.asf motion.amc, hero.glb, .vrm or .fbx, amass.npz, body.npz amass.npz, joints.npy, \
+    robot.urdf, robot.xacro name:=value or model.xml (MJCF); \
     any of them with a motion: moves.csv, .npy, .npz or .mcap; demo:NAME; or - for standard input. Several figures are compared";
 
 /// The flags that supply or override what files store.

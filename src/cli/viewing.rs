@@ -52,6 +52,9 @@ pub struct ViewArgs {
     /// Show each link's centre of mass, and the box that has its inertia
     #[arg(long)]
     inertia: bool,
+    /// Show a joint's skin weights as colour, from blue for 0 to red for 1
+    #[arg(long, value_name = "JOINT", allow_hyphen_values = true)]
+    weights: Option<String>,
     /// Show a node's path; repeatable
     #[arg(long, value_name = "NODE", allow_hyphen_values = true)]
     trail: Vec<String>,
@@ -85,6 +88,7 @@ impl ViewArgs {
         view.overlays.skeleton = self.skeleton;
         view.overlays.limits = self.limits;
         view.overlays.trails.clone_from(&self.trail);
+        view.overlays.weights.clone_from(&self.weights);
         view.overlays.onion = self.onion;
         view.overlays.collision = self.collision;
         view.overlays.inertia = self.inertia;

@@ -154,12 +154,13 @@ impl ClipBuilder {
                     ..error
                 })?;
         }
-        let is_recorded = |layer: &Layer| {
-            matches!(layer, Layer::Recording(_))
-                || layer
-                    .members()
-                    .iter()
-                    .any(|clip| clip.kind() == ClipKind::Recorded)
+        let is_recorded = |layer: &Layer| match layer {
+            Layer::Recording(_) => true,
+            Layer::Curve(curve) => curve.keyframes.are_dense(),
+            _ => layer
+                .members()
+                .iter()
+                .any(|clip| clip.kind() == ClipKind::Recorded),
         };
         let kind = if is_generated {
             ClipKind::Generated
@@ -260,6 +261,7 @@ fn checked_layer(entry: Entry, figure: &Figure, fps: f64) -> Result<Layer, ClipE
             check_recording(&recording, figure)?;
             Layer::Recording(RecordingLayer::new(recording, figure, fps))
         }
+        Entry::Curve(curve) => Layer::Curve(curve),
         Entry::Sequence(steps) => {
             let steps = steps.into_iter().map(|step| step.fitted_to(figure));
             Layer::Sequence(Sequence::new(steps.collect::<Result<_, _>>()?))

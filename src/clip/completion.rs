@@ -102,7 +102,7 @@ impl Clip {
                         step.find_completions(span, begin + sequence.start_of(index), true, found);
                     }
                 }
-                Layer::Keys(_) | Layer::Sweep(_) | Layer::Recording(_) => {}
+                Layer::Keys(_) | Layer::Sweep(_) | Layer::Recording(_) | Layer::Curve(_) => {}
             }
         }
     }

@@ -25,8 +25,16 @@ impl Unwrapper {
     pub(crate) fn of(clip: &Clip) -> Self {
         let (figure, mut found) = (&clip.figure, Self::default());
         for entry in Clip::nested_entries([clip]) {
-            let Entry::Recording(recording) = entry else {
-                continue;
+            let recording = match entry {
+                Entry::Recording(recording) => recording,
+                // A curve's angles are continuous already, and they too take the shortest arc.
+                Entry::Curve(curve) if curve.is_rotation() => {
+                    found
+                        .angles
+                        .extend(curve.channels.iter().map(|id| id.index()));
+                    continue;
+                }
+                _ => continue,
             };
             // Leaders are left alone: adding 360 degrees to one could move its follower.
             let wrapping = recording

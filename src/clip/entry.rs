@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use super::layer::Layer;
-use super::{Clip, ClipError, ClipKind, Keys, Recording, Sweep};
+use super::{Clip, ClipError, ClipKind, Curve, Keys, Recording, Sweep};
 use crate::figure::{ChannelId, Figure};
 
 /// One thing that a clip plays. Its ids are those of the clip's figure.
@@ -13,6 +13,7 @@ pub(crate) enum Entry {
     Keys(Keys),
     Sweep(ChannelId, Sweep),
     Recording(Recording),
+    Curve(Curve),
     /// One cycle of each clip in turn.
     Sequence(Vec<Clip>),
     /// A clip on its own cycle, from `start` seconds on.
@@ -28,7 +29,7 @@ impl Entry {
         match self {
             Self::Sequence(steps) => steps,
             Self::Together { clip, .. } => std::slice::from_ref(clip),
-            Self::Keys(_) | Self::Sweep(..) | Self::Recording(_) => &[],
+            Self::Keys(_) | Self::Sweep(..) | Self::Recording(_) | Self::Curve(_) => &[],
         }
     }
 
@@ -38,6 +39,7 @@ impl Entry {
             Self::Keys(keys) => vec![keys.channel],
             Self::Sweep(swept, _) => vec![*swept],
             Self::Recording(recording) => recording.channels().to_vec(),
+            Self::Curve(curve) => curve.channels.to_vec(),
             Self::Sequence(_) | Self::Together { .. } => Vec::new(),
         }
     }
@@ -140,6 +142,13 @@ impl Clip {
                     let channels = recording.channels().iter().map(same_name);
                     Entry::Recording(recording.on(channels.collect::<Result<_, _>>()?))
                 }
+                Entry::Curve(curve) => Entry::Curve(
+                    curve.on(curve
+                        .channels
+                        .iter()
+                        .map(same_name)
+                        .collect::<Result<_, _>>()?),
+                ),
                 Entry::Sequence(steps) => {
                     Entry::Sequence(steps.iter().map(&mut member).collect::<Result<_, _>>()?)
                 }
@@ -166,6 +175,9 @@ impl Clip {
             Layer::Recording(layer) => {
                 let channels = layer.recording.channels().iter().map(channel);
                 Entry::Recording(layer.recording.on(channels.collect()))
+            }
+            Layer::Curve(curve) => {
+                Entry::Curve(curve.on(curve.channels.iter().map(channel).collect()))
             }
             Layer::Sequence(sequence) => {
                 Entry::Sequence(sequence.steps.iter().map(member).collect())

@@ -4,7 +4,7 @@ use super::recording::RecordingLayer;
 use super::sequence::Sequence;
 use super::sweep::SweepLayer;
 use super::value::Value;
-use super::{Clip, ClipTime, Keys};
+use super::{Clip, ClipTime, Curve, Keys};
 use crate::figure::Channel;
 
 #[derive(Debug)]
@@ -12,6 +12,7 @@ pub(super) enum Layer {
     Keys(Keys),
     Sweep(SweepLayer),
     Recording(RecordingLayer),
+    Curve(Curve),
     Sequence(Sequence),
     /// A clip on its own cycle, from `start` seconds on.
     Together {
@@ -37,6 +38,9 @@ impl Layer {
                 values[sweep_layer.channel.index()] = V::constant(sweep_layer.value(elapsed))
             }
             Self::Recording(recording) => V::record(recording, local, tolerance, values),
+            Self::Curve(curve) => curve.write(local, tolerance, |index, value| {
+                values[index] = V::constant(value)
+            }),
             Self::Sequence(sequence) => sequence.write(moment, channels, values),
             Self::Together { clip, start } => {
                 if local + tolerance >= *start {
@@ -51,7 +55,7 @@ impl Layer {
         match self {
             Self::Sequence(sequence) => &sequence.steps,
             Self::Together { clip, .. } => std::slice::from_ref(clip),
-            Self::Keys(_) | Self::Sweep(_) | Self::Recording(_) => &[],
+            Self::Keys(_) | Self::Sweep(_) | Self::Recording(_) | Self::Curve(_) => &[],
         }
     }
 }

@@ -98,7 +98,7 @@ impl Clip {
                         start += step.cycle();
                     }
                 }
-                Entry::Keys(_) | Entry::Sweep(..) => {}
+                Entry::Keys(_) | Entry::Sweep(..) | Entry::Curve(_) => {}
             }
         }
     }

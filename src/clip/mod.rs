@@ -6,6 +6,7 @@
 mod builder;
 mod completion;
 mod continuity;
+mod curve;
 mod entry;
 mod error;
 mod keys;
@@ -26,6 +27,7 @@ use std::sync::Arc;
 pub use builder::ClipBuilder;
 pub use completion::Completion;
 pub(crate) use continuity::Unwrapper;
+pub(crate) use curve::{Curve, Interpolation, Keyframes};
 pub(crate) use entry::{ClipIdentity, Entry};
 pub use error::ClipError;
 pub(crate) use keys::KeyMode;
@@ -80,7 +82,8 @@ pub enum Repeat {
 pub enum ClipKind {
     /// It was authored as keys, slots and sweeps.
     Keyed,
-    /// It holds a [`Recording`], itself or in a clip that it plays.
+    /// It holds a [`Recording`], or a character's keys that come as often as a capture's rows, itself
+    /// or in a clip that it plays.
     Recorded,
     /// manikin generated it, for a figure that came with no motion.
     Generated,

@@ -64,7 +64,7 @@ impl SweepLayer {
             _ if speed == 0.0 => (0.0, true),
             _ if range.is_finite() => (2.0 * range / speed, true),
             Motion::Rotate => (360.0 / speed, min.is_infinite() && max.is_infinite()),
-            Motion::Translate | Motion::Scale => (1.0, false),
+            Motion::Translate | Motion::Scale | Motion::Morph => (1.0, false),
         };
         Self {
             channel: id,

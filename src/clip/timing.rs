@@ -30,6 +30,7 @@ impl Timing {
             let seconds = match layer {
                 Layer::Keys(keys) => keys.points.last().map_or(0.0, |&(seconds, _)| seconds),
                 Layer::Recording(recording) => recording.seconds(),
+                Layer::Curve(curve) => curve.keyframes.seconds(),
                 Layer::Sequence(sequence) => sequence.start_of(sequence.steps.len()),
                 Layer::Sweep(sweep_layer) => {
                     periods.push(sweep_layer.cycle);

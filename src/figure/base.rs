@@ -120,18 +120,11 @@ impl Figure {
                     .fold(joint, NodeBuilder::channel),
             )
         });
-        let shifted = |id: NodeId| NodeId::at(id.index() + usize::from(base.is_some()));
         for node in self.nodes() {
-            let own = || node.channels().map(|id| self[id].clone()).collect();
-            builder.add(NodeBuilder {
-                node: Node {
-                    children: Vec::new(),
-                    parent: None,
-                    ..node.clone()
-                },
-                parent: node.parent().map(shifted).or(base).map(Parent::Id),
-                channels: freedom(node).map_or_else(own, OptionalChannels::channels),
-            });
+            let mut copy = self.copy_of(node, base.is_some().into());
+            copy.parent = copy.parent.or(base.map(Parent::Id));
+            copy.channels = freedom(node).map_or(copy.channels, OptionalChannels::channels);
+            builder.add(copy);
         }
         Ok(Self {
             tree: builder.build()?.tree,

@@ -10,7 +10,7 @@ use super::fast_path::FlatTree;
 use super::{
     AngleUnit, Channel, ChannelId, Direction, Figure, MAX_CHANNELS, MAX_DEPTH, MAX_MESHES,
     MAX_NODES, Motion, Node, NodeBuilder, NodeId, NodeKind, Parent, Transform, Tree, UnknownName,
-    bone, far,
+    bone, far, skin,
 };
 
 /// Why a figure cannot be built.
@@ -87,13 +87,16 @@ impl FigureBuilder {
         let NodeBuilder {
             mut node,
             parent,
-            channels,
+            mut channels,
         } = node;
         let (id, first) = (NodeId::at(self.nodes.len()), self.channels.len() as u32);
 
+        let is_morph = |channel: &Channel| channel.motion == Motion::Morph;
+        channels.sort_by_key(is_morph);
+        node.morph_count = channels.iter().filter(|channel| is_morph(channel)).count() as u32;
         self.channels.extend(channels);
         self.meshes += node.mesh_count();
-        (node.id, node.channels) = (id, first..self.channels.len() as u32);
+        (node.id, node.channels) = (id, first..self.channels.len() as u32 - node.morph_count);
         self.nodes.push(node);
         self.parents.push(parent);
         id
@@ -125,14 +128,16 @@ impl FigureBuilder {
         }
         let roots = link_nodes(&mut nodes, parents, &by_name)?;
         check_tree(&nodes, &roots)?;
+        skin::link(&mut nodes)?;
 
         let owners = nodes
             .iter()
-            .flat_map(|node| node.channels().map(|_| node.id))
+            .flat_map(|node| node.all_channels().map(|_| node.id))
             .collect();
         let tree = Arc::new(Tree {
             flat: FlatTree::new(&nodes, &roots, &channels),
             has_far_placement: far::has_far_placement(&nodes),
+            has_skin: nodes.iter().any(|node| node.skin.is_some()),
             nodes,
             roots,
             by_name,
@@ -218,8 +223,8 @@ fn check_node(node: &Node, channels: &[Channel]) -> Result<(), BuildError> {
         return Err(BuildError::new(node.id, cause, "use numbers below 1e38"));
     }
     let mut names = HashSet::new();
-    for channel in node.channels().map(|id| &channels[id.index()]) {
-        let twice = node.channels.len() > 1 && !names.insert(channel.name());
+    for channel in node.all_channels().map(|id| &channels[id.index()]) {
+        let twice = node.all_channels().len() > 1 && !names.insert(channel.name());
         if let Some((fault, cure)) = channel_fault(channel, node.kind, twice) {
             let cause = format!("{}.{} {fault}", node.name, channel.name());
             return Err(BuildError::new(node.id, cause, cure).about(channel.name()));
@@ -234,7 +239,7 @@ fn channel_fault(channel: &Channel, kind: NodeKind, twice: bool) -> Option<(Stri
         .leader
         .as_ref()
         .is_none_or(|leader| leader.multiplier.is_finite() && leader.offset.is_finite());
-    let (fault, cure) = if kind == NodeKind::Part {
+    let (fault, cure) = if kind == NodeKind::Part && channel.motion != Motion::Morph {
         (
             "is a channel on a part, and only joints move",
             "make the node a joint",

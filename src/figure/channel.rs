@@ -33,6 +33,8 @@ pub enum Motion {
     Translate,
     /// Scales along the axis, by a factor.
     Scale,
+    /// Makes no call: it is the weight of a morph target. See [`Node::morphs`](crate::Node::morphs).
+    Morph,
 }
 
 /// The unit of the angles in a motion table.
@@ -110,7 +112,7 @@ impl Channel {
     pub fn new(name: impl Into<Cow<'static, str>>, motion: Motion, axis: Vec3) -> Self {
         let (axis, rest) = match motion {
             Motion::Scale => (axis.abs(), 1.0),
-            Motion::Rotate | Motion::Translate => (axis, 0.0),
+            Motion::Rotate | Motion::Translate | Motion::Morph => (axis, 0.0),
         };
         let (min, max) = (f64::NEG_INFINITY, f64::INFINITY);
         Self {
@@ -124,6 +126,11 @@ impl Channel {
             name: name.into(),
             leader: None,
         }
+    }
+
+    /// The weight of a morph target. Its axis means nothing.
+    pub(crate) fn morph(name: String) -> Self {
+        Self::new(name, Motion::Morph, Vec3::X)
     }
 
     standard_channels! {
@@ -206,6 +213,7 @@ impl Channel {
             Motion::Rotate => Transform::Rotate((value % 360.0) as f32, self.axis),
             Motion::Translate => Transform::Translate(self.axis * value as f32),
             Motion::Scale => Transform::Scale(self.axis * value as f32 + (Vec3::ONE - self.axis)),
+            Motion::Morph => unreachable!("a node lists its morphs apart from its channels"),
         }
     }
 

@@ -53,6 +53,12 @@ impl Direction {
         }
     }
 
+    /// The rotation that takes this up axis to `up`, and its usual front to that one's.
+    pub(crate) fn turn_to(self, up: Self) -> glam::DQuat {
+        let [from, to] = [self, up].map(|up| up.to_upright(up.usual_front()));
+        glam::DQuat::from_mat4(&(to.transpose() * from).as_dmat4()).normalize()
+    }
+
     /// The rotation that takes this direction to +Y, and `front` to +Z.
     pub(crate) fn to_upright(self, front: Self) -> Mat4 {
         let (up, front) = (self.vector(), front.vector());

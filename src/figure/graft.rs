@@ -8,8 +8,8 @@ use std::sync::Arc;
 use glam::{DMat3, Mat4, Vec3, vec3};
 
 use super::{
-    BuildError, Channel, Figure, FigureBuilder, Motion, Node, NodeBuilder, NodeId, Parent,
-    Transform,
+    BuildError, Channel, Direction, Figure, FigureBuilder, Motion, Node, NodeBuilder, NodeId,
+    Parent, Transform, Trs,
 };
 use crate::shape::{Bone, Shape};
 
@@ -81,13 +81,15 @@ impl FigureBuilder {
         )?;
         let (first_node, first_channel) = (self.nodes.len(), self.channels.len());
         for original in figure.nodes() {
-            let mut node = Node {
-                name: rename(&original.name).into(),
-                children: Vec::new(),
-                parent: None,
-                figure_kind: figure.declared_kind_at(original.id),
-                ..original.clone()
-            };
+            let NodeBuilder {
+                mut node,
+                parent: own_parent,
+                mut channels,
+            } = figure.copy_of(original, first_node);
+            (node.name, node.figure_kind) = (
+                rename(&original.name).into(),
+                figure.declared_kind_at(original.id),
+            );
             node.shapes = node.shapes.into_iter().map(&restyle).collect();
             for bone in node
                 .shapes
@@ -105,8 +107,7 @@ impl FigureBuilder {
                 }
                 .into();
             }
-            let mut channels: Vec<Channel> =
-                original.channels().map(|id| figure[id].clone()).collect();
+
             for leader in channels
                 .iter_mut()
                 .filter_map(|channel| channel.leader.as_mut())
@@ -116,9 +117,7 @@ impl FigureBuilder {
             if mirrored {
                 mirror(&mut node, &mut channels);
             }
-            let own_parent = original
-                .parent
-                .map(|id| Parent::Id(NodeId::at(first_node + id.index())));
+
             self.add(NodeBuilder {
                 node,
                 parent: own_parent.or_else(|| parent.clone()),
@@ -126,6 +125,59 @@ impl FigureBuilder {
             });
         }
         Ok(first_channel)
+    }
+}
+
+impl Figure {
+    /// A copy of `node`, for a builder in which the copies of this figure's nodes start at the index `first`.
+    pub(super) fn copy_of(&self, node: &Node, first: usize) -> NodeBuilder {
+        let skin = node.skin.as_ref().map(|skin| skin.shifted(first).into());
+        NodeBuilder {
+            node: Node {
+                children: Vec::new(),
+                parent: None,
+                skin,
+                ..node.clone()
+            },
+            parent: node
+                .parent
+                .map(|id| Parent::Id(NodeId::at(first + id.index()))),
+            channels: node.all_channels().map(|id| self[id].clone()).collect(),
+        }
+    }
+
+    /// The figure with a rotation in front of each root, which makes `up` its up axis. Its ids stay valid.
+    pub(crate) fn turned(&self, up: Direction) -> Self {
+        let rotation = self.up.turn_to(up);
+        let turned = |node: &Node| {
+            let mut copy = self.copy_of(node, 0);
+            if node.parent.is_none() {
+                copy.node.placement.splice(
+                    0..0,
+                    Trs {
+                        rotation,
+                        ..Trs::IDENTITY
+                    }
+                    .calls(),
+                );
+            }
+            copy
+        };
+        let figure = FigureBuilder::of(self.nodes().iter().map(turned))
+            .build()
+            .expect("the same nodes were built before");
+        let ahead = (rotation * self.front.vector().as_dvec3())
+            .round()
+            .as_vec3();
+        let front = Direction::ALL
+            .into_iter()
+            .find(|direction| direction.vector() == ahead);
+        Self {
+            tree: figure.tree,
+            up,
+            front: front.unwrap_or(up.usual_front()),
+            ..*self
+        }
     }
 }
 
@@ -149,11 +201,18 @@ fn mirror(node: &mut Node, channels: &mut [Channel]) {
         channel.axis = match channel.motion {
             Motion::Translate => flipped(channel.axis),
             Motion::Rotate => flipped(-channel.axis),
-            Motion::Scale => channel.axis,
+            Motion::Scale | Motion::Morph => channel.axis,
         };
     }
     for shape in &mut node.shapes {
         shape.shape_to_node = flip * shape.shape_to_node;
+    }
+    if let Some(skin) = node.skin.as_mut().map(Arc::make_mut) {
+        skin.inverse_binds = skin
+            .inverse_binds
+            .iter()
+            .map(|&matrix| flip * matrix * flip)
+            .collect();
     }
     if let Some(mechanics) = node.mechanics.as_mut().map(Arc::make_mut) {
         for shape in &mut mechanics.collision_shapes {

@@ -49,6 +49,11 @@ impl Figure {
         self.kind.or(self[node].figure_kind).or(self.own_kind)
     }
 
+    /// Whether the file that `node` came from says that it is a performer, as no rig's guess does.
+    pub(crate) fn is_stated_performer(&self, node: NodeId) -> bool {
+        self.kind.or(self[node].figure_kind) == Some(FigureKind::Performer)
+    }
+
     /// The same figure with its kind declared, for every node, grafted or not.
     #[must_use]
     pub fn with_kind(self, kind: FigureKind) -> Self {

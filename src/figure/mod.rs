@@ -18,6 +18,7 @@ mod mechanics;
 mod names;
 mod node;
 mod pose;
+mod skin;
 mod space;
 mod step;
 mod traversal;
@@ -41,6 +42,7 @@ pub use names::UnknownName;
 pub(crate) use names::{matches_pattern, nearest_name, typo_for};
 pub use node::{Node, NodeBuilder, NodeId, NodeKind, Parent};
 pub use pose::Pose;
+pub(crate) use skin::Skin;
 pub use space::Space;
 pub use step::Step;
 pub(crate) use trs::{Segment, Trs};
@@ -90,7 +92,7 @@ struct Tree {
     nodes: Vec<Node>,
     roots: Vec<NodeId>,
     by_name: HashMap<Arc<str>, NodeId>,
-    /// Each joint's channels are contiguous, in the order of their calls.
+    /// Each node's channels are contiguous: those that make calls, in order, and then its morphs.
     channels: Vec<Channel>,
     /// The rest value of each channel, ready to copy.
     rest: Vec<f64>,
@@ -102,6 +104,7 @@ struct Tree {
     leaders: Vec<ChannelId>,
     flat: fast_path::FlatTree,
     has_far_placement: bool,
+    has_skin: bool,
 }
 
 impl Figure {
@@ -138,6 +141,15 @@ impl Figure {
     pub fn leader_of(&self, channel: ChannelId) -> Option<ChannelId> {
         let leader = self[channel].leader.as_ref()?;
         self.channel_on(self.node_named(&leader.joint)?, &leader.channel)
+    }
+
+    /// Whether any node has a skin.
+    pub(crate) fn has_skin(&self) -> bool {
+        self.tree.has_skin
+    }
+
+    pub(crate) fn has_morphs(&self) -> bool {
+        self.nodes().iter().any(|node| node.morphs().len() > 0)
     }
 
     /// The channels that follow another.

@@ -147,7 +147,10 @@ impl Figure {
         self.channel_named(name).ok_or_else(|| {
             let (joint, channel) = name.rsplit_once('.').unwrap_or((name, ""));
             let Some(node) = self.node_named(name).or(self.node_named(joint)) else {
-                let joints = self.nodes().iter().filter(|node| node.channels().len() > 0);
+                let joints = self
+                    .nodes()
+                    .iter()
+                    .filter(|node| node.all_channels().len() > 0);
                 let ends_in_channel = self
                     .channel_list()
                     .iter()
@@ -159,7 +162,7 @@ impl Figure {
                 );
             };
             let choices: Vec<String> = self[node]
-                .channels()
+                .all_channels()
                 .map(|id| self.channel_name(id))
                 .collect();
             let cure = match choices.as_slice() {
@@ -192,7 +195,7 @@ impl Figure {
 
     /// As `find_channel`, without the cost of building an error message.
     pub(crate) fn channel_named(&self, name: &str) -> Option<ChannelId> {
-        let whole = self.node_named(name).map(|node| self[node].channels());
+        let whole = self.node_named(name).map(|node| self[node].all_channels());
         whole
             .filter(|channels| channels.len() == 1)
             .and_then(|mut channels| channels.next())
@@ -203,6 +206,8 @@ impl Figure {
     }
 
     pub(crate) fn channel_on(&self, joint: NodeId, name: &str) -> Option<ChannelId> {
-        self[joint].channels().find(|&id| self[id].name() == name)
+        self[joint]
+            .all_channels()
+            .find(|&id| self[id].name() == name)
     }
 }

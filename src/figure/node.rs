@@ -6,7 +6,7 @@ use std::sync::Arc;
 use glam::{Mat4, Vec3};
 
 use super::mechanics::{ColumnOrder, Inertia, Mechanics, OptionalChannels};
-use super::{Channel, ChannelId, FigureKind, Transform};
+use super::{Channel, ChannelId, FigureKind, Skin, Transform};
 use crate::shape::Shape;
 
 /// Identifies a node of one figure.
@@ -40,12 +40,17 @@ pub enum NodeKind {
 pub struct Node {
     pub(super) id: NodeId,
     pub(super) channels: Range<u32>,
+    /// How many morph weights follow those channels.
+    pub(super) morph_count: u32,
     pub(super) placement: Vec<Transform>,
     pub(super) children: Vec<NodeId>,
     pub(super) parent: Option<NodeId>,
     pub(super) name: Arc<str>,
     pub(super) kind: NodeKind,
     pub(super) shapes: Vec<Shape>,
+    pub(crate) skin: Option<Arc<Skin>>,
+    /// Whether a vertex of some skin has weight on it.
+    pub(crate) moves_skin: bool,
     pub(super) hidden: bool,
     /// The kind of the figure that the node was grafted from, if that figure declared one.
     pub(super) figure_kind: Option<FigureKind>,
@@ -109,6 +114,23 @@ impl Node {
         self.channels
             .clone()
             .map(|index| ChannelId::at(index as usize))
+    }
+
+    /// The weights of the morph targets of its meshes. They make no calls, and a part may have them.
+    pub fn morphs(&self) -> impl ExactSizeIterator<Item = ChannelId> + use<> {
+        (self.channels.end..self.channels.end + self.morph_count)
+            .map(|index| ChannelId::at(index as usize))
+    }
+
+    /// Its channels, and then its morphs.
+    pub(crate) fn all_channels(&self) -> impl ExactSizeIterator<Item = ChannelId> + use<> {
+        (self.channels.start..self.channels.end + self.morph_count)
+            .map(|index| ChannelId::at(index as usize))
+    }
+
+    /// Whether something visible moves with it: its own shapes, or a part of a skin.
+    pub(crate) fn carries_anything(&self) -> bool {
+        self.moves_skin || !self.shapes.is_empty() && self.skin.is_none()
     }
 
     /// What is drawn at the node.
@@ -179,6 +201,9 @@ impl NodeBuilder {
         let node = Node {
             id: NodeId(0),
             channels: 0..0,
+            morph_count: 0,
+            skin: None,
+            moves_skin: false,
             figure_kind: None,
             mechanics: None,
             placement: Vec::new(),
@@ -241,6 +266,11 @@ impl NodeBuilder {
             self.node.shapes.reserve_exact(1);
         }
         self.node.shapes.push(shape);
+        self
+    }
+
+    pub(crate) fn skin(mut self, skin: Skin) -> Self {
+        self.node.skin = Some(Arc::new(skin));
         self
     }
 

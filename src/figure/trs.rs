@@ -37,6 +37,22 @@ impl Trs {
         splitter.done.is_empty().then_some(splitter.current.fixed)
     }
 
+    /// The calls that make it, without those that would do nothing.
+    pub(crate) fn calls(self) -> impl Iterator<Item = Transform> {
+        let rotation = if self.rotation.w < 0.0 {
+            -self.rotation
+        } else {
+            self.rotation
+        };
+        let degrees = 2.0 * rotation.xyz().length().atan2(rotation.w).to_degrees();
+        let axis = rotation.xyz().try_normalize();
+        let rotate = axis.map(|axis| Transform::Rotate(degrees as f32, axis.as_vec3() + 0.0));
+        let scale = (self.scale != DVec3::ONE).then(|| Transform::Scale(self.scale.as_vec3()));
+        Transform::translations(self.translation)
+            .chain(rotate)
+            .chain(scale)
+    }
+
     fn translate(&mut self, offset: DVec3) {
         self.translation += self.rotation * (self.scale * offset);
     }
@@ -69,7 +85,7 @@ impl Segment {
             match figure[id].motion() {
                 Motion::Rotate => splitter.prepare_to_rotate(),
                 Motion::Scale => splitter.current.has_scale_channel = true,
-                Motion::Translate => {}
+                Motion::Translate | Motion::Morph => {}
             }
             splitter.current.channels.push(id);
         }

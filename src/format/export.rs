@@ -1,4 +1,4 @@
-//! Exports a scene as a rig file, binary glTF, BVH or a CSV table.
+//! Exports a scene as a rig file, binary glTF, BVH, NumPy arrays or a CSV table.
 //!
 //! Files are written atomically. Motion keeps its speed however it is trimmed or resampled, and
 //! captured angles are unwrapped, so that they do not spin between two frames.
@@ -7,11 +7,14 @@ use std::io::{BufWriter, Write};
 use std::ops::ControlFlow;
 use std::path::Path;
 
+use glam::DQuat;
+
 pub use super::rig::copy_rig;
 use super::writing::Export;
 pub use super::writing::ExportOptions;
 pub use super::xacro::expand_xacro;
 use super::{FORMATS, Writer};
+use crate::figure::Direction;
 use crate::file::{self, Diagnostic, Progress, WriteError, number, write_atomically};
 use crate::scene::{Frames, Sampler, Scene};
 
@@ -43,7 +46,7 @@ fn writer_for(extension: &str) -> Option<&'static Writer> {
 }
 
 /// Writes `scene` to `path`, in the format that its extension names, and returns warnings about
-/// what that format cannot store. glb and toml store every clip; BVH and CSV only the current one.
+/// what that format cannot store. glb and toml store every clip; the others only the current one.
 ///
 /// `watch` is called with the number of frames done and the total, and can cancel the export.
 ///
@@ -118,6 +121,14 @@ fn export(
     })?;
     check(options, writer)?;
 
+    let turn = options
+        .to_up
+        .map_or(DQuat::IDENTITY, |up| scene.figure().up().turn_to(up));
+    let turned = options
+        .to_up
+        .filter(|&up| up != scene.figure().up())
+        .map(|up| scene.turned(up));
+    let scene = turned.as_ref().unwrap_or(scene);
     let others = if writer.holds_every_clip {
         playing_the_other_clips(scene)
     } else {
@@ -133,6 +144,7 @@ fn export(
             clips,
             path,
             options,
+            turn,
         },
         progress,
     )?;
@@ -162,6 +174,13 @@ fn check(options: &ExportOptions, writer: &Writer) -> Result<(), WriteError> {
         ("that scale is out of range", "use one from 1e-9 to 1e9")
     } else if options.scale.is_some() && !writer.can_scale {
         ("this format cannot be scaled", "leave the scale out")
+    } else if options.to_up.is_some() && writer.extension == "csv" {
+        (
+            "a table holds channel values, which have no up axis",
+            "leave the up axis out, or export npz",
+        )
+    } else if options.to_up.is_some_and(|up| up != Direction::Y) && writer.extension == "glb" {
+        ("glTF is always Y-up", "leave the up axis out")
     } else {
         return Ok(());
     };

@@ -3,7 +3,8 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use super::{Format, Input, Reader};
+use super::detect::is_named_as_motion;
+use super::{Format, Input, Inside, Reader};
 use crate::file::Store;
 
 /// The files of one figure: its own first, unless that cannot be found, then its motions.
@@ -17,16 +18,17 @@ pub(super) fn input(path: impl Into<PathBuf>, format: &'static Format) -> Input 
 }
 
 /// Groups each motion with the figure before it. A motion that comes first joins the one after.
-pub(super) fn group(mut files: Vec<Input>, store: &Store) -> Vec<Group> {
-    if let Some(figure) = files.iter().position(|file| !file.format.is_motion())
-        && !matches!(files[0].format.reader, Reader::Companion { of, .. } if !of.is(files[figure].format))
+pub(super) fn group(files: Vec<Input>, store: &Store) -> Vec<Group> {
+    let mut files = look_inside(files, store);
+    if let Some(figure) = files.iter().position(|(_, is_motion)| !is_motion)
+        && !matches!(files[0].0.format.reader, Reader::Companion { of, .. } if !of.is(files[figure].0.format))
     {
         files[..=figure].rotate_right(1);
     }
     let (mut groups, mut named_format) = (Vec::<Group>::new(), None::<&Format>);
     // Each folder is listed once, however many of its motions are named.
     let mut candidates = HashMap::new();
-    for file in files {
+    for (file, is_motion) in files {
         match file.format.reader {
             Reader::Companion { of, pick_figure }
                 if !named_format.is_some_and(|named| named.is(of)) =>
@@ -41,7 +43,7 @@ pub(super) fn group(mut files: Vec<Input>, store: &Store) -> Vec<Group> {
                     groups.push(Vec::from_iter(figure.map(|path| input(path, of))));
                 }
             }
-            _ if !file.format.is_motion() || groups.is_empty() => {
+            _ if !is_motion || groups.is_empty() => {
                 named_format = Some(file.format);
                 groups.push(Vec::new());
             }
@@ -52,4 +54,59 @@ pub(super) fn group(mut files: Vec<Input>, store: &Store) -> Vec<Group> {
         }
     }
     groups
+}
+
+/// Finds the figures among meshes and motions. Returns each file with whether it is a motion.
+fn look_inside(files: Vec<Input>, store: &Store) -> Vec<(Input, bool)> {
+    let insides: Vec<Option<&Inside>> = files
+        .iter()
+        .map(|file| {
+            file.format
+                .insides()
+                .find(|inside| (inside.holds)(&file.path, store))
+        })
+        .collect();
+    let as_figure =
+        |index: usize| insides[index].map_or(files[index].format, |inside| &inside.format);
+    // The figure before each file or, for those in front, the first that can be nothing but a figure.
+    let is_either = |index: usize| {
+        files[index].format.is_motion()
+            && insides[index].is_none_or(|inside| inside.plays_on.is_some())
+    };
+    let mut owner = (0..files.len())
+        .find(|&index| !is_either(index))
+        .map(as_figure);
+    let mut decided = Vec::new();
+    for (index, file) in files.iter().enumerate() {
+        decided.push(match (insides[index], owner) {
+            // A figure that is itself inside such a file reads its own motions.
+            (Some(inside), Some(figure))
+                if inside.plays_on.is_some_and(|plays_on| plays_on(figure)) =>
+            {
+                (
+                    input(
+                        &file.path,
+                        if figure.extensions.is_empty() {
+                            &inside.format
+                        } else {
+                            file.format
+                        },
+                    ),
+                    true,
+                )
+            }
+            (None, _) if file.format.is_motion() => (file.clone(), true),
+            _ => (input(&file.path, owner.insert(as_figure(index))), false),
+        });
+    }
+    decided
+}
+
+/// Whether the file `motion` would play on the figure in the file `figure`, and not stand beside it.
+pub(crate) fn is_motion_of(motion: &Path, figure: &Path) -> bool {
+    let known = |path: &Path| Some(input(path, Format::of(path, &Store::Disk).ok()?));
+    is_named_as_motion(motion)
+        && known(figure)
+            .zip(known(motion))
+            .is_none_or(|pair| look_inside(<[Input; 2]>::from(pair).into(), &Store::Disk)[1].1)
 }

@@ -7,7 +7,8 @@ use std::sync::Arc;
 use super::detect::{demo_name, stem};
 use super::gather::{self, Group};
 use super::log::Take;
-use super::mesh_cache::MeshCache;
+use super::mesh::{MeshFile, ReadLog};
+use super::mesh_cache::{self, MeshCache};
 use super::{Defect, DefectKind, Format, Input, LoadOptions, Reader, gltf, table};
 use crate::clip::Recording;
 use crate::figure::{Direction, Figure, FigureKind, Node, UnknownName};
@@ -129,6 +130,8 @@ pub(crate) struct Loader {
     include_stack: Vec<PathBuf>,
     /// The timestamp that became time 0 in the last table that was read, if it had timestamps.
     pub(super) clock_start: Option<f64>,
+    /// The up axis of the last motion that was read, if it states one.
+    pub(super) motion_up: Option<Direction>,
 }
 
 impl Loader {
@@ -295,6 +298,7 @@ impl Loader {
                 clips.push((motion, take.into_clip(motion, &full)?));
             }
         }
+        let up = self.motion_up.take().unwrap_or(scene.figure().up());
         let new_base = driven
             .iter()
             .copied()
@@ -306,6 +310,7 @@ impl Loader {
         scene
             .replace_figure(figure)
             .map_err(|error| Diagnostic::new(path, error.cause, error.cure))?;
+        scene.set_up_axis(up);
         for (index, (motion, clip)) in clips.into_iter().enumerate() {
             let blame = |cause, cure| Diagnostic::new(motion, cause, cure);
             // It is checked alone, so that an error names its file.
@@ -325,7 +330,7 @@ impl Loader {
     }
 
     fn figure(&mut self, file: &Input, motions: &[Input]) -> Result<Scene, Diagnostic> {
-        let (path, extension) = (&file.path, file.format.extensions[0]);
+        let (path, extension) = (&file.path, file.format.extensions.first().unwrap_or(&""));
         let (cause, cure) = match file.format.reader {
             Reader::Figure(read) | Reader::Robot { read, .. } => return read(path, motions, self),
             Reader::Mesh { is_in_meters, .. } => return self.lone_mesh(path, is_in_meters),
@@ -339,6 +344,10 @@ impl Loader {
                     of.extensions[0]
                 ),
             ),
+            // The reader of the figures that such files usually hold can best say what this one lacks.
+            Reader::Motion(_) if let Some(inside) = file.format.insides().next() => {
+                return self.figure(&gather::input(path, &inside.format), motions);
+            }
             Reader::Motion(_) => (
                 "this motion needs a figure".to_owned(),
                 format!("name the figure first: manikin robot.urdf moves.{extension}"),
@@ -395,12 +404,29 @@ impl Loader {
 
     fn read_meshes(&mut self, paths: &[&Path], is_bare: bool) -> Vec<Result<Shape, Diagnostic>> {
         let (shapes, notes) = self.meshes.read(paths, is_bare, &self.store);
+        self.keep(notes);
+        shapes
+    }
+
+    /// Lets `read` read a figure's file that holds its own meshes.
+    pub(super) fn read_meshes_with<T>(
+        &mut self,
+        path: &Path,
+        read: impl FnOnce(&mut MeshFile<'_>) -> T,
+    ) -> T {
+        let (result, mut notes) =
+            MeshFile::read_with(path, false, &self.store, &self.meshes.textures, read);
+        mesh_cache::shorten(&mut notes.warnings);
+        self.keep(notes);
+        result
+    }
+
+    fn keep(&mut self, notes: ReadLog) {
         notes.files.iter().for_each(|file| self.note(file));
         notes
             .warnings
             .into_iter()
             .for_each(|warning| self.warn(|| warning));
-        shapes
     }
 
     /// The shape of a mesh file, turned as the option `mesh_up` asks if the file is glTF.

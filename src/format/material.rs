@@ -14,7 +14,12 @@ pub(super) fn color(rgb: Vec3) -> Color {
     Color::rgb(red, green, blue)
 }
 
-/// The material of OBJ and COLLADA, in which a texture replaces the diffuse colour. An opacity of
+/// As [`color`], from linear RGB.
+pub(super) fn linear_color(rgb: Vec3) -> Color {
+    color(Color::from_linear(rgb).to_array().into())
+}
+
+/// The material of OBJ, COLLADA and FBX, in which a texture replaces the diffuse colour. An opacity of
 /// about 0 counts as opaque: exporters disagree on its meaning, and no one models invisible parts.
 pub(super) fn diffuse(
     rgb: Option<Vec3>,

@@ -16,7 +16,7 @@ pub(super) struct ReadLog {
     pub(super) warnings: Vec<Diagnostic>,
 }
 
-/// A mesh file that is being read.
+/// A file of meshes that is being read.
 pub(super) struct MeshFile<'a> {
     pub(super) path: &'a Path,
     pub(super) store: &'a Store,
@@ -32,38 +32,58 @@ pub(super) fn read(
     store: &Store,
     textures: &Textures,
 ) -> (Result<Shape, Diagnostic>, ReadLog) {
-    let log = ReadLog {
-        files: vec![path.to_owned()],
-        warnings: Vec::new(),
-    };
-    let mut file = MeshFile {
-        path,
-        store,
-        is_bare,
-        textures,
-        log,
-    };
-    let shape = file.surfaces().and_then(|mut surfaces| {
+    MeshFile::read_with(path, is_bare, store, textures, |file| {
+        let mut surfaces = file.surfaces()?;
         surfaces.retain(|surface| !surface.mesh.triangles.is_empty());
         if surfaces.is_empty() {
             return Err(file.broken("it has no triangles"));
         }
         Ok(Shape::from_file(path.to_owned(), surfaces.into()))
-    });
-    (shape, file.log)
+    })
 }
 
 impl MeshFile<'_> {
-    fn surfaces(&mut self) -> Result<Vec<Surface>, Diagnostic> {
+    /// Lets `read` read the file at `path`, and returns what it noted along the way too.
+    pub(super) fn read_with<T>(
+        path: &Path,
+        is_bare: bool,
+        store: &Store,
+        textures: &Textures,
+        read: impl FnOnce(&mut MeshFile<'_>) -> T,
+    ) -> (T, ReadLog) {
+        let log = ReadLog {
+            files: vec![path.to_owned()],
+            warnings: Vec::new(),
+        };
+        let mut file = MeshFile {
+            path,
+            store,
+            is_bare,
+            textures,
+            log,
+        };
+        (read(&mut file), file.log)
+    }
+
+    /// The bytes of the file, unless it only stands in for them.
+    pub(super) fn bytes(&self) -> Result<Vec<u8>, Diagnostic> {
         let bytes = self.store.bytes(self.path)?;
-        let head = Head::new(&bytes, self.path);
-        if head.line(0).starts_with("version https://git-lfs") {
+        if Head::new(&bytes, self.path)
+            .line(0)
+            .starts_with("version https://git-lfs")
+        {
             return Err(Diagnostic::new(
                 self.path,
                 "it is a Git LFS pointer, and not the mesh itself",
                 "fetch it with: git lfs pull",
             ));
         }
+        Ok(bytes)
+    }
+
+    fn surfaces(&mut self) -> Result<Vec<Surface>, Diagnostic> {
+        let bytes = self.bytes()?;
+        let head = Head::new(&bytes, self.path);
         let confidence = |format: &Format| match format.reader {
             Reader::Mesh { recognise, .. } => recognise(&head, &bytes),
             _ => Confidence::No,

@@ -50,7 +50,7 @@ impl MeshCache {
 }
 
 /// Merges all but the first few warnings into one. A robot without its MTL files raises dozens.
-fn shorten(warnings: &mut Vec<Diagnostic>) {
+pub(super) fn shorten(warnings: &mut Vec<Diagnostic>) {
     const LISTED: usize = 4;
     warnings.dedup();
     if let Some([first, _, ..]) = warnings.get(LISTED..) {

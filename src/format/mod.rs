@@ -7,6 +7,8 @@
 mod asf;
 mod bvh;
 mod dae;
+#[cfg(feature = "fbx")]
+mod fbx;
 mod gltf;
 mod mcap;
 mod mjcf;
@@ -29,7 +31,9 @@ mod search;
 mod unsupported;
 
 // What several formats share.
+mod budget;
 mod capture;
+mod character;
 mod log;
 mod material;
 mod mesh;
@@ -46,6 +50,7 @@ use std::path::{Path, PathBuf};
 pub use crate::file::{Diagnostic, MemoryFiles};
 use detect::{Confidence, Head};
 pub(crate) use detect::{demo_name, is_named_as_motion};
+pub(crate) use gather::is_motion_of;
 pub(crate) use loader::Loader;
 pub use loader::{Loaded, load, load_from_memory};
 pub use log::QuaternionOrder;
@@ -64,6 +69,8 @@ use crate::shape::Surface;
 /// Every format. If two recognise a file with equal confidence, the earlier one wins.
 static FORMATS: &[&Format] = &[
     &gltf::GLTF,
+    #[cfg(feature = "fbx")]
+    &fbx::FBX,
     &bvh::BVH,
     &asf::ASF,
     &asf::AMC,
@@ -80,6 +87,27 @@ static FORMATS: &[&Format] = &[
     &obj::OBJ,
     &msh::MSH,
 ];
+
+/// The figures that files of those formats may hold. The first that a file holds wins.
+static INSIDES: &[&Inside] = &[
+    &gltf::CHARACTER,
+    &numpy::SMPL_TAKE,
+    &numpy::BODY_MODEL,
+    &numpy::SKELETON,
+    &numpy::POSITIONS,
+];
+
+/// A kind of figure in files that are otherwise meshes or motions, so that only a look inside can tell.
+struct Inside {
+    /// The format of such a file once that is known.
+    format: Format,
+    of: &'static Format,
+    holds: fn(&Path, &Store) -> bool,
+    /// If it can be a motion too: whether it is one when it is named with a figure of this format.
+    plays_on: Option<fn(&Format) -> bool>,
+    /// Whether a folder search lists it.
+    is_searched: bool,
+}
 
 /// One row of the table of formats.
 struct Format {
@@ -144,6 +172,29 @@ struct Input {
 }
 
 impl Format {
+    /// A format that no file has by its name or its first bytes. See [`Inside`].
+    const fn of_figures(
+        name: &'static str,
+        read: fn(&Path, &[Input], &mut Loader) -> Result<Scene>,
+    ) -> Self {
+        Self {
+            name,
+            extensions: &[],
+            recognise: |_| Confidence::No,
+            reader: Reader::Figure(read),
+            writer: None,
+        }
+    }
+
+    /// The kinds of figure that its files may hold.
+    fn insides(&self) -> impl Iterator<Item = &'static Inside> {
+        INSIDES.iter().copied().filter(|inside| inside.of.is(self))
+    }
+
+    fn is_robot(&self) -> bool {
+        matches!(self.reader, Reader::Robot { .. })
+    }
+
     fn is(&self, other: &Self) -> bool {
         std::ptr::eq(self, other)
     }

@@ -34,6 +34,8 @@ pub struct LoadOptions {
     pub physics: bool,
     /// Whether to read those too, and list the [defects](super::Loaded::defects) of a robot's description.
     pub find_defects: bool,
+    /// Set if a rig uses the file without `own_axes`: the names that the rig has taken, less the use's prefix.
+    pub(crate) as_part_of_rig: Option<Vec<String>>,
 }
 
 impl LoadOptions {
@@ -76,6 +78,7 @@ impl LoadOptions {
                 defaults.columns
             },
             quaternion: self.quaternion.or(defaults.quaternion),
+            as_part_of_rig: defaults.as_part_of_rig,
             ..self.clone()
         }
     }

@@ -18,7 +18,7 @@ const COMMON_EXTENSIONS: [&str; 4] = ["toml", "xml", "txt", ""];
 /// Lists the figures in files and folders, each as the files to give to [`load`](super::load).
 ///
 /// Folders are searched to any depth, in name order. Each AMC motion is listed with its skeleton.
-/// Meshes, logs, fragments of robots, hidden files and anything else in a folder are skipped. A path
+/// Still meshes, logs, arrays that are no take of a person, fragments of robots, hidden files and anything else in a folder are skipped. A path
 /// that is named explicitly is always listed, so that loading it can report what is wrong.
 pub fn find_figures(paths: &[impl AsRef<Path>]) -> Vec<Vec<PathBuf>> {
     let (mut groups, mut named, mut seen) = (Vec::new(), Vec::new(), HashSet::new());
@@ -29,7 +29,10 @@ pub fn find_figures(paths: &[impl AsRef<Path>]) -> Vec<Vec<PathBuf>> {
             groups.extend(group(std::mem::take(&mut named), store));
             let mut found = Vec::new();
             search(path, store, &mut seen, &mut found);
-            groups.extend(without_fragments(found, store));
+            groups.extend(without_fragments(
+                without_meshes_of_robots(found, store),
+                store,
+            ));
         } else {
             // If this fails, loading the file reports it.
             let _ = pipe::receive(path);
@@ -70,6 +73,27 @@ pub fn folders_to_search(paths: &[impl AsRef<Path>]) -> HashSet<PathBuf> {
         }
     }
     folders
+}
+
+/// Leaves out the characters that a robot names as its meshes. An exporter may leave an animation in one.
+fn without_meshes_of_robots(mut groups: Vec<Group>, store: &Store) -> Vec<Group> {
+    let may_be_mesh = |group: &Group| matches!(group[0].format.name, "glTF" | "FBX");
+    if groups.iter().any(may_be_mesh) {
+        let robots = groups.iter().filter(|group| group[0].format.is_robot());
+        let texts: Vec<String> = robots
+            .filter_map(|group| Some(store.text(&group[0].path).ok()?.text))
+            .collect();
+        let named: HashSet<&str> = texts
+            .iter()
+            .flat_map(|text| text.split(['"', '\'', '/', '\\', '}']))
+            .collect();
+        let is_named = |path: &Path| {
+            path.file_name()
+                .is_some_and(|name| named.contains(&*name.to_string_lossy()))
+        };
+        groups.retain(|group| !(may_be_mesh(group) && is_named(&group[0].path)));
+    }
+    groups
 }
 
 /// Leaves out the descriptions that are only parts of a robot. A file that has bodies and that no
@@ -160,6 +184,12 @@ fn searched_format(path: &Path, store: &Store) -> Option<&'static Format> {
         )
     };
     let extension = file::extension(path);
+    if let Some(outer) =
+        Format::by_extension(path).filter(|format| format.insides().next().is_some())
+    {
+        let inside = outer.insides().find(|inside| (inside.holds)(path, store))?;
+        return inside.is_searched.then_some(&inside.format);
+    }
     let format = if COMMON_EXTENSIONS.contains(&extension.as_str()) {
         Format::by_content(path, store)
     } else {

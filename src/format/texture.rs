@@ -1,12 +1,15 @@
 //! Decodes texture images, and caches them so that each is decoded once.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 use std::io::Cursor;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use image::{ImageError, ImageFormat, ImageReader, Limits};
+use rayon::prelude::*;
 
+use super::budget::Budget;
 use crate::file::{Diagnostic, Store};
 use crate::shape::Texture;
 
@@ -29,8 +32,40 @@ impl Textures {
     }
 }
 
+/// Decodes the numbered images that are embedded in the file at `path`, in parallel.
+pub(super) fn decode_all(
+    images: &[(usize, Cow<'_, [u8]>)],
+    path: &Path,
+) -> Result<Vec<(usize, Decoded)>, Diagnostic> {
+    /// The total size is checked after this many.
+    const AT_ONCE: usize = 4;
+    let (budget, mut all) = (Budget::for_textures(path), Vec::new());
+    for some in images.chunks(AT_ONCE) {
+        let decoded: Vec<_> = some
+            .par_iter()
+            .map(|(number, bytes)| (*number, decode(bytes, path)))
+            .collect();
+        budget.spend(
+            decoded
+                .iter()
+                .flat_map(|(_, texture)| texture)
+                .map(|texture| texture.rgba.len())
+                .sum(),
+        )?;
+        all.extend(decoded);
+    }
+    Ok(all)
+}
+
 /// `path` is the file that holds the `bytes`.
 pub(super) fn decode(bytes: &[u8], path: &Path) -> Decoded {
+    if bytes.starts_with(b"\xabKTX") {
+        return Err(Diagnostic::new(
+            path,
+            "a KTX2 texture is not read",
+            "save it again as PNG or JPEG",
+        ));
+    }
     // TGA is the one format that has no signature.
     let format = image::guess_format(bytes).unwrap_or(ImageFormat::Tga);
     let mut reader = ImageReader::with_format(Cursor::new(bytes), format);

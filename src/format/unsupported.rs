@@ -14,7 +14,14 @@ struct Unsupported {
     cure: &'static str,
 }
 
-const UNSUPPORTED: [Unsupported; 6] = [
+const UNSUPPORTED: &[Unsupported] = &[
+    #[cfg(not(feature = "fbx"))]
+    Unsupported {
+        extensions: &["fbx"],
+        signatures: &[b"Kaydara FBX Binary"],
+        cause: "this build does not read FBX",
+        cure: "build manikin with the feature \"fbx\"",
+    },
     Unsupported {
         extensions: &["yaml", "yml"],
         signatures: &[],

@@ -2,9 +2,12 @@
 
 use std::path::Path;
 
-use crate::figure::{Figure, Pose, UniqueNames};
+use glam::DQuat;
+
+use crate::figure::{Direction, Figure, Pose, UniqueNames};
 use crate::file::{Progress, WriteError};
 use crate::scene::{Frames, Sampler};
+use crate::shape::Form;
 
 /// Which motion to write, and in what units. The default is all of it, as it is.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -14,8 +17,11 @@ pub struct ExportOptions {
     pub frames: Option<Frames>,
     /// The frame rate to resample every clip at.
     pub fps: Option<f64>,
-    /// A factor for all lengths in glb and BVH, such as 0.01 from centimetres to metres.
+    /// A factor for all lengths in glb, BVH and npz, such as 0.01 from centimetres to metres. Without one,
+    /// a glb is in metres if the figure's unit is known, and all else keeps its unit.
     pub scale: Option<f64>,
+    /// Turns the figure and its motion, so that this axis is up.
+    pub to_up: Option<Direction>,
 }
 
 /// The loss of a writer that has only evenly spaced frames.
@@ -28,6 +34,8 @@ pub(super) struct Export<'a> {
     /// Where the file will be, which matters if it refers to others.
     pub(super) path: &'a Path,
     pub(super) options: &'a ExportOptions,
+    /// The rotation that the option `to_up` has put in front of each root.
+    pub(super) turn: DQuat,
 }
 
 impl Export<'_> {
@@ -47,6 +55,15 @@ pub(super) fn each_pose(
         visit(seconds, pose)?;
         progress.step()
     })
+}
+
+/// Whether the figure has meshes that came inside its file, as a character's do.
+pub(super) fn has_own_meshes(figure: &Figure) -> bool {
+    figure
+        .nodes()
+        .iter()
+        .flat_map(|node| node.shapes())
+        .any(|shape| *shape.form == Form::Triangles)
 }
 
 /// A generator of names for helper nodes that do not clash with the figure's.

@@ -5,10 +5,12 @@ use std::hash::Hash;
 use std::ops::Range;
 use std::sync::Arc;
 
-use glam::{Mat3, Vec3, Vec4};
+use glam::{Vec3, Vec4};
 
 use super::frustum::Frustum;
-use crate::shape::{AlphaMode, Mesh, Sampling, Texture};
+use super::program::Features;
+use super::tables::{PoseOffsets, PoseTable};
+use crate::shape::{AlphaMode, Material, Mesh};
 use crate::shot::{DrawItem, DrawList};
 
 /// The per-instance vertex attributes of one item. Colours are linear.
@@ -32,15 +34,17 @@ impl Instance {
         let back = material
             .back_color
             .map_or(front, |color| tinted(color.to_linear()));
+        // An emission that has a texture is given to the shader with it.
+        let emission = if material.emission_texture.is_some() {
+            Vec3::ZERO
+        } else {
+            material.emission.to_linear()
+        };
         Self {
             mesh_to_world_rows: [0, 1, 2].map(|row| item.mesh_to_world.row(row)),
             color_and_opacity: front.extend(item.opacity()),
             back_color_and_shininess: back.extend(material.shininess),
-            emission_and_brightness: material
-                .emission
-                .to_linear()
-                .lerp(background, look.fade)
-                .extend(1.0 - look.fade),
+            emission_and_brightness: emission.lerp(background, look.fade).extend(1.0 - look.fade),
         }
     }
 }
@@ -55,8 +59,12 @@ pub(super) struct Batch<'a> {
 #[derive(Clone, Copy)]
 pub(super) struct DrawState<'a> {
     pub(super) mesh: &'a Arc<Mesh>,
-    pub(super) texture: Option<&'a Arc<Texture>>,
-    pub(super) sampling: Sampling,
+    /// That of the first item. The others' may differ in what an [`Instance`] holds.
+    pub(super) material: &'a Material,
+    /// The alpha of the texture and the vertex colours below which nothing is drawn.
+    pub(super) alpha_cutoff: f32,
+    pub(super) pose: Option<PoseOffsets>,
+    pub(super) shows_weights: bool,
     /// Whether the matrices include a reflection, so that front faces wind clockwise.
     pub(super) mirrored: bool,
     pub(super) faces: Faces,
@@ -68,7 +76,7 @@ pub(super) struct DrawState<'a> {
 /// Which faces of a mesh are drawn.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Faces {
-    /// Back faces are culled, since a closed mesh hides them.
+    /// Back faces are culled, since a closed mesh hides them or the material has none.
     Front,
     Both,
     /// Two passes, so that the near side of a translucent part blends over its far side.
@@ -76,12 +84,21 @@ pub(super) enum Faces {
 }
 
 impl<'a> DrawState<'a> {
-    fn of(item: &'a DrawItem, frustum: &Frustum, segment_pixels: f32) -> Option<Self> {
-        let (bounds, texture) = (item.loose_bounds()?, item.material.texture.as_ref());
+    fn of(
+        item: &'a DrawItem,
+        frustum: &Frustum,
+        segment_pixels: f32,
+        poses: &mut PoseTable,
+    ) -> Option<Self> {
+        let (bounds, material) = (item.loose_bounds()?, &*item.material);
         let longest = segment_pixels * frustum.pixel_size_at(bounds);
-        let faces = if item.is_translucent() {
+        let faces = if material.is_one_sided {
+            Faces::Front
+        } else if item.is_translucent() {
             Faces::BackThenFront
-        } else if item.mesh.is_closed && texture.is_none() && !frustum.may_cross_near_plane(bounds)
+        } else if item.mesh.is_closed
+            && material.texture.is_none()
+            && !frustum.may_cross_near_plane(bounds)
         {
             Faces::Front
         } else {
@@ -89,30 +106,62 @@ impl<'a> DrawState<'a> {
         };
         Some(Self {
             mesh: item.mesh.level_of_detail(item.mesh_to_world, longest),
-            texture,
-            sampling: item.material.sampling,
-            mirrored: Mat3::from_mat4(item.mesh_to_world).as_dmat3().determinant() < 0.0,
+            material,
+            alpha_cutoff: match material.alpha_mode() {
+                AlphaMode::Mask(cutoff) => cutoff,
+                AlphaMode::Opaque | AlphaMode::Blend => 0.0,
+            },
+            pose: poses.add(item),
+            shows_weights: item.look.shows_weights,
+            mirrored: item.posed().is_mirrored(),
             faces,
             is_in_view: frustum.may_intersect(bounds),
             casts_shadow: item.look.casts_shadow && item.opacity() >= 0.5,
         })
     }
 
-    /// The texture's alpha below which nothing is drawn.
-    pub(super) fn alpha_cutoff(&self) -> f32 {
-        match self.sampling.alpha {
-            AlphaMode::Mask(cutoff) => cutoff,
-            AlphaMode::Opaque | AlphaMode::Blend => 0.0,
+    /// The state that draws only where a blended texture is solid. Those parts must write their depth,
+    /// or the far arm of a character would show through its chest.
+    fn solid_parts(self) -> Self {
+        let faces = if self.faces == Faces::Front {
+            Faces::Front
+        } else {
+            Faces::Both
+        };
+        Self {
+            alpha_cutoff: 0.99,
+            faces,
+            casts_shadow: false,
+            ..self
+        }
+    }
+
+    pub(super) fn features(&self) -> Features {
+        Features {
+            textured: self.material.texture.is_some(),
+            colored: self.material.uses_vertex_colors && !self.mesh.colors.is_empty(),
+            glows: self.material.emission_texture.is_some(),
+            deformed: self.pose.is_some(),
         }
     }
 
     fn key(&self) -> impl Hash + Eq + use<> {
-        let flags = [self.mirrored, self.is_in_view, self.casts_shadow];
+        let material = self.material;
+        let flags = [
+            self.mirrored,
+            self.is_in_view,
+            self.casts_shadow,
+            self.shows_weights,
+            material.is_unlit,
+            material.uses_vertex_colors,
+        ];
         (
             Arc::as_ptr(self.mesh),
-            self.texture.map(Arc::as_ptr),
-            self.sampling.wrap,
-            self.alpha_cutoff().to_bits(),
+            material
+                .has_textures()
+                .then_some(std::ptr::from_ref(material)),
+            self.alpha_cutoff.to_bits(),
+            self.pose,
             self.faces,
             flags,
         )
@@ -123,6 +172,7 @@ type ItemWithState<'a> = (&'a DrawItem, DrawState<'a>);
 
 pub(super) struct Batches<'a> {
     pub(super) instances: Vec<Instance>,
+    pub(super) poses: PoseTable,
     /// One for each style.
     pub(super) opaque: Vec<Batch<'a>>,
     /// One for each item, from back to front.
@@ -134,12 +184,20 @@ impl<'a> Batches<'a> {
     pub(super) fn of(list: &'a DrawList, segment_pixels: f32) -> Self {
         let background = list.background.map_or(Vec3::ONE, |color| color.to_linear());
         let frustum = Frustum::of(&list.eye);
-        let (opaque, mut translucent): (Vec<ItemWithState<'_>>, Vec<ItemWithState<'_>>) = list
+        let mut poses = PoseTable::default();
+        let (mut opaque, mut translucent): (Vec<ItemWithState<'_>>, Vec<ItemWithState<'_>>) = list
             .items
             .iter()
             .filter(|item| item.opacity() > 0.0 && item.mesh_to_world.is_finite())
-            .filter_map(|item| Some((item, DrawState::of(item, &frustum, segment_pixels)?)))
+            .filter_map(|item| {
+                Some((
+                    item,
+                    DrawState::of(item, &frustum, segment_pixels, &mut poses)?,
+                ))
+            })
             .partition(|(item, _)| !item.is_translucent());
+        let partly_solid = translucent.iter().filter(|(item, _)| item.opacity() == 1.0);
+        opaque.extend(partly_solid.map(|&(item, state)| (item, state.solid_parts())));
         let depth = |(item, _): &ItemWithState<'_>| {
             item.loose_bounds().map_or(0.0, |bounds| {
                 list.eye.world_to_eye.transform_point3(bounds.center()).z
@@ -160,6 +218,7 @@ impl<'a> Batches<'a> {
         let translucent = translucent.chunks(1).map(batch).collect();
         Self {
             instances,
+            poses,
             opaque,
             translucent,
         }

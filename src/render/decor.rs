@@ -98,7 +98,7 @@ impl Decor {
         let (texture, size) = earlier.remove(&key).map_or_else(
             || {
                 let picture = text::picture(&label.text, label.height.floor());
-                Texture::of(&self.gpu, &picture)
+                Texture::of(&self.gpu, &picture, Texture::PICTURE_UNIT)
                     .map(|texture| (texture, vec2(picture.width as f32, picture.height as f32)))
             },
             Ok,

@@ -1,22 +1,28 @@
 //! A mesh on the GPU.
 
+use std::cell::OnceCell;
 use std::ops::Range;
 use std::rc::Rc;
 
 use glow::HasContext;
 
 use super::batch::Instance;
-use super::object::{Buffer, VertexArray};
+use super::object::{Buffer, Texture, VertexArray};
+use super::tables::mesh_table;
 use super::{Gpu, RenderError};
 use crate::shape::Mesh;
 
 /// The number of floats in a position, a normal and a texture coordinate.
 const VERTEX_WIDTHS: [i32; 3] = [3, 3, 2];
 
+/// Vertex colours come after the attributes of an [`Instance`].
+const COLOR_LOCATION: u32 = (VERTEX_WIDTHS.len() + Instance::WIDTHS.len()) as u32;
+
 pub(super) struct GpuMesh {
+    table: OnceCell<Texture>,
     array: VertexArray,
     index_count: i32,
-    _buffers: [Buffer; 2],
+    _buffers: Vec<Buffer>,
 }
 
 impl GpuMesh {
@@ -45,11 +51,31 @@ impl GpuMesh {
             &mesh.triangles,
             glow::STATIC_DRAW,
         );
+        let mut buffers = vec![vertices, triangles];
+        if !mesh.colors.is_empty() {
+            let colors = Buffer::new(gpu)?;
+            colors.fill(glow::ARRAY_BUFFER, &mesh.colors, glow::STATIC_DRAW);
+            colors.bind_attributes(COLOR_LOCATION, &[4], 0, 0);
+            buffers.push(colors);
+        }
         Ok(Self {
+            table: OnceCell::new(),
             array,
             index_count: 3 * mesh.triangles.len() as i32,
-            _buffers: [vertices, triangles],
+            _buffers: buffers,
         })
+    }
+
+    /// Binds the influences and displacements of `mesh`, which this is a copy of.
+    pub(super) fn bind_table(&self, mesh: &Mesh) -> Result<(), RenderError> {
+        if let Some(table) = self.table.get() {
+            table.bind(Texture::MESH_TABLE_UNIT);
+            return Ok(());
+        }
+        let table = Texture::new(&self.array.gpu)?;
+        table.fill_table(Texture::MESH_TABLE_UNIT, mesh_table(mesh))?;
+        self.table.get_or_init(|| table);
+        Ok(())
     }
 
     /// Draws the mesh once for each of the [`Instance`]s in `range` of `instances`.

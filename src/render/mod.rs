@@ -17,7 +17,8 @@ mod offscreen;
 mod painter;
 mod program;
 mod quality;
-
+mod surfaces;
+mod tables;
 mod target;
 mod text;
 #[cfg(any(feature = "studio", windows, target_os = "macos"))]

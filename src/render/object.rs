@@ -86,9 +86,16 @@ impl Texture {
     /// The texture unit that surfaces and labels sample from.
     pub(super) const PICTURE_UNIT: u32 = 0;
     pub(super) const SHADOW_UNIT: u32 = 1;
+    pub(super) const GLOW_UNIT: u32 = 2;
+    pub(super) const MESH_TABLE_UNIT: u32 = 3;
+    pub(super) const POSE_TABLE_UNIT: u32 = 4;
 
     /// A repeating sRGB texture with mipmaps. A picture over the driver's size limit is subsampled.
-    pub(super) fn of(gpu: &Rc<Gpu>, picture: &shape::Texture) -> Result<Self, RenderError> {
+    pub(super) fn of(
+        gpu: &Rc<Gpu>,
+        picture: &shape::Texture,
+        unit: u32,
+    ) -> Result<Self, RenderError> {
         let step = picture
             .width
             .max(picture.height)
@@ -110,7 +117,7 @@ impl Texture {
         );
 
         let (texture, gl) = (Self::new(gpu)?, gpu.gl());
-        texture.bind(Self::PICTURE_UNIT);
+        texture.bind(unit);
         // SAFETY: the context is current, and `pixels` holds exactly `width * height` texels.
         unsafe {
             gl.tex_image_2d(
@@ -134,18 +141,68 @@ impl Texture {
         Ok(texture)
     }
 
-    /// Binds it as the picture of a surface, with this wrapping along U and V.
-    pub(super) fn bind_picture(&self, wrap: [shape::Wrap; 2]) {
-        self.bind(Self::PICTURE_UNIT);
-        for (axis, wrap) in [glow::TEXTURE_WRAP_S, glow::TEXTURE_WRAP_T]
-            .into_iter()
-            .zip(wrap)
-        {
+    /// Binds it as a picture of a surface.
+    pub(super) fn bind_picture(&self, unit: u32, sampling: shape::Sampling) {
+        self.bind(unit);
+        self.set_parameters([
+            (glow::TEXTURE_WRAP_S, sampling.wrap[0].code()),
+            (glow::TEXTURE_WRAP_T, sampling.wrap[1].code()),
+            (
+                glow::TEXTURE_MAG_FILTER,
+                if sampling.is_pixelated {
+                    glow::NEAREST
+                } else {
+                    glow::LINEAR
+                },
+            ),
+        ]);
+    }
+
+    /// Binds it, and fills it with `texels`, for a shader to read as an array.
+    pub(super) fn fill_table(
+        &self,
+        unit: u32,
+        mut texels: Vec<[u32; 4]>,
+    ) -> Result<(), RenderError> {
+        let longest = self.gpu.limit(glow::MAX_TEXTURE_SIZE).max(1) as usize;
+        let width = texels.len().clamp(1, longest);
+        let height = texels.len().div_ceil(width).max(1);
+        if height > longest {
+            return Err(RenderError::Driver(
+                "the skins and morph targets do not fit in a texture".to_owned(),
+            ));
+        }
+        texels.resize(width * height, [0; 4]);
+        self.bind(unit);
+        self.set_parameters([
+            (glow::TEXTURE_MIN_FILTER, glow::NEAREST),
+            (glow::TEXTURE_MAG_FILTER, glow::NEAREST),
+        ]);
+        // SAFETY: the context is current, and `texels` holds exactly `width * height` of them.
+        unsafe {
+            self.gpu.gl().tex_image_2d(
+                glow::TEXTURE_2D,
+                0,
+                glow::RGBA32UI as i32,
+                width as i32,
+                height as i32,
+                0,
+                glow::RGBA_INTEGER,
+                glow::UNSIGNED_INT,
+                PixelUnpackData::Slice(Some(bytemuck::cast_slice(&texels))),
+            );
+        }
+        Ok(())
+    }
+
+    /// It must be bound.
+    fn set_parameters(&self, parameters: impl IntoIterator<Item = (u32, u32)>) {
+        for (name, value) in parameters {
             // SAFETY: the context is current, and both values are constants of OpenGL.
             unsafe {
                 self.gpu
                     .gl()
-                    .tex_parameter_i32(glow::TEXTURE_2D, axis, wrap.code() as i32)
+                    .tex_parameter_i32(glow::TEXTURE_2D, name, value as i32)
             };
         }
     }

@@ -5,24 +5,22 @@ use std::rc::Rc;
 use glam::{Mat4, Vec3, Vec4};
 use glow::HasContext;
 
-use super::batch::{Batch, Batches, Faces};
-use super::cache::Cache;
+use super::batch::{Batch, Batches};
 use super::decor::Decor;
-use super::mesh::GpuMesh;
-use super::object::{Buffer, Program, Texture};
+
+use super::object::{Program, Texture};
 use super::program::{Programs, Shader, Uniform, Variant};
+use super::surfaces::Surfaces;
 use super::target::{Region, ShadowMap, Target};
 use super::{Gpu, Quality, RenderError};
-use crate::shape::{self, AlphaMode, Mesh};
+use crate::shape;
 use crate::shot::DrawList;
 
 /// Renders draw lists on one context, and caches GPU resources between pictures.
 pub(crate) struct Painter {
     gpu: Rc<Gpu>,
     programs: Programs,
-    meshes: Cache<Mesh, GpuMesh>,
-    textures: Cache<shape::Texture, Texture>,
-    instances: Buffer,
+    surfaces: Surfaces,
     decor: Decor,
     shadow_map: Option<ShadowMap>,
     target: Option<Target>,
@@ -32,9 +30,7 @@ impl Painter {
     pub(crate) fn new(gpu: Rc<Gpu>) -> Result<Self, RenderError> {
         Ok(Self {
             programs: Programs::new(&gpu),
-            meshes: Cache::new(),
-            textures: Cache::new(),
-            instances: Buffer::new(&gpu)?,
+            surfaces: Surfaces::new(&gpu)?,
             decor: Decor::new(&gpu)?,
             shadow_map: None,
             target: None,
@@ -50,9 +46,8 @@ impl Painter {
         quality: Quality,
     ) -> Result<&Target, RenderError> {
         let batches = Batches::of(list, quality.segment_pixels);
-        self.instances
-            .fill(glow::ARRAY_BUFFER, &batches.instances, glow::STREAM_DRAW);
         self.reset_state();
+        self.surfaces.begin(&batches)?;
         let shadow_taps = match list.lighting.world_to_shadow {
             Some(world_to_shadow) => self.cast_shadows(&batches, world_to_shadow, quality)?,
             None => 0,
@@ -98,8 +93,7 @@ impl Painter {
         }
 
         self.leave_state();
-        self.meshes.forget_unused();
-        self.textures.forget_unused();
+        self.surfaces.forget_unused();
         self.gpu.check()?;
         Ok(self.target.insert(target))
     }
@@ -132,23 +126,22 @@ impl Painter {
             gl.viewport(0, 0, map.side as i32, map.side as i32);
             gl.clear(glow::DEPTH_BUFFER_BIT);
         }
-        self.programs
-            .activate(Shader::Shadow, Variant::default())?
-            .set("world_to_clip", Uniform::Mat4(world_to_shadow));
-        for batch in batches
+        let casters: Vec<&Batch<'_>> = batches
             .opaque
             .iter()
             .chain(&batches.translucent)
             .filter(|batch| batch.state.casts_shadow)
-        {
-            let state = batch.state;
-            self.gpu.cull(
-                (state.faces == Faces::Front).then_some(glow::BACK),
-                state.mirrored,
-            );
-            self.meshes
-                .get(state.mesh, |mesh| GpuMesh::new(&self.gpu, mesh))?
-                .draw(&self.instances, batch.instances.clone());
+            .collect();
+        for run in casters.chunk_by(|a, b| a.state.shadow_features() == b.state.shadow_features()) {
+            let variant = Variant {
+                features: run[0].state.shadow_features(),
+                ..Variant::default()
+            };
+            let program = self.programs.activate(Shader::Shadow, variant)?;
+            program.set("world_to_clip", Uniform::Mat4(world_to_shadow));
+            for batch in run {
+                self.surfaces.draw_shadow(program, batch)?;
+            }
         }
         self.shadow_map
             .insert(map)
@@ -164,39 +157,18 @@ impl Painter {
         variant: Variant,
         quality: Quality,
     ) -> Result<(), RenderError> {
-        for run in batches.chunk_by(|a, b| a.state.texture.is_some() == b.state.texture.is_some()) {
+        for run in batches.chunk_by(|a, b| a.state.features() == b.state.features()) {
+            let features = run[0].state.features();
             let program = self.programs.activate(
                 Shader::Surface,
                 Variant {
-                    textured: run[0].state.texture.is_some(),
+                    features,
                     ..variant
                 },
             )?;
             set_scene_uniforms(program, list, quality);
             for batch in run.iter().filter(|batch| batch.state.is_in_view) {
-                let state = batch.state;
-                if let Some(texture) = state.texture {
-                    self.textures
-                        .get(texture, |picture| Texture::of(&self.gpu, picture))?
-                        .bind_picture(state.sampling.wrap);
-                    program.set("alpha_cutoff", Uniform::Float(state.alpha_cutoff()));
-                    program.set(
-                        "alpha_blends",
-                        Uniform::Float(f32::from(state.sampling.alpha == AlphaMode::Blend)),
-                    );
-                }
-                let mesh = self
-                    .meshes
-                    .get(state.mesh, |mesh| GpuMesh::new(&self.gpu, mesh))?;
-                let culled: &[Option<u32>] = match state.faces {
-                    Faces::Front => &[Some(glow::BACK)],
-                    Faces::Both => &[None],
-                    Faces::BackThenFront => &[Some(glow::FRONT), Some(glow::BACK)],
-                };
-                for &side in culled {
-                    self.gpu.cull(side, state.mirrored);
-                    mesh.draw(&self.instances, batch.instances.clone());
-                }
+                self.surfaces.draw(program, batch)?;
             }
         }
         Ok(())

@@ -28,10 +28,13 @@ impl Shader {
     fn sources(self) -> [&'static str; 2] {
         match self {
             Self::Surface => [
-                glsl!("surface.vert"),
-                glsl!("output.glsl", "lighting.glsl", "surface.frag"),
+                glsl!("deformation.glsl", "surface.vert"),
+                glsl!("output.glsl", "lighting.glsl", "paint.glsl", "surface.frag"),
             ],
-            Self::Shadow => [glsl!("shadow.vert"), glsl!("shadow.frag")],
+            Self::Shadow => [
+                glsl!("deformation.glsl", "shadow.vert"),
+                glsl!("paint.glsl", "shadow.frag"),
+            ],
             Self::Floor => [
                 glsl!("floor.vert"),
                 glsl!("output.glsl", "lighting.glsl", "floor.frag"),
@@ -48,9 +51,20 @@ impl Shader {
 pub(super) struct Variant {
     pub(super) lights: usize,
     pub(super) shadow_taps: u32,
-    pub(super) textured: bool,
+    pub(super) features: Features,
     pub(super) encodes_srgb: bool,
     pub(super) samples: u32,
+}
+
+/// What a mesh and its material need of the shaders.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub(super) struct Features {
+    pub(super) textured: bool,
+    /// Whether the vertices have colours.
+    pub(super) colored: bool,
+    /// Whether the emission has a texture.
+    pub(super) glows: bool,
+    pub(super) deformed: bool,
 }
 
 pub(super) struct Programs {
@@ -78,26 +92,34 @@ impl Programs {
         };
         // SAFETY: the context is current and owns the linked program.
         unsafe { self.gpu.gl().use_program(Some(program.id)) };
-        program.set("picture", Uniform::Unit(Texture::PICTURE_UNIT));
-        program.set("shadow_map", Uniform::Unit(Texture::SHADOW_UNIT));
+        for (name, unit) in [
+            ("picture", Texture::PICTURE_UNIT),
+            ("shadow_map", Texture::SHADOW_UNIT),
+            ("glow_picture", Texture::GLOW_UNIT),
+            ("mesh_table", Texture::MESH_TABLE_UNIT),
+            ("pose_table", Texture::POSE_TABLE_UNIT),
+        ] {
+            program.set(name, Uniform::Int(unit as i32));
+        }
         Ok(program)
     }
 }
 
 fn compile(gpu: &Rc<Gpu>, shader: Shader, variant: Variant) -> Result<Program, RenderError> {
-    let Variant {
-        lights,
-        shadow_taps,
-        textured,
-        encodes_srgb,
-        samples,
-    } = variant;
-    let header = format!(
-        "#version 330 core\n#define LIGHTS {lights}\n#define SHADOW_TAPS {shadow_taps}\n\
-         #define TEXTURED {}\n#define ENCODES_SRGB {}\n#define SAMPLES {samples}\n",
-        u8::from(textured),
-        u8::from(encodes_srgb)
-    );
+    let defines = [
+        ("LIGHTS", variant.lights as u32),
+        ("SHADOW_TAPS", variant.shadow_taps),
+        ("TEXTURED", variant.features.textured.into()),
+        ("COLORED", variant.features.colored.into()),
+        ("GLOWS", variant.features.glows.into()),
+        ("DEFORMED", variant.features.deformed.into()),
+        ("ENCODES_SRGB", variant.encodes_srgb.into()),
+        ("SAMPLES", variant.samples),
+    ];
+    let header = "#version 330 core\n".to_owned()
+        + &defines
+            .map(|(name, value)| format!("#define {name} {value}\n"))
+            .concat();
     let sources = shader.sources().map(|source| header.clone() + source);
     let (program, gl, mut log) = (Program::new(gpu)?, gpu.gl(), String::new());
     // SAFETY: the context is current, and every object named here was made by it just now.
@@ -133,7 +155,7 @@ fn compile(gpu: &Rc<Gpu>, shader: Shader, variant: Variant) -> Result<Program, R
 }
 
 pub(super) enum Uniform<'a> {
-    Unit(u32),
+    Int(i32),
     Float(f32),
     Vec2(Vec2),
     Vec3(&'a [Vec3]),
@@ -150,7 +172,7 @@ impl Program {
             let location = gl.get_uniform_location(self.id, name);
             let at = location.as_ref();
             match value {
-                Uniform::Unit(unit) => gl.uniform_1_i32(at, unit as i32),
+                Uniform::Int(number) => gl.uniform_1_i32(at, number),
                 Uniform::Float(number) => gl.uniform_1_f32(at, number),
                 Uniform::Vec2(vector) => gl.uniform_2_f32(at, vector.x, vector.y),
                 Uniform::Vec3(vectors) => gl.uniform_3_f32_slice(at, bytemuck::cast_slice(vectors)),

@@ -4,18 +4,22 @@
 
 mod compare;
 mod frames;
+mod meshes;
 pub(crate) mod overflow;
 mod sampler;
 mod stage;
 mod survey;
+mod turn;
 
-use std::sync::Arc;
+use std::collections::HashMap;
+use std::sync::{Arc, OnceLock};
 
-use glam::{DVec3, Mat4, Quat, Vec3};
+use glam::{Mat4, Quat, Vec3};
 use rayon::prelude::*;
 
 pub(crate) use compare::put_on_one_clock;
 pub use frames::{FrameError, FrameRange, Frames};
+pub(crate) use meshes::PlacedMesh;
 pub(crate) use sampler::{Change, Sampler};
 pub use stage::{Camera, Lens, Light, StageError};
 pub(crate) use stage::{Floor, LightSource, MAX_LIGHTS, Stage};
@@ -23,7 +27,7 @@ pub(crate) use survey::Survey;
 
 use crate::clip::{Clip, ClipError, DEFAULT_FPS};
 use crate::figure::{ChannelId, Direction, Figure, NodeId, NodeKind, Pose, UnknownName};
-use crate::shape::{Bounds, Color, Material, Mesh};
+use crate::shape::{Color, Shape};
 use crate::solve::{self, Goal};
 use crate::stack::MatrixStack;
 
@@ -53,6 +57,8 @@ pub struct Scene {
     /// The name and the colour of each figure in a comparison.
     pub(crate) legend: Vec<(String, Color)>,
     hidden: Arc<[bool]>,
+    /// The shapes of the skins that have hidden joints. They are made when they are first drawn.
+    trimmed: Arc<OnceLock<HashMap<NodeId, Vec<Shape>>>>,
     pub(crate) settings: Vec<(ChannelId, f64)>,
     pub(crate) goals: Vec<(NodeId, Goal)>,
     /// Which shapes are drawn and measured.
@@ -65,6 +71,7 @@ impl Scene {
         Self {
             hidden: figure.nodes().iter().map(|node| node.is_hidden()).collect(),
             figure,
+            trimmed: Arc::default(),
             clips: Arc::default(),
             playing: None,
             idle_fps: DEFAULT_FPS,
@@ -95,7 +102,7 @@ impl Scene {
                 .map(|clip| clip.clone().fitted_to(&figure));
             self.clips = Arc::new(clips.collect::<Result<_, _>>()?);
             self.hidden = figure.nodes().iter().map(|node| node.is_hidden()).collect();
-            self.figure = figure;
+            (self.figure, self.trimmed) = (figure, Arc::default());
         }
         Ok(())
     }
@@ -233,14 +240,15 @@ impl Scene {
         } else {
             usize::MAX
         };
-        for node in self.figure.subtree(node).take(count) {
-            Arc::make_mut(&mut self.hidden)[node.index()] = hidden;
+        for node in self.figure.clone().subtree(node).take(count) {
+            self.set_own_hidden(node, hidden);
         }
     }
 
     /// Hides or shows only the node's own shapes.
     pub(crate) fn set_own_hidden(&mut self, node: NodeId, hidden: bool) {
         Arc::make_mut(&mut self.hidden)[node.index()] = hidden;
+        self.trimmed = Arc::default();
     }
 
     /// Whether the node's own shapes are hidden.
@@ -311,77 +319,5 @@ impl Scene {
             }
         });
         matrices
-    }
-
-    /// The tight world-space bounding box of the visible shapes in `pose`, if there are any.
-    pub fn bounds(&self, pose: &Pose) -> Option<Bounds> {
-        self.bounds_in(Vec3::ZERO, Mat4::IDENTITY, pose)
-    }
-
-    /// The lowest and the highest corner of the [`bounds`](Self::bounds), in `f64`, if `pose` has
-    /// [far positions](Pose::far_positions).
-    pub fn far_bounds(&self, pose: &Pose) -> Option<[DVec3; 2]> {
-        let origin = Some(pose.local_origin()).filter(|&origin| origin != Vec3::ZERO)?;
-        let bounds = self.bounds_in(origin, Mat4::IDENTITY, pose)?;
-        Some([bounds.min(), bounds.max()].map(|corner| origin.as_dvec3() + corner.as_dvec3()))
-    }
-
-    /// The bounds relative to the point `origin`, in the axes that `world_to_space` turns them to.
-    pub(crate) fn bounds_in(
-        &self,
-        origin: Vec3,
-        world_to_space: Mat4,
-        pose: &Pose,
-    ) -> Option<Bounds> {
-        let mut bounds: Option<Bounds> = None;
-        self.for_each_mesh(pose, origin, world_to_space, |_, mesh, _, mesh_to_space| {
-            // Most meshes lie well inside the bounds so far, so their vertices can be skipped.
-            let loose = mesh.bounds.map(|own| own.transformed(mesh_to_space));
-            if bounds
-                .zip(loose)
-                .is_none_or(|(known, loose)| known.union(loose) != known)
-            {
-                bounds = mesh
-                    .bounds_under(mesh_to_space)
-                    .into_iter()
-                    .chain(bounds)
-                    .reduce(Bounds::union);
-            }
-        });
-        bounds
-    }
-
-    /// The same scene with each node's collision shapes in place of its visual ones.
-    pub(crate) fn with_collision_shapes(&self) -> Self {
-        Self {
-            purpose: Purpose::Collision,
-            ..self.clone()
-        }
-    }
-
-    /// Traverses `pose` from `base`, and gives `visit` each visible mesh with its matrix, relative to
-    /// the point `origin`.
-    pub(crate) fn for_each_mesh(
-        &self,
-        pose: &Pose,
-        origin: Vec3,
-        base: Mat4,
-        mut visit: impl FnMut(NodeId, &Arc<Mesh>, &Arc<Material>, Mat4),
-    ) {
-        pose.traverse_from(origin, base, |node, node_to_world| {
-            let shapes = match self.purpose {
-                Purpose::Visual => node.shapes(),
-                Purpose::Collision => node.collision_shapes(),
-            };
-            for shape in shapes.iter().filter(|_| !self.is_hidden(node.id())) {
-                let to_world = shape
-                    .bone
-                    .as_ref()
-                    .map_or(node_to_world, |bone| node_to_world * pose.bone_matrix(bone));
-                for (mesh, material, mesh_to_node) in shape.shared_meshes() {
-                    visit(node.id(), mesh, material, to_world * mesh_to_node);
-                }
-            }
-        });
     }
 }

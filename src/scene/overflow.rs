@@ -69,7 +69,7 @@ pub(crate) fn check(scene: &Scene) -> Result<(), BuildError> {
             let extent = lows.get(channel).abs().max(highs.get(channel).abs());
             match figure[channel].motion() {
                 _ if !extent.is_finite() => MatrixBound::new(f64::INFINITY, 0.0),
-                Motion::Rotate => MatrixBound::IDENTITY,
+                Motion::Rotate | Motion::Morph => MatrixBound::IDENTITY,
                 Motion::Translate => MatrixBound::new(1.0, extent),
                 Motion::Scale => {
                     let before = stretched.max_element();
@@ -121,6 +121,14 @@ fn extremes(scene: &Scene) -> [Pose; 2] {
         if let Entry::Keys(keys) = entry {
             for &(_, value) in keys.points() {
                 widen(keys.channel(), figure[keys.channel()].clamp(value));
+            }
+        } else if let Entry::Curve(curve) = entry {
+            if !curve.is_rotation() {
+                let largest = curve.largest();
+                curve
+                    .channels
+                    .iter()
+                    .for_each(|&channel| widen(channel, largest));
             }
         } else if let Entry::Recording(recording) = entry {
             // An angle of any size is harmless, unless another channel follows it.

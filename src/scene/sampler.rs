@@ -144,6 +144,15 @@ impl<'a> Sampler<'a> {
         }
     }
 
+    /// The clip, if the samples are all its own frames, and nothing overrides it.
+    pub(crate) fn unchanged_clip(&self) -> Option<&Clip> {
+        let is_unchanged =
+            !self.is_resampled && self.scene.settings.is_empty() && self.scene.goals.is_empty();
+        self.scene
+            .clip()
+            .filter(|clip| is_unchanged && self.count == clip.frames() && !clip.is_endless())
+    }
+
     /// Whether the motion comes from a recording.
     pub(crate) fn is_recorded(&self) -> bool {
         self.scene

@@ -202,15 +202,14 @@ fn outline(scene: &Scene, pose: &Pose, origin: Vec3) -> Vec<Vec3> {
         .flat_map(|node| node.shapes())
         .flat_map(|shape| shape.surfaces.iter());
     if surfaces.count() <= MAX_MESHES {
-        scene.for_each_mesh(
-            pose,
-            origin,
-            figure.to_upright(),
-            |_, mesh, _, mesh_to_upright| {
-                let own = mesh.bounds.into_iter().flat_map(|bounds| bounds.corners());
-                corners.extend(own.map(|corner| mesh_to_upright.transform_point3(corner)));
-            },
-        );
+        scene.for_each_mesh(pose, origin, figure.to_upright(), |placed| {
+            let (bounds, to_upright) = match placed.deformation {
+                Some(_) => (placed.posed().loose_bounds(), Mat4::IDENTITY),
+                None => (placed.mesh.bounds, placed.mesh_to_world),
+            };
+            let own = bounds.into_iter().flat_map(|bounds| bounds.corners());
+            corners.extend(own.map(|corner| to_upright.transform_point3(corner)));
+        });
     }
     corners
 }
@@ -218,21 +217,18 @@ fn outline(scene: &Scene, pose: &Pose, origin: Vec3) -> Vec<Vec3> {
 /// The lowest point of the parts that nothing moves, or infinity.
 fn base_height(scene: &Scene, pose: &Pose, origin: Vec3) -> f32 {
     let (figure, mut lowest) = (scene.figure(), f32::INFINITY);
-    scene.for_each_mesh(
-        pose,
-        origin,
-        figure.to_upright(),
-        |node, mesh, _, mesh_to_upright| {
-            if figure
-                .path_to_root(node)
+    scene.for_each_mesh(pose, origin, figure.to_upright(), |placed| {
+        if !placed.node.is_deformed()
+            && figure
+                .path_to_root(placed.node.id())
                 .all(|above| figure[above].channels().len() == 0)
-            {
-                lowest = mesh
-                    .bounds_under(mesh_to_upright)
-                    .map_or(lowest, |bounds| lowest.min(bounds.min().y));
-            }
-        },
-    );
+        {
+            lowest = placed
+                .posed()
+                .bounds()
+                .map_or(lowest, |bounds| lowest.min(bounds.min().y));
+        }
+    });
     lowest
 }
 
@@ -242,7 +238,7 @@ fn node_bounds(scene: &Scene, pose: &Pose, origin: Vec3) -> Option<Bounds> {
     let (mut drawn, mut all) = (None, None);
     pose.traverse_from(origin, Mat4::IDENTITY, |node, node_to_world| {
         let point = Bounds::point(node_to_world.w_axis.truncate());
-        let is_drawn = !node.shapes().is_empty() && !scene.is_hidden(node.id());
+        let is_drawn = node.carries_anything() && !scene.is_hidden(node.id());
         for bounds in [Some(&mut all), is_drawn.then_some(&mut drawn)]
             .into_iter()
             .flatten()

@@ -49,6 +49,13 @@ impl Bounds {
         }
     }
 
+    pub(super) fn grown(self, margin: f32) -> Self {
+        Self {
+            min: self.min - margin,
+            max: self.max + margin,
+        }
+    }
+
     /// The bounding box of this box after it is transformed by `matrix`.
     pub(crate) fn transformed(self, matrix: Mat4) -> Self {
         let (center, half) = (matrix.transform_point3(self.center()), self.size() / 2.0);

@@ -70,7 +70,7 @@ pub(crate) struct Texture {
     pub(crate) rgba: Vec<u8>,
 }
 
-/// What the alpha of a material's texture means. These are glTF's modes.
+/// What the alpha of a material's texture and vertex colours means. These are glTF's modes.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) enum AlphaMode {
     /// It is ignored.
@@ -97,6 +97,8 @@ pub(crate) struct Sampling {
     pub(crate) alpha: AlphaMode,
     /// Along U and along V.
     pub(crate) wrap: [Wrap; 2],
+    /// Whether its texels stay sharp squares when it is enlarged.
+    pub(crate) is_pixelated: bool,
 }
 
 impl Wrap {
@@ -120,7 +122,15 @@ pub struct Material {
     pub(crate) opacity: f32,
     /// Multiplies `color`.
     pub(crate) texture: Option<Arc<Texture>>,
+    /// Multiplies `emission`.
+    pub(crate) emission_texture: Option<Arc<Texture>>,
     pub(crate) sampling: Sampling,
+    /// Whether the colours of the mesh's vertices multiply `color`, as a texture does.
+    pub(crate) uses_vertex_colors: bool,
+    /// Whether it shows its colour as it is, whatever the lights.
+    pub(crate) is_unlit: bool,
+    /// Whether its back faces are left out.
+    pub(crate) is_one_sided: bool,
 }
 
 impl Default for Material {
@@ -138,7 +148,11 @@ impl From<Color> for Material {
             emission: Color::BLACK,
             opacity: 1.0,
             texture: None,
+            emission_texture: None,
             sampling: Sampling::default(),
+            uses_vertex_colors: false,
+            is_unlit: false,
+            is_one_sided: false,
         }
     }
 }
@@ -149,9 +163,27 @@ impl Material {
         Arc::clone(&DEFAULT)
     }
 
-    /// Whether its texture makes it see-through.
-    pub(crate) fn blends_texture(&self) -> bool {
-        self.texture.is_some() && self.sampling.alpha == AlphaMode::Blend
+    /// What the alpha of its texture and its vertex colours means, if it has either.
+    pub(crate) fn alpha_mode(&self) -> AlphaMode {
+        if self.texture.is_some() || self.uses_vertex_colors {
+            self.sampling.alpha
+        } else {
+            AlphaMode::Opaque
+        }
+    }
+
+    pub(crate) fn has_textures(&self) -> bool {
+        self.texture.is_some() || self.emission_texture.is_some()
+    }
+
+    /// The roughness, from 0 to 1, whose highlight is as wide as this material's.
+    pub(crate) fn roughness(&self) -> f32 {
+        (2.0 / (self.shininess + 2.0)).powf(0.25)
+    }
+
+    /// The inverse of [`roughness`](Self::roughness).
+    pub(crate) fn with_roughness(self, roughness: f32) -> Self {
+        self.with_shininess(2.0 / roughness.max(0.1).powi(4) - 2.0)
     }
 
     /// The colour of the front faces.

@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
-use glam::{Mat4, Vec2, Vec3};
+use glam::{Mat4, Vec2, Vec3, Vec4};
 
+use super::deformation::Extents;
 use super::level_of_detail::LevelsOfDetail;
-use super::{Bounds, ShapeError};
+use super::{Bounds, Displacement, Influence, PerVertex, ShapeError};
 
 /// Triangles, wound counter-clockwise from outside, with a unit normal at each vertex.
 #[derive(Clone, Debug, Default)]
@@ -14,18 +15,26 @@ pub struct Mesh {
     pub(crate) normals: Vec<Vec3>,
     /// One per vertex, or none at all.
     pub(crate) uvs: Vec<Vec2>,
+    /// Linear colour and alpha: one per vertex, or none at all.
+    pub(crate) colors: Vec<Vec4>,
+    /// The joints that move each vertex, if its node has a skin.
+    pub(crate) influences: PerVertex<Influence>,
+    /// The morph targets that move each vertex.
+    pub(crate) displacements: PerVertex<Displacement>,
     pub(crate) triangles: Vec<[u32; 3]>,
     /// The bounding box of the vertices; `finished` sets it.
     pub(crate) bounds: Option<Bounds>,
+    /// `finished` sets these too.
+    pub(crate) extents: Extents,
     /// Whether it is known that its back faces cannot be seen from outside.
     #[cfg_attr(not(feature = "render"), allow(dead_code))]
     pub(crate) is_closed: bool,
     /// The coarser meshes of a generated round shape.
-    pub(super) levels_of_detail: Option<Arc<LevelsOfDetail>>,
+    pub(crate) levels_of_detail: Option<Arc<LevelsOfDetail>>,
 }
 
 /// Faces that meet at a sharper angle than this keep the edge between them.
-const CREASE_DEGREES: f32 = 35.0;
+pub(crate) const CREASE_DEGREES: f32 = 35.0;
 
 impl Mesh {
     /// A mesh from vertices, and triangles that wind counter-clockwise from outside. Normals are
@@ -67,7 +76,96 @@ impl Mesh {
         .creased(CREASE_DEGREES))
     }
 
-    /// Where each vertex is.
+    /// Finishes a mesh whose arrays a reader has filled. Triangles that are not finite, and unused
+    /// vertices, are dropped. If it has no normals, they are computed with a crease angle of `degrees`.
+    pub(crate) fn checked(mut self, degrees: f32) -> Result<Self, ShapeError> {
+        let count = self.positions.len();
+        let lengths = [self.normals.len(), self.uvs.len(), self.colors.len()];
+        if lengths.iter().any(|&length| length != 0 && length != count)
+            || self
+                .triangles
+                .as_flattened()
+                .iter()
+                .any(|&vertex| vertex as usize >= count)
+        {
+            return Err(ShapeError::MissingVertex);
+        }
+        let moves_finitely = |by: &Displacement| by.position.is_finite() && by.normal.is_finite();
+        if !self.displacements.all().iter().all(moves_finitely) {
+            return Err(ShapeError::NotFinite);
+        }
+        self.triangles.retain(|corners| {
+            corners
+                .iter()
+                .all(|&vertex| self.positions[vertex as usize].is_finite())
+        });
+        self.uvs
+            .iter_mut()
+            .filter(|uv| !uv.is_finite())
+            .for_each(|uv| *uv = Vec2::ZERO);
+        self.colors.iter_mut().for_each(|color| {
+            *color = color.map(|part| if part > 0.0 { part.min(1.0) } else { 0.0 })
+        });
+        // Some exporters write normals that are all zero.
+        if !self
+            .normals
+            .iter()
+            .any(|normal| normal.try_normalize().is_some())
+        {
+            return Ok(self.creased(degrees));
+        }
+        self.normals
+            .iter_mut()
+            .for_each(|normal| *normal = normal.normalize_or(Vec3::Y));
+        Ok(self.with_only(|_| true))
+    }
+
+    /// A mesh of only the `wanted` triangles, and the vertices that they use.
+    pub(crate) fn with_only(&self, wanted: impl Fn([u32; 3]) -> bool) -> Self {
+        let (mut sources, mut indices) = (Vec::new(), vec![None; self.positions.len()]);
+        let mut renumber = |vertex: u32| {
+            *indices[vertex as usize].get_or_insert_with(|| {
+                sources.push(vertex);
+                sources.len() as u32 - 1
+            })
+        };
+        let kept = self.triangles.iter().filter(|&&corners| wanted(corners));
+        let triangles = kept.map(|corners| corners.map(&mut renumber)).collect();
+        Self {
+            triangles,
+            ..self.select(&sources)
+        }
+        .finished()
+    }
+
+    /// A mesh of these `vertices`, with no triangles yet.
+    pub(super) fn select(&self, vertices: &[u32]) -> Self {
+        fn select<T: Copy>(all: &[T], vertices: &[u32]) -> Vec<T> {
+            vertices
+                .iter()
+                .filter_map(|&vertex| all.get(vertex as usize).copied())
+                .collect()
+        }
+        Self {
+            positions: select(&self.positions, vertices),
+            normals: select(&self.normals, vertices),
+            uvs: select(&self.uvs, vertices),
+            colors: select(&self.colors, vertices),
+            influences: self.influences.select(vertices),
+            displacements: self.displacements.select(vertices),
+            ..Self::default()
+        }
+    }
+
+    /// Whether two vertices have the same texture coordinates and colour, and move alike.
+    pub(super) fn are_alike(&self, a: usize, b: usize) -> bool {
+        self.uvs.get(a) == self.uvs.get(b)
+            && self.colors.get(a) == self.colors.get(b)
+            && self.influences.of(a) == self.influences.of(b)
+            && self.displacements.of(a) == self.displacements.of(b)
+    }
+
+    /// Where each vertex is, before any skin or morph target moves it.
     pub fn positions(&self) -> &[Vec3] {
         &self.positions
     }
@@ -138,8 +236,9 @@ impl Mesh {
         }
     }
 
-    pub(super) fn finished(mut self) -> Self {
+    pub(crate) fn finished(mut self) -> Self {
         self.bounds = self.bounds_under(Mat4::IDENTITY);
+        self.extents = Extents::of(&self);
         self
     }
 }

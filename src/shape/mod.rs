@@ -5,6 +5,7 @@
 
 mod bounds;
 mod corners;
+mod deformation;
 mod form;
 mod hull;
 mod lathe;
@@ -13,6 +14,7 @@ mod loft;
 mod material;
 mod mesh;
 mod normals;
+mod per_vertex;
 mod polygon;
 mod rounded;
 mod uv_mapping;
@@ -24,11 +26,14 @@ use glam::{Mat4, Vec2, Vec3};
 
 pub use bounds::Bounds;
 pub(crate) use corners::{Corners, Face, polygon_corners};
+pub(crate) use deformation::{Deformation, Displacement, Influence, PosedMesh};
 pub(crate) use form::{Form, MAX_SEGMENTS, Shading};
 pub use loft::Ring;
 pub(crate) use material::{AlphaMode, Sampling, Texture, Wrap};
 pub use material::{Color, Material};
+pub(crate) use mesh::CREASE_DEGREES;
 pub use mesh::Mesh;
+pub(crate) use per_vertex::PerVertex;
 
 /// Why a shape cannot be made.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -227,11 +232,12 @@ impl Shape {
 
     /// A shape of your own triangles.
     pub fn mesh(mesh: Mesh) -> Self {
-        Self::new(
-            Form::Triangles,
-            Arc::new([Surface::new(mesh, None)]),
-            Vec3::ONE,
-        )
+        Self::from_surfaces([Surface::new(mesh, None)])
+    }
+
+    /// Meshes that no rig can refer to, such as those of one node of a character.
+    pub(crate) fn from_surfaces(surfaces: impl Into<Arc<[Surface]>>) -> Self {
+        Self::new(Form::Triangles, surfaces.into(), Vec3::ONE)
     }
 
     /// Makes any form but a file, or shares its mesh with an equal shape.

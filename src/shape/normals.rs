@@ -35,10 +35,9 @@ impl Mesh {
             .collect();
         corners.sort_unstable();
 
-        let mut mesh = Self {
-            triangles: self.triangles.clone(),
-            ..Self::default()
-        };
+        // For each new vertex: the old one that it is a copy of, and its normal.
+        let (mut sources, mut normals) = (Vec::<u32>::new(), Vec::<Vec3>::new());
+        let mut triangles = self.triangles.clone();
         let mut blended = Vec::new();
         for coincident in corners.chunk_by(|a, b| a.0 == b.0) {
             let some = coincident
@@ -48,7 +47,7 @@ impl Mesh {
             blended.extend(
                 some.map(|&(_, corner)| (faces[corner as usize / 3], angle(corner as usize))),
             );
-            let first_here = mesh.positions.len();
+            let first_here = sources.len();
             for corner in coincident.iter().map(|&(_, corner)| corner as usize) {
                 let own = faces[corner / 3];
                 let near = blended
@@ -56,20 +55,23 @@ impl Mesh {
                     .filter(|(face, _)| face.dot(own) >= threshold);
                 let sum: Vec3 = near.map(|&(face, angle)| face * angle).sum();
                 let normal = sum.normalize_or(own.normalize_or(Vec3::Y));
-                let uv = self.uvs.get(vertices[corner] as usize);
                 let same = |&vertex: &usize| {
-                    mesh.normals[vertex].abs_diff_eq(normal, 1e-5) && mesh.uvs.get(vertex) == uv
+                    normals[vertex].abs_diff_eq(normal, 1e-5)
+                        && self.are_alike(sources[vertex] as usize, vertices[corner] as usize)
                 };
-                let existing = (first_here..mesh.positions.len())
-                    .take(MAX_BLENDED)
-                    .find(same);
-                mesh.triangles[corner / 3][corner % 3] =
-                    existing.map(|vertex| vertex as u32).unwrap_or_else(|| {
-                        mesh.uvs.extend(uv);
-                        mesh.add_vertex(position(corner), normal)
-                    });
+                let existing = (first_here..sources.len()).take(MAX_BLENDED).find(same);
+                triangles[corner / 3][corner % 3] = existing.unwrap_or_else(|| {
+                    sources.push(vertices[corner]);
+                    normals.push(normal);
+                    sources.len() - 1
+                }) as u32;
             }
         }
-        mesh.finished()
+        Self {
+            normals,
+            triangles,
+            ..self.select(&sources)
+        }
+        .finished()
     }
 }

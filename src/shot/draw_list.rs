@@ -6,7 +6,7 @@ use glam::{Mat4, Vec2, Vec3, Vec4};
 
 use super::Eye;
 use crate::figure::NodeId;
-use crate::shape::{Bounds, Color, Material, Mesh};
+use crate::shape::{AlphaMode, Bounds, Color, Deformation, Material, Mesh, PosedMesh};
 
 /// One picture, ready to draw: meshes with their matrices, the camera, lights, floor and overlays.
 #[derive(Clone, Debug, PartialEq)]
@@ -62,6 +62,9 @@ pub struct DrawItem {
     /// `None` for scenery and ghosts, which cannot be picked.
     pub(crate) node: Option<NodeId>,
     pub(crate) look: Look,
+    pub(crate) deformation: Option<Arc<Deformation>>,
+    /// A [tint](Look::tint) for each joint of its skin, or none at all. A vertex blends them by its weights.
+    pub(crate) joint_tints: Vec<Vec4>,
 }
 
 impl PartialEq for DrawItem {
@@ -73,6 +76,7 @@ impl PartialEq for DrawItem {
         shared
             && (self.mesh_to_world, self.node, self.look)
                 == (other.mesh_to_world, other.node, other.look)
+            && (&self.deformation, &self.joint_tints) == (&other.deformation, &other.joint_tints)
     }
 }
 
@@ -87,9 +91,25 @@ impl DrawItem {
         &self.material
     }
 
-    /// The model matrix.
+    /// The model matrix. A skin or morph targets may move the vertices from where it puts them:
+    /// [`positions`](Self::positions) allows for that.
     pub fn mesh_to_world(&self) -> Mat4 {
         Mat4::from_translation(self.origin) * self.mesh_to_world
+    }
+
+    /// Where each vertex of the mesh is in the world, morphed and skinned.
+    pub fn positions(&self) -> impl Iterator<Item = Vec3> {
+        self.posed()
+            .positions()
+            .map(|position| self.origin + position)
+    }
+
+    pub(crate) fn posed(&self) -> PosedMesh<'_> {
+        PosedMesh {
+            mesh: &self.mesh,
+            mesh_to_world: self.mesh_to_world,
+            deformation: self.deformation.as_deref(),
+        }
     }
 
     /// The node that carries the mesh. Scenery, onion skins and a strobe's earlier poses have none.
@@ -102,14 +122,12 @@ impl DrawItem {
     }
 
     pub(crate) fn is_translucent(&self) -> bool {
-        self.opacity() < 1.0 || self.material.blends_texture()
+        self.opacity() < 1.0 || self.material.alpha_mode() == AlphaMode::Blend
     }
 
     /// A conservative bounding box of the mesh in world space.
     pub(crate) fn loose_bounds(&self) -> Option<Bounds> {
-        self.mesh
-            .bounds
-            .map(|bounds| bounds.transformed(self.mesh_to_world))
+        self.posed().loose_bounds()
     }
 }
 
@@ -122,6 +140,8 @@ pub(crate) struct Look {
     pub(crate) fade: f32,
     pub(crate) opacity: f32,
     pub(crate) casts_shadow: bool,
+    /// Whether a skin's colour shows how much weight its tinted joints have.
+    pub(crate) shows_weights: bool,
 }
 
 impl Look {
@@ -130,6 +150,7 @@ impl Look {
         fade: 0.0,
         opacity: 1.0,
         casts_shadow: true,
+        shows_weights: false,
     };
 
     pub(crate) fn tinted(color: Color, amount: f32) -> Self {

@@ -82,7 +82,7 @@ impl Shot {
         {
             return Err(UnknownName::among("camera", name, scene.cameras()));
         }
-        for name in &view.overlays.trails {
+        for name in view.overlays.trails.iter().chain(&view.overlays.weights) {
             scene.figure().find_node(name)?;
         }
         // A figure without shapes would be an empty picture.
@@ -171,21 +171,19 @@ impl Shot {
     /// Collects the visible meshes of `pose`, each moved by `shift`.
     fn add_items(&self, items: &mut Vec<DrawItem>, pose: &Pose, shift: Mat4, look: Look) {
         let pickable = |node: NodeId| (look == Look::PLAIN).then_some(node);
-        self.scene.for_each_mesh(
-            pose,
-            self.survey.origin,
-            shift,
-            |node, mesh, material, mesh_to_world| {
+        self.scene
+            .for_each_mesh(pose, self.survey.origin, shift, |placed| {
                 items.push(DrawItem {
-                    mesh: Arc::clone(mesh),
-                    material: Arc::clone(material),
-                    mesh_to_world,
+                    mesh: Arc::clone(placed.mesh),
+                    material: Arc::clone(placed.material),
+                    mesh_to_world: placed.mesh_to_world,
+                    deformation: placed.deformation.cloned(),
+                    joint_tints: Vec::new(),
                     origin: self.survey.origin,
-                    node: pickable(node),
+                    node: pickable(placed.node.id()),
                     look,
                 });
-            },
-        );
+            });
     }
 
     /// Puts the scenery around `items`.

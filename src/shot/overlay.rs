@@ -20,6 +20,13 @@ impl Shot {
         let (overlays, figure) = (&self.view.overlays, pose.figure());
         self.add_onion_skins(list, seconds);
         legend::add(list, &self.scene.legend);
+        if let Some(joint) = overlays
+            .weights
+            .as_ref()
+            .and_then(|name| figure.node_named(name))
+        {
+            list.show_weights(figure, joint);
+        }
         for node in overlays
             .trails
             .iter()
@@ -220,7 +227,7 @@ fn add_limits(list: &mut DrawList, pose: &Pose, world: &[Mat4], mark_sizes: &[f3
                 );
                 gizmo.center
             }
-            Motion::Scale => continue,
+            Motion::Scale | Motion::Morph => continue,
         };
         list.dot(
             now,

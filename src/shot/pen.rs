@@ -2,9 +2,9 @@
 
 use std::collections::HashSet;
 
-use glam::{Mat4, Vec3};
+use glam::{Mat4, Vec3, Vec4};
 
-use super::{AXIS_COLORS, DrawList, Look, Stroke};
+use super::{AXIS_COLORS, DrawItem, DrawList, Look, Stroke};
 use crate::figure::{Figure, NodeId, NodeKind};
 use crate::shape::Color;
 
@@ -79,16 +79,52 @@ impl DrawList {
         }
     }
 
-    /// Tints the limb of each of `nodes`: its own shapes and those of the parts that it carries.
+    /// Tints the limb of each of `nodes`: its own shapes, those of the parts that it carries, and
+    /// what it moves of a skin.
     pub(crate) fn tint_limbs(&mut self, figure: &Figure, nodes: &HashSet<NodeId>, look: Look) {
-        for item in self.items.iter_mut().filter(|_| !nodes.is_empty()) {
-            if item.node.is_some_and(|node| {
-                nodes.contains(&node)
-                    || nearest_joint(figure, node).is_some_and(|joint| nodes.contains(&joint))
-            }) {
+        for item in self
+            .items
+            .iter_mut()
+            .filter(|item| !nodes.is_empty() && !item.look.shows_weights)
+        {
+            let Some(node) = item.node else { continue };
+            let is_skin =
+                item.tint_joints(figure, |joint| nodes.contains(&joint).then_some(look.tint));
+            if nodes.contains(&node)
+                || !is_skin
+                    && nearest_joint(figure, node).is_some_and(|joint| nodes.contains(&joint))
+            {
                 item.look = look;
             }
         }
+    }
+
+    /// Colours every skin by the weight that `joint` has in it.
+    pub(crate) fn show_weights(&mut self, figure: &Figure, joint: NodeId) {
+        for item in &mut self.items {
+            let amount = |own: NodeId| Some(Vec4::W * f32::from(own == joint));
+            item.look.shows_weights = item.tint_joints(figure, amount);
+        }
+    }
+}
+
+impl DrawItem {
+    /// Gives the joints of its skin the tints that `tint_of` has for them. Returns whether it has a skin.
+    pub(crate) fn tint_joints(
+        &mut self,
+        figure: &Figure,
+        tint_of: impl Fn(NodeId) -> Option<Vec4>,
+    ) -> bool {
+        let joints = self.node.map_or(&[][..], |node| figure[node].skin_joints());
+        for (index, tint) in joints
+            .iter()
+            .enumerate()
+            .filter_map(|(index, &joint)| Some((index, tint_of(joint)?)))
+        {
+            self.joint_tints.resize(joints.len(), Vec4::ZERO);
+            self.joint_tints[index] = tint;
+        }
+        !joints.is_empty()
     }
 }
 

@@ -7,6 +7,7 @@ use glam::{Mat4, Vec3};
 use super::pen::Pen;
 use super::{DrawItem, DrawList, Look, Shot};
 use crate::figure::{NodeId, Pose};
+use crate::scene::PlacedMesh;
 use crate::shape::{Color, Material, Mesh, Shape};
 
 /// Neighbouring links take these in turn, so that it shows where one ends.
@@ -44,6 +45,8 @@ impl Shot {
                 origin,
                 node: Some(node),
                 look,
+                deformation: None,
+                joint_tints: Vec::new(),
             });
         };
         if overlays.collision {
@@ -51,7 +54,13 @@ impl Shot {
                 pose,
                 origin,
                 Mat4::IDENTITY,
-                |node, mesh, _, mesh_to_world| {
+                |PlacedMesh {
+                     node,
+                     mesh,
+                     mesh_to_world,
+                     ..
+                 }| {
+                    let node = node.id();
                     let above = figure
                         .path_to_root(node)
                         .skip(1)

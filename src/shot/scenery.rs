@@ -166,6 +166,8 @@ impl Scenery<'_> {
             mesh_to_world,
             origin: self.survey.origin,
             node: None,
+            deformation: None,
+            joint_tints: Vec::new(),
             look: Look {
                 casts_shadow: false,
                 ..Look::PLAIN

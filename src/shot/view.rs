@@ -90,4 +90,6 @@ pub struct Overlays {
     /// Each link's centre of mass, and the uniform box that has its mass and inertia. This needs
     /// [`physics`](crate::format::LoadOptions::physics) too.
     pub inertia: bool,
+    /// The name of a joint whose skin weights are shown as colour, from blue for 0 to red for 1.
+    pub weights: Option<String>,
 }

@@ -204,7 +204,7 @@ impl Search<'_> {
                     axis.cross(frame.inverse().transform_point3(tip)) * 1f64.to_radians()
                 }
                 Motion::Translate => axis,
-                Motion::Scale => continue,
+                Motion::Scale | Motion::Morph => continue,
             };
             let (driver, multiplier) = figure.driver_of(channel);
             if let Some(index) = self

@@ -14,6 +14,8 @@ pub(super) enum Action {
     Last,
     PlayOrPause,
     ChangeClip(isize),
+    NextFile,
+    PreviousFile,
     FrameFigure,
     NextCamera,
     Toggle(Switch),
@@ -45,6 +47,7 @@ pub(super) enum Switch {
     Skeleton,
     Limits,
     Trail,
+    Weights,
     Onion,
     Collision,
     Inertia,
@@ -63,6 +66,8 @@ pub(super) const BINDINGS: &[(&str, Action, &str)] = &[
     ("Space", Action::PlayOrPause, "Play or pause"),
     ("Down", Action::ChangeClip(1), "Next clip"),
     ("Up", Action::ChangeClip(-1), "Previous clip"),
+    ("PageDown", Action::NextFile, "Next file"),
+    ("PageUp", Action::PreviousFile, "Previous file"),
     ("F", Action::FrameFigure, "Frame the figure"),
     ("C", Action::NextCamera, "Next camera"),
     ("Tab", Action::Toggle(Switch::Panels), "Panels"),
@@ -73,6 +78,11 @@ pub(super) const BINDINGS: &[(&str, Action, &str)] = &[
     ("S", Action::Toggle(Switch::Skeleton), "Skeleton"),
     ("L", Action::Toggle(Switch::Limits), "Limits"),
     ("T", Action::Toggle(Switch::Trail), "Trail of the selection"),
+    (
+        "W",
+        Action::Toggle(Switch::Weights),
+        "Weights of the selection",
+    ),
     ("O", Action::Toggle(Switch::Onion), "Onion skins"),
     ("G", Action::Toggle(Switch::Collision), "Collision geometry"),
     ("I", Action::Toggle(Switch::Inertia), "Inertia"),
@@ -146,6 +156,8 @@ impl Workspace {
             Action::PlayOrPause if self.playback.is_playing() => self.playback.pause(),
             Action::PlayOrPause => self.playback.play(),
             Action::ChangeClip(by) => self.change_clip(by),
+            Action::NextFile => self.change_file(true),
+            Action::PreviousFile => self.change_file(false),
             Action::FrameFigure => self.frame_figure(),
             Action::NextCamera => self.next_camera(),
             Action::Toggle(switch) => self.toggle(switch),
@@ -182,6 +194,7 @@ impl Workspace {
             Switch::Keys => self.shown.keys,
             Switch::Rate => self.shown.rate,
             Switch::Trail => self.shown.trail,
+            Switch::Weights => self.shown.weights,
             Switch::Debugger => self.debugger.is_some(),
             Switch::Axes => overlays.axes,
             Switch::Names => overlays.names,
@@ -207,6 +220,18 @@ impl Workspace {
                 if on && self.selection.is_none() {
                     self.notice = Some(Notice::Done("Select a limb to see its trail.".to_owned()));
                 }
+            }
+            Switch::Weights => {
+                self.shown.weights = on;
+                let hint = match self.selection {
+                    _ if !self.scene().figure().has_skin() => Some("This figure has no skin."),
+                    None => Some("Select a limb to see its weights."),
+                    Some(_) => None,
+                };
+                self.notice = hint
+                    .filter(|_| on)
+                    .map(|hint| Notice::Done(hint.to_owned()))
+                    .or(self.notice.take());
             }
             Switch::Debugger if on => _ = self.open_debugger(),
             Switch::Debugger => self.debugger = None,

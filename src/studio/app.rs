@@ -117,9 +117,13 @@ impl App {
         }
         let closes_a_menu = event.logical_key == Key::Named(NamedKey::Escape)
             && self.screen.as_ref().is_some_and(Screen::has_open_menu);
+        let changes_file = matches!(
+            event.logical_key,
+            Key::Named(NamedKey::PageDown | NamedKey::PageUp)
+        );
         if closes_a_menu
             || self.workspace.prompt.is_some()
-            || self.screen.as_ref().is_some_and(Screen::is_typing)
+            || self.screen.as_ref().is_some_and(Screen::is_typing) && !changes_file
         {
             self.focus_is_stale = matches!(
                 event.logical_key,

@@ -124,7 +124,15 @@ impl Debugger {
         } else {
             0.1
         };
+        // A skin cannot be drawn limb by limb, so its limbs get their colours as their joints are reached.
+        let joint_tint = |joint: NodeId| match drawn[joint.index()] {
+            false => Some(Look::tinted(Color::hex(0xdde3ea), 1.0).tint),
+            true => (Some(joint) == just_drawn).then(|| Look::tinted(SELECTED, 0.6).tint),
+        };
         for item in &mut list.items {
+            if item.look.shows_weights || item.tint_joints(figure, joint_tint) {
+                continue;
+            }
             match item.node {
                 Some(node) if !drawn[node.index()] => {
                     item.look = Look {

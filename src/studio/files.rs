@@ -3,10 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use super::document::Document;
+use super::folder::Folder;
 use super::history::History;
 use super::prompt::{PendingAction, Prompt};
 use super::workspace::{Notice, Workspace};
-use crate::format::{is_named_as_motion, rig};
+use crate::format::{is_motion_of, is_named_as_motion, rig};
+use crate::scene::Scene;
 
 impl Workspace {
     pub(super) fn has_unsaved_edits(&self) -> bool {
@@ -34,26 +36,25 @@ impl Workspace {
                 self.closed = true;
             }
             PendingAction::Open(files) => self.open(files),
+            PendingAction::Browse(index) => self.browse(index),
         }
     }
 
     /// Opens dropped or chosen files. If they are all motions, they animate the current figure.
     pub(super) fn request_files(&mut self, mut files: Vec<PathBuf>) {
-        let is_motion = |file: &PathBuf| is_named_as_motion(file);
-        files.sort_by_key(is_motion);
-        if let Some(document) = self
+        files.sort_by_key(|file| is_named_as_motion(file));
+        let open = self
             .document
             .as_ref()
-            .filter(|_| files.iter().all(is_motion))
+            .map_or(&[][..], |document| &document.files);
+        if let Some(figure) = open
+            .first()
+            .filter(|figure| files.iter().all(|file| is_motion_of(file, figure)))
         {
-            files.splice(
-                0..0,
-                document
-                    .files
-                    .iter()
-                    .filter(|file| !is_motion(file))
-                    .cloned(),
-            );
+            let figures = open
+                .iter()
+                .filter(|&file| file == figure || !is_motion_of(file, figure));
+            files.splice(0..0, figures.cloned());
         }
         self.request(PendingAction::Open(files));
     }
@@ -75,17 +76,30 @@ impl Workspace {
         {
             options.arguments.clone_from(&document.options().arguments);
         }
-        match Document::open(files, options) {
-            Ok((document, scene)) => {
+        let opened = Folder::search(&files, &options).and_then(|folder| {
+            if folder.is_some() {
+                self.folder = folder;
+                self.browse(0);
+            } else {
+                let (document, scene) = Document::open(files, options)?;
                 self.notice = Some(Notice::Done(format!("Opened {}.", document.name())));
-                (self.document, self.shot.scene, self.callback) = (Some(document), scene, None);
-                self.reset_for_new_figure();
-                self.remove_draft();
-                self.look_for_draft();
-                self.playback.play();
+                self.folder = None;
+                self.show_opened(Some(document), scene);
             }
+            Ok(())
+        });
+        match opened {
+            Ok(()) => self.playback.play(),
             Err(error) => self.notice = Some(Notice::Failed(error.to_string())),
         }
+    }
+
+    /// Replaces the figure by one that was just read. It plays if the last one did.
+    pub(super) fn show_opened(&mut self, document: Option<Document>, scene: Scene) {
+        (self.document, self.shot.scene, self.callback) = (document, scene, None);
+        self.reset_for_new_figure();
+        self.remove_draft();
+        self.look_for_draft();
     }
 
     /// Reads the files again, after they changed on disk. Unsaved edits stay.

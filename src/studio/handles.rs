@@ -82,7 +82,7 @@ impl Workspace {
     pub(super) fn click(&mut self, list: &DrawList, pixel: Vec2) {
         match self.ring_at(list, pixel) {
             Some((gizmo, ..)) => self.channel = Some(gizmo.channel),
-            None => self.select(pick(list, pixel)),
+            None => self.select(pick(list, self.pose.figure(), pixel)),
         }
     }
 
@@ -100,7 +100,7 @@ impl Workspace {
                     start_degrees: degrees,
                     degrees,
                 }
-            } else if let Some(node) = pick(list, pixel)
+            } else if let Some(node) = pick(list, self.pose.figure(), pixel)
                 .filter(|_| can_pose)
                 .and_then(|picked| self.node_to_pull(picked))
             {
@@ -235,19 +235,30 @@ fn is_movable(figure: &Figure, node: NodeId) -> bool {
         .any(|above| figure[above].channels().len() > 0)
 }
 
-/// The node whose shape is nearest under `pixel`.
-fn pick(list: &DrawList, pixel: Vec2) -> Option<NodeId> {
+/// The node whose shape is nearest under `pixel`. On a skin, it is the joint with the most weight there.
+fn pick(list: &DrawList, figure: &Figure, pixel: Vec2) -> Option<NodeId> {
     let (start, direction) = list.eye.ray(pixel);
     let hits = list
         .items
         .iter()
-        .filter_map(|item| Some((hit(item, start, direction)?, item.node?)));
-    hits.min_by(|a, b| a.0.total_cmp(&b.0))
-        .map(|(_, node)| node)
+        .filter_map(|item| Some((item.node?, hit(item, start, direction)?)));
+    let (node, Hit { joint, .. }) = hits.min_by(|a, b| a.1.distance.total_cmp(&b.1.distance))?;
+    Some(
+        joint
+            .and_then(|joint| figure[node].skin_joints().get(joint as usize).copied())
+            .unwrap_or(node),
+    )
 }
 
-/// The distance along the ray to the item's nearest triangle, by the Möller-Trumbore test.
-fn hit(item: &DrawItem, start: Vec3, direction: Vec3) -> Option<f32> {
+/// Where a ray meets a mesh.
+struct Hit {
+    distance: f32,
+    /// The index of the skin's heaviest joint there.
+    joint: Option<u32>,
+}
+
+/// Finds the item's nearest triangle along the ray, by the Möller-Trumbore test.
+fn hit(item: &DrawItem, start: Vec3, direction: Vec3) -> Option<Hit> {
     let bounds = item.loose_bounds()?;
     if (bounds.center() - start)
         .reject_from_normalized(direction)
@@ -256,11 +267,9 @@ fn hit(item: &DrawItem, start: Vec3, direction: Vec3) -> Option<f32> {
     {
         return None;
     }
-    let crossing = |corners: &[u32; 3]| {
-        let [a, b, c] = corners.map(|corner| {
-            item.mesh_to_world
-                .transform_point3(item.mesh.positions[corner as usize])
-        });
+    let positions: Vec<Vec3> = item.posed().positions().collect();
+    let crossing = |&corners: &[u32; 3]| {
+        let [a, b, c] = corners.map(|corner| positions[corner as usize]);
         let (from_corner, normal) = (start - a, (b - a).cross(c - a));
         let (swept, facing) = (from_corner.cross(direction), -direction.dot(normal));
         let (u, v, distance) = (
@@ -268,11 +277,16 @@ fn hit(item: &DrawItem, start: Vec3, direction: Vec3) -> Option<f32> {
             -(b - a).dot(swept) / facing,
             from_corner.dot(normal) / facing,
         );
-        (u >= 0.0 && v >= 0.0 && u + v <= 1.0 && distance >= 0.0).then_some(distance)
+        (u >= 0.0 && v >= 0.0 && u + v <= 1.0 && distance >= 0.0).then(|| Hit {
+            distance,
+            joint: item
+                .mesh
+                .heaviest_joint(corners, Vec3::new(1.0 - u - v, u, v)),
+        })
     };
     item.mesh
         .triangles
         .iter()
         .filter_map(crossing)
-        .min_by(f32::total_cmp)
+        .min_by(|a, b| a.distance.total_cmp(&b.distance))
 }

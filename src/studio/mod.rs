@@ -13,6 +13,8 @@ mod drafts;
 mod drag;
 mod editing;
 mod files;
+mod findings;
+mod folder;
 mod handles;
 mod history;
 mod keying;
@@ -35,6 +37,7 @@ use std::path::Path;
 pub use canvas::Canvas;
 use canvas::FrameCallback;
 use document::Document;
+use folder::Folder;
 use playback::Position;
 use workspace::Workspace;
 
@@ -77,6 +80,9 @@ pub struct Studio {
     scene: Scene,
     /// The files behind the scene, unless it was built in code.
     document: Option<Document>,
+    folder: Option<Folder>,
+    /// Why the first figure of the folder cannot be read.
+    load_error: Option<Diagnostic>,
     view: View,
     size: [u32; 2],
     paused_at: Option<Position>,
@@ -90,6 +96,8 @@ impl Studio {
         Self {
             scene,
             document: None,
+            folder: None,
+            load_error: None,
             view: View::default(),
             size: [1280, 720],
             paused_at: None,
@@ -99,17 +107,23 @@ impl Studio {
     }
 
     /// A window on files, as [`load`](crate::format::load) reads them. It reloads them when they
-    /// change.
+    /// change. Given a folder, it lists the [figures in it](crate::format::find_figures), and shows the
+    /// first, or why that cannot be read.
     ///
     /// # Errors
-    /// If they cannot be read.
+    /// If the files cannot be read, or the folder has no figure.
     pub fn open(files: &[impl AsRef<Path>], options: &LoadOptions) -> Result<Self, Diagnostic> {
-        let (document, scene) = Document::open(
-            files.iter().map(|file| file.as_ref().to_owned()).collect(),
-            options.clone(),
-        )?;
+        let files: Vec<_> = files.iter().map(|file| file.as_ref().to_owned()).collect();
+        let mut folder = Folder::search(&files, options)?;
+        let (document, scene, load_error) = match &mut folder {
+            Some(folder) => folder.open(0),
+            None => Document::open(files, options.clone())
+                .map(|(document, scene)| (Some(document), scene, None))?,
+        };
         Ok(Self {
-            document: Some(document),
+            document,
+            folder,
+            load_error,
             ..Self::new(scene)
         })
     }

@@ -8,6 +8,8 @@ pub(super) enum PendingAction {
     Stay,
     Close,
     Open(Vec<PathBuf>),
+    /// Shows the entry of the open folder that has this index.
+    Browse(usize),
 }
 
 /// A question to the user. While one is open, keys go to it.

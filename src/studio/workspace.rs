@@ -9,6 +9,7 @@ use super::debugger::Debugger;
 use super::document::{Document, RigText};
 use super::drafts::Drafts;
 use super::drag::Drag;
+use super::folder::Folder;
 use super::history::History;
 use super::playback::{Playback, Position};
 use super::prompt::Prompt;
@@ -42,6 +43,8 @@ pub(super) struct Shown {
     pub(super) keys: bool,
     pub(super) rate: bool,
     pub(super) trail: bool,
+    /// Whether a skin shows the selected joint's weights.
+    pub(super) weights: bool,
     /// Whether angles are shown in radians.
     pub(super) radians: bool,
     /// Whether the timeline counts seconds.
@@ -63,6 +66,8 @@ pub(super) struct Workspace {
     pub(super) shot: Shot,
     pub(super) playback: Playback,
     pub(super) document: Option<Document>,
+    /// The data set that is being browsed.
+    pub(super) folder: Option<Folder>,
     pub(super) history: History<Snapshot>,
     pub(super) drafts: Drafts,
     /// The displayed pose, and its matrices relative to the shot's origin. `refresh` updates them.
@@ -92,6 +97,8 @@ impl Workspace {
         let Studio {
             mut scene,
             document,
+            folder,
+            load_error,
             view,
             size,
             paused_at,
@@ -109,11 +116,13 @@ impl Workspace {
             Some(Position::Frame(frame)) => playback.seek(frame),
             Some(Position::Time(seconds)) => playback.seek_time(seconds),
         }
+        let skeleton = view.overlays.skeleton;
         let mut workspace = Self {
             pose: scene.figure().rest_pose(),
             shot: Shot::new(scene, view, size)?,
             playback,
             document,
+            folder,
             history: History::new(),
             drafts: Drafts::default(),
             world: Vec::new(),
@@ -124,13 +133,14 @@ impl Workspace {
             drag: None,
             prompt: None,
             notice: None,
-            load_error: None,
+            load_error,
             conflict: false,
             shown: Shown {
                 panels: !matches!(callback, Some(FrameCallback::Sketch(_))),
                 keys: false,
                 rate: false,
                 trail: false,
+                weights: false,
                 radians: false,
                 seconds: false,
             },
@@ -139,6 +149,14 @@ impl Workspace {
             callback,
             on_complete,
         };
+        if workspace.load_error.is_some() {
+            workspace.shot.view.overlays.skeleton = skeleton;
+        }
+        // The weights that the view asks for are those of the selection from now on.
+        if let Some(name) = workspace.shot.view.overlays.weights.take() {
+            workspace.shown.weights = true;
+            workspace.select(workspace.scene().figure().node_named(&name));
+        }
         if workspace.callback.is_some() {
             workspace.shot.view.follow = Some(false);
             workspace.shot.view.overlays.skeleton &= workspace.shown.panels;
@@ -169,9 +187,13 @@ impl Workspace {
                 document.name()
             )
         });
+        let failed = self
+            .folder
+            .as_ref()
+            .map(|folder| format!("{} - ", folder.entries[folder.current].name));
         format!(
             "{}frame {}{} - manikin",
-            name.unwrap_or_default(),
+            name.or(failed).unwrap_or_default(),
             self.playback.frame(),
             last.unwrap_or_default()
         )
@@ -241,6 +263,9 @@ impl Workspace {
         self.shot.size = size.max(Vec2::ONE);
         let (seconds, figure) = (self.playback.seconds(), self.pose.figure());
         let mut list = self.shot.draw_pose(&self.pose, seconds);
+        if let Some(joint) = self.selection.filter(|_| self.shown.weights) {
+            list.show_weights(figure, joint);
+        }
         if let Some(debugger) = &self.debugger {
             debugger.draw(&mut list, figure, &self.world, self.shot.survey.size);
         } else if let Some(node) = self.selection {

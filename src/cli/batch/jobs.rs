@@ -91,7 +91,7 @@ pub fn list(inputs: &Inputs, output: &Path, extension: &str) -> Result<Vec<Job>,
     }
     if jobs.is_empty() {
         return Err(Failure::refused(
-            "there is no figure in that folder; name one with rig, BVH, ASF, URDF, xacro or MJCF files",
+            "there is no figure in that folder; name one with rigs, captures, characters, robots or NumPy takes",
         ));
     }
     name_outputs(&mut jobs, extension);

@@ -21,6 +21,7 @@ pub(super) fn material<'a>(
     // The texture's alpha counts only if `transparent` names the same picture.
     let blends = image.is_some() && effect.find("transparent").and_then(image_of) == image;
     let sampling = Sampling {
+        is_pixelated: false,
         alpha: if blends {
             AlphaMode::Blend
         } else {

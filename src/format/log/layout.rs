@@ -182,7 +182,7 @@ impl<'a> Layout<'a> {
         coordinates.iter().map(column).collect()
     }
 
-    fn heading(&self, channel: ChannelId) -> String {
+    pub(crate) fn heading(&self, channel: ChannelId) -> String {
         let joint = &self.figure[self.figure.joint_of(channel)];
         if joint.channels().len() == 1 {
             joint.name().to_owned()

@@ -6,8 +6,8 @@ use std::path::Path;
 use zip::ZipArchive;
 
 use super::array::Array;
-use crate::file::{Diagnostic, MAX_BYTES, Stream, number};
-use crate::format::Loader;
+use crate::file::{Diagnostic, MAX_BYTES, Store, Stream, number};
+use crate::format::log::listed;
 
 /// An array may unpack to this size, or to `MAX_RATIO` times the size of the file if that is more.
 /// Recorded numbers pack to about half, so only a bomb comes near either.
@@ -46,8 +46,8 @@ impl Member {
 }
 
 impl<'a> Archive<'a> {
-    pub(super) fn open(path: &'a Path, loader: &Loader) -> Result<Self, Diagnostic> {
-        let (file, length) = loader.store.stream(path)?;
+    pub(super) fn open(path: &'a Path, store: &Store) -> Result<Self, Diagnostic> {
+        let (file, length) = store.stream(path)?;
         let zip = ZipArchive::new(file)
             .map_err(|error| broken(path, format!("it is not a whole zip file: {error}")))?;
         Ok(Self {
@@ -116,8 +116,60 @@ impl<'a> Archive<'a> {
         }
     }
 
+    /// The array of numbers under `key`, whose shape must be `shape`, where 0 stands for any length.
+    pub(super) fn numbers(
+        &mut self,
+        key: &'static str,
+        shape: &[usize],
+    ) -> Result<Array, Diagnostic> {
+        let Some(Member { array, .. }) = self.first_of(&[key])? else {
+            return Err(self.lacks(
+                &format!("array \"{key}\""),
+                "check that the file is whole, or save it again",
+            ));
+        };
+        let fits = array.shape.len() == shape.len()
+            && array
+                .shape
+                .iter()
+                .zip(shape)
+                .all(|(own, wanted)| own == wanted || *wanted == 0);
+        if fits && !array.is_text() {
+            return Ok(array);
+        }
+        let sides: Vec<String> = shape
+            .iter()
+            .map(|&side| {
+                if side == 0 {
+                    "any".to_owned()
+                } else {
+                    side.to_string()
+                }
+            })
+            .collect();
+        Err(Diagnostic::new(
+            self.path,
+            format!("\"{key}\" has the shape {}", array.shape_text()),
+            format!("give it numbers of the shape ({})", sides.join(", ")),
+        ))
+    }
+
+    /// The error for a file that has no `what`.
+    pub(super) fn lacks(&self, what: &str, cure: impl Into<String>) -> Diagnostic {
+        Diagnostic::new(
+            self.path,
+            format!("it has no {what}; its keys are: {}", listed(self.keys())),
+            cure,
+        )
+    }
+
+    /// The rate to play it at: the user's, or else the file's own.
+    pub(super) fn rate_or(&mut self, given: Option<f64>) -> Result<Option<f64>, Diagnostic> {
+        given.map_or_else(|| self.rate(), |fps| Ok(Some(fps)))
+    }
+
     /// The frame rate that the file states.
-    pub(super) fn rate(&mut self) -> Result<Option<f64>, Diagnostic> {
+    fn rate(&mut self) -> Result<Option<f64>, Diagnostic> {
         let Some(Member { key, array }) = self.first_of(&[&RATES[..], &["dt"]].concat())? else {
             return Ok(None);
         };
@@ -138,6 +190,11 @@ impl<'a> Archive<'a> {
             "correct it, or give the rate with --source-fps",
         ))
     }
+}
+
+/// Whether the file is an archive that has any of `keys`.
+pub(super) fn has_any(path: &Path, store: &Store, keys: &[&str]) -> bool {
+    Archive::open(path, store).is_ok_and(|archive| keys.iter().any(|key| archive.has(key)))
 }
 
 fn broken(path: &Path, cause: String) -> Diagnostic {

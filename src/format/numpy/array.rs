@@ -1,5 +1,7 @@
 //! One array: a short header, which is a Python dictionary, and then its items.
 
+use glam::DVec3;
+
 use crate::file::{self, Diagnostic, number};
 use crate::format::log::Place;
 use crate::format::unsupported::SAVE_ARRAYS;
@@ -145,6 +147,11 @@ impl Array {
         if number::fits(value) { value } else { f64::NAN }
     }
 
+    /// The three numbers from `3 * index` on.
+    pub(super) fn vector(&self, index: usize) -> DVec3 {
+        DVec3::from([0, 1, 2].map(|axis| self.number(3 * index + axis)))
+    }
+
     /// The item at `index` as text, without the zeros that pad it.
     pub(super) fn text(&self, index: usize) -> String {
         let item = self.item(index);
@@ -158,6 +165,15 @@ impl Array {
         };
         text.trim_end_matches('\0').to_owned()
     }
+}
+
+/// The shape of the array that starts with `bytes`, if it is one of floats.
+pub(super) fn shape_of_floats(bytes: &[u8]) -> Option<Vec<usize>> {
+    let (header, _) = header(bytes)?;
+    field(&header, "descr")?
+        .trim_start_matches(['\'', '"', '<', '>', '='])
+        .strip_prefix('f')?;
+    shape(field(&header, "shape")?)
 }
 
 /// The text of the header, and the offset after it.

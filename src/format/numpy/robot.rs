@@ -5,14 +5,15 @@ use std::path::Path;
 use super::archive::{Archive, Member};
 use super::array::Array;
 use super::base::{BODY_POSITIONS, Base};
+use super::exported;
 use super::joint_order::{Bodies, Trial, orders};
 use super::motion::{Block, Motion};
 use crate::figure::{ColumnOrder, Figure};
 use crate::file::Diagnostic;
 use crate::format::Loader;
-use crate::format::log::{Column, Coordinate, Headings, Layout, OrderRule, Place, Take, listed};
+use crate::format::log::{Column, Coordinate, Headings, Layout, OrderRule, Place, Take};
 
-const JOINTS: [&str; 6] = [
+pub(super) const JOINTS: [&str; 6] = [
     "dof_pos",
     "dof_positions",
     "joint_pos",
@@ -66,23 +67,16 @@ pub(super) fn from_archive(
     figure: &Figure,
     loader: &mut Loader,
 ) -> Result<Vec<Take>, Diagnostic> {
-    let (mut archive, layout) = (Archive::open(path, loader)?, Layout::of(figure));
+    let (mut archive, layout) = (Archive::open(path, &loader.store)?, Layout::of(figure));
     let place = &|cause, cure| Diagnostic::new(path, cause, cure);
     let joints = archive.first_of(&JOINTS)?.ok_or_else(|| {
-        place(
-            format!(
-                "it has no array of joint values; its keys are: {}",
-                listed(archive.keys())
-            ),
+        archive.lacks(
+            "array of joint values",
             format!("save them under one of: {}", JOINTS.join(", ")),
         )
     })?;
     let (rows, width) = table_shape(&joints, place)?;
-    let rate = if loader.options.source_fps.is_some() {
-        None
-    } else {
-        archive.rate()?
-    };
+    let rate = archive.rate_or(loader.options.source_fps)?;
     let named = named_columns(&mut archive, width, figure, &layout, loader)?;
     let holds_base = |columns: &[Column]| {
         columns
@@ -102,12 +96,20 @@ pub(super) fn from_archive(
         Base::default()
     };
 
+    let is_exported = archive.has(exported::ROTATIONS);
+    if is_exported && !layout.base.is_empty() {
+        loader.motion_up = exported::up(&mut archive)?;
+    }
     let mut motion = Motion {
         path,
         figure,
         rows,
         blocks: base.blocks(&layout),
-        order: base.order(),
+        order: if is_exported {
+            OrderRule::Named
+        } else {
+            base.order()
+        },
         rate,
     };
     let is_named = named.is_some();

@@ -154,6 +154,7 @@ impl MtlMaterial {
             file.warn(&cause, "it is drawn without that");
         }
         let sampling = Sampling {
+            is_pixelated: false,
             alpha: if blends {
                 AlphaMode::Blend
             } else {

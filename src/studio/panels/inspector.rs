@@ -1,9 +1,9 @@
 //! The inspector: a slider for each channel of the selection, and its local and world matrices.
 
-use egui::{Button, DragValue, RichText, ScrollArea, Slider, SliderClamping, Ui};
+use egui::{Button, CollapsingHeader, DragValue, RichText, ScrollArea, Slider, SliderClamping, Ui};
 
 use super::{BAD, KEY, action_button, color32, matrix};
-use crate::figure::{Channel, ChannelId, FigureKind, Motion, NodeKind};
+use crate::figure::{Channel, ChannelId, FigureKind, Motion, NodeId, NodeKind};
 use crate::shot::axis_color;
 use crate::studio::action::Action;
 use crate::studio::workspace::Workspace;
@@ -25,6 +25,7 @@ pub(super) fn show(ui: &mut Ui, workspace: &mut Workspace) {
                 _ = ui.label(RichText::new(hint).color(egui::Color32::from_gray(95)))
             });
             every_slider(ui, workspace);
+            morph_sliders(ui, workspace, |_| true);
             return held_pose(ui, workspace);
         };
         let figure = workspace.scene().figure().clone();
@@ -52,6 +53,7 @@ pub(super) fn show(ui: &mut Ui, workspace: &mut Workspace) {
                 _ = ui.horizontal(|ui| channel_row(ui, workspace, channel, &figure[channel]))
             });
         }
+        morph_sliders(ui, workspace, |node| node == id);
         held_pose(ui, workspace);
         ui.separator();
         ui.strong("Local matrix")
@@ -80,13 +82,33 @@ fn every_slider(ui: &mut Ui, workspace: &mut Workspace) {
     ui.separator();
     for id in figure
         .channels()
-        .filter(|&id| figure.leader_of(id).is_none())
+        .filter(|&id| figure.leader_of(id).is_none() && figure[id].motion() != Motion::Morph)
     {
         let joint = &figure[figure.joint_of(id)];
         if joint.channels().next() == Some(id) {
             ui.add(egui::Label::new(joint.name()).truncate());
         }
         ui.horizontal(|ui| channel_row(ui, workspace, id, &figure[id]));
+    }
+}
+
+/// Shows a slider for each morph target of the `wanted` nodes.
+fn morph_sliders(ui: &mut Ui, workspace: &mut Workspace, wanted: impl Fn(NodeId) -> bool) {
+    const MAX_NODES: usize = 20;
+    let figure = workspace.scene().figure().clone();
+    let nodes = figure
+        .nodes()
+        .iter()
+        .filter(|node| node.morphs().len() > 0 && wanted(node.id()));
+    for node in nodes.take(MAX_NODES) {
+        let section = CollapsingHeader::new(format!("Morphs of {}", node.name()))
+            .default_open(node.morphs().len() <= 8);
+        section.show_unindented(ui, |ui| {
+            for id in node.morphs() {
+                ui.add(egui::Label::new(figure[id].name()).truncate());
+                ui.horizontal(|ui| channel_row(ui, workspace, id, &figure[id]));
+            }
+        });
     }
 }
 
@@ -105,9 +127,13 @@ fn channel_row(ui: &mut Ui, workspace: &mut Workspace, id: ChannelId, channel: &
     let (figure, is_held) = (workspace.pose.figure().clone(), workspace.is_held(id));
     // Adding 0 turns -0 into 0.
     let mut value = egui::emath::round_to_decimals(workspace.pose.get(id), 5) + 0.0;
-    let name = RichText::new(channel.name())
-        .color(color32(axis_color(channel.axis())))
-        .strong();
+    let name = RichText::new(if channel.motion() == Motion::Morph {
+        "weight"
+    } else {
+        channel.name()
+    })
+    .color(color32(axis_color(channel.axis())))
+    .strong();
     if ui
         .add_sized(
             [48.0, 18.0],
@@ -187,6 +213,7 @@ pub(super) fn slider_range(channel: &Channel, figure_size: f64) -> (f64, f64) {
         Motion::Rotate => 180.0,
         Motion::Translate => 2.0 * figure_size,
         Motion::Scale => 2.0,
+        Motion::Morph => return (channel.rest().min(0.0), channel.rest().max(1.0)),
     };
     let end = |limit: f64, sign: f64| {
         if limit.is_finite() {

@@ -11,6 +11,7 @@ const MENUS: [(&str, &[&[Action]]); 3] = [
         "File",
         &[
             &[Action::Open, Action::Save, Action::SaveAs],
+            &[Action::NextFile, Action::PreviousFile],
             &[Action::Quit],
         ],
     ),
@@ -36,6 +37,7 @@ const MENUS: [(&str, &[&[Action]]); 3] = [
                 Action::Toggle(Switch::Skeleton),
                 Action::Toggle(Switch::Limits),
                 Action::Toggle(Switch::Trail),
+                Action::Toggle(Switch::Weights),
                 Action::Toggle(Switch::Onion),
             ],
             &[
@@ -96,6 +98,7 @@ fn item(ui: &mut Ui, workspace: &mut Workspace, action: Action) {
     let enabled = match action {
         Action::Undo => workspace.history.can_undo(),
         Action::Redo => workspace.history.can_redo(),
+        Action::NextFile | Action::PreviousFile => workspace.folder.is_some(),
         _ => true,
     };
     if ui

@@ -2,6 +2,8 @@
 //! state of their own. Long lists lay out just the visible rows.
 
 mod dialogs;
+mod files;
+mod findings;
 mod inspector;
 mod menu;
 mod stack;
@@ -25,6 +27,7 @@ const BAD: Color32 = Color32::from_rgb(0xc8, 0x1e, 0x1e);
 
 #[derive(Default)]
 pub(super) struct Panels {
+    files: files::FilePanel,
     tree: tree::TreePanel,
     timeline: timeline::Timeline,
     stack: stack::StackPanel,
@@ -51,7 +54,18 @@ impl Panels {
                 Panel::left("tree")
                     .default_size(240.0)
                     .size_range(150.0..=width / 3.0)
-                    .show(ui, |ui| self.tree.show(ui, workspace));
+                    .show(ui, |ui| {
+                        if workspace.folder.is_some() {
+                            let height = ui.available_height();
+                            let list = Panel::top("files")
+                                .frame(Frame::NONE)
+                                .resizable(true)
+                                .default_size(0.55 * height);
+                            list.size_range(0.2 * height..=0.9 * height)
+                                .show(ui, |ui| self.files.show(ui, workspace));
+                        }
+                        self.tree.show(ui, workspace)
+                    });
             }
             if width > 560.0 {
                 Panel::right("details")

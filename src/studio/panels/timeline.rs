@@ -6,9 +6,10 @@ use egui::{
 };
 
 use super::inspector::slider_range;
-use super::{ACCENT, BAD, KEY, action_button};
+use super::{ACCENT, BAD, KEY, action_button, findings};
 use crate::figure::{ChannelId, NodeId};
 use crate::studio::action::Action;
+use crate::studio::findings::Findings;
 use crate::studio::workspace::Workspace;
 
 const RULER_HEIGHT: f32 = 16.0;
@@ -23,6 +24,7 @@ pub(super) struct Timeline {
     cache_key: Option<(u64, Option<NodeId>, Option<ChannelId>)>,
     marks: Vec<u64>,
     curve: Vec<(u64, f64)>,
+    findings: Findings,
     /// The frame of the keys that are being dragged.
     dragged: Option<u64>,
     /// The last frame on the ruler. It does not change during a drag.
@@ -92,6 +94,16 @@ impl Timeline {
             workspace.shown.seconds.then(|| workspace.scene().fps()),
         );
         self.draw_curve(&painter, ruler, workspace);
+        match self.findings.of(workspace.scene()) {
+            Some(found) => findings::show(
+                &painter,
+                &response,
+                |frame| ruler.x(frame),
+                found,
+                workspace,
+            ),
+            None => ui.ctx().request_repaint_after_secs(0.05),
+        }
         let dropped_at = self
             .dragged
             .and(response.interact_pointer_pos())

@@ -72,7 +72,10 @@ fn messages(ui: &mut Ui, workspace: &mut Workspace, rate: &str) {
     if let Some(error) = &workspace.load_error {
         card(ui, |ui| {
             ui.label(RichText::new(error.report("error")).monospace().color(BAD));
-            ui.label("This is the last figure that could be read.");
+            ui.label(match workspace.document {
+                Some(_) => "This is the last figure that could be read.",
+                None => "Page Down goes on to the next file.",
+            });
         });
     }
     if workspace.offers_draft() {

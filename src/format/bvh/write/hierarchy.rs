@@ -30,6 +30,8 @@ pub(super) struct Hierarchy {
     /// Whether the figure is a capture whose channels are all valid in BVH, so that they are kept.
     /// Any other figure gets three or six channels per joint, which every reader accepts.
     pub(super) is_capture: bool,
+    /// Whether it is the recorded motion of a performer, whatever its channels.
+    pub(super) is_performance: bool,
     pub(super) loses_scale: bool,
     scale: f64,
 }
@@ -127,6 +129,7 @@ impl Hierarchy {
         Self {
             joints,
             is_capture,
+            is_performance,
             loses_scale,
             scale,
         }

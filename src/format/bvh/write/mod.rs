@@ -11,7 +11,9 @@ use hierarchy::{BvhJoint, Hierarchy};
 use crate::figure::Direction;
 use crate::file::{Progress, WriteError};
 use crate::format::Losses;
-use crate::format::writing::{Export, ROWS_BETWEEN_FRAMES, each_pose, helper_names, tidy};
+use crate::format::writing::{
+    Export, ROWS_BETWEEN_FRAMES, each_pose, has_own_meshes, helper_names, tidy,
+};
 use crate::scene::{Scene, Stage};
 
 pub(super) fn write(
@@ -118,9 +120,10 @@ fn losses(scene: &Scene, hierarchy: &Hierarchy) -> Vec<String> {
     let has_followers = figure.channels().any(|id| figure.leader_of(id).is_some());
     let up = format!("that {} is up", figure.up());
     // A capture's bone shapes and up axis are inferred whenever it is read, so they are not lost.
-    let is_model = !hierarchy.is_capture;
+    let is_model = !hierarchy.is_performance || has_own_meshes(figure);
     [
         (is_model && has_shapes, "shapes and materials"),
+        (figure.has_morphs(), "morph targets"),
         (hierarchy::has_limits(figure), "limits"),
         (has_followers, "that one channel follows another"),
         (

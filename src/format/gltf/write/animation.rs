@@ -3,16 +3,19 @@
 use std::collections::hash_map::{Entry, HashMap};
 
 use glam::{Mat4, Vec4};
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::document::{GlbBuilder, Purpose};
-use super::{PROPERTIES, numbers_of};
-use crate::clip::SAME_FRAME;
+
+use crate::clip::{Interpolation, SAME_FRAME};
 use crate::figure::{ChannelId, Figure, Motion, NodeId, Pose, Segment, Trs};
 use crate::file::{Progress, WriteError};
 use crate::scene::{Change, Sampler};
 use crate::shape::Bone;
 
+/// The transform properties of a glTF node and their widths, in the order of [`numbers_of`].
+pub(super) const PROPERTIES: [(&str, usize); 3] =
+    [("translation", 3), ("rotation", 4), ("scale", 3)];
 /// Players interpolate along the shortest arc, so a rotation of more degrees needs extra keys.
 const MAX_STEP_DEGREES: f64 = 90.0;
 /// The limit on the keys from one frame to the next.
@@ -48,6 +51,8 @@ pub(super) struct AnimatedNodes {
     nodes: Vec<AnimatedNode>,
     /// For each channel, the indices in `nodes` of those that it moves.
     moved_by: HashMap<ChannelId, Vec<usize>>,
+    /// Each glTF node that has morph targets, with their channels and their weights when no animation plays.
+    morphed: Vec<(usize, Vec<(ChannelId, f32)>)>,
 }
 
 impl AnimatedNodes {
@@ -72,14 +77,44 @@ impl AnimatedNodes {
         }
     }
 
+    pub(super) fn add_morphs(&mut self, node: usize, morphs: Vec<(ChannelId, f32)>) {
+        self.morphed
+            .extend((!morphs.is_empty()).then_some((node, morphs)));
+    }
+
     pub(super) fn is_empty(&self) -> bool {
-        self.nodes.is_empty()
+        self.nodes.is_empty() && self.morphed.is_empty()
+    }
+
+    /// The glTF node whose first morph weight is `channel`.
+    pub(super) fn morphed_by(&self, channel: ChannelId) -> Option<usize> {
+        self.morphed
+            .iter()
+            .find(|(_, morphs)| morphs[0].0 == channel)
+            .map(|&(node, _)| node)
+    }
+
+    /// The glTF node that `channel` moves, if it moves no other, and what comes before its channels.
+    pub(super) fn only_segment_of(&self, channel: ChannelId) -> Option<(usize, Trs)> {
+        let &[index] = self.moved_by.get(&channel)?.as_slice() else {
+            return None;
+        };
+        let AnimatedNode {
+            node,
+            driver: Driver::Segment(segment),
+            ..
+        } = &self.nodes[index]
+        else {
+            return None;
+        };
+        Some((*node, segment.fixed))
     }
 
     fn changed_by(&self, changes: &[Change]) -> Vec<usize> {
         let mut changed: Vec<usize> = changes
             .iter()
-            .flat_map(|change| &self.moved_by[&change.channel])
+            .filter_map(|change| self.moved_by.get(&change.channel))
+            .flatten()
             .copied()
             .collect();
         changed.sort_unstable();
@@ -125,9 +160,11 @@ impl Track {
 
 /// The keys of one clip so far.
 struct AnimationBuilder<'a> {
-    animated: &'a [AnimatedNode],
+    animated: &'a AnimatedNodes,
     times: Vec<f32>,
     tracks: Vec<[Track; 3]>,
+    /// For each node that has morph targets, their weights at each time.
+    weights: Vec<Vec<f32>>,
     keys: u64,
 }
 
@@ -138,7 +175,8 @@ pub(super) fn add(
     progress: &mut Progress,
 ) -> Result<(), WriteError> {
     let mut builder = AnimationBuilder {
-        animated: &animated.nodes,
+        animated,
+        weights: vec![Vec::new(); animated.morphed.len()],
         times: Vec::new(),
         tracks: vec![Default::default(); animated.nodes.len()],
         keys: 0,
@@ -215,7 +253,7 @@ impl AnimationBuilder<'_> {
                 .map_or_else(|| pose.local_matrix(node), |all| all[node.index()])
         };
         for &index in changed {
-            let (animated, tracks) = (&self.animated[index], &mut self.tracks[index]);
+            let (animated, tracks) = (&self.animated.nodes[index], &mut self.tracks[index]);
             let mut numbers = numbers_of(animated.driver.in_pose(pose, local_matrix));
             // q and -q are the same rotation, but some players interpolate the long way between
             // them.
@@ -232,52 +270,121 @@ impl AnimationBuilder<'_> {
                 self.keys += (track.0.len() - had) as u64;
             }
         }
+        for ((_, morphs), weights) in self.animated.morphed.iter().zip(&mut self.weights) {
+            weights.extend(morphs.iter().map(|&(channel, _)| pose.get(channel) as f32));
+            self.keys += morphs.len() as u64 / 4;
+        }
         self.times.push(seconds as f32);
         true
     }
 
     fn finish(self, document: &mut GlbBuilder, name: &str) -> Result<(), WriteError> {
         let moves = self.tracks.iter().flatten().any(|track| track.0.len() > 1);
-        let (mut inputs, mut samplers, mut channels) = (HashMap::new(), Vec::new(), Vec::new());
-        for (animated, tracks) in self.animated.iter().zip(self.tracks) {
+        let mut samplers = Samplers::default();
+        for (animated, tracks) in self.animated.nodes.iter().zip(self.tracks) {
             for (((property, width), track), still) in
                 PROPERTIES.into_iter().zip(tracks).zip(animated.still)
             {
                 // An animation needs a track, even if nothing moves.
-                let is_needed = !moves && channels.is_empty();
+                let is_needed = !moves && samplers.channels.is_empty();
                 if track.0 == [(0, still)] && !is_needed {
                     continue;
                 }
-                let (indices, values): (Vec<u32>, Vec<_>) = track
-                    .finished(self.times.len() as u32 - 1)
-                    .into_iter()
-                    .unzip();
-                let input = match inputs.entry(indices) {
-                    Entry::Occupied(known) => *known.get(),
-                    Entry::Vacant(new) => {
-                        let times: Vec<f32> = new
-                            .key()
-                            .iter()
-                            .map(|&index| self.times[index as usize])
-                            .collect();
-                        *new.insert(document.floats(&times, 1, Purpose::Other)?)
-                    }
-                };
-                let numbers: Vec<f32> = values
+                let keys = track.finished(self.times.len() as u32 - 1);
+                let numbers: Vec<f32> = keys
                     .iter()
-                    .flat_map(|value| &value[..width])
+                    .flat_map(|(_, value)| &value[..width])
                     .copied()
                     .collect();
-                let output = document.floats(&numbers, width, Purpose::Other)?;
-                let target = json!({ "node": animated.node, "path": property });
-                channels.push(json!({ "sampler": samplers.len(), "target": target }));
-                samplers.push(json!({ "input": input, "output": output }));
+                let times = keys.iter().map(|&(index, _)| self.times[index as usize]);
+                samplers.add(
+                    document,
+                    (animated.node, property),
+                    Interpolation::Linear,
+                    times,
+                    &numbers,
+                )?;
             }
         }
-        document.add(
-            "animations",
-            json!({ "name": name, "samplers": samplers, "channels": channels }),
-        );
+        for ((node, morphs), weights) in self.animated.morphed.iter().zip(&self.weights) {
+            let stills = morphs.iter().map(|(_, still)| still).cycle();
+            if samplers.channels.is_empty()
+                || weights
+                    .iter()
+                    .zip(stills)
+                    .any(|(weight, still)| weight != still)
+            {
+                samplers.add(
+                    document,
+                    (*node, "weights"),
+                    Interpolation::Linear,
+                    self.times.iter().copied(),
+                    weights,
+                )?;
+            }
+        }
+        samplers.finish(document, name);
         Ok(())
     }
+}
+
+/// The samplers and the channels of one animation.
+#[derive(Default)]
+pub(super) struct Samplers {
+    /// The accessor of each list of times, by their bits.
+    inputs: HashMap<Vec<u32>, usize>,
+    samplers: Vec<Value>,
+    channels: Vec<Value>,
+}
+
+impl Samplers {
+    pub(super) fn add(
+        &mut self,
+        document: &mut GlbBuilder,
+        (node, property): (usize, &str),
+        interpolation: Interpolation,
+        times: impl Iterator<Item = f32>,
+        values: &[f32],
+    ) -> Result<(), WriteError> {
+        let input = match self.inputs.entry(times.map(f32::to_bits).collect()) {
+            Entry::Occupied(known) => *known.get(),
+            Entry::Vacant(new) => {
+                let accessor =
+                    document.floats(bytemuck::cast_slice(new.key()), 1, Purpose::Other)?;
+                *new.insert(accessor)
+            }
+        };
+        let width = PROPERTIES
+            .iter()
+            .find(|(own, _)| *own == property)
+            .map_or(1, |&(_, width)| width);
+        let mut sampler =
+            json!({ "input": input, "output": document.floats(values, width, Purpose::Other)? });
+        match interpolation {
+            Interpolation::Linear => {}
+            Interpolation::Step => sampler["interpolation"] = "STEP".into(),
+            Interpolation::Cubic => sampler["interpolation"] = "CUBICSPLINE".into(),
+        }
+        self.channels.push(
+            json!({ "sampler": self.samplers.len(), "target": { "node": node, "path": property } }),
+        );
+        self.samplers.push(sampler);
+        Ok(())
+    }
+
+    pub(super) fn finish(self, document: &mut GlbBuilder, name: &str) {
+        document.add(
+            "animations",
+            json!({ "name": name, "samplers": self.samplers, "channels": self.channels }),
+        );
+    }
+}
+
+/// Translation, rotation and scale as glTF stores them, each padded to four numbers.
+pub(super) fn numbers_of(trs: Trs) -> [[f32; 4]; 3] {
+    [
+        trs.translation.as_vec3().extend(0.0).to_array(),
+        trs.rotation.normalize().as_quat().to_array(),
+        trs.scale.as_vec3().extend(0.0).to_array(),
+    ]
 }

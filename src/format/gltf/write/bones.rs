@@ -48,6 +48,9 @@ pub(super) fn varying_channels(scene: &Scene) -> HashSet<ChannelId> {
                     .next()
                     .is_some_and(|first| values.any(|value| value != first))
             }
+            Entry::Curve(curve) if figure[id].motion() == Motion::Translate => {
+                !curve.keyframes.stay_at(&[0.0; 3], 0.0)
+            }
             _ => true,
         };
         varying.extend(

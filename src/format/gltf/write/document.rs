@@ -58,7 +58,7 @@ impl GlbBuilder {
         Ok(self.add("bufferViews", view))
     }
 
-    /// Adds an accessor of elements that are `width` numbers each.
+    /// Adds an accessor of elements that are `width` numbers each: 1 to 4, or the 16 of a matrix.
     pub(super) fn floats(
         &mut self,
         numbers: &[f32],
@@ -71,7 +71,9 @@ impl GlbBuilder {
             (0..width).map(|first| column(first).reduce(pick)).collect()
         };
         let bytes: Vec<u8> = numbers.iter().flat_map(|n| n.to_le_bytes()).collect();
-        let kind = ["SCALAR", "VEC2", "VEC3", "VEC4"][width - 1];
+        let kind = ["SCALAR", "VEC2", "VEC3", "VEC4"]
+            .get(width - 1)
+            .unwrap_or(&"MAT4");
         let accessor = json!({
             "bufferView": self.view(&bytes, purpose)?,
             "componentType": 5126,
@@ -81,6 +83,24 @@ impl GlbBuilder {
             "max": extreme(f32::max),
         });
         Ok(self.add("accessors", accessor))
+    }
+
+    /// Adds an accessor of four joints for each vertex.
+    pub(super) fn joints(
+        &mut self,
+        joints: impl Iterator<Item = u16>,
+    ) -> Result<usize, WriteError> {
+        let bytes: Vec<u8> = joints.flat_map(u16::to_le_bytes).collect();
+        let accessor = json!({ "bufferView": self.view(&bytes, Purpose::Vertices)?, "componentType": 5123, "type": "VEC4", "count": bytes.len() / 8 });
+        Ok(self.add("accessors", accessor))
+    }
+
+    /// Lists an extension that a reader may do without.
+    pub(super) fn use_extension(&mut self, name: &str) {
+        let used = self.lists.get("extensionsUsed").and_then(Value::as_array);
+        if used.is_none_or(|used| !used.contains(&name.into())) {
+            self.add("extensionsUsed", name.into());
+        }
     }
 
     /// Adds an accessor of vertex indices, in 16 bits if they fit.

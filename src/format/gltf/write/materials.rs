@@ -6,11 +6,11 @@ use std::sync::Arc;
 
 use image::codecs::png::PngEncoder;
 use image::{ExtendedColorType, ImageEncoder};
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::document::{GlbBuilder, Purpose};
 use crate::file::WriteError;
-use crate::shape::{AlphaMode, Color, Material, Texture, Wrap};
+use crate::shape::{AlphaMode, Color, Material, Sampling, Texture, Wrap};
 
 /// Which faces of a mesh a primitive draws.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -35,8 +35,8 @@ pub(super) struct MaterialCache {
     /// The index of each material, keyed by its JSON text.
     known: HashMap<String, usize>,
     images: HashMap<*const Texture, usize>,
-    /// The index of the texture for each image and its wrapping.
-    textures: HashMap<(usize, [Wrap; 2]), usize>,
+    /// The index of the texture for each image and its way of being sampled.
+    textures: HashMap<(usize, [Wrap; 2], bool), usize>,
 }
 
 impl MaterialCache {
@@ -45,7 +45,7 @@ impl MaterialCache {
         document: &mut GlbBuilder,
         material: &Material,
         side: Side,
-        is_textured: bool,
+        has_uvs: bool,
     ) -> Result<usize, WriteError> {
         let light = |color: Color| color.to_linear().saturate();
         let color = material.back_color.filter(|_| side == Side::Back);
@@ -53,19 +53,31 @@ impl MaterialCache {
         let mut surface = json!({
             "baseColorFactor": color.extend(material.opacity.clamp(0.0, 1.0)).to_array(),
             "metallicFactor": 0,
-            // The roughness whose highlight is as wide as a Blinn-Phong highlight with this
-            // exponent.
-            "roughnessFactor": (2.0 / (material.shininess.max(0.0) + 2.0)).powf(0.25),
+            "roughnessFactor": material.roughness(),
         });
-        let mut alpha = AlphaMode::Opaque;
-        if let Some(texture) = material.texture.as_ref().filter(|_| is_textured) {
-            let index = self.texture(document, texture, material.sampling.wrap)?;
-            surface["baseColorTexture"] = json!({ "index": index });
-            alpha = material.sampling.alpha;
-        }
+        let mut texture = |texture: &Option<Arc<Texture>>| -> Result<Option<Value>, WriteError> {
+            let index = texture
+                .as_ref()
+                .filter(|_| has_uvs)
+                .map(|texture| self.texture(document, texture, material.sampling));
+            Ok(index.transpose()?.map(|index| json!({ "index": index })))
+        };
+        let (base_map, emission_map) = (
+            texture(&material.texture)?,
+            texture(&material.emission_texture)?,
+        );
+        let mut alpha = if base_map.is_some() || material.uses_vertex_colors {
+            material.alpha_mode()
+        } else {
+            AlphaMode::Opaque
+        };
+        base_map
+            .into_iter()
+            .for_each(|map| surface["baseColorTexture"] = map);
         if material.opacity < 1.0 {
             alpha = AlphaMode::Blend;
         }
+        let is_unlit = material.is_unlit;
         let mut material = json!({
             "pbrMetallicRoughness": surface,
             "emissiveFactor": light(material.emission).to_array(),
@@ -74,10 +86,17 @@ impl MaterialCache {
                 AlphaMode::Mask(_) => "MASK",
                 AlphaMode::Blend => "BLEND",
             },
-            "doubleSided": side == Side::Both,
+            "doubleSided": side == Side::Both && !material.is_one_sided,
         });
         if let AlphaMode::Mask(cutoff) = alpha {
             material["alphaCutoff"] = cutoff.into();
+        }
+        emission_map
+            .into_iter()
+            .for_each(|map| material["emissiveTexture"] = map);
+        if is_unlit {
+            document.use_extension("KHR_materials_unlit");
+            material["extensions"] = json!({ "KHR_materials_unlit": {} });
         }
         let known = self.known.entry(material.to_string());
         Ok(*known.or_insert_with(|| document.add("materials", material)))
@@ -87,17 +106,26 @@ impl MaterialCache {
         &mut self,
         document: &mut GlbBuilder,
         texture: &Arc<Texture>,
-        wrap: [Wrap; 2],
+        Sampling {
+            wrap, is_pixelated, ..
+        }: Sampling,
     ) -> Result<usize, WriteError> {
         let image = self.image(document, texture)?;
-        Ok(*self.textures.entry((image, wrap)).or_insert_with(|| {
-            let mut texture = json!({ "source": image });
-            if wrap != [Wrap::Repeat; 2] {
-                let sampler = json!({ "wrapS": wrap[0].code(), "wrapT": wrap[1].code() });
-                texture["sampler"] = document.add("samplers", sampler).into();
-            }
-            document.add("textures", texture)
-        }))
+        Ok(*self
+            .textures
+            .entry((image, wrap, is_pixelated))
+            .or_insert_with(|| {
+                let mut texture = json!({ "source": image });
+                if wrap != [Wrap::Repeat; 2] || is_pixelated {
+                    const NEAREST: u32 = 9728;
+                    let mut sampler = json!({ "wrapS": wrap[0].code(), "wrapT": wrap[1].code() });
+                    if is_pixelated {
+                        sampler["magFilter"] = NEAREST.into();
+                    }
+                    texture["sampler"] = document.add("samplers", sampler).into();
+                }
+                document.add("textures", texture)
+            }))
     }
 
     fn image(

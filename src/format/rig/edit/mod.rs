@@ -12,7 +12,8 @@ use toml_edit::{Array, InlineTable, Item, Key, Value};
 use super::long_rows::{self, RigDocument};
 use crate::clip::{DEFAULT_FPS, SAME_FRAME};
 
-use crate::format::{LoadOptions, demo_name};
+use crate::file::Store;
+use crate::format::{LoadOptions, demo_name, gltf};
 
 /// The frame nearest to a key's time. Ties round down, so that the last key is within the clip.
 pub(crate) fn frame_of(seconds: f64, fps: f64) -> u64 {
@@ -184,6 +185,9 @@ pub(crate) fn referring_to(
             .to_string_lossy()
             .into_owned(),
     };
+    let has_character = files
+        .iter()
+        .any(|file| (gltf::CHARACTER.holds)(file, &Store::Disk));
     let files = match files {
         [file] => Value::from(reference(file)),
         files => files.iter().map(reference).collect::<Array>().into(),
@@ -205,7 +209,8 @@ pub(crate) fn referring_to(
         .map(|(name, value)| (name, value.as_str()))
         .collect();
     let columns: Array = options.columns.iter().collect();
-    let settings: [(&str, Option<Value>); 8] = [
+    let settings: [(&str, Option<Value>); 9] = [
+        ("own_axes", has_character.then(|| true.into())),
         ("source_fps", options.source_fps.map(Value::from)),
         ("angles", options.angles.map(|unit| unit.to_string().into())),
         ("mesh_up", options.mesh_up.map(|up| up.to_string().into())),

@@ -40,14 +40,18 @@ impl<'a> Catalog<'a> {
         }
     }
 
-    /// The `composite` or the `file` that a use names.
-    pub(super) fn find(&mut self, placed: Table) -> Result<Original> {
+    /// The `composite` or the `file` that a use names. Its names may not be any of those `taken`.
+    pub(super) fn find(&mut self, placed: Table, taken: Vec<String>) -> Result<Original> {
         let Some(field) = placed.one_of(&["composite", "file"])? else {
             let cure = "add composite = \"NAME\" or file = \"PATH\"";
             return Err(placed.field.fault("does not say what to use", cure));
         };
         if field.key == "file" {
-            return self.file(field, options(placed)?).map(Original::File);
+            let options = LoadOptions {
+                as_part_of_rig: (!placed.flag("own_axes")?).then_some(taken),
+                ..options(placed)?
+            };
+            return self.file(field, options).map(Original::File);
         }
         let name = field.text()?;
         let unknown = || {

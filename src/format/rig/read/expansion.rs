@@ -62,7 +62,9 @@ impl Expansion {
             clips: clips.len(),
             details: nodes
                 .iter()
-                .map(|node| node.channels().len() + node.shapes().len())
+                .map(|node| {
+                    node.all_channels().len() + node.shapes().len() + node.skin_joints().len()
+                })
                 .sum(),
             name_bytes: names.map(str::len).sum(),
         }

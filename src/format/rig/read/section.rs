@@ -50,14 +50,21 @@ impl<'a> Section<'a> {
         for field in table.named("part")? {
             members.push(Member::Node(NodeKind::Part, part(field)?));
         }
-        for field in table.named("use")? {
-            members.push(Member::Use(Use::read(field, catalog)?));
+        let (uses, clips) = (table.named("use")?, table.named("clip")?);
+        let nodes = members.iter().map(|member| member.table().field);
+        let mut own_names: Vec<&str> = nodes
+            .chain(clips.iter().copied())
+            .map(|field| field.key)
+            .collect();
+        own_names.sort_unstable();
+        for field in uses {
+            members.push(Member::Use(Use::read(field, &own_names, catalog)?));
         }
         members.sort_by_cached_key(|member| member.table().field.position());
         Ok(Self {
             field: table.field,
             members,
-            clips: table.named("clip")?,
+            clips,
         })
     }
 

@@ -54,7 +54,9 @@ impl<'a> ChannelPattern<'a> {
             channel.leader.is_none() && wanted.is_none_or(|name| channel.name() == name)
         };
         let joints = figure.nodes_matching(field.key).into_iter();
-        let mut channels: Vec<_> = joints.flat_map(|joint| figure[joint].channels()).collect();
+        let mut channels: Vec<_> = joints
+            .flat_map(|joint| figure[joint].all_channels())
+            .collect();
         let tried = figure.nodes().len() + channels.len();
         channels.retain(|&id| is_wanted(&figure[id]));
         budget.charge(tried + channels.len() * cost, field)?;
@@ -103,7 +105,10 @@ pub(super) fn channel_on(
 ) -> Result<ChannelId> {
     figure.channel_on(joint, name).ok_or_else(|| {
         let node = &figure[joint];
-        let known: Vec<String> = node.channels().map(|id| figure.channel_name(id)).collect();
+        let known: Vec<String> = node
+            .all_channels()
+            .map(|id| figure.channel_name(id))
+            .collect();
         let mut unknown = UnknownName::among("channel", &format!("{}.{name}", node.name()), &known);
         if node.kind() == NodeKind::Joint && Channel::standard(name).is_some() {
             unknown.cure = format!(

@@ -36,12 +36,25 @@ pub(super) struct PlacedCopy {
 }
 
 impl<'a> Use<'a> {
-    pub(super) fn read(field: Field<'a>, catalog: &mut Catalog) -> Result<Self> {
+    /// `own_names` are those of the nodes and clips of its section, sorted.
+    pub(super) fn read(
+        field: Field<'a>,
+        own_names: &[&str],
+        catalog: &mut Catalog,
+    ) -> Result<Self> {
         let table = field.table_of(&[USE, READING, PLACEMENT, LOOK])?;
         table.only_with("file", READING)?;
-        let original = catalog.find(table)?;
+
         let prefix = table.read("prefix", Field::text)?;
         let prefix = prefix.map_or_else(|| format!("{}_", field.key), str::to_owned);
+        let prefixed =
+            own_names[own_names.partition_point(|&name| name < prefix.as_str())..].iter();
+        let original = catalog.find(
+            table,
+            prefixed
+                .map_while(|name| Some(name.strip_prefix(&prefix)?.to_owned()))
+                .collect(),
+        )?;
         table.only_with("count", &["spacing", "stagger"])?;
         let crowd = table.read("count", |count| Crowd::read(count, table))?;
         Ok(Self {

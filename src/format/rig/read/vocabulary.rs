@@ -74,11 +74,12 @@ pub(super) const USE: KeyNames = &[
     "stagger",
 ];
 
-/// How a `use` reads its `file`. Each is also a flag of the command.
+/// How a `use` reads its `file`. Each but `own_axes` is also a flag of the command.
 pub(super) const READING: KeyNames = &[
     "source_fps",
     "angles",
     "mesh_up",
+    "own_axes",
     "overlaid",
     "packages",
     "arguments",

@@ -8,7 +8,7 @@ use std::io::Write;
 
 use super::syntax::{TableText, column, key, list, number, text};
 use crate::clip::{Blend, Clip, ClipIdentity, Entry, Keys, Recording, Repeat, Sweep};
-use crate::figure::{ChannelId, Figure, Pose, UniqueNames};
+use crate::figure::{ChannelId, Figure, Motion, Pose, UniqueNames};
 use crate::file::{Progress, WriteError};
 use crate::format::writing::{ExportOptions, each_pose, tidy};
 use crate::scene::Sampler;
@@ -116,6 +116,13 @@ impl<'a> Clips<'a> {
         }
         table.add_if(repeat == Repeat::Loop, "repeat", text("loop"));
         table.add_if(repeat == Repeat::Bounce, "repeat", text("bounce"));
+        if layers
+            .iter()
+            .flat_map(Entry::channels)
+            .any(|id| self.is_morph(id))
+        {
+            return None;
+        }
         let member = |clip: &Clip, start| self.member(clip, start, depth + 1);
         let path = |kind: &str, id| format!("{kind}.{}", self.channel(id).map(key).join("."));
         let mut together = Vec::new();
@@ -131,6 +138,7 @@ impl<'a> Clips<'a> {
                 }
                 Entry::Sweep(channel, range) => table.add(&path("sweep", *channel), sweep(*range)),
                 Entry::Recording(recording) => self.add_recording(table, recording),
+                Entry::Curve(_) => return None,
                 Entry::Sequence(steps) => {
                     let steps = steps.iter().map(|step| member(step, 0.0));
                     table.add("sequence", column(steps.collect::<Option<Vec<_>>>()?));
@@ -160,6 +168,11 @@ impl<'a> Clips<'a> {
         }
         entries.add_if(start != 0.0, "start", number(start));
         Some(entries.inline())
+    }
+
+    /// A rig has no morph targets of its own.
+    fn is_morph(&self, id: ChannelId) -> bool {
+        self.figure[id].motion() == Motion::Morph
     }
 
     /// The names of a channel's joint and of the channel.
@@ -199,7 +212,10 @@ impl<'a> Clips<'a> {
         progress.add_total(2 * sampler.count);
         let (mut columns, mut still) = (
             Vec::new(),
-            self.figure.independent_channels().collect::<Vec<_>>(),
+            self.figure
+                .independent_channels()
+                .filter(|&id| !self.is_morph(id))
+                .collect::<Vec<_>>(),
         );
         each_pose(sampler, progress, |_, pose| {
             columns.extend(still.extract_if(.., |id| pose.get(*id) != self.figure[*id].rest()));
@@ -241,7 +257,7 @@ fn keeps_its_order(layers: &[Entry]) -> bool {
             Entry::Keys(keys) if keys.is_relative() => (5, Some(keys.channel())),
             Entry::Keys(keys) => (0, Some(keys.channel())),
             Entry::Sweep(channel, _) => (1, Some(*channel)),
-            Entry::Recording(_) => (2, None),
+            Entry::Recording(_) | Entry::Curve(_) => (2, None),
             Entry::Sequence(_) => (3, None),
             Entry::Together { .. } => (4, None),
         };

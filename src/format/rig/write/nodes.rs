@@ -41,7 +41,7 @@ fn add_channels(table: &mut TableText, channels: &[(&Channel, f64)]) {
     let rank = |(channel, _): &(&Channel, f64)| match channel.motion() {
         Motion::Translate => (0, channel.name().to_owned()),
         Motion::Rotate => (1, String::new()),
-        Motion::Scale => (2, channel.name().to_owned()),
+        Motion::Scale | Motion::Morph => (2, channel.name().to_owned()),
     };
     let is_plain =
         |(channel, _): &(&Channel, f64)| is_standard(channel) && channel.leader.is_none();
@@ -105,6 +105,7 @@ fn in_full(channel: &Channel, rest: f64) -> String {
         Motion::Rotate => "rotate",
         Motion::Translate => "translate",
         Motion::Scale => "scale",
+        Motion::Morph => unreachable!("a node lists its morphs apart from its channels"),
     };
     let axis = numbers(channel.axis().to_array());
     entries.add_if(!is_standard(channel), motion, axis);

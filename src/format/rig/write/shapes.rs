@@ -175,7 +175,10 @@ impl Shapes {
 
     pub(super) fn losses(&self) -> Vec<String> {
         let losses = [
-            (self.has_loose_mesh, "a mesh that is not in a file"),
+            (
+                self.has_loose_mesh,
+                "a mesh that is not in a file of its own, such as a character's",
+            ),
             (
                 self.has_loose_texture,
                 "a texture that is not a mesh file's own",
