@@ -53,7 +53,7 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     let figures = find_figures(&files);
     if figures.is_empty() {
         return Err(Failure::refused(
-            "there is no figure to check there; name BVH, ASF, AMC, URDF, xacro, MJCF or rig files, or folders that hold some",
+            "there is no figure to check there; name rigs, captures, characters, robots or NumPy takes, or folders that hold some",
         ));
     }
     let report = Report {

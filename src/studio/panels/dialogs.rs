@@ -87,7 +87,7 @@ fn ask(ui: &mut Ui, prompt: &mut Prompt, is_new: bool) -> Option<Answer> {
     let (title, note, field, yes) = match prompt {
         Prompt::Open { path } => (
             "Open",
-            "Type the path of a rig, BVH, ASF, AMC, URDF or CSV file, or demo:NAME.".to_owned(),
+            "Type the path of a figure, a motion or a folder, or demo:NAME.".to_owned(),
             Some(path),
             "Open",
         ),
