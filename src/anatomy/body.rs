@@ -45,7 +45,11 @@ pub(crate) fn feet(figure: &Figure, root: NodeId) -> Vec<NodeId> {
     let is_in_foot = |node: NodeId| BodyPart::Foot.matches(&figure[node]);
     let is_ankle =
         |&node: &NodeId| is_in_foot(node) && !figure.path_to_root(node).skip(1).any(is_in_foot);
-    figure.subtree(root).filter(is_ankle).collect()
+    let ankles: Vec<NodeId> = figure.subtree(root).filter(is_ankle).collect();
+    // A character may also have controls that are named after its feet, and that move none of its skin.
+    let is_skinned = |&ankle: &NodeId| figure.subtree(ankle).any(|node| figure[node].moves_skin);
+    let (skinned, others): (Vec<NodeId>, Vec<NodeId>) = ankles.into_iter().partition(is_skinned);
+    if skinned.is_empty() { others } else { skinned }
 }
 
 /// Whether `joint` moves its whole body: nothing branches off above it.

@@ -95,6 +95,18 @@ impl Tracked<'_> {
         self.between(self.parents[joint].unwrap_or(joint), joint)
     }
 
+    /// How much the bone to `joint` varies in length, as a fraction. Its direction is off by about as many radians.
+    fn noise(&self, joint: usize) -> f64 {
+        let lengths = || self.bone(joint).map(DVec3::length);
+        let usual = lengths().sum::<f64>() / self.rows() as f64;
+        (lengths()
+            .map(|length| (length - usual).powi(2))
+            .sum::<f64>()
+            / self.rows() as f64)
+            .sqrt()
+            / usual.max(f64::MIN_POSITIVE)
+    }
+
     /// -1 if the knees bend the wrong way for the hips' names, and otherwise 1.
     fn left(&self) -> f64 {
         let bend = |side: &str| -> Option<DVec3> {
@@ -196,6 +208,7 @@ impl Tracked<'_> {
                         DVec3::Z
                     },
                     fps: self.fps,
+                    noise: self.noise(child).hypot(self.noise(end)),
                 };
                 let lower: Vec<DVec3> = on_parent(end).collect();
                 let clips = directions
@@ -227,6 +240,8 @@ struct Limb {
     /// The direction in which the lower bone folds, at rest.
     fold: DVec3,
     fps: f64,
+    /// By how many radians its measured bend is usually wrong.
+    noise: f64,
 }
 
 impl Limb {
@@ -239,6 +254,8 @@ impl Limb {
         const BENDS: [f64; 2] = [6.0, 30.0];
         /// The weights of a fold that is fully trusted, and of having no twist, per second squared.
         const WEIGHTS: [f64; 2] = [4e4, 4.0];
+        /// How fast a limb usually twists, in radians a second.
+        const SPEED: f64 = 2.0;
         // Parallel transport: rotations that follow the bone with no twist from one frame to the next.
         let carried: Vec<DQuat> = upper
             .iter()
@@ -277,8 +294,14 @@ impl Limb {
                     .clamp(0.0, 1.0)
                     .powi(3)
             };
-            let [of_fold, of_none] = [trust * WEIGHTS[0], (1.0 - trust) * WEIGHTS[1]]
-                .map(|weight| weight / (self.fps * self.fps));
+            // In noisy positions, it takes the folds of several frames to tell the twist.
+            let against_noise =
+                (SPEED * bend.min(90.0).to_radians().sin() / self.noise.max(1e-9)).powi(2);
+            let [of_fold, of_none] = [
+                trust * WEIGHTS[0].min(against_noise),
+                (1.0 - trust) * WEIGHTS[1],
+            ]
+            .map(|weight| weight / (self.fps * self.fps));
             (of_fold * folded + of_none * untwisted, of_fold + of_none)
         };
         let twists = smoothed((0..upper.len()).map(wanted));

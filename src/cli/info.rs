@@ -56,8 +56,9 @@ struct NodeInfo<'a> {
     #[serde(flatten)]
     node: NodeFields<'a>,
     shapes: usize,
-    /// How many joints its shapes bend with.
-    skin_joints: usize,
+    /// The joints that its shapes bend with.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    skin: Vec<&'a str>,
     hidden: bool,
     channels: Vec<ChannelInfo<'a>>,
     #[serde(skip)]
@@ -218,8 +219,8 @@ impl<'a> Info<'a> {
             info.channels
                 .iter()
                 .try_for_each(|channel| write!(out, "  {}", escaped(&channel.text(decimals))))?;
-            if info.skin_joints > 0 {
-                write!(out, "  (skinned to {})", counted(info.skin_joints, "joint"))?;
+            if !info.skin.is_empty() {
+                write!(out, "  (skinned to {})", counted(info.skin.len(), "joint"))?;
             }
             writeln!(
                 out,
@@ -262,7 +263,11 @@ impl<'a> NodeInfo<'a> {
             node: NodeFields::of(node, figure),
             shapes,
             hidden,
-            skin_joints: node.skin_joints().len(),
+            skin: node
+                .skin_joints()
+                .iter()
+                .map(|&joint| figure[joint].name())
+                .collect(),
             channels: node.channels().chain(node.morphs()).map(describe).collect(),
             depth,
         }
@@ -285,7 +290,7 @@ impl ChannelInfo<'_> {
             None if self.min.is_none() && self.max.is_none() => self.name.to_owned(),
             None => format!("{} {min}..{max}", self.name),
         };
-        if self.value == self.rest {
+        if short(self.value) == short(self.rest) {
             range
         } else {
             format!("{range} = {}", short(self.value))

@@ -1,7 +1,11 @@
 //! `manikin export`, `manikin render` and their batches, as a user runs them.
 #![cfg(feature = "cli")]
 
+mod arrays;
 mod batches;
+#[path = "../support/character.rs"]
+mod character;
+mod characters;
 mod figures;
 mod films;
 mod glb;

@@ -24,7 +24,9 @@ pub fn check_beside(files: &[(&str, &[u8])], others: &[(&str, &[u8])]) {
     }
     let frames = loaded.scene.frames();
     for frame in [0, frames / 2, frames.saturating_sub(1)] {
-        let matrices = loaded.scene.pose(frame).world_matrices();
+        let pose = loaded.scene.pose(frame);
+        loaded.scene.bounds(&pose);
+        let matrices = pose.world_matrices();
         assert!(matrices.iter().all(|matrix| matrix.is_finite()));
     }
 }

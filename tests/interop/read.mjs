@@ -1,5 +1,6 @@
 // Reads exports with tools that are not ours. Each line of stdin is a request, {file, times}, and
-// gets a line in answer: Khronos's findings, and where three.js puts every node at each time.
+// gets a line in answer: Khronos's findings, and three.js's bones and where it puts every node at each time.
+// A time is the index of a clip, and seconds.
 // The first argument is a folder in which `npm install gltf-validator three` has been run.
 
 import console from "node:console";
@@ -17,23 +18,29 @@ const { BVHLoader } = await load("three/examples/jsm/loaders/BVHLoader.js");
 const validator = (await load("gltf-validator/index.js")).default;
 
 /** @typedef {{name: string, matrixWorld: {elements: number[]}}} Placed */
-/** @typedef {{root: {updateMatrixWorld(force: boolean): void}, clip: unknown, nodes: [string, Placed][], findings: string[]}} Opened */
+/** @typedef {{root: {updateMatrixWorld(force: boolean): void}, clips: unknown[], nodes: [string, Placed][], bones: string[], findings: string[]}} Opened */
 
 /** @param {string} file @returns {Promise<Opened>} */
 async function openGlb(file) {
   const bytes = new Uint8Array(readFileSync(file));
   /** @type {{severity: number, code: string, pointer: string}[]} */
   const messages = (await validator.validateBytes(bytes, { maxIssues: 0 })).issues.messages;
-  const findings = messages.filter((m) => m.severity <= 1).map((m) => `${m.code} ${m.pointer}`);
+  // A skinned mesh stays on the node that had it, as it does in Blender's files. These warnings are about that.
+  const isFinding = (/** @type {typeof messages[0]} */ m) => m.severity <= (m.code.startsWith("NODE_SKINNED_MESH_") ? 0 : 1);
+  const findings = messages.filter(isFinding).map((m) => `${m.code} ${m.pointer}`);
   // Node.js decodes no pictures; the validator has checked them.
   const noTextures = () => ({ name: "none", loadTexture: () => Promise.resolve(new three.Texture()) });
   const gltf = await new GLTFLoader().register(noTextures).parseAsync(bytes.buffer, "");
   /** @type {[string, Placed][]} */
   const nodes = [];
-  gltf.scene.traverse((/** @type {Placed & {userData: {name?: string}}} */ node) => {
-    if (node.userData.name !== undefined) nodes.push([node.userData.name, node]);
+  /** @type {string[]} */
+  const bones = [];
+  gltf.scene.traverse((/** @type {Placed & {userData: {name?: string}, isBone?: boolean}} */ node) => {
+    if (node.userData.name === undefined) return;
+    nodes.push([node.userData.name, node]);
+    if (node.isBone) bones.push(node.userData.name);
   });
-  return { root: gltf.scene, clip: gltf.animations[0], nodes, findings };
+  return { root: gltf.scene, clips: gltf.animations, nodes, bones, findings };
 }
 
 /** @param {string} file @returns {Opened} */
@@ -51,14 +58,15 @@ function openBvh(file) {
   [...text.matchAll(/^\s*(?:ROOT|JOINT) (.*)$/gm)].forEach((line, index) => (joints[index].name = line[1]));
   /** @type {[string, Placed][]} */
   const nodes = bones.map((b) => [b.name === "ENDSITE" ? `${b.parent.name}_end` : b.name, b]);
-  return { root: skeleton.bones[0], clip, nodes, findings: [] };
+  return { root: skeleton.bones[0], clips: [clip], nodes, bones: [], findings: [] };
 }
 
 for await (const line of createInterface({ input: process.stdin })) {
-  /** @type {{file: string, times: number[]}} */
+  /** @type {{file: string, times: [number, number][]}} */
   const { file, times } = JSON.parse(line);
-  const { root, clip, nodes, findings } = file.endsWith(".glb") ? await openGlb(file) : openBvh(file);
-  const poses = times.map((time) => {
+  const { root, clips, nodes, bones, findings } = file.endsWith(".glb") ? await openGlb(file) : openBvh(file);
+  const poses = times.map(([index, time]) => {
+    const clip = clips[index];
     const mixer = new three.AnimationMixer(root);
     if (clip) mixer.clipAction(clip).setLoop(three.LoopOnce, 1).play().clampWhenFinished = true;
     mixer.update(time);
@@ -68,5 +76,5 @@ for await (const line of createInterface({ input: process.stdin })) {
     mixer.stopAllAction();
     return { world, bounds: box.isEmpty() ? null : [box.min.toArray(), box.max.toArray()] };
   });
-  console.log(JSON.stringify({ findings, poses }));
+  console.log(JSON.stringify({ findings, bones, poses }));
 }

@@ -31,11 +31,15 @@ FIXTURES = [
     ["readers/files/take.bvh"],
     ["readers/files/skeleton.asf", "readers/files/motion.amc"],
     ["readers/files/robot.urdf", "readers/files/moves.csv"],
+    ["readers/files/arm.fbx"],
+    ["readers/files/arm-binary.fbx"],
+    ["readers/files/arm-draco.glb"],
     ["readers/files/part.dae"],
     ["readers/files/part.gltf"],
     ["readers/files/part.obj"],
     ["readers/files/part.stl"],
 ]
+CHARACTERS = {".glb", ".gltf", ".vrm", ".vrma", ".fbx"}
 TOLERANCE = 2e-4
 # Where glTF's X, Y and Z come from, for each up axis: the shortest turn that makes Y up.
 TO_Y_UP = {
@@ -94,24 +98,28 @@ class Subject:
         last = max(int(self.info(*self.case["files"])["frames"]) - 1, 0)
         return sorted({0, last * 3 // 11, last * 2 // 3, last})
 
-    def elsewhere(self, file: str) -> Json:
-        """What the validator and three.js make of `file`, at `frames`."""
-        fps = self.info(*self.case["files"])["fps"]
+    def is_character(self) -> bool:
+        """Whether its clips are curves and its meshes its own, which only a glb keeps."""
+        first = Path(self.case["files"][0])
+        nodes = self.info(*self.case["files"])["nodes"]
+        return first.suffix in CHARACTERS or any("skin" in node for node in nodes)
+
+    def elsewhere(self, file: str, times: list[tuple[int, float]]) -> Json:
+        """What the validator and three.js make of `file`, at pairs of a clip's index and a time."""
         assert self.reader.stdin and self.reader.stdout
-        request = {"file": file, "times": [frame / fps for frame in self.frames()]}
+        request = {"file": file, "times": times}
         print(json.dumps(request), file=self.reader.stdin, flush=True)
         return json.loads(self.reader.stdout.readline())
 
 
 def world_error(got: World, want: World, positions_only: bool = False) -> float:
-    """The largest difference, positions counting as a fraction of the largest coordinate."""
+    """The largest difference, as a fraction of the largest coordinate, or of a scale above 1."""
     size = max([0.1] + [abs(n) for matrix in want.values() for n in matrix[12:15]])
     errors = [0.0]
     for name, matrix in want.items():
         errors += [abs(got[name][i] - matrix[i]) / size for i in range(12, 15)]
-        errors += [
-            abs(got[name][i] - matrix[i]) for i in range(0 if positions_only else 12)
-        ]
+        scale = max([1.0] + [abs(n) for n in matrix[:12]])
+        errors += [abs(got[name][i] - matrix[i]) / scale for i in range(0 if positions_only else 12)]
     return max(errors)
 
 
@@ -123,28 +131,59 @@ def bounds_error(got: Json, want: Json) -> float:
     return float(max(abs(a - b) for a, b in pairs) / size)
 
 
+def moments(subject: Subject) -> list[tuple[int, float, list[str]]]:
+    """The index of a clip in the glb, a time, and the flags for that pose. A character's every clip is tried."""
+    info = subject.info(*subject.case["files"])
+    found = [(0, frame / info["fps"], [f"--frame={frame}"]) for frame in subject.frames()]
+    if subject.is_character():
+        clips = sorted(info["clips"], key=lambda clip: clip["name"] != info["clip"])
+        for index, clip in enumerate(clips):
+            time = 0.43 * (clip["frames"] - 1) / clip["fps"]
+            found.append((index, time, [f"--clip={clip['name']}", f"--time={time}"]))
+        # At the very time of a step, rounding decides which value three.js takes.
+        return found[:1] + found[len(subject.frames()) - 1 :]
+    return found
+
+
+def check_bones(subject: Subject, bones: list[str]) -> None:
+    """Every joint of a skin is a bone, and so is every joint of a capture that has a body."""
+    info = subject.info(*subject.case["files"])
+    want = {joint for node in info["nodes"] for joint in node.get("skin", [])}
+    if not want and Path(subject.case["files"][0]).suffix in {".bvh", ".npy", ".npz"}:
+        want = {node["name"] for node in info["nodes"] if node["shapes"]}
+    if want - set(bones):
+        raise RuntimeError(f"three.js lacks the bones {sorted(want - set(bones))[:3]}")
+
+
 def glb_in_three(subject: Subject) -> Iterator[float]:
-    files = subject.case["files"]
-    answer = subject.elsewhere(subject.export("glb"))
+    files, glb, tried = subject.case["files"], subject.export("glb"), moments(subject)
+    answer = subject.elsewhere(glb, [(clip, time) for clip, time, _ in tried])
     if answer["findings"]:
         raise RuntimeError(f"the validator says {answer['findings'][:3]}")
+    check_bones(subject, answer["bones"])
     axes = TO_Y_UP[subject.info(*files)["up"]]
+    meters = subject.info(*files)["meters_per_unit"] or 1
+    # three.js gives a vertex four joints at most, so there only our own reader can measure the skin.
+    has_many_weights = b'"JOINTS_1"' in Path(glb).read_bytes()
 
     def turned(vector: list[float]) -> list[float]:
         return [vector[axis] * sign for axis, sign in axes] + vector[3:]
 
-    for frame, pose in zip(subject.frames(), answer["poses"], strict=True):
-        ours = subject.world(*files, f"--frame={frame}")
+    def in_our_unit(numbers: list[float]) -> list[float]:
+        return [number / meters for number in numbers]
+
+    for (_, _, flags), pose in zip(tried, answer["poses"], strict=True):
         want = {
             k: [n for c in range(0, 16, 4) for n in turned(m[c : c + 4])]
-            for k, m in ours.items()
+            for k, m in subject.world(*files, *flags).items()
         }
-        yield world_error(pose["world"], want)
-        bounds = subject.info(*files, f"--frame={frame}")["bounds"]
+        yield world_error({k: in_our_unit(m) for k, m in pose["world"].items()}, want)
+        bounds = subject.info(*files, *flags)["bounds"]
         if bounds:
             sides = list(zip(*map(turned, bounds), strict=True))
             bounds = [[min(side) for side in sides], [max(side) for side in sides]]
-        yield bounds_error(pose["bounds"], bounds)
+        got = subject.info(glb, *flags)["bounds"] if has_many_weights else pose["bounds"]
+        yield bounds_error(got and [in_our_unit(corner) for corner in got], bounds)
 
 
 def slides_over_an_offset(bvh: str) -> bool:
@@ -162,9 +201,9 @@ def bvh_in_three(subject: Subject) -> Iterator[float]:
     is_capture = subject.case["files"][0].lower().endswith(".bvh")
     if is_capture and slides_over_an_offset(Path(file).read_text(encoding="utf-8")):
         raise KnownDifference("three.js adds position channels to OFFSET")
-    for frame, pose in zip(
-        subject.frames(), subject.elsewhere(file)["poses"], strict=True
-    ):
+    fps = subject.info(*subject.case["files"])["fps"]
+    answer = subject.elsewhere(file, [(0, frame / fps) for frame in subject.frames()])
+    for frame, pose in zip(subject.frames(), answer["poses"], strict=True):
         want = subject.world(*subject.case["files"], f"--frame={frame}")
         yield world_error(pose["world"], want, positions_only=True)
 
@@ -183,8 +222,14 @@ def bvh_read_back(subject: Subject) -> Iterator[float]:
     return read_back(subject, [subject.export("bvh")], positions_only=True)
 
 
+def npz_read_back(subject: Subject) -> Iterator[float]:
+    return read_back(subject, [subject.export("npz")], positions_only=True)
+
+
 def csv_read_back(subject: Subject) -> Iterator[float]:
-    files = [subject.case["files"][0], subject.export("csv"), "--clip=exported"]
+    # A body model is shaped by its take, so that stays among the files.
+    figure = subject.case["files"][: 2 if subject.is_character() else 1]
+    files = [*figure, subject.export("csv"), "--clip=exported"]
     return read_back(subject, files, positions_only=False)
 
 
@@ -193,6 +238,8 @@ def toml_read_back(subject: Subject) -> Iterator[float]:
     path = str(subject.scratch / "exported.toml")
     subject.run("export", *subject.case["files"], "-o", path, "--show=*")
     yield from read_back(subject, [path], positions_only=False)
+    if subject.is_character() or subject.case["files"][0].endswith((".npy", ".npz")):
+        return
     path = subject.export("toml")
     for pose in subject.case.get("poses", []):
         flags = [f"--{key}={pose[key]}" for key in ("clip", "frame") if key in pose]
@@ -213,6 +260,7 @@ CHECKS: list[Callable[[Subject], Iterator[float]]] = [
     glb_in_three,
     bvh_in_three,
     bvh_read_back,
+    npz_read_back,
     csv_read_back,
     toml_read_back,
 ]

@@ -7,7 +7,7 @@ use zip::{CompressionMethod, ZipWriter};
 
 use super::*;
 
-fn npy(descr: &str, shape: &str, is_fortran: bool, items: &[u8]) -> Vec<u8> {
+pub(super) fn npy(descr: &str, shape: &str, is_fortran: bool, items: &[u8]) -> Vec<u8> {
     let header = format!(
         "{{'descr': '{descr}', 'fortran_order': {}, 'shape': ({shape}), }}\n",
         if is_fortran { "True" } else { "False" }
@@ -21,7 +21,7 @@ fn npy(descr: &str, shape: &str, is_fortran: bool, items: &[u8]) -> Vec<u8> {
     .concat()
 }
 
-fn floats(shape: &str, numbers: &[f64]) -> Vec<u8> {
+pub(super) fn floats(shape: &str, numbers: &[f64]) -> Vec<u8> {
     npy(
         "<f8",
         shape,
@@ -30,7 +30,7 @@ fn floats(shape: &str, numbers: &[f64]) -> Vec<u8> {
     )
 }
 
-fn npz(members: &[(&str, Vec<u8>)]) -> Vec<u8> {
+pub(super) fn npz(members: &[(&str, Vec<u8>)]) -> Vec<u8> {
     let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
     for (key, bytes) in members {
         zip.start_file(

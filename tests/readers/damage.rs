@@ -79,6 +79,8 @@ fn survives(name: &str, whole: &[u8], given: &[&str]) {
                     .flat_map(|pose| pose.world_matrices())
                     .all(|matrix| matrix.is_finite());
                 assert!(is_finite, "{}", String::from_utf8_lossy(&bytes));
+                // Skinning indexes the joints by what the file says.
+                scene.bounds(&poses[1]);
             }
         }
     }
@@ -135,4 +137,40 @@ fn meshes_survive() {
         survives(name, &bytes, &[name]);
     }
     survives("part.mtl", MTL.as_bytes(), &["part.obj"]);
+}
+
+#[test]
+fn characters_survive() {
+    survives("arm.glb", &character::arm_with(|_| {}), &["arm.glb"]);
+    survives(
+        "arm.glb",
+        include_bytes!("files/arm-meshopt.glb"),
+        &["arm.glb"],
+    );
+    #[cfg(feature = "draco")]
+    survives(
+        "arm.glb",
+        include_bytes!("files/arm-draco.glb"),
+        &["arm.glb"],
+    );
+    #[cfg(feature = "fbx")]
+    for bytes in [fbx::FBX.as_bytes(), fbx::BINARY] {
+        survives("arm.fbx", bytes, &["arm.fbx"]);
+    }
+}
+
+#[test]
+fn people_survive() {
+    let scene = open(&[("take.bvh", BVH)]).unwrap().scene;
+    let (mut exported, go_on) = (Vec::new(), |_, _| std::ops::ControlFlow::Continue(()));
+    manikin::format::export::write(&scene, &mut exported, "a.npz", &Default::default(), go_on)
+        .unwrap();
+    for (name, bytes) in [
+        ("a.npz", people::take()),
+        ("a.npz", people::body(24)),
+        ("a.npz", exported),
+        ("a.npy", people::positions()),
+    ] {
+        survives(name, &bytes, &[name]);
+    }
 }

@@ -6,13 +6,19 @@ mod acclaim;
 mod arrays;
 mod bvh;
 mod captures;
+#[path = "../support/character.rs"]
+mod character;
+mod characters;
 mod damage;
+#[cfg(feature = "fbx")]
+mod fbx;
 mod finding;
 mod limits;
 mod logs;
 mod mcap;
 mod meshes;
 mod mjcf;
+mod people;
 mod tables;
 mod urdf;
 mod xacro;
@@ -157,9 +163,21 @@ fn drive(
     folder.load_with(&["robot.urdf", name], choose)
 }
 
+/// Loads one file that has this `content`.
+fn open_bytes(name: &str, content: impl AsRef<[u8]>) -> Result<Loaded, Diagnostic> {
+    let folder = Folder::with(&[]);
+    folder.write(name, content);
+    folder.load(&[name])
+}
+
 #[track_caller]
 fn assert_bounds(loaded: &Loaded, min: [f32; 3], max: [f32; 3]) {
-    let got = loaded.scene.bounds(&loaded.scene.pose(0)).unwrap();
+    assert_bounds_at(loaded, 0.0, min, max);
+}
+
+#[track_caller]
+fn assert_bounds_at(loaded: &Loaded, seconds: f64, min: [f32; 3], max: [f32; 3]) {
+    let got = loaded.scene.bounds(&loaded.scene.pose_at(seconds)).unwrap();
     assert!(
         got.min().abs_diff_eq(min.into(), 1e-4) && got.max().abs_diff_eq(max.into(), 1e-4),
         "{got:?}"

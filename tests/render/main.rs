@@ -2,7 +2,10 @@
 //! standard, not from the renderer.
 #![cfg(feature = "cli")]
 
+#[path = "../support/character.rs"]
+mod character;
 mod overlays;
+mod skins;
 #[path = "../support/mod.rs"]
 mod support;
 

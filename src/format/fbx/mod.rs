@@ -26,6 +26,9 @@ use crate::file::{Diagnostic, number};
 use crate::scene::Scene;
 use meshes::Meshes;
 
+/// How a binary file starts.
+const BINARY: &[u8] = b"Kaydara FBX Binary";
+
 pub(super) static FBX: Format = Format {
     name: "FBX",
     extensions: &["fbx"],
@@ -35,10 +38,8 @@ pub(super) static FBX: Format = Format {
 };
 
 fn recognise(head: &Head) -> Confidence {
-    Confidence::Certain.when(
-        head.bytes.starts_with(b"Kaydara FBX Binary")
-            || head.has_line_starting(&["fbxheaderextension:"]),
-    )
+    Confidence::Certain
+        .when(head.bytes.starts_with(BINARY) || head.has_line_starting(&["fbxheaderextension:"]))
 }
 
 fn read(path: &Path, _: &[Input], loader: &mut Loader) -> Result<Scene, Diagnostic> {
@@ -68,14 +69,14 @@ fn parse(file: &mut MeshFile<'_>) -> Result<ufbx::SceneRoot, Diagnostic> {
     };
     let scene = ufbx::load_memory(&bytes, options).map_err(|error| match error.type_ {
         ErrorType::MemoryLimit | ErrorType::OutOfMemory => budget.exceeded(),
-        ErrorType::TruncatedFile | ErrorType::EmptyFile => file.broken("the FBX is cut short"),
+        _ if !is_whole(&bytes) => file.broken("the FBX is cut short, or is no FBX at all"),
         ErrorType::NodeDepthLimit => file.broken("its nodes exceed the depth limit of 1,024"),
         _ => file.broken(format!(
             "the FBX cannot be read: {}",
             error.description.to_lowercase()
         )),
     })?;
-    if !is_whole(&bytes, scene.metadata.ascii) {
+    if scene.metadata.ascii && !is_whole(&bytes) {
         return Err(file.broken("the FBX is cut short"));
     }
     let repairs = [
@@ -98,11 +99,15 @@ fn parse(file: &mut MeshFile<'_>) -> Result<ufbx::SceneRoot, Diagnostic> {
     Ok(scene)
 }
 
-/// Whether the file goes on to the end of its connections, without which nothing is attached to anything.
-/// ufbx reads a text file that ends between two of its sections.
-fn is_whole(bytes: &[u8], is_text: bool) -> bool {
-    let connections = memchr::memmem::rfind(bytes, b"Connections:");
-    !is_text || connections.is_some_and(|start| bytes[start..].contains(&b'}'))
+/// Whether a binary file has its footer, or a text file has the connections that come near its end. ufbx
+/// reads text that stops between two sections, and then nothing is attached to anything.
+fn is_whole(bytes: &[u8]) -> bool {
+    const END_OF_FOOTER: &[u8] = b"\x75\x8f\x29\x0b";
+    if bytes.starts_with(BINARY) {
+        return bytes.ends_with(END_OF_FOOTER);
+    }
+    memchr::memmem::rfind(bytes, b"Connections:")
+        .is_some_and(|start| bytes[start..].contains(&b'}'))
 }
 
 fn character(

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use super::{morphs, values};
-use crate::clip::{Keyframes, SAME_FRAME};
+use crate::clip::Keyframes;
 use crate::file::Diagnostic;
 use crate::format::budget::Budget;
 use crate::format::character::{Animation, Name, Property, Track};
@@ -20,7 +20,8 @@ pub(super) fn bake(
     let (mut animations, keys) = (Vec::new(), Budget::for_keys(file.path));
     for (index, stack) in scene.anim_stacks.iter().enumerate() {
         // FBX counts time in ticks, which do not divide every frame evenly.
-        let last = ((stack.time_end - stack.time_begin) * fps - 1e3 * SAME_FRAME)
+        const TOLERANCE: f64 = 1e-3;
+        let last = ((stack.time_end - stack.time_begin) * fps - TOLERANCE)
             .ceil()
             .max(0.0);
         let frames = (last as usize).saturating_add(1);

@@ -192,8 +192,8 @@ fn vectors(
             path,
             cause,
             format!(
-                "give it {} numbers for each frame, three for each vector",
-                widths.join(" or ")
+                "give it three numbers for each vector; the widths that fit are {}",
+                widths.join(", ")
             ),
         ));
     }

@@ -1,8 +1,12 @@
 //! Drives the workspace as keys and drags would, with no window.
 
+#[path = "../../../tests/support/character.rs"]
+mod character;
+mod characters;
 mod clips;
 mod corrections;
 mod files;
+mod folders;
 mod keys;
 mod posing;
 mod recovery;
