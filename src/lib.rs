@@ -1,4 +1,4 @@
-//! Shows, poses and animates jointed figures: rigs, motion captures and robots.
+//! Shows, poses and animates jointed figures: rigs, motion captures, characters and robots.
 //!
 //! A [`Figure`] is a tree of named joints and parts. A [`Clip`] turns a frame number into a
 //! [`Pose`], and [`Pose::traverse`] walks the tree with a [`MatrixStack`] to give each node its
@@ -13,7 +13,8 @@
 //! | none | the stack, figures, clips, scenes, [`mod@format`] and [`check`] |
 //! | `render` | the modules `render` and `film`: pictures and films by offscreen OpenGL 3.3 |
 //! | `studio` | the module `studio`: the window |
-//! | `cli` (default) | the `manikin` command |
+//! | `fbx`, `draco` | the readers of FBX, and of glTF meshes that Draco has compressed |
+//! | `cli` (default) | the `manikin` command, with all of the above |
 //!
 //! With no features, the library depends on no OpenGL, window or command-line crate.
 //!

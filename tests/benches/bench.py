@@ -34,6 +34,7 @@ class Bench:
     folder: Path
     rounds: int
     capture: Path | None
+    character: Path | None
 
     def compile(self, name: str, *flags: str) -> Path:
         """Builds one of the peers that are written in C."""

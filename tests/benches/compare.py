@@ -17,6 +17,7 @@ ROWS = {
         rows.csv,
         rows.draw,
         rows.png,
+        rows.character,
         robots.xacro,
         robots.mjcf,
         scaling.clips,
@@ -41,6 +42,7 @@ def main() -> None:
     parser.add_argument(
         "--capture", type=Path, help="a BVH file of your own for the png row"
     )
+    parser.add_argument("--character", type=Path, help="a skinned glTF of your own for the character row")
     for name in "--manikin", "--driver", "--folder":
         parser.add_argument(name, type=Path, required=True, help=argparse.SUPPRESS)
     given = parser.parse_args()
@@ -48,7 +50,7 @@ def main() -> None:
         parser.error(f"there is no row {name}; choose from {', '.join(ROWS)}")
 
     bench = Bench(
-        given.manikin, given.driver, given.folder, max(given.rounds, 1), given.capture
+        given.manikin, given.driver, given.folder, max(given.rounds, 1), given.capture, given.character
     )
     print("| work | manikin | beside | ratio | goal | |\n|---|---|---|---|---|---|")
     for name in given.rows or ROWS:

@@ -3,6 +3,7 @@
 import io
 import json
 import shutil
+import sys
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
@@ -222,3 +223,28 @@ def png(bench: Bench) -> Iterator[Line]:
     yield faster(f"command to a PNG of {file.name}", seconds, "Blender", theirs, 10)
     takes = ours(take(bench.folder)), ours(take(bench.folder, 10))
     yield from tenfold(bench, "PNG from ten times the frames", *takes)
+
+
+def character(bench: Bench) -> Iterator[Line]:
+    file, picture = bench.character, bench.folder / "picture.png"
+    if file is None:
+        file = bench.folder / "character.glb"
+        output(bench.manikin, "export", "demo:gymnast", "-o", bench.folder / "gymnast.bvh")
+        output(bench.manikin, "export", bench.folder / "gymnast.bvh", "-o", file)
+    nodes = json.loads(output(bench.manikin, "info", file, "--json"))["nodes"]
+    require(any("skin" in node for node in nodes), "that the file has a skin")
+    contenders = (
+        wall_clock(bench.manikin, "render", file, "--size", "1280x720", "-o", picture),
+        wall_clock(sys.executable, PEERS / "f3d_png.py", file, picture),
+    )
+    headers = set()
+    for contender in contenders:
+        picture.unlink(missing_ok=True)
+        contender()
+        headers.add(picture.read_bytes()[:24])
+        # A picture of nothing packs into less.
+        require(picture.stat().st_size > 10_000, "that something is drawn")
+    require(len(headers) == 1, "the size of the PNG")
+
+    seconds, theirs = bench.race(*contenders)
+    yield faster(f"command to a PNG of {file.name}", seconds, "F3D", theirs, 3)

@@ -15,7 +15,7 @@ target=${CARGO_TARGET_DIR:-$root/target}
 folder=$target/benches
 mkdir -p "$folder"
 [ -d "$folder/venv" ] || python3 -m venv "$folder/venv"
-"$folder/venv/bin/pip" install --quiet --disable-pip-version-check numpy pin mujoco xacro
+"$folder/venv/bin/pip" install --quiet --disable-pip-version-check numpy pin mujoco xacro f3d
 [ -d "$folder/node_modules/three" ] || npm install --silent --prefix "$folder" three
 
 driver=$(cargo build --manifest-path "$root/Cargo.toml" --locked --release --bin manikin \

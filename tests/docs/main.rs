@@ -85,6 +85,9 @@ fn users_folder() -> Scratch {
         scratch.write(name, format!("{TAKE}{rows}"));
     }
     scratch.write("rig.toml", LEG);
+    for (name, fixture) in [("hero.glb", "arm-meshopt.glb"), ("dance.fbx", "arm-binary.fbx")] {
+        fs::copy(files.join(fixture), scratch.path(name)).unwrap();
+    }
     scratch
 }
 
