@@ -34,11 +34,13 @@ void main() {
     // exists even when a scale flattens the mesh. A reflection's negative determinant would flip
     // the normal, so its sign is cancelled.
     mat3 axes = transpose(mat3(vertex.to_world_rows));
-    axes /= length(axes[0]) + length(axes[1]) + length(axes[2]);
+    axes /= max(length(axes[0]) + length(axes[1]) + length(axes[2]), 1e-30);
     mat3 cofactors =
         mat3(cross(axes[1], axes[2]), cross(axes[2], axes[0]), cross(axes[0], axes[1]));
     float handedness = dot(axes[0], cofactors[0]) < 0.0 ? -1.0 : 1.0;
-    world_normal = normalize(cofactors * vertex.normal) * handedness;
+    // A joint scaled to nothing, or folded right back, leaves a vertex no normal.
+    world_normal = cofactors * vertex.normal * handedness;
+    world_normal /= max(length(world_normal), 1e-18);
 
 #if SHADOW_TAPS > 0
     // Normal offset: sampling a little off the surface, on its lit side, prevents shadow acne.

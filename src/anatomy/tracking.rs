@@ -253,7 +253,7 @@ impl Limb {
         /// The bends, in degrees, between which the direction of the fold comes to be trusted.
         const BENDS: [f64; 2] = [6.0, 30.0];
         /// The weights of a fold that is fully trusted, and of having no twist, per second squared.
-        const WEIGHTS: [f64; 2] = [4e4, 4.0];
+        const WEIGHTS: [f64; 2] = [4e4, 1.0];
         /// How fast a limb usually twists, in radians a second.
         const SPEED: f64 = 2.0;
         // Parallel transport: rotations that follow the bone with no twist from one frame to the next.

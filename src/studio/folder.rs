@@ -1,16 +1,13 @@
-//! Browses a data set: the figures in a folder, one after another.
+//! The figures of a data set that were found in a folder.
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use super::document::Document;
-use super::prompt::PendingAction;
-use super::workspace::Workspace;
 use crate::figure::Figure;
 use crate::file::Diagnostic;
 use crate::format::{self, LoadOptions};
 use crate::scene::Scene;
-use crate::shot::Viewpoint;
 
 /// The figures that were found, and the place in them.
 pub(super) struct Folder {
@@ -21,8 +18,8 @@ pub(super) struct Folder {
     /// The entries that could not be read.
     pub(super) failed: HashSet<usize>,
     /// Whether the last entry that had a clip was playing.
-    plays: bool,
-    options: LoadOptions,
+    pub(super) plays: bool,
+    pub(super) options: LoadOptions,
 }
 
 pub(super) struct FolderEntry {
@@ -103,61 +100,5 @@ impl Folder {
                 )
             }
         }
-    }
-}
-
-impl Workspace {
-    /// Asks for the next listed file, or for the previous one. After the last comes the first.
-    pub(super) fn change_file(&mut self, is_forwards: bool) {
-        let Some(folder) = &self.folder else { return };
-        let listed = folder.listed();
-        let next = if is_forwards {
-            listed
-                .iter()
-                .find(|&&index| index > folder.current)
-                .or(listed.first())
-        } else {
-            listed
-                .iter()
-                .rfind(|&&index| index < folder.current)
-                .or(listed.last())
-        };
-        if let Some(&index) = next {
-            self.request(PendingAction::Browse(index));
-        }
-    }
-
-    /// Shows an entry of the folder from where the last one was seen, and with the same joint selected.
-    pub(super) fn browse(&mut self, index: usize) {
-        let selected = self
-            .selection
-            .map(|node| self.scene().figure()[node].name().to_owned());
-        let (viewpoint, mut orbit, size) = (
-            self.shot.view.viewpoint.clone(),
-            self.shot.orbit,
-            self.shot.survey.size,
-        );
-        let Some(folder) = &mut self.folder else {
-            return;
-        };
-        folder.options.physics |=
-            self.shot.view.overlays.collision || self.shot.view.overlays.inertia;
-        if self.playback.clip().is_some() {
-            folder.plays = self.playback.is_playing();
-        }
-        let ((document, scene, error), plays) = (folder.open(index), folder.plays);
-        self.show_opened(document, scene);
-        (self.load_error, self.notice) = (error, None);
-        if plays {
-            self.playback.play();
-        }
-
-        orbit.pan *= self.shot.survey.size / size;
-        self.shot.orbit = orbit;
-        if !matches!(&viewpoint, Viewpoint::Camera(name) if self.scene().cameras().all(|own| own != name))
-        {
-            self.shot.view.viewpoint = viewpoint;
-        }
-        self.select(selected.and_then(|name| self.scene().figure().node_named(&name)));
     }
 }

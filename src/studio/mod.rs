@@ -5,6 +5,7 @@
 
 mod action;
 mod app;
+mod browsing;
 mod canvas;
 mod correction;
 mod debugger;

@@ -42,7 +42,11 @@ def main() -> None:
     parser.add_argument(
         "--capture", type=Path, help="a BVH file of your own for the png row"
     )
-    parser.add_argument("--character", type=Path, help="a skinned glTF of your own for the character row")
+    parser.add_argument(
+        "--character",
+        type=Path,
+        help="a skinned glTF of your own for the character row",
+    )
     for name in "--manikin", "--driver", "--folder":
         parser.add_argument(name, type=Path, required=True, help=argparse.SUPPRESS)
     given = parser.parse_args()
@@ -50,7 +54,12 @@ def main() -> None:
         parser.error(f"there is no row {name}; choose from {', '.join(ROWS)}")
 
     bench = Bench(
-        given.manikin, given.driver, given.folder, max(given.rounds, 1), given.capture, given.character
+        given.manikin,
+        given.driver,
+        given.folder,
+        max(given.rounds, 1),
+        given.capture,
+        given.character,
     )
     print("| work | manikin | beside | ratio | goal | |\n|---|---|---|---|---|---|")
     for name in given.rows or ROWS:

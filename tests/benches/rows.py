@@ -229,7 +229,9 @@ def character(bench: Bench) -> Iterator[Line]:
     file, picture = bench.character, bench.folder / "picture.png"
     if file is None:
         file = bench.folder / "character.glb"
-        output(bench.manikin, "export", "demo:gymnast", "-o", bench.folder / "gymnast.bvh")
+        output(
+            bench.manikin, "export", "demo:gymnast", "-o", bench.folder / "gymnast.bvh"
+        )
         output(bench.manikin, "export", bench.folder / "gymnast.bvh", "-o", file)
     nodes = json.loads(output(bench.manikin, "info", file, "--json"))["nodes"]
     require(any("skin" in node for node in nodes), "that the file has a skin")

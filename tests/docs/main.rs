@@ -85,7 +85,10 @@ fn users_folder() -> Scratch {
         scratch.write(name, format!("{TAKE}{rows}"));
     }
     scratch.write("rig.toml", LEG);
-    for (name, fixture) in [("hero.glb", "arm-meshopt.glb"), ("dance.fbx", "arm-binary.fbx")] {
+    for (name, fixture) in [
+        ("hero.glb", "arm-meshopt.glb"),
+        ("dance.fbx", "arm-binary.fbx"),
+    ] {
         fs::copy(files.join(fixture), scratch.path(name)).unwrap();
     }
     scratch
@@ -131,8 +134,11 @@ fn every_window_opens() {
     assert!(!calls.is_empty());
     for arguments in calls {
         let title = Desktop::open(users_folder(), &arguments, &[]).title();
+        // For a folder, the title names a file in it.
+        let first = arguments.first().unwrap_or(&"demo:robot");
+        let file = title.split(" - ").next().unwrap();
         assert!(
-            title.starts_with(arguments.first().unwrap_or(&"demo:robot")),
+            title.starts_with(first) || users_folder().path(first).join(file).is_file(),
             "{arguments:?}: {title}"
         );
     }

@@ -167,7 +167,7 @@ fn a_refused_export_leaves_every_file_as_it_was() {
             1,
             "one of the files that were read",
         ),
-        (&["-o", "out.fbx"], 2, "glb, bvh, csv, toml"),
+        (&["-o", "out.fbx"], 2, "glb, bvh, npz, csv, toml"),
         (&["-o", "out.csv", "--scale=2"], 2, "--scale"),
         (&["-o", "out.glb", "--frames=0-2"], 1, "0-1"),
         (&["-o", "out.glb", "--fps=1e9"], 1, "rate"),

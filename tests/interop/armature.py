@@ -29,8 +29,8 @@ frame = pose["time"] * bpy.context.scene.render.fps
 bpy.context.scene.frame_set(int(frame), subframe=frame % 1)
 want = np.array([node["world"][12:15] for node in pose["nodes"]])
 heads = [armature.pose.bones[node["name"]].head for node in pose["nodes"]]
-# Blender is Z-up.
-got = np.array([armature.matrix_world @ head for head in heads])[:, [0, 2, 1]] * [1, 1, -1]
+z_up = np.array([armature.matrix_world @ head for head in heads])
+got = z_up[:, [0, 2, 1]] * [1, 1, -1]
 error = np.abs(got - want).max() / np.abs(want).max()
 assert error < 2e-4, f"the bones are off by {error:.2g}"
 print(f"Blender has one armature of {len(heads)} bones, off by {error:.1e}")

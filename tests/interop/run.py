@@ -119,7 +119,10 @@ def world_error(got: World, want: World, positions_only: bool = False) -> float:
     for name, matrix in want.items():
         errors += [abs(got[name][i] - matrix[i]) / size for i in range(12, 15)]
         scale = max([1.0] + [abs(n) for n in matrix[:12]])
-        errors += [abs(got[name][i] - matrix[i]) / scale for i in range(0 if positions_only else 12)]
+        errors += [
+            abs(got[name][i] - matrix[i]) / scale
+            for i in range(0 if positions_only else 12)
+        ]
     return max(errors)
 
 
@@ -134,7 +137,9 @@ def bounds_error(got: Json, want: Json) -> float:
 def moments(subject: Subject) -> list[tuple[int, float, list[str]]]:
     """The index of a clip in the glb, a time, and the flags for that pose. A character's every clip is tried."""
     info = subject.info(*subject.case["files"])
-    found = [(0, frame / info["fps"], [f"--frame={frame}"]) for frame in subject.frames()]
+    found = [
+        (0, frame / info["fps"], [f"--frame={frame}"]) for frame in subject.frames()
+    ]
     if subject.is_character():
         clips = sorted(info["clips"], key=lambda clip: clip["name"] != info["clip"])
         for index, clip in enumerate(clips):
@@ -182,7 +187,9 @@ def glb_in_three(subject: Subject) -> Iterator[float]:
         if bounds:
             sides = list(zip(*map(turned, bounds), strict=True))
             bounds = [[min(side) for side in sides], [max(side) for side in sides]]
-        got = subject.info(glb, *flags)["bounds"] if has_many_weights else pose["bounds"]
+        got = (
+            subject.info(glb, *flags)["bounds"] if has_many_weights else pose["bounds"]
+        )
         yield bounds_error(got and [in_our_unit(corner) for corner in got], bounds)
 
 
@@ -198,7 +205,7 @@ def slides_over_an_offset(bvh: str) -> bool:
 def bvh_in_three(subject: Subject) -> Iterator[float]:
     file = subject.export("bvh")
     # A capture keeps such offsets when it is exported again: they are its rest pose.
-    is_capture = subject.case["files"][0].lower().endswith(".bvh")
+    is_capture = subject.case["files"][0].lower().endswith((".bvh", ".npy"))
     if is_capture and slides_over_an_offset(Path(file).read_text(encoding="utf-8")):
         raise KnownDifference("three.js adds position channels to OFFSET")
     fps = subject.info(*subject.case["files"])["fps"]

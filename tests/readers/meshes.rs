@@ -156,10 +156,10 @@ fn the_first_place_that_has_the_mesh_wins() {
 
 #[test]
 fn a_bad_mesh_is_one_warning_however_often_it_is_used() {
-    let draco = edit(
+    let packed = edit(
         GLTF,
         "\"scenes\"",
-        "\"extensionsRequired\": [\"KHR_draco_mesh_compression\"], \"scenes\"",
+        "\"extensionsRequired\": [\"EXT_new_compression\"], \"scenes\"",
     );
     let cases = [
         ("other.stl", STL, "--package arm=DIR"),
@@ -169,7 +169,7 @@ fn a_bad_mesh_is_one_warning_however_often_it_is_used() {
             "git lfs pull",
         ),
         ("part.stl", "solid empty\nendsolid\n", "no triangles"),
-        ("part.stl", &draco, "draco"),
+        ("part.stl", &packed, "EXT_new_compression"),
     ];
     let text = robot("filename=\"package://arm/part.stl\"");
     let visual = text.lines().find(|line| line.contains("<visual>")).unwrap();

@@ -258,7 +258,7 @@ fn the_solid_part_of_a_blended_texture_hides_what_is_behind_it() {
         let texture = file.texture(&[[255, 0, 0, 255], [0, 0, 255, 255]]);
         file.json["materials"][0] = json!({ "pbrMetallicRoughness": { "baseColorTexture": texture }, "alphaMode": "BLEND", "doubleSided": true });
     });
-    let picture = on_stage(&glb, &["--set=elbow.rz=180", "--set=elbow.ry=10"]).1;
+    let picture = on_stage(&glb, &["--set=elbow.rz=175", "--set=elbow.ry=10"]).1;
     assert!(
         is_red(picture.get_pixel(60, 100).0),
         "{:?}",

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use glam::{Vec2, Vec3};
+use glam::{DVec3, Vec2, Vec3};
 use gltf::json::mesh::{Mode, Primitive, Semantic};
 use gltf::json::validation::Checked::Valid;
 use gltf::json::{self, Accessor, Index};
@@ -15,6 +15,7 @@ use super::draco;
 use super::materials::{self, Paint};
 use crate::file::Diagnostic;
 use crate::format::budget::Budget;
+use crate::format::material::linear_color;
 use crate::format::mesh::MeshFile;
 use crate::shape::{
     CREASE_DEGREES, Color, Displacement, Face, Influence, Material, Mesh, PerVertex, Surface,
@@ -128,24 +129,39 @@ impl<'a> Meshes<'a> {
                 .material
                 .and_then(|material| self.paints.get(material.value()));
             let json = &self.document.json["meshes"][index.value()]["primitives"][number];
-            if let Some(mesh) = self.mesh(primitive, json, face, paint, file)? {
-                let material = material_for(&mesh, paint);
-                surfaces.push(Surface::new(mesh, material));
-            }
+            surfaces.extend(self.surface(primitive, json, face, paint, file)?);
         }
         self.known.insert(index.value(), surfaces.clone());
         Ok(surfaces)
     }
 
-    /// The mesh of a primitive, unless it has no positions.
-    fn mesh(
+    /// The material for a mesh, with its vertex colours. A still mesh gives them up for their mean.
+    fn material(&self, mesh: &mut Mesh, paint: Option<&Paint>) -> Option<Arc<Material>> {
+        let material = paint.map(|paint| Arc::clone(&paint.material));
+        if mesh.colors.is_empty() {
+            return material;
+        }
+        let mut material = material.map_or(Color::WHITE.into(), Arc::unwrap_or_clone);
+        if self.is_character {
+            material.uses_vertex_colors = true;
+        } else {
+            let colors = std::mem::take(&mut mesh.colors);
+            let sum: DVec3 = colors.iter().map(|color| color.truncate().as_dvec3()).sum();
+            material.color =
+                linear_color(material.color.to_linear() * (sum / colors.len() as f64).as_vec3());
+        }
+        Some(Arc::new(material))
+    }
+
+    /// The surface of a primitive, unless it has no positions.
+    fn surface(
         &self,
         primitive: &Primitive,
         json: &Value,
         face: Face,
         paint: Option<&Paint>,
         file: &MeshFile<'_>,
-    ) -> Result<Option<Mesh>, Diagnostic> {
+    ) -> Result<Option<Surface>, Diagnostic> {
         let (unpacked_triangles, unpacked) = draco::unpack(json, self.data, file)?
             .map(|own| (own.triangles, own.accessors))
             .unzip();
@@ -180,13 +196,15 @@ impl<'a> Meshes<'a> {
             mesh.influences = attributes.influences(count)?;
             mesh.displacements = self.displacements(primitive, &mesh)?;
         }
+        let material = self.material(&mut mesh, paint);
         // glTF shades a mesh that has no normals flat.
         let checked = mesh.checked(if self.is_character {
             0.0
         } else {
             CREASE_DEGREES
         });
-        checked.map(Some).map_err(|_| self.data.broken())
+        let mesh = checked.map_err(|_| self.data.broken())?;
+        Ok(Some(Surface::new(mesh, material)))
     }
 
     fn triangles(
@@ -254,15 +272,4 @@ impl<'a> Meshes<'a> {
         }
         Ok(PerVertex::from_pairs(count, pairs))
     }
-}
-
-fn material_for(mesh: &Mesh, paint: Option<&Paint>) -> Option<Arc<Material>> {
-    let material = paint.map(|paint| Arc::clone(&paint.material));
-    if mesh.colors.is_empty() {
-        return material;
-    }
-    Some(Arc::new(Material {
-        uses_vertex_colors: true,
-        ..material.map_or(Color::WHITE.into(), Arc::unwrap_or_clone)
-    }))
 }

@@ -1,5 +1,6 @@
 //! Reads the tree of nodes: as one still mesh, or as a character with its skins.
 
+use std::collections::hash_map::Entry;
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
@@ -104,8 +105,8 @@ pub(super) fn character(
             node.surfaces = meshes.surfaces(mesh, file)?;
             node.morphs = morphs(document, own, mesh);
             if let Some(index) = own.skin {
-                if !skins.contains_key(&index) {
-                    skins.insert(index, skin(root.get(index), &data, &ids, file)?);
+                if let Entry::Vacant(new) = skins.entry(index) {
+                    new.insert(skin(root.get(index), &data, &ids, file)?);
                 }
                 node.skin = Some(skins[&index].clone());
             }

@@ -153,7 +153,16 @@ fn channel_row(ui: &mut Ui, workspace: &mut Workspace, id: ChannelId, channel: &
         ));
         return;
     }
-    let (low, high) = slider_range(channel, workspace.shot.survey.size.into());
+    // An armature is often scaled, so that its joints slide in units other than the world's.
+    let parent = figure[figure.joint_of(id)].parent();
+    let scale = parent
+        .filter(|_| channel.motion() == Motion::Translate)
+        .map(|parent| workspace.pose.world_matrix(parent).x_axis.length());
+    let (low, high) = slider_range(
+        channel,
+        (workspace.shot.survey.size / scale.filter(|scale| scale.is_normal()).unwrap_or(1.0))
+            .into(),
+    );
     ui.spacing_mut().slider_width = 116.0;
     let slider = Slider::new(&mut value, low..=high)
         .show_value(false)

@@ -279,13 +279,28 @@ impl AnimationBuilder<'_> {
     }
 
     fn finish(self, document: &mut GlbBuilder, name: &str) -> Result<(), WriteError> {
-        let moves = self.tracks.iter().flatten().any(|track| track.0.len() > 1);
+        // An animation needs a track, even if nothing moves: a node's, or else one of weights.
+        let changed_weights: Vec<_> = self
+            .animated
+            .morphed
+            .iter()
+            .zip(&self.weights)
+            .filter(|((_, morphs), weights)| {
+                let stills = morphs.iter().map(|(_, still)| still).cycle();
+                self.tracks.is_empty()
+                    || weights
+                        .iter()
+                        .zip(stills)
+                        .any(|(weight, still)| weight != still)
+            })
+            .collect();
+        let moves = !changed_weights.is_empty()
+            || self.tracks.iter().flatten().any(|track| track.0.len() > 1);
         let mut samplers = Samplers::default();
         for (animated, tracks) in self.animated.nodes.iter().zip(self.tracks) {
             for (((property, width), track), still) in
                 PROPERTIES.into_iter().zip(tracks).zip(animated.still)
             {
-                // An animation needs a track, even if nothing moves.
                 let is_needed = !moves && samplers.channels.is_empty();
                 if track.0 == [(0, still)] && !is_needed {
                     continue;
@@ -306,22 +321,14 @@ impl AnimationBuilder<'_> {
                 )?;
             }
         }
-        for ((node, morphs), weights) in self.animated.morphed.iter().zip(&self.weights) {
-            let stills = morphs.iter().map(|(_, still)| still).cycle();
-            if samplers.channels.is_empty()
-                || weights
-                    .iter()
-                    .zip(stills)
-                    .any(|(weight, still)| weight != still)
-            {
-                samplers.add(
-                    document,
-                    (*node, "weights"),
-                    Interpolation::Linear,
-                    self.times.iter().copied(),
-                    weights,
-                )?;
-            }
+        for ((node, _), weights) in changed_weights {
+            samplers.add(
+                document,
+                (*node, "weights"),
+                Interpolation::Linear,
+                self.times.iter().copied(),
+                weights,
+            )?;
         }
         samplers.finish(document, name);
         Ok(())
