@@ -23,7 +23,7 @@ pub(crate) struct Fit {
     /// Each joint's position on its parent at rest.
     pub(crate) offsets: Vec<DVec3>,
     /// The X of the side that is named left: 1, or -1 if the positions are a mirror image.
-    pub(crate) left: f64,
+    pub(crate) handedness: f64,
 }
 
 impl Fit {
@@ -37,7 +37,7 @@ pub(crate) fn fit_rotations(tracked: &Tracked<'_>) -> Fit {
     let mut fit = Fit {
         rotations: Vec::new(),
         offsets: vec![DVec3::ZERO; count],
-        left: tracked.left(),
+        handedness: tracked.handedness(),
     };
     for joint in 0..count {
         let above = tracked.parents[joint].map_or_else(
@@ -47,13 +47,13 @@ pub(crate) fn fit_rotations(tracked: &Tracked<'_>) -> Fit {
         let children: Vec<usize> = tracked.children(joint).collect();
         let rotations = match children[..] {
             [child] => {
-                let (rest, rotations) = tracked.aim(joint, child, &above, fit.left);
+                let (rest, rotations) = tracked.aim(joint, child, &above, fit.handedness);
                 fit.offsets[child] =
                     rest * mean(tracked.bone(child).map(|bone| DVec3::splat(bone.length())));
                 rotations
             }
             _ => {
-                let rotations = tracked.fork(joint, fit.left, &above).unwrap_or(above);
+                let rotations = tracked.fork(joint, fit.handedness, &above).unwrap_or(above);
                 for child in children {
                     fit.offsets[child] = mean(
                         tracked
@@ -108,7 +108,7 @@ impl Tracked<'_> {
     }
 
     /// -1 if the knees bend the wrong way for the hips' names, and otherwise 1.
-    fn left(&self) -> f64 {
+    fn handedness(&self) -> f64 {
         let bend = |side: &str| -> Option<DVec3> {
             let (knee, ankle) = (
                 self.named(&format!("{side}_knee"))?,
@@ -134,39 +134,37 @@ impl Tracked<'_> {
     }
 
     /// The rotations of a pelvis, a chest, a head with eyes or a hand with fingers.
-    fn fork(&self, joint: usize, left: f64, above: &[DQuat]) -> Option<Vec<DQuat>> {
-        let child = |ending: &str, start: &str| {
-            self.children(joint).find(|&own| {
-                self.names[own].starts_with(start) && self.names[own].ends_with(ending)
-            })
+    fn fork(&self, joint: usize, handedness: f64, above: &[DQuat]) -> Option<Vec<DQuat>> {
+        let child = |word: &str| {
+            self.children(joint)
+                .find(|&own| self.names[own].contains(word))
         };
         // Two lines between joints, each with its direction at rest. The first is kept exactly.
-        let [(first, first_rest), (second, second_rest)] =
-            match (child("", "left"), child("", "right")) {
-                (Some(on_left), Some(on_right)) => {
-                    let is_rigid_chest = self.names[on_left] == "left_collar";
-                    let upwards = match (
-                        child("", "spine").or(child("", "neck").filter(|_| is_rigid_chest)),
-                        child("", "jaw"),
-                    ) {
-                        (Some(top), _) => ([joint, top], DVec3::Y),
-                        (None, Some(_)) => ([joint, on_left], DVec3::new(0.0, 0.6, 0.8)),
-                        (None, None) => ([self.parents[joint]?, joint], DVec3::Y),
-                    };
-                    [([on_right, on_left], DVec3::X * left), upwards]
-                }
-                _ => {
-                    let outwards = if self.names[joint].starts_with("left") {
-                        left
-                    } else {
-                        -left
-                    };
-                    [
-                        ([joint, child("middle1", "")?], DVec3::X * outwards),
-                        ([child("pinky1", "")?, child("index1", "")?], DVec3::Z),
-                    ]
-                }
-            };
+        let [(first, first_rest), (second, second_rest)] = match (child("left"), child("right")) {
+            (Some(on_left), Some(on_right)) => {
+                let is_rigid_chest = self.names[on_left] == "left_collar";
+                let upwards = match (
+                    child("spine").or(child("neck").filter(|_| is_rigid_chest)),
+                    child("jaw"),
+                ) {
+                    (Some(top), _) => ([joint, top], DVec3::Y),
+                    (None, Some(_)) => ([joint, on_left], DVec3::new(0.0, 0.6, 0.8)),
+                    (None, None) => ([self.parents[joint]?, joint], DVec3::Y),
+                };
+                [([on_right, on_left], DVec3::X * handedness), upwards]
+            }
+            _ => {
+                let outwards = if self.names[joint].starts_with("left") {
+                    handedness
+                } else {
+                    -handedness
+                };
+                [
+                    ([joint, child("middle1")?], DVec3::X * outwards),
+                    ([child("pinky1")?, child("index1")?], DVec3::Z),
+                ]
+            }
+        };
         let from_rest = basis(first_rest, second_rest)?.inverse();
         let lines = self
             .between(first[0], first[1])
@@ -182,7 +180,13 @@ impl Tracked<'_> {
     }
 
     /// The direction at rest of the bone from `joint` to its only `child`, and the rotations that point it there.
-    fn aim(&self, joint: usize, child: usize, above: &[DQuat], left: f64) -> (DVec3, Vec<DQuat>) {
+    fn aim(
+        &self,
+        joint: usize,
+        child: usize,
+        above: &[DQuat],
+        handedness: f64,
+    ) -> (DVec3, Vec<DQuat>) {
         let on_parent = |end: usize| {
             self.bone(end)
                 .zip(above)
@@ -191,7 +195,14 @@ impl Tracked<'_> {
         let (side, part) = self.names[joint].split_once('_').unwrap_or_default();
         let rest = match part {
             "hip" | "knee" => DVec3::NEG_Y,
-            "shoulder" | "elbow" | "wrist" => DVec3::X * if side == "left" { left } else { -left },
+            "shoulder" | "elbow" | "wrist" => {
+                DVec3::X
+                    * if side == "left" {
+                        handedness
+                    } else {
+                        -handedness
+                    }
+            }
             _ => mean(on_parent(child)).normalize_or(DVec3::Y),
         };
         let directions: Vec<DVec3> = on_parent(child)

@@ -39,7 +39,7 @@ pub struct Arguments {
     /// Multiply all lengths, in glb, bvh and npz: 0.01 converts centimetres to metres
     #[arg(long, value_name = "FACTOR", value_parser = positive, help_heading = "Writing")]
     scale: Option<f64>,
-    /// Turn the figure and its motion so that this axis is up: y or z
+    /// Turn the figure and its motion so that this axis is up, such as y or z
     #[arg(
         long,
         value_name = "AXIS",

@@ -155,6 +155,7 @@ impl FigureBuilder {
             kind: None,
             own_kind: None,
             meters_per_unit: None,
+            exports_in_meters: false,
         };
         bone::check(&figure)?;
         let followers = order_followers(&figure)?;

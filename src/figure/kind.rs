@@ -49,7 +49,7 @@ impl Figure {
         self.kind.or(self[node].figure_kind).or(self.own_kind)
     }
 
-    /// Whether the file that `node` came from says that it is a performer, as no rig's guess does.
+    /// Whether `node` was declared to be a performer's. A kind that was only guessed does not count.
     pub(crate) fn is_stated_performer(&self, node: NodeId) -> bool {
         self.kind.or(self[node].figure_kind) == Some(FigureKind::Performer)
     }

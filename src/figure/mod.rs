@@ -23,6 +23,7 @@ mod space;
 mod step;
 mod traversal;
 mod trs;
+mod turn;
 mod unique_names;
 
 use std::collections::HashMap;
@@ -85,6 +86,8 @@ pub struct Figure {
     /// The kind that was declared for the nodes that have none from a graft.
     own_kind: Option<FigureKind>,
     meters_per_unit: Option<f64>,
+    /// Whether a format that is always in metres gets the figure scaled to them. A rig's unit scales nothing.
+    pub(crate) exports_in_meters: bool,
 }
 
 #[derive(Debug)]

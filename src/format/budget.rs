@@ -47,7 +47,7 @@ impl Budget {
     }
 
     /// For what the nodes refer to, which many of them can share.
-    pub(super) fn for_links(path: &Path) -> Self {
+    pub(super) fn for_attachments(path: &Path) -> Self {
         Self::new(
             path,
             1_000_000,

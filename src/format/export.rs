@@ -14,7 +14,6 @@ use super::writing::Export;
 pub use super::writing::ExportOptions;
 pub use super::xacro::expand_xacro;
 use super::{FORMATS, Writer};
-use crate::figure::Direction;
 use crate::file::{self, Diagnostic, Progress, WriteError, number, write_atomically};
 use crate::scene::{Frames, Sampler, Scene};
 
@@ -174,13 +173,16 @@ fn check(options: &ExportOptions, writer: &Writer) -> Result<(), WriteError> {
         ("that scale is out of range", "use one from 1e-9 to 1e9")
     } else if options.scale.is_some() && !writer.can_scale {
         ("this format cannot be scaled", "leave the scale out")
-    } else if options.to_up.is_some() && writer.extension == "csv" {
+    } else if options.to_up.is_some() && writer.up_axes.is_empty() {
         (
-            "a table holds channel values, which have no up axis",
+            "this format holds channel values, which have no up axis",
             "leave the up axis out, or export npz",
         )
-    } else if options.to_up.is_some_and(|up| up != Direction::Y) && writer.extension == "glb" {
-        ("glTF is always Y-up", "leave the up axis out")
+    } else if options
+        .to_up
+        .is_some_and(|up| !writer.up_axes.contains(&up))
+    {
+        ("this format has its own up axis", "leave the up axis out")
     } else {
         return Ok(());
     };

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use super::detect::is_named_as_motion;
-use super::{Format, Input, Inside, Reader};
+use super::{Content, Format, Input, Reader};
 use crate::file::Store;
 
 /// The files of one figure: its own first, unless that cannot be found, then its motions.
@@ -58,46 +58,36 @@ pub(super) fn group(files: Vec<Input>, store: &Store) -> Vec<Group> {
 
 /// Finds the figures among meshes and motions. Returns each file with whether it is a motion.
 fn look_inside(files: Vec<Input>, store: &Store) -> Vec<(Input, bool)> {
-    let insides: Vec<Option<&Inside>> = files
+    let contents: Vec<Option<&Content>> = files
         .iter()
         .map(|file| {
             file.format
-                .insides()
-                .find(|inside| (inside.holds)(&file.path, store))
+                .contents()
+                .find(|content| (content.matches)(&file.path, store) == Some(true))
         })
         .collect();
     let as_figure =
-        |index: usize| insides[index].map_or(files[index].format, |inside| &inside.format);
-    // The figure before each file or, for those in front, the first that can be nothing but a figure.
-    let is_either = |index: usize| {
-        files[index].format.is_motion()
-            && insides[index].is_none_or(|inside| inside.plays_on.is_some())
+        |index: usize| contents[index].map_or(files[index].format, |content| &content.format);
+    let may_be_motion = |index: usize| {
+        contents[index].map_or(files[index].format.is_motion(), |content| {
+            content.as_motion.is_some()
+        })
     };
-    let mut owner = (0..files.len())
-        .find(|&index| !is_either(index))
+    // The figure before each file or, for those in front, the first that can be nothing but a figure.
+    let mut figure = (0..files.len())
+        .find(|&index| !may_be_motion(index))
         .map(as_figure);
     let mut decided = Vec::new();
     for (index, file) in files.iter().enumerate() {
-        decided.push(match (insides[index], owner) {
-            // A figure that is itself inside such a file reads its own motions.
-            (Some(inside), Some(figure))
-                if inside.plays_on.is_some_and(|plays_on| plays_on(figure)) =>
-            {
-                (
-                    input(
-                        &file.path,
-                        if figure.extensions.is_empty() {
-                            &inside.format
-                        } else {
-                            file.format
-                        },
-                    ),
-                    true,
-                )
-            }
-            (None, _) if file.format.is_motion() => (file.clone(), true),
-            _ => (input(&file.path, owner.insert(as_figure(index))), false),
-        });
+        let as_motion = match contents[index] {
+            Some(content) => content
+                .as_motion
+                .zip(figure)
+                .and_then(|(as_motion, figure)| as_motion(&file.path, store, figure)),
+            None => file.format.is_motion().then_some(file.format),
+        };
+        let format = as_motion.unwrap_or_else(|| *figure.insert(as_figure(index)));
+        decided.push((input(&file.path, format), as_motion.is_some()));
     }
     decided
 }

@@ -130,8 +130,6 @@ pub(crate) struct Loader {
     include_stack: Vec<PathBuf>,
     /// The timestamp that became time 0 in the last table that was read, if it had timestamps.
     pub(super) clock_start: Option<f64>,
-    /// The up axis of the last motion that was read, if it states one.
-    pub(super) motion_up: Option<Direction>,
 }
 
 impl Loader {
@@ -286,7 +284,7 @@ impl Loader {
             .figure()
             .with_all_optional_channels()
             .map_err(|error| Diagnostic::new(path, error.cause, error.cure))?;
-        let (mut clips, mut driven) = (Vec::new(), HashSet::new());
+        let (mut clips, mut driven, mut up) = (Vec::new(), HashSet::new(), None);
         for (motion, read) in readers {
             for take in read(motion, &full, self)? {
                 driven.extend(
@@ -295,10 +293,11 @@ impl Loader {
                         .flat_map(Recording::channels)
                         .map(|&id| full[full.joint_of(id)].name()),
                 );
+                up = up.or(take.up);
                 clips.push((motion, take.into_clip(motion, &full)?));
             }
         }
-        let up = self.motion_up.take().unwrap_or(scene.figure().up());
+        let up = up.unwrap_or(scene.figure().up());
         let new_base = driven
             .iter()
             .copied()
@@ -330,7 +329,7 @@ impl Loader {
     }
 
     fn figure(&mut self, file: &Input, motions: &[Input]) -> Result<Scene, Diagnostic> {
-        let (path, extension) = (&file.path, file.format.extensions.first().unwrap_or(&""));
+        let (path, extensions) = (&file.path, file.format.extensions);
         let (cause, cure) = match file.format.reader {
             Reader::Figure(read) | Reader::Robot { read, .. } => return read(path, motions, self),
             Reader::Mesh { is_in_meters, .. } => return self.lone_mesh(path, is_in_meters),
@@ -340,17 +339,20 @@ impl Loader {
                     of.name
                 ),
                 format!(
-                    "name both: manikin skeleton.{} motion.{extension}",
-                    of.extensions[0]
+                    "name both: manikin skeleton.{} motion.{}",
+                    of.extensions[0], extensions[0]
                 ),
             ),
             // The reader of the figures that such files usually hold can best say what this one lacks.
-            Reader::Motion(_) if let Some(inside) = file.format.insides().next() => {
-                return self.figure(&gather::input(path, &inside.format), motions);
+            Reader::Motion(_) if let Some(content) = file.format.contents().next() => {
+                return self.figure(&gather::input(path, &content.format), motions);
             }
             Reader::Motion(_) => (
                 "this motion needs a figure".to_owned(),
-                format!("name the figure first: manikin robot.urdf moves.{extension}"),
+                format!(
+                    "name the figure first: manikin robot.urdf moves.{}",
+                    extensions[0]
+                ),
             ),
         };
         Err(Diagnostic::new(path, cause, cure))

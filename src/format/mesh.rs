@@ -1,10 +1,12 @@
 //! Code shared by the mesh readers. A file becomes one shape, in its own unit of length.
 
+use std::borrow::Cow;
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::detect::{self, Confidence, Head};
-use super::texture::Textures;
+use super::texture::{self, Textures};
 use super::{Format, Reader};
 use crate::file::{self, Diagnostic, Source, Store};
 use crate::shape::{Corners, Mesh, Shape, Surface, Texture};
@@ -40,6 +42,12 @@ pub(super) fn read(
         }
         Ok(Shape::from_file(path.to_owned(), surfaces.into()))
     })
+}
+
+/// Where a texture's image is.
+pub(super) enum Image<'a> {
+    File(&'a str),
+    Embedded(Cow<'a, [u8]>),
 }
 
 impl MeshFile<'_> {
@@ -166,6 +174,26 @@ impl MeshFile<'_> {
             .find(name)
             .and_then(|path| self.textures.read(&path, self.store));
         self.optional(texture)
+    }
+
+    /// The textures of numbered `images`. One that cannot be read is warned about.
+    pub(super) fn textures(
+        &mut self,
+        images: Vec<(usize, Image<'_>)>,
+    ) -> Result<HashMap<usize, Arc<Texture>>, Diagnostic> {
+        let (mut textures, mut embedded) = (HashMap::new(), Vec::new());
+        for (number, image) in images {
+            match image {
+                Image::File(name) => {
+                    textures.extend(self.texture(name).map(|texture| (number, texture)))
+                }
+                Image::Embedded(bytes) => embedded.push((number, bytes)),
+            }
+        }
+        for (number, texture) in texture::decode_all(&embedded, self.path)? {
+            textures.extend(self.optional(texture).map(|texture| (number, texture)));
+        }
+        Ok(textures)
     }
 
     /// Turns an error into a warning. A mesh can be drawn without its texture or material file.

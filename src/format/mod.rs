@@ -60,7 +60,7 @@ pub use robot::{Defect, DefectKind};
 pub use search::{find_figures, folders_to_search};
 use writing::Export;
 
-use crate::figure::Figure;
+use crate::figure::{Direction, Figure};
 use crate::file::xml::Tag;
 use crate::file::{Progress, Store, WriteError};
 use crate::scene::Scene;
@@ -88,8 +88,8 @@ static FORMATS: &[&Format] = &[
     &msh::MSH,
 ];
 
-/// The figures that files of those formats may hold. The first that a file holds wins.
-static INSIDES: &[&Inside] = &[
+/// The kinds of figure that files of those formats may hold. The first that matches a file wins.
+static CONTENTS: &[&Content] = &[
     &gltf::CHARACTER,
     &numpy::SMPL_TAKE,
     &numpy::BODY_MODEL,
@@ -97,17 +97,22 @@ static INSIDES: &[&Inside] = &[
     &numpy::POSITIONS,
 ];
 
-/// A kind of figure in files that are otherwise meshes or motions, so that only a look inside can tell.
-struct Inside {
-    /// The format of such a file once that is known.
+/// A kind of figure in a format that otherwise holds meshes or motions, such as a character in glTF.
+struct Content {
+    /// How a file is read that matches.
     format: Format,
-    of: &'static Format,
-    holds: fn(&Path, &Store) -> bool,
-    /// If it can be a motion too: whether it is one when it is named with a figure of this format.
-    plays_on: Option<fn(&Format) -> bool>,
+    container: &'static Format,
+    /// Whether a file holds such a figure, or `None` if it is too damaged to tell.
+    matches: fn(&Path, &Store) -> Option<bool>,
+    /// `None` if it is always a figure.
+    as_motion: Option<AsMotion>,
     /// Whether a folder search lists it.
     is_searched: bool,
 }
+
+/// Given a file and the format of the figure that it is named with: the format in which it is that
+/// figure's motion, or `None` if it is a figure of its own.
+type AsMotion = fn(&Path, &Store, &Format) -> Option<&'static Format>;
 
 /// One row of the table of formats.
 struct Format {
@@ -158,6 +163,8 @@ struct Writer {
     holds_every_clip: bool,
     /// Whether it supports the `scale` option.
     can_scale: bool,
+    /// The axes that the `to_up` option may name.
+    up_axes: &'static [Direction],
     write: fn(&mut dyn Write, &Export, &mut Progress) -> Result<Losses, WriteError>,
 }
 
@@ -172,8 +179,8 @@ struct Input {
 }
 
 impl Format {
-    /// A format that no file has by its name or its first bytes. See [`Inside`].
-    const fn of_figures(
+    /// The format of a [`Content`], which no file has by its name or its first bytes.
+    const fn for_content(
         name: &'static str,
         read: fn(&Path, &[Input], &mut Loader) -> Result<Scene>,
     ) -> Self {
@@ -187,8 +194,11 @@ impl Format {
     }
 
     /// The kinds of figure that its files may hold.
-    fn insides(&self) -> impl Iterator<Item = &'static Inside> {
-        INSIDES.iter().copied().filter(|inside| inside.of.is(self))
+    fn contents(&self) -> impl Iterator<Item = &'static Content> {
+        CONTENTS
+            .iter()
+            .copied()
+            .filter(|content| content.container.is(self))
     }
 
     fn is_robot(&self) -> bool {

@@ -35,7 +35,7 @@ pub struct LoadOptions {
     /// Whether to read those too, and list the [defects](super::Loaded::defects) of a robot's description.
     pub find_defects: bool,
     /// Set if a rig uses the file without `own_axes`: the names that the rig has taken, less the use's prefix.
-    pub(crate) as_part_of_rig: Option<Vec<String>>,
+    pub(crate) names_taken_by_rig: Option<Vec<String>>,
 }
 
 impl LoadOptions {
@@ -78,7 +78,7 @@ impl LoadOptions {
                 defaults.columns
             },
             quaternion: self.quaternion.or(defaults.quaternion),
-            as_part_of_rig: defaults.as_part_of_rig,
+            names_taken_by_rig: defaults.names_taken_by_rig,
             ..self.clone()
         }
     }

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use super::detect::{is_bag, is_named_as_motion};
 use super::gather::{Group, group, input};
 use super::robot::Outline;
-use super::{Format, Loader, Reader, rig, table};
+use super::{Format, LoadOptions, Loader, Reader, numpy, rig, table};
 use crate::file::xml::Tag;
 use crate::file::{self, Store, pipe};
 
@@ -17,8 +17,9 @@ const COMMON_EXTENSIONS: [&str; 4] = ["toml", "xml", "txt", ""];
 
 /// Lists the figures in files and folders, each as the files to give to [`load`](super::load).
 ///
-/// Folders are searched to any depth, in name order. Each AMC motion is listed with its skeleton.
-/// Still meshes, logs, arrays that are no take of a person, fragments of robots, hidden files and anything else in a folder are skipped. A path
+/// Folders are searched to any depth, in name order. Each AMC motion is listed with its skeleton, and each
+/// SMPL take with a body model that is named just before its folder. Still meshes, logs, arrays that are no
+/// take of a person, fragments of robots, hidden files and anything else in a folder are skipped. A path
 /// that is named explicitly is always listed, so that loading it can report what is wrong.
 pub fn find_figures(paths: &[impl AsRef<Path>]) -> Vec<Vec<PathBuf>> {
     let (mut groups, mut named, mut seen) = (Vec::new(), Vec::new(), HashSet::new());
@@ -29,10 +30,9 @@ pub fn find_figures(paths: &[impl AsRef<Path>]) -> Vec<Vec<PathBuf>> {
             groups.extend(group(std::mem::take(&mut named), store));
             let mut found = Vec::new();
             search(path, store, &mut seen, &mut found);
-            groups.extend(without_fragments(
-                without_meshes_of_robots(found, store),
-                store,
-            ));
+            let mut found = without_meshes_of_robots(without_fragments(found, store), store);
+            put_on_body_model(&mut found, &mut groups);
+            groups.append(&mut found);
         } else {
             // If this fails, loading the file reports it.
             let _ = pipe::receive(path);
@@ -75,25 +75,48 @@ pub fn folders_to_search(paths: &[impl AsRef<Path>]) -> HashSet<PathBuf> {
     folders
 }
 
-/// Leaves out the characters that a robot names as its meshes. An exporter may leave an animation in one.
+/// Leaves out the characters that a robot has as its meshes. An exporter may leave an animation in one.
 fn without_meshes_of_robots(mut groups: Vec<Group>, store: &Store) -> Vec<Group> {
-    let may_be_mesh = |group: &Group| matches!(group[0].format.name, "glTF" | "FBX");
+    let may_be_mesh = |group: &Group| {
+        let format = Format::by_extension(&group[0].path);
+        format.is_some_and(|format| matches!(format.reader, Reader::Mesh { .. }))
+            || file::extension(&group[0].path) == "fbx"
+    };
     if groups.iter().any(may_be_mesh) {
-        let robots = groups.iter().filter(|group| group[0].format.is_robot());
-        let texts: Vec<String> = robots
-            .filter_map(|group| Some(store.text(&group[0].path).ok()?.text))
-            .collect();
-        let named: HashSet<&str> = texts
-            .iter()
-            .flat_map(|text| text.split(['"', '\'', '/', '\\', '}']))
-            .collect();
-        let is_named = |path: &Path| {
-            path.file_name()
-                .is_some_and(|name| named.contains(&*name.to_string_lossy()))
+        let files_of = |robot: &Group| {
+            let mut loader = Loader::new(LoadOptions {
+                physics: true,
+                ..LoadOptions::default()
+            });
+            // A robot that fails has still noted the files that it came to.
+            let _ = loader.load(&[&robot[0].path]);
+            loader.files
         };
-        groups.retain(|group| !(may_be_mesh(group) && is_named(&group[0].path)));
+        let robots = groups.iter().filter(|group| group[0].format.is_robot());
+        let used: HashSet<PathBuf> = robots
+            .flat_map(files_of)
+            .map(|path| store.identity(&path))
+            .collect();
+        groups.retain(|group| {
+            !(may_be_mesh(group) && used.contains(&store.identity(&group[0].path)))
+        });
     }
     groups
+}
+
+/// Puts the SMPL takes that were `found` in a folder on a body model that is the last of `groups`.
+fn put_on_body_model(found: &mut [Group], groups: &mut Vec<Group>) {
+    let is_take = |group: &Group| group[0].format.is(&numpy::SMPL_TAKE.format);
+    let is_body =
+        |group: &mut Group| group.len() == 1 && group[0].format.is(&numpy::BODY_MODEL.format);
+    if found.iter().any(is_take)
+        && let Some(body) = groups.pop_if(is_body)
+    {
+        found
+            .iter_mut()
+            .filter(|group| is_take(group))
+            .for_each(|take| take.insert(0, body[0].clone()));
+    }
 }
 
 /// Leaves out the descriptions that are only parts of a robot. A file that has bodies and that no
@@ -184,11 +207,14 @@ fn searched_format(path: &Path, store: &Store) -> Option<&'static Format> {
         )
     };
     let extension = file::extension(path);
-    if let Some(outer) =
-        Format::by_extension(path).filter(|format| format.insides().next().is_some())
+    if let Some(container) =
+        Format::by_extension(path).filter(|format| format.contents().next().is_some())
     {
-        let inside = outer.insides().find(|inside| (inside.holds)(path, store))?;
-        return inside.is_searched.then_some(&inside.format);
+        // A file that is too damaged to tell is listed, so that loading it reports that.
+        let content = container
+            .contents()
+            .find(|content| (content.matches)(path, store) != Some(false))?;
+        return content.is_searched.then_some(&content.format);
     }
     let format = if COMMON_EXTENSIONS.contains(&extension.as_str()) {
         Format::by_content(path, store)

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use crate::file::{self, Diagnostic, Store};
 
-pub(super) const SAVE_ARRAYS: &str = "in Python, save plain arrays of numbers or text with numpy.savez(\"motion.npz\", dof_pos=..., fps=...)";
+pub(super) const SAVE_ARRAYS: &str = "in Python, save plain arrays of numbers or text with numpy.savez(\"motion.npz\", dof_pos=..., fps=...) for a robot, with poses=... and trans=... for SMPL, or with numpy.save for joint positions";
 
 struct Unsupported {
     extensions: &'static [&'static str],

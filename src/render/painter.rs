@@ -139,9 +139,13 @@ impl Painter {
             };
             let program = self.programs.activate(Shader::Shadow, variant)?;
             program.set("world_to_clip", Uniform::Mat4(world_to_shadow));
-            for batch in run {
-                self.surfaces.draw_shadow(program, batch)?;
-            }
+            // A character's normals need not be square to its faces, so an offset along them may not prevent acne.
+            self.gpu.offset_depth(variant.features.deformed);
+            let drawn = run
+                .iter()
+                .try_for_each(|batch| self.surfaces.draw_shadow(program, batch));
+            self.gpu.offset_depth(false);
+            drawn?;
         }
         self.shadow_map
             .insert(map)
@@ -242,6 +246,20 @@ impl Painter {
 }
 
 impl Gpu {
+    /// Pushes faces back by a few texels' worth of their slope, or stops doing so.
+    fn offset_depth(&self, is_on: bool) {
+        let gl = self.gl();
+        // SAFETY: the context is current, and these calls take only constants.
+        unsafe {
+            gl.polygon_offset(3.0, 4.0);
+            if is_on {
+                gl.enable(glow::POLYGON_OFFSET_FILL);
+            } else {
+                gl.disable(glow::POLYGON_OFFSET_FILL);
+            }
+        }
+    }
+
     /// Culls front faces, back faces or neither. A reflection reverses the winding order.
     pub(super) fn cull(&self, side: Option<u32>, mirrored: bool) {
         let gl = self.gl();

@@ -6,7 +6,7 @@ use glam::{DVec3, Mat4};
 
 use super::Scene;
 use crate::clip::{Clip, Entry};
-use crate::figure::{BuildError, ChannelId, Motion, Pose, Transform};
+use crate::figure::{BuildError, ChannelId, Motion, Node, NodeId, Pose, Transform};
 
 /// Leaves a margin below `f32::MAX` for the sums within a matrix product.
 const LARGEST: f64 = 1e37;
@@ -83,29 +83,50 @@ pub(crate) fn check(scene: &Scene) -> Result<(), BuildError> {
             .iter()
             .map(MatrixBound::of_call)
             .chain(channels);
-        let shapes_fit = |bound: &MatrixBound| {
-            let mut meshes = node.shapes().iter().flat_map(|shape| shape.meshes());
-            meshes.all(|(mesh, _, mesh_to_node)| {
-                let corner = mesh.bounds.map(|own| own.min().abs().max(own.max().abs()));
-                let corner = MatrixBound::new(1.0, corner.unwrap_or_default().as_dvec3().length());
-                [MatrixBound::of(mesh_to_node), corner]
-                    .into_iter()
-                    .try_fold(*bound, MatrixBound::times)
-                    .is_some()
-            })
-        };
-        let bound = calls
+        bounds[id.index()] = calls
             .try_fold(parent, MatrixBound::times)
-            .filter(shapes_fit);
-        bounds[id.index()] = bound.ok_or_else(|| {
-            let cause = format!(
-                "the place or size of \"{}\" exceeds the limit of 1e37",
-                node.name()
+            .ok_or_else(|| too_large(node))?;
+    }
+    for node in figure.nodes() {
+        let weight = |target: u32| {
+            node.morphs()
+                .nth(target as usize)
+                .map_or(0.0, |id| lows.get(id).abs().max(highs.get(id).abs()))
+        };
+        for (mesh, _, mesh_to_node) in node.shapes().iter().flat_map(|shape| shape.meshes()) {
+            let corner = mesh.bounds.map(|own| own.min().abs().max(own.max().abs()));
+            let corner = MatrixBound::new(
+                1.0,
+                corner.unwrap_or_default().as_dvec3().length() + mesh.morph_margin(weight),
             );
-            BuildError::new(id, cause, "use smaller lengths and scales")
-        })?;
+            let fits = |carrier: NodeId, mesh_to_carrier: Mat4| {
+                [MatrixBound::of(mesh_to_carrier), corner]
+                    .into_iter()
+                    .try_fold(bounds[carrier.index()], MatrixBound::times)
+                    .is_some()
+            };
+            let skin_fits = node.skin.as_ref().is_none_or(|skin| {
+                mesh.joints().all(|joint| {
+                    fits(
+                        skin.joints[joint as usize],
+                        skin.inverse_binds[joint as usize],
+                    )
+                })
+            });
+            if !(fits(node.id(), mesh_to_node) && skin_fits) {
+                return Err(too_large(node));
+            }
+        }
     }
     Ok(())
+}
+
+fn too_large(node: &Node) -> BuildError {
+    let cause = format!(
+        "the place or size of \"{}\" exceeds the limit of 1e37",
+        node.name()
+    );
+    BuildError::new(node.id(), cause, "use smaller lengths and scales")
 }
 
 /// The poses with every channel at the lowest, and at the highest, that a clip gives it.

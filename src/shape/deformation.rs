@@ -5,7 +5,7 @@
 
 use std::collections::BTreeMap;
 
-use glam::{Mat4, Vec3};
+use glam::{DMat3, Mat4, Vec3};
 
 use super::{Bounds, Mesh, PerVertex};
 
@@ -40,7 +40,7 @@ pub(crate) struct Extents {
     /// The box of the vertices that each joint moves. `None` stands for those that no joint moves.
     boxes: Vec<(Option<u32>, Bounds)>,
     /// How far each morph target moves any vertex.
-    reaches: Vec<(u32, f32)>,
+    distances: Vec<(u32, f32)>,
 }
 
 impl PerVertex<Influence> {
@@ -92,31 +92,27 @@ impl Deformation {
     /// A box that holds all of the deformed `mesh`. A skinned vertex is a weighted mean of the places
     /// that its joints take it to, so it lies within any box that holds those.
     pub(crate) fn loose_bounds(&self, mesh: &Mesh, mesh_to_world: Mat4) -> Option<Bounds> {
-        let Extents { boxes, reaches } = &mesh.extents;
-        let margin = reaches
-            .iter()
-            .map(|&(target, reach)| self.weight(target).abs() * reach)
-            .sum();
+        let margin = mesh.morph_margin(|target| self.weight(target).into()) as f32;
         let placed = |&(joint, bounds): &(Option<u32>, Bounds)| {
             let matrix = joint.and_then(|joint| self.palette.get(joint as usize));
             bounds
                 .grown(margin)
                 .transformed(*matrix.unwrap_or(&mesh_to_world))
         };
-        boxes.iter().map(placed).reduce(Bounds::union)
+        mesh.extents.boxes.iter().map(placed).reduce(Bounds::union)
     }
 }
 
 impl Extents {
     /// The extents of a mesh whose bounds are known.
     pub(super) fn of(mesh: &Mesh) -> Self {
-        let (mut boxes, mut reaches) = (BTreeMap::new(), BTreeMap::new());
+        let (mut boxes, mut distances) = (BTreeMap::new(), BTreeMap::new());
         for &Displacement {
             target, position, ..
         } in mesh.displacements.all()
         {
-            let reach: &mut f32 = reaches.entry(target).or_default();
-            *reach = reach.max(position.length());
+            let distance: &mut f32 = distances.entry(target).or_default();
+            *distance = distance.max(position.length());
         }
         if mesh.influences.is_empty() {
             boxes.extend(mesh.bounds.map(|bounds| (None, bounds)));
@@ -132,24 +128,31 @@ impl Extents {
         }
         Self {
             boxes: boxes.into_iter().collect(),
-            reaches: reaches.into_iter().collect(),
+            distances: distances.into_iter().collect(),
         }
     }
 }
 
 impl Mesh {
+    /// A bound on how far the morph targets move any vertex, given the `weight` of each.
+    pub(crate) fn morph_margin(&self, weight: impl Fn(u32) -> f64) -> f64 {
+        let distances = self.extents.distances.iter();
+        distances
+            .map(|&(target, distance)| weight(target).abs() * f64::from(distance))
+            .sum()
+    }
+
     /// The joints that move any vertex, in order.
     pub(crate) fn joints(&self) -> impl Iterator<Item = u32> {
         self.extents.boxes.iter().filter_map(|&(joint, _)| joint)
     }
 
-    /// The joint that has the most weight at a point of a triangle, which is given by the share that
-    /// each corner has in it.
-    pub(crate) fn heaviest_joint(&self, corners: [u32; 3], shares: Vec3) -> Option<u32> {
+    /// The joint that has the most weight at a point of a triangle, which has these barycentric coordinates.
+    pub(crate) fn heaviest_joint(&self, corners: [u32; 3], barycentric: Vec3) -> Option<u32> {
         let mut weights = BTreeMap::<u32, f32>::new();
-        for (corner, share) in corners.into_iter().zip(shares.to_array()) {
+        for (corner, factor) in corners.into_iter().zip(barycentric.to_array()) {
             for influence in self.influences.of(corner as usize) {
-                *weights.entry(influence.joint).or_default() += share * influence.weight;
+                *weights.entry(influence.joint).or_default() += factor * influence.weight;
             }
         }
         weights
@@ -201,7 +204,11 @@ impl PosedMesh<'_> {
                 .palette
                 .get(self.mesh.influences.all().first()?.joint as usize)
         };
-        glam::DMat3::from_mat4(of_a_joint().unwrap_or(&self.mesh_to_world).as_dmat4()).determinant()
-            < 0.0
+        mirrors(*of_a_joint().unwrap_or(&self.mesh_to_world))
     }
+}
+
+/// Whether `matrix` has a reflection in it.
+pub(crate) fn mirrors(matrix: Mat4) -> bool {
+    DMat3::from_mat4(matrix.as_dmat4()).determinant() < 0.0
 }

@@ -26,7 +26,7 @@ use glam::{Mat4, Vec2, Vec3};
 
 pub use bounds::Bounds;
 pub(crate) use corners::{Corners, Face, polygon_corners};
-pub(crate) use deformation::{Deformation, Displacement, Influence, PosedMesh};
+pub(crate) use deformation::{Deformation, Displacement, Influence, PosedMesh, mirrors};
 pub(crate) use form::{Form, MAX_SEGMENTS, Shading};
 pub use loft::Ring;
 pub(crate) use material::{AlphaMode, Sampling, Texture, Wrap};

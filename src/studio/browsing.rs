@@ -2,13 +2,15 @@
 
 use super::prompt::PendingAction;
 use super::workspace::Workspace;
+use crate::figure::Figure;
+use crate::scene::Scene;
 use crate::shot::Viewpoint;
 
 impl Workspace {
     /// Asks for the next listed file, or for the previous one. After the last comes the first.
     pub(super) fn change_file(&mut self, is_forwards: bool) {
         let Some(folder) = &self.folder else { return };
-        let listed = folder.listed();
+        let listed = &folder.listed;
         let next = if is_forwards {
             listed
                 .iter()
@@ -43,9 +45,16 @@ impl Workspace {
         if self.playback.clip().is_some() {
             folder.plays = self.playback.is_playing();
         }
-        let ((document, scene, error), plays) = (folder.open(index), folder.plays);
-        self.show_opened(document, scene);
-        (self.load_error, self.notice) = (error, None);
+        let plays = folder.plays;
+        match folder.open(index) {
+            Ok((document, scene)) => self.show_opened(Some(document), scene),
+            Err(error) => {
+                let nothing = Figure::builder().build().expect("no node can be at fault");
+                self.show_opened(None, Scene::new(nothing));
+                self.load_error = Some(error);
+            }
+        }
+        self.notice = None;
         if plays {
             self.playback.play();
         }

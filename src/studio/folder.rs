@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use super::document::Document;
-use crate::figure::Figure;
+
 use crate::file::Diagnostic;
 use crate::format::{self, LoadOptions};
 use crate::scene::Scene;
@@ -15,6 +15,8 @@ pub(super) struct Folder {
     pub(super) current: usize,
     /// The words that a listed name must contain.
     pub(super) search: String,
+    /// The indices of the entries that match the search.
+    pub(super) listed: Vec<usize>,
     /// The entries that could not be read.
     pub(super) failed: HashSet<usize>,
     /// Whether the last entry that had a clip was playing.
@@ -27,9 +29,6 @@ pub(super) struct FolderEntry {
     /// The path of its last file within the folder.
     pub(super) name: String,
 }
-
-/// A figure's files and its scene. If they cannot be read, there is an empty scene and the reason.
-pub(super) type Opened = (Option<Document>, Scene, Option<Diagnostic>);
 
 impl Folder {
     /// The figures among `paths`, if any of those is a folder to search.
@@ -64,6 +63,7 @@ impl Folder {
             ));
         }
         Ok(Some(Self {
+            listed: (0..entries.len()).collect(),
             entries,
             current: 0,
             search: String::new(),
@@ -73,32 +73,31 @@ impl Folder {
         }))
     }
 
-    /// The indices of the entries that match the search.
-    pub(super) fn listed(&self) -> Vec<usize> {
+    /// Lists the entries again, after the search has changed.
+    pub(super) fn filter(&mut self) {
         let search = self.search.to_lowercase();
         let matches = |&index: &usize| {
             let name = self.entries[index].name.to_lowercase();
             search.split_whitespace().all(|word| name.contains(word))
         };
-        (0..self.entries.len()).filter(matches).collect()
+        self.listed = (0..self.entries.len()).filter(matches).collect();
     }
 
     /// Reads an entry, which becomes the current one even if that fails.
-    pub(super) fn open(&mut self, index: usize) -> Opened {
+    pub(super) fn open(&mut self, index: usize) -> Result<(Document, Scene), Diagnostic> {
         self.current = index;
-        match Document::open(self.entries[index].files.clone(), self.options.clone()) {
-            Ok((document, scene)) => {
-                self.failed.remove(&index);
-                (Some(document), scene, None)
-            }
-            Err(error) => {
-                self.failed.insert(index);
-                (
-                    None,
-                    Scene::new(Figure::builder().build().expect("no node can be at fault")),
-                    Some(error),
-                )
-            }
-        }
+        self.failed.insert(index);
+        let opened = Document::open(self.entries[index].files.clone(), self.options.clone())?;
+        self.failed.remove(&index);
+        Ok(opened)
+    }
+
+    /// Reads the first entry that can be read. If none can, the error is that of the first.
+    pub(super) fn open_first(&mut self) -> Result<(Document, Scene), Diagnostic> {
+        self.open(0).or_else(|error| {
+            (1..self.entries.len())
+                .find_map(|index| self.open(index).ok())
+                .ok_or(error)
+        })
     }
 }

@@ -82,8 +82,6 @@ pub struct Studio {
     /// The files behind the scene, unless it was built in code.
     document: Option<Document>,
     folder: Option<Folder>,
-    /// Why the first figure of the folder cannot be read.
-    load_error: Option<Diagnostic>,
     view: View,
     size: [u32; 2],
     paused_at: Option<Position>,
@@ -98,7 +96,7 @@ impl Studio {
             scene,
             document: None,
             folder: None,
-            load_error: None,
+
             view: View::default(),
             size: [1280, 720],
             paused_at: None,
@@ -109,22 +107,20 @@ impl Studio {
 
     /// A window on files, as [`load`](crate::format::load) reads them. It reloads them when they
     /// change. Given a folder, it lists the [figures in it](crate::format::find_figures), and shows the
-    /// first, or why that cannot be read.
+    /// first that can be read.
     ///
     /// # Errors
-    /// If the files cannot be read, or the folder has no figure.
+    /// If the files cannot be read, or the folder has no figure that can.
     pub fn open(files: &[impl AsRef<Path>], options: &LoadOptions) -> Result<Self, Diagnostic> {
         let files: Vec<_> = files.iter().map(|file| file.as_ref().to_owned()).collect();
         let mut folder = Folder::search(&files, options)?;
-        let (document, scene, load_error) = match &mut folder {
-            Some(folder) => folder.open(0),
-            None => Document::open(files, options.clone())
-                .map(|(document, scene)| (Some(document), scene, None))?,
+        let (document, scene) = match &mut folder {
+            Some(folder) => folder.open_first()?,
+            None => Document::open(files, options.clone())?,
         };
         Ok(Self {
-            document,
+            document: Some(document),
             folder,
-            load_error,
             ..Self::new(scene)
         })
     }

@@ -98,7 +98,6 @@ impl Workspace {
             mut scene,
             document,
             folder,
-            load_error,
             view,
             size,
             paused_at,
@@ -116,7 +115,7 @@ impl Workspace {
             Some(Position::Frame(frame)) => playback.seek(frame),
             Some(Position::Time(seconds)) => playback.seek_time(seconds),
         }
-        let skeleton = view.overlays.skeleton;
+
         let mut workspace = Self {
             pose: scene.figure().rest_pose(),
             shot: Shot::new(scene, view, size)?,
@@ -133,7 +132,7 @@ impl Workspace {
             drag: None,
             prompt: None,
             notice: None,
-            load_error,
+            load_error: None,
             conflict: false,
             shown: Shown {
                 panels: !matches!(callback, Some(FrameCallback::Sketch(_))),
@@ -149,9 +148,7 @@ impl Workspace {
             callback,
             on_complete,
         };
-        if workspace.load_error.is_some() {
-            workspace.shot.view.overlays.skeleton = skeleton;
-        }
+
         // The weights that the view asks for are those of the selection from now on.
         if let Some(name) = workspace.shot.view.overlays.weights.take() {
             workspace.shown.weights = true;
@@ -280,9 +277,18 @@ impl Workspace {
 
     pub(super) fn select(&mut self, node: Option<NodeId>) {
         self.selection = node;
-        self.channel = self
-            .selected_joint()
-            .and_then(|joint| self.scene().figure()[joint].channels().next());
+        self.channel = self.selected_joint().and_then(|joint| {
+            let figure = self.scene().figure();
+            // Below a root, a joint's translation is seldom more than noise.
+            let is_carried = figure
+                .path_to_root(joint)
+                .skip(1)
+                .any(|above| figure[above].channels().len() > 0);
+            let rotation = figure[joint]
+                .channels()
+                .find(|&id| is_carried && figure[id].motion() == Motion::Rotate);
+            rotation.or(figure[joint].channels().next())
+        });
         if let Some((debugger, node)) = self.debugger.as_mut().zip(node) {
             debugger.go_to_draw(node);
         }

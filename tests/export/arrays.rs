@@ -157,7 +157,7 @@ fn to_up_turns_the_data_itself() {
     }
     for (name, up, says) in [
         ("out.csv", "y", "no up axis"),
-        ("out.glb", "z", "always Y-up"),
+        ("out.glb", "z", "its own up axis"),
     ] {
         assert!(
             scratch
@@ -165,5 +165,43 @@ fn to_up_turns_the_data_itself() {
                 .stderr
                 .contains(says)
         );
+    }
+}
+
+#[test]
+fn the_root_is_the_base_in_the_world_and_a_scaled_export_fits_its_robot() {
+    let base = "<link name='world'/><link name='body'/><joint name='free' type='floating'><origin xyz='0 0 1'/><parent link='world'/><child link='body'/></joint>";
+    let slider = "<link name='tip'/><joint name='slide' type='prismatic'><limit upper='1'/><parent link='body'/><child link='tip'/></joint>";
+    for (joints, table, node, want) in [
+        (
+            slider,
+            "base_z,slide\n0.5,0.25\n",
+            "tip",
+            Vec3::new(0.25, 1.5, 0.0),
+        ),
+        (
+            "",
+            "base_x,base_z\n0,0.5\n",
+            "body",
+            Vec3::new(0.0, 1.5, 0.0),
+        ),
+    ] {
+        let scratch = Scratch::new();
+        scratch.write("a.urdf", format!("<robot name='a'>{base}{joints}</robot>"));
+        scratch.write("a.csv", table);
+        scratch.ok(&[
+            "export",
+            "a.urdf",
+            "a.csv",
+            "-o",
+            "out.npz",
+            "--to-up=y",
+            "--scale=100",
+        ]);
+        assert_floats(&scratch, "root_pos", "(1,3,)", &[0.0, 150.0, 0.0]);
+        let got = world(&scratch.json(&["matrices", "a.urdf", "out.npz"]), node)
+            .w_axis
+            .truncate();
+        assert!(got.abs_diff_eq(want, 1e-5), "{got}");
     }
 }

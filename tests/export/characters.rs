@@ -157,3 +157,14 @@ fn other_formats_say_that_they_lose_the_skin() {
         scratch.ok(&["info", name]);
     }
 }
+
+#[test]
+fn the_unit_of_a_rig_scales_nothing() {
+    let scratch = Scratch::new();
+    scratch.write(
+        "rig.toml",
+        "meters_per_unit = 0.01\npart.a = { shape = 'box', size = [2, 2, 2] }",
+    );
+    export(&scratch, "rig.toml", &[]);
+    assert_bounds(&scratch, &["out.glb"], &json!([[-1, -1, -1], [1, 1, 1]]));
+}

@@ -496,3 +496,39 @@ fn hiding_a_joint_hides_its_part_of_the_skin() {
         .set_hidden(loaded.scene.figure().find_node("elbow").unwrap(), true);
     assert_bounds(&loaded, [0.0, 0.75, 0.0], [1.0, 1.25, 0.0]);
 }
+
+#[test]
+fn what_a_mesh_lacks_is_said() {
+    assert_refused(
+        arm(|file| file.json["nodes"][2]["mesh"] = json!(7)),
+        "mesh 7",
+    );
+    let few_normals =
+        arm(|file| file.primitive()["attributes"]["NORMAL"] = file.floats(&[[0., 0., 1.]]).into());
+    assert_warns(&few_normals.unwrap(), "NORMAL");
+    let far = arm(|file| {
+        file.primitive()["targets"][0]["POSITION"] = file.floats(&[[1e18, 0., 0.]; 6]).into();
+        file.json["nodes"][2]["weights"] = json!([1e30]);
+    });
+    assert_refused(far, "1e37");
+}
+
+#[test]
+fn shared_data_cannot_expand_past_the_limits() {
+    fn repeated(list: &mut serde_json::Value, index: usize, times: usize) {
+        *list = vec![list[index].clone(); times].into();
+    }
+    let colors = arm(|file| {
+        file.primitive()["attributes"]["COLOR_0"] = file.floats(&[[1.; 4]; 10_000]).into();
+        let attributes = file.primitive()["attributes"].take();
+        *file.primitive() = json!({ "attributes": { "POSITION": attributes["POSITION"], "COLOR_0": attributes["COLOR_0"] } });
+        repeated(&mut file.json["meshes"][0]["primitives"], 0, 4_000);
+    });
+    assert_refused(colors, "134,217,728 numbers");
+    let copies = arm(|file| {
+        repeated(&mut file.json["meshes"][0]["primitives"], 0, 1_000);
+        (0..1_000).for_each(|_| _ = file.add("nodes", json!({ "mesh": 0, "skin": 0 })));
+        file.json["scenes"][0]["nodes"] = (0..1_003).filter(|&node| node != 1).collect();
+    });
+    assert_refused(copies, "1,000,000 placed meshes");
+}

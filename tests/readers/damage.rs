@@ -80,7 +80,11 @@ fn survives(name: &str, whole: &[u8], given: &[&str]) {
                     .all(|matrix| matrix.is_finite());
                 assert!(is_finite, "{}", String::from_utf8_lossy(&bytes));
                 // Skinning indexes the joints by what the file says.
-                scene.bounds(&poses[1]);
+                let bounds = scene.bounds(&poses[1]);
+                assert!(
+                    bounds
+                        .is_none_or(|bounds| bounds.min().is_finite() && bounds.max().is_finite())
+                );
             }
         }
     }

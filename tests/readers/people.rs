@@ -332,3 +332,95 @@ fn takes_are_compared_and_a_search_finds_them_but_no_other_arrays_or_meshes() {
             .all(|name| names(&compared).contains(name))
     );
 }
+
+#[test]
+fn a_search_lists_what_is_too_damaged_to_tell_and_no_robot_hides_a_namesake() {
+    let robot = "<robot name='r'><link name='a'><collision><geometry><mesh filename='meshes/b.glb'/></geometry></collision></link></robot>";
+    let (folder, glb) = (
+        Folder::with(&[("c.npy", ""), ("robot.urdf", robot)]),
+        arm_with(|_| {}),
+    );
+    for (name, bytes) in [
+        ("a.npz", &take()[..200]),
+        ("b.glb", &glb[..200]),
+        ("meshes/b.glb", &glb),
+    ] {
+        folder.write(name, bytes);
+    }
+    assert_eq!(
+        find_figures(&[folder.path("")]).concat(),
+        ["a.npz", "b.glb", "c.npy", "robot.urdf"].map(|name| folder.path(name))
+    );
+}
+
+#[test]
+fn a_body_model_before_a_folder_carries_each_of_its_takes() {
+    let folder = Folder::with(&[]);
+    for (name, bytes) in [
+        ("body.npz", body(24)),
+        ("set/a.npz", take()),
+        ("set/b.npz", take()),
+    ] {
+        folder.write(name, bytes);
+    }
+    let want =
+        ["set/a.npz", "set/b.npz"].map(|take| vec![folder.path("body.npz"), folder.path(take)]);
+    assert_eq!(
+        find_figures(&[folder.path("body.npz"), folder.path("set")]),
+        want
+    );
+}
+
+#[test]
+fn an_archive_is_the_motion_of_a_rig_if_it_has_joint_values() {
+    let folder = Folder::with(&[("rig.toml", "joint.hinge.rx = 'free'")]);
+    folder.write(
+        "log.npz",
+        npz(&[
+            ("root_orient", poses(1, 0)),
+            ("dof_pos", floats("2, 1", &[0.0, 1.0])),
+        ]),
+    );
+    folder.write("take.npz", take());
+    assert_eq!(
+        names(&folder.load(&["rig.toml", "log.npz"]).unwrap()),
+        ["hinge"]
+    );
+    assert!(names(&folder.load(&["rig.toml", "take.npz"]).unwrap()).contains(&"take/pelvis"));
+}
+
+#[test]
+fn a_take_warns_of_what_it_cannot_read_and_of_degrees() {
+    let mut degrees = vec![0.0; 66];
+    degrees[12] = 45.0;
+    for (members, says) in [
+        (
+            vec![
+                ("body_pose", poses(21, 0)),
+                ("left_hand_pose", poses(15, 0)),
+            ],
+            "pose_hand",
+        ),
+        (
+            vec![("poses", poses(22, 0)), ("root_trans", poses(1, 0))],
+            "\"root_trans\" is not read",
+        ),
+        (vec![("poses", floats("1, 1, 66", &degrees))], "degrees"),
+    ] {
+        assert_warns(&open_bytes("take.npz", npz(&members)).unwrap(), says);
+    }
+}
+
+#[test]
+fn rows_of_padding_hold_the_last_pose() {
+    let (world, mut numbers) = positions_of(2, |t| vec![("left_knee.rx", 90.0 * t)]);
+    numbers.resize(5 * 66, 0.0);
+    let loaded = open_bytes("padded.npy", floats("5, 22, 3", &numbers)).unwrap();
+    assert_warns(&loaded, "row 2");
+    assert_at(
+        &loaded,
+        4,
+        "left_ankle",
+        world[1][7].w_axis.truncate().to_array(),
+    );
+}

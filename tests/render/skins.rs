@@ -274,3 +274,27 @@ fn weights_show_from_blue_for_none_to_red_for_all() {
         [[3, 0, 0], [0, 0, 3]]
     );
 }
+
+#[test]
+fn a_skin_whose_normals_lie_along_it_does_not_shade_itself() {
+    let scratch = Scratch::new();
+    scratch.write(
+        "arm.glb",
+        arm_with(|file| {
+            file.primitive()["attributes"]["NORMAL"] = file.floats(&[[0., 1., 0.]; 6]).into()
+        }),
+    );
+    scratch.ok(&["render", "arm.glb", "-o", "out.png", "--size=300x300"]);
+    let picture = image::open(scratch.path("out.png")).unwrap().to_rgba8();
+    let is_inside = |&(x, y, _): &(u32, u32, _)| {
+        (x.max(2) - 2..(x + 3).min(300))
+            .all(|x| (y.max(2) - 2..(y + 3).min(300)).all(|y| is_red(picture.get_pixel(x, y).0)))
+    };
+    let reds: Vec<u8> = picture
+        .enumerate_pixels()
+        .filter(is_inside)
+        .map(|(.., pixel)| pixel[0])
+        .collect();
+    let spread = reds.iter().max().unwrap() - reds.iter().min().unwrap();
+    assert!(reds.len() > 1000 && spread < 4, "{}, {spread}", reds.len());
+}

@@ -13,6 +13,7 @@ use std::path::Path;
 use super::detect::Confidence;
 use super::{Format, Input, Loader, Reader, Writer, capture, recorded};
 use crate::clip::Recording;
+use crate::figure::Direction;
 use crate::figure::{
     Channel, ChannelId, Motion, Node, NodeBuilder, NodeId, RotationNames, Transform, UniqueNames,
 };
@@ -34,6 +35,7 @@ pub(super) static BVH: Format = Format {
         extension: "bvh",
         holds_every_clip: false,
         can_scale: true,
+        up_axes: &Direction::ALL,
         write: write::write,
     }),
 };

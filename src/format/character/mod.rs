@@ -106,7 +106,7 @@ impl FileNode {
     }
 
     /// How many meshes, joints of its skin and morph targets it has.
-    pub(super) fn links(&self) -> usize {
+    pub(super) fn attachments(&self) -> usize {
         self.surfaces.len()
             + self.morphs.len()
             + self.skin.as_ref().map_or(0, |skin| skin.joints.len())
@@ -174,10 +174,11 @@ impl Character {
         } else {
             figure.with_kind(FigureKind::Drawing)
         };
-        let figure = figure
+        let mut figure = figure
             .with_up(self.up)
             .with_front(self.front)
             .with_meters_per_unit(Some(self.meters_per_unit));
+        figure.exports_in_meters = true;
         let mut scene = capture::scene_of(figure, &clips);
         // Exporters often leave an empty take in front of the real one.
         if let Some(index) = self

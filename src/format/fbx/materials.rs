@@ -8,8 +8,7 @@ use glam::{Mat4, Vec3};
 use super::values::{matrix, rgb};
 use crate::file::Diagnostic;
 use crate::format::material::{diffuse, linear_color};
-use crate::format::mesh::MeshFile;
-use crate::format::texture;
+use crate::format::mesh::{Image, MeshFile};
 use crate::shape::{AlphaMode, Material, Sampling, Texture, Wrap};
 
 /// A material, and the texture coordinates that it needs.
@@ -122,24 +121,18 @@ fn images(
     let mut wanted: Vec<usize> = maps.map(|map| map.file_index as usize).collect();
     wanted.sort_unstable();
     wanted.dedup();
-    let (mut images, mut embedded) = (HashMap::new(), Vec::new());
-    for (index, image) in wanted
-        .into_iter()
-        .filter_map(|index| Some((index, scene.texture_files.get(index)?)))
-    {
-        if image.content.is_empty() {
-            let name = if image.relative_filename.is_empty() {
-                &image.absolute_filename
+    let source = |index: usize| {
+        let image = scene.texture_files.get(index)?;
+        Some((
+            index,
+            if !image.content.is_empty() {
+                Image::Embedded((*image.content).into())
+            } else if image.relative_filename.is_empty() {
+                Image::File(&image.absolute_filename)
             } else {
-                &image.relative_filename
-            };
-            images.extend(file.texture(name).map(|texture| (index, texture)));
-        } else {
-            embedded.push((index, (*image.content).into()));
-        }
-    }
-    for (index, texture) in texture::decode_all(&embedded, file.path)? {
-        images.extend(file.optional(texture).map(|texture| (index, texture)));
-    }
-    Ok(images)
+                Image::File(&image.relative_filename)
+            },
+        ))
+    };
+    file.textures(wanted.into_iter().filter_map(source).collect())
 }

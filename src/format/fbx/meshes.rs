@@ -29,7 +29,7 @@ pub(super) struct Meshes<'a> {
     known: HashMap<Vec<u32>, (Vec<Surface>, Option<Skin>)>,
     triangles: Budget,
     displacements: Budget,
-    links: Budget,
+    attachments: Budget,
 }
 
 /// What moves each control point of a mesh.
@@ -50,7 +50,7 @@ impl<'a> Meshes<'a> {
             known: HashMap::new(),
             triangles: Budget::for_triangles(file.path),
             displacements: Budget::for_displacements(file.path),
-            links: Budget::for_links(file.path),
+            attachments: Budget::for_attachments(file.path),
         })
     }
 
@@ -108,7 +108,7 @@ impl<'a> Meshes<'a> {
             )
         };
         node.morphs = morphs::targets(mesh).map(morph).collect();
-        self.links.spend(node.links())
+        self.attachments.spend(node.attachments())
     }
 
     /// The mesh's skin, and the influences on each of its control points.

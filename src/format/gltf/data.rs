@@ -19,9 +19,6 @@ use crate::file::{Diagnostic, MAX_BYTES};
 use crate::format::budget::Budget;
 use crate::format::mesh::MeshFile;
 
-/// The item limit for an accessor with no buffer view, which is zero except for its sparse items.
-const MAX_UNSTORED: usize = 1 << 20;
-
 /// The bytes of a `data:` URI, or `None` if `uri` names a file.
 pub(super) fn embedded(uri: &str, file: &MeshFile<'_>) -> Option<Result<Vec<u8>, Diagnostic>> {
     let (_, text) = uri.strip_prefix("data:")?.split_once(',')?;
@@ -62,6 +59,8 @@ pub(super) struct Data<'a> {
     pub(super) unpacking: Budget,
     /// Many meshes and samplers can share one accessor, so all that is read from them is counted.
     reading: Budget,
+    /// The item limit for an accessor with no buffer view, which is zero except for its sparse items.
+    max_unstored: usize,
     broken: Diagnostic,
 }
 
@@ -96,9 +95,10 @@ impl<'a> Data<'a> {
             reading: Budget::new(
                 file.path,
                 unpacking.left(),
-                "numbers read from a file of this size",
+                "numbers in the meshes and animations of a file of this size",
             ),
             unpacking,
+            max_unstored: stored.saturating_mul(16).min(1 << 20),
             broken: file.broken("its vertices or keys are missing or out of range"),
         };
         for view in document.json["bufferViews"]
@@ -185,7 +185,7 @@ impl<'a> Data<'a> {
         let mut values = match accessor.buffer_view {
             Some(view) => self.stored(view, size(accessor.byte_offset), count, layout)?,
             // No stored data bounds this count, so limit it.
-            None => (count <= MAX_UNSTORED).then(|| vec![0.0; count * layout.width])?,
+            None => (count <= self.max_unstored).then(|| vec![0.0; count * layout.width])?,
         };
         if let Some(Sparse {
             count,

@@ -97,8 +97,8 @@ impl<'a> Document<'a> {
     }
 }
 
-/// Whether the file has a skin or an animation. Of a GLB, only the JSON is read.
-pub(super) fn is_character(path: &Path, store: &Store) -> bool {
+/// Whether the file has a skin or an animation, unless its JSON cannot be read. Of a GLB, only that is read.
+pub(super) fn is_character(path: &Path, store: &Store) -> Option<bool> {
     #[derive(Default, Deserialize)]
     #[serde(default)]
     struct Lists {
@@ -117,7 +117,7 @@ pub(super) fn is_character(path: &Path, store: &Store) -> bool {
             serde_json::from_str(&file::decode(bytes)).ok()
         }
     };
-    lists().is_some_and(|lists| lists.skins.len() + lists.animations.len() > 0)
+    lists().map(|lists| lists.skins.len() + lists.animations.len() > 0)
 }
 
 /// The JSON of a GLB, and the binary chunk that follows it.

@@ -12,8 +12,7 @@ use super::data::{self, Data};
 use super::document::Document;
 use crate::file::Diagnostic;
 use crate::format::material::linear_color;
-use crate::format::mesh::MeshFile;
-use crate::format::texture;
+use crate::format::mesh::{Image, MeshFile};
 use crate::shape::{AlphaMode, Material, Sampling, Texture, Wrap};
 
 /// A material, and the texture coordinates that it needs.
@@ -23,8 +22,8 @@ pub(super) struct Paint {
     pub(super) uv_transform: Affine2,
 }
 
-/// Reads every material. A character's keep their roughness and their one side; the parts of robots
-/// are too often inside out for that.
+/// Reads every material. A still mesh's have only their colour, texture and transparency. They show both
+/// sides, since the parts of robots are often inside out.
 pub(super) fn read(
     document: &Document<'_>,
     data: &Data<'_>,
@@ -49,15 +48,17 @@ pub(super) fn read(
         };
         let main_map = base_map.or(emission_map);
         let sampler = main_map.and_then(|map| root.get(root.get(map.index)?.sampler?));
-        let is_unlit = extensions.get("KHR_materials_unlit").is_some();
+        let is_unlit = is_character && extensions.get("KHR_materials_unlit").is_some();
         // Without its texture, an emission would light up the whole surface.
-        let strength = if is_unlit || emission_map.is_some() && image(emission_map).is_none() {
-            0.0
-        } else {
-            extensions["KHR_materials_emissive_strength"]["emissiveStrength"]
-                .as_f64()
-                .unwrap_or(1.0) as f32
-        };
+        let strength =
+            if !is_character || is_unlit || emission_map.is_some() && image(emission_map).is_none()
+            {
+                0.0
+            } else {
+                extensions["KHR_materials_emissive_strength"]["emissiveStrength"]
+                    .as_f64()
+                    .unwrap_or(1.0) as f32
+            };
         let emission = strength * Vec3::from(own.emissive_factor.0);
         let mut material = Material {
             texture: image(base_map),
@@ -68,8 +69,10 @@ pub(super) fn read(
                 wrap: sampler
                     .map(|sampler| [sampler.wrap_s, sampler.wrap_t].map(wrap))
                     .unwrap_or_default(),
-                is_pixelated: sampler
-                    .is_some_and(|sampler| sampler.mag_filter == Some(Valid(MagFilter::Nearest))),
+                is_pixelated: is_character
+                    && sampler.is_some_and(|sampler| {
+                        sampler.mag_filter == Some(Valid(MagFilter::Nearest))
+                    }),
             },
             is_unlit,
             ..linear_color(base.truncate()).into()
@@ -108,32 +111,26 @@ fn images(
     let wanted: BTreeSet<Index<json::Image>> = maps
         .filter_map(|map| Some(root.get(map.index)?.source))
         .collect();
-    let (mut images, mut encoded) = (HashMap::new(), Vec::new());
+    let mut sources = Vec::new();
     for (index, image) in wanted
         .into_iter()
         .filter_map(|index| Some((index.value(), root.get(index)?)))
     {
-        match image
-            .uri
-            .as_ref()
-            .map(|uri| (uri, data::embedded(uri, file)))
-        {
-            None => encoded.extend(
-                image
-                    .buffer_view
-                    .and_then(|view| data.view(view))
-                    .map(|bytes| (index, bytes.into())),
-            ),
-            Some((_, Some(bytes))) => {
-                encoded.extend(file.optional(bytes).map(|bytes| (index, bytes.into())))
-            }
-            Some((uri, None)) => images.extend(file.texture(uri).map(|texture| (index, texture))),
-        }
+        let source = match &image.uri {
+            None => image
+                .buffer_view
+                .and_then(|view| data.view(view))
+                .map(|bytes| Image::Embedded(bytes.into())),
+            Some(uri) => match data::embedded(uri, file) {
+                Some(bytes) => file
+                    .optional(bytes)
+                    .map(|bytes| Image::Embedded(bytes.into())),
+                None => Some(Image::File(uri)),
+            },
+        };
+        sources.extend(source.map(|source| (index, source)));
     }
-    for (index, texture) in texture::decode_all(&encoded, file.path)? {
-        images.extend(file.optional(texture).map(|texture| (index, texture)));
-    }
-    Ok(images)
+    file.textures(sources)
 }
 
 /// Which set of coordinates a texture uses, and its `KHR_texture_transform`.

@@ -53,18 +53,27 @@ impl Attributes<'_> {
             .transpose()
     }
 
-    /// An attribute that a mesh can do without: it is empty unless it has a vector for each of `count` vertices.
+    /// An attribute that a mesh can do without. It is left out unless it has a vector for each of `count` vertices.
     fn optional<const N: usize, V: From<[f32; N]>>(
         &mut self,
         semantic: Semantic,
         count: usize,
-    ) -> Vec<V> {
-        let numbers = self
-            .take(semantic)
-            .ok()
-            .flatten()
-            .filter(|numbers| numbers.len() == count);
-        numbers.map_or(Vec::new(), |numbers| numbers.vectors([1.0; N]))
+        file: &mut MeshFile<'_>,
+    ) -> Result<Vec<V>, Diagnostic> {
+        Ok(match self.take(semantic.clone())? {
+            Some(numbers) if numbers.len() == count => numbers.vectors([1.0; N]),
+            Some(_) => {
+                file.warn(
+                    &format!(
+                        "a mesh has another number of {} than of vertices",
+                        semantic.to_string()
+                    ),
+                    "it is drawn without them",
+                );
+                Vec::new()
+            }
+            None => Vec::new(),
+        })
     }
 
     fn influences(&mut self, count: usize) -> Result<PerVertex<Influence>, Diagnostic> {
@@ -112,13 +121,10 @@ impl<'a> Meshes<'a> {
             return Ok(known.clone());
         }
         let mut surfaces = Vec::new();
-        let primitives = self
-            .document
-            .root
-            .get(index)
-            .into_iter()
-            .flat_map(|mesh| &mesh.primitives);
-        for (number, primitive) in primitives.enumerate() {
+        let mesh = self.document.root.get(index).ok_or_else(|| {
+            file.broken(format!("a node has the mesh {index}, which does not exist"))
+        })?;
+        for (number, primitive) in mesh.primitives.iter().enumerate() {
             let face = match primitive.mode {
                 Valid(Mode::Triangles) => Face::Triangles,
                 Valid(Mode::TriangleFan) => Face::Fan,
@@ -160,7 +166,7 @@ impl<'a> Meshes<'a> {
         json: &Value,
         face: Face,
         paint: Option<&Paint>,
-        file: &MeshFile<'_>,
+        file: &mut MeshFile<'_>,
     ) -> Result<Option<Surface>, Diagnostic> {
         let (unpacked_triangles, unpacked) = draco::unpack(json, self.data, file)?
             .map(|own| (own.triangles, own.accessors))
@@ -180,19 +186,20 @@ impl<'a> Meshes<'a> {
         let uvs: Vec<Vec2> = attributes.optional(
             Semantic::TexCoords(paint.map_or(0, |paint| paint.uv_set)),
             count,
-        );
+            file,
+        )?;
         let mut mesh = Mesh {
             positions: positions.vectors([0.0; 3]),
             uvs: uvs
                 .into_iter()
                 .map(|uv| paint.map_or(uv, |paint| paint.uv_transform.transform_point2(uv)))
                 .collect(),
-            colors: attributes.optional(Semantic::Colors(0), count),
+            colors: attributes.optional(Semantic::Colors(0), count, file)?,
             triangles,
             ..Mesh::default()
         };
         if self.is_character {
-            mesh.normals = attributes.optional(Semantic::Normals, count);
+            mesh.normals = attributes.optional(Semantic::Normals, count, file)?;
             mesh.influences = attributes.influences(count)?;
             mesh.displacements = self.displacements(primitive, &mesh)?;
         }
@@ -254,7 +261,10 @@ impl<'a> Meshes<'a> {
         for (own, target) in targets.iter().zip(0..) {
             let (positions, normals, before) =
                 (read(own.positions)?, read(own.normals)?, pairs.len());
-            for &vertex in used.iter().take(positions.len().max(normals.len())) {
+            if positions.is_empty() && normals.is_empty() {
+                continue;
+            }
+            for &vertex in &used {
                 let [position, normal] = [&positions, &normals]
                     .map(|all| all.get(vertex as usize).copied().unwrap_or_default());
                 if position != Vec3::ZERO || normal != Vec3::ZERO {

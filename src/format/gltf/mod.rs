@@ -16,7 +16,7 @@ use glam::Mat4;
 
 use super::character::{FileNode, Name, Rest};
 use super::detect::{Confidence, Head, stem};
-use super::{Format, Input, Inside, Loader, Reader, Writer};
+use super::{Content, Format, Input, Loader, Reader, Writer};
 use crate::clip::DEFAULT_FPS;
 use crate::figure::{Direction, Trs};
 use crate::file::Diagnostic;
@@ -37,15 +37,16 @@ pub(super) static GLTF: Format = Format {
         extension: "glb",
         holds_every_clip: true,
         can_scale: true,
+        up_axes: &[Direction::Y],
         write: write::write,
     }),
 };
 
-pub(super) static CHARACTER: Inside = Inside {
-    format: Format::of_figures("glTF", read_character),
-    of: &GLTF,
-    holds: document::is_character,
-    plays_on: None,
+pub(super) static CHARACTER: Content = Content {
+    format: Format::for_content("glTF", read_character),
+    container: &GLTF,
+    matches: document::is_character,
+    as_motion: None,
     is_searched: true,
 };
 
@@ -60,7 +61,7 @@ fn recognise(head: &Head, bytes: &[u8]) -> Confidence {
 fn read_character(path: &Path, _: &[Input], loader: &mut Loader) -> Result<Scene, Diagnostic> {
     let (stated_up, rig_names) = (
         loader.options.mesh_up,
-        loader.options.as_part_of_rig.clone(),
+        loader.options.names_taken_by_rig.clone(),
     );
     let up = stated_up.unwrap_or(Direction::Y);
     let turn = correction_for(up) * Y_UP_TO_Z_UP;

@@ -86,9 +86,9 @@ pub(super) fn character(
 
     let (top, mut nodes) = (holders.len().checked_sub(1), holders);
     let (mut meshes, mut skins) = (Meshes::new(document, &data, true, file)?, HashMap::new());
-    let (triangles, links) = (
+    let (triangles, attachments) = (
         Budget::for_triangles(file.path),
-        Budget::for_links(file.path),
+        Budget::for_attachments(file.path),
     );
     for index in order {
         let own = &root.nodes[index];
@@ -116,7 +116,7 @@ pub(super) fn character(
                     .map(|surface| surface.mesh.triangles.len())
                     .sum(),
             )?;
-            links.spend(node.links())?;
+            attachments.spend(node.attachments())?;
         }
         nodes.push(node);
     }

@@ -141,6 +141,7 @@ impl<'a> MessageLog<'a> {
             recordings,
             fps,
             episode: None,
+            up: None,
         })
     }
 

@@ -27,7 +27,7 @@ pub(super) use track::Stamp;
 
 use super::detect::stem;
 use crate::clip::{Clip, ClipBuilder, Recording};
-use crate::figure::Figure;
+use crate::figure::{Direction, Figure};
 use crate::file::Diagnostic;
 
 /// Makes a diagnostic about some place in a file from a cause and a cure.
@@ -39,6 +39,8 @@ pub(super) struct Take {
     pub(super) fps: f64,
     /// Its number, if its file has several.
     pub(super) episode: Option<f64>,
+    /// The up axis of the world that its base moves in, if its file states one.
+    pub(super) up: Option<Direction>,
 }
 
 impl Take {

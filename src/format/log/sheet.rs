@@ -210,6 +210,7 @@ impl<'a> Sheet<'a> {
             recordings: joined(plain, rotations).into_iter().map(timed).collect(),
             fps,
             episode: None,
+            up: None,
         })
     }
 

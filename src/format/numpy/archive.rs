@@ -192,9 +192,10 @@ impl<'a> Archive<'a> {
     }
 }
 
-/// Whether the file is an archive that has any of `keys`.
-pub(super) fn has_any(path: &Path, store: &Store, keys: &[&str]) -> bool {
-    Archive::open(path, store).is_ok_and(|archive| keys.iter().any(|key| archive.has(key)))
+/// Whether the archive has any of `keys`, unless it cannot be opened.
+pub(super) fn has_any(path: &Path, store: &Store, keys: &[&str]) -> Option<bool> {
+    let archive = Archive::open(path, store).ok()?;
+    Some(keys.iter().any(|key| archive.has(key)))
 }
 
 fn broken(path: &Path, cause: String) -> Diagnostic {

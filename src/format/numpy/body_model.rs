@@ -165,10 +165,18 @@ fn mesh(archive: &mut Archive<'_>, vertices: &[DVec3], joints: usize) -> Result<
             (0..joints).map(|joint| (joint as u32, weights.number(vertex * joints + joint) as f32)),
         );
     }
+    // What is no index is put out of range, and so refused below.
+    let vertex = |number: f64| {
+        if number >= 0.0 {
+            number as u32
+        } else {
+            u32::MAX
+        }
+    };
     let mesh = Mesh {
         positions: vertices.iter().map(|vertex| vertex.as_vec3()).collect(),
         triangles: (0..faces.shape[0])
-            .map(|face| faces.vector(face).as_uvec3().to_array())
+            .map(|face| faces.vector(face).to_array().map(vertex))
             .collect(),
         influences,
         ..Mesh::default()

@@ -1,16 +1,19 @@
-//! Reads back the arrays that `write.rs` exports, as a skeleton.
+//! Reads back the arrays that `write.rs` exports: as a skeleton, or as the motion of their robot.
 
 use std::path::Path;
+use std::str::FromStr;
 
 use glam::{DQuat, DVec3, DVec4};
 
 use super::archive::Archive;
 use super::array::Array;
+use super::motion::Row;
 use super::skeleton::{self, Bone, Skeleton};
 use crate::clip::DEFAULT_FPS;
-use crate::figure::{Direction, MAX_NODES, UniqueNames};
+use crate::figure::{Figure, MAX_NODES, Motion, UniqueNames};
 use crate::file::Diagnostic;
 use crate::format::detect::stem;
+use crate::format::log::{Column, Headings, Layout, OrderRule, Sheet, Take};
 use crate::format::{Input, Loader, capture};
 use crate::scene::Scene;
 
@@ -75,20 +78,99 @@ pub(super) fn read(path: &Path, _: &[Input], loader: &mut Loader) -> Result<Scen
         loader,
     )?];
     let figure = skeleton.with_body(&clips)?;
-    let unit = archive
-        .first_of(&["meters_per_unit"])?
-        .and_then(|member| member.array.text(0).parse().ok());
-    let up = up(&mut archive)?.unwrap_or(figure.up());
+    let unit = scalar(&mut archive, "meters_per_unit")?;
+    let up = scalar(&mut archive, "up")?.unwrap_or(figure.up());
     Ok(capture::scene_of(
         figure.with_up(up).with_meters_per_unit(unit),
         &clips,
     ))
 }
 
-/// The up axis that the file states.
-pub(super) fn up(archive: &mut Archive<'_>) -> Result<Option<Direction>, Diagnostic> {
+pub(super) fn on_robot(
+    archive: &mut Archive<'_>,
+    figure: &Figure,
+    loader: &mut Loader,
+) -> Result<Take, Diagnostic> {
+    let (path, layout) = (archive.path, Layout::of(figure));
+    let positions = archive.numbers("root_pos", &[0, 3])?;
+    let rows = positions.shape[0];
+    let rotations = archive.numbers("root_rot", &[rows, 4])?;
+    let scale = scalar(archive, "scale")?
+        .filter(|scale: &f64| scale.is_normal())
+        .unwrap_or(1.0);
+
+    let base = figure.base_joint().filter(|_| !layout.base.is_empty());
+    let (mut columns, mut dofs) = (Vec::new(), None);
+    if figure
+        .channels()
+        .any(|id| Some(figure.joint_of(id)) != base)
+    {
+        let names = archive
+            .first_of(&["dof_names"])?
+            .map_or(Vec::new(), |member| member.names());
+        let fault = &|_: &str, cause, cure| Diagnostic::new(path, cause, cure);
+        columns = Headings::of(figure).columns(names.iter().map(String::as_str), fault, loader)?;
+        dofs = Some(archive.numbers("dof_pos", &[rows, names.len()])?);
+    }
+    let divisor = |column: &Column| match column.kind.channel().map(|id| figure[id].motion()) {
+        Some(Motion::Translate) => scale,
+        _ => 1.0,
+    };
+    let divisors: Vec<f64> = columns.iter().map(divisor).collect();
+    columns.extend(layout.named(&layout.base));
+
+    // The file has the base's pose in the world, and the joint's channels come after its placement.
+    let mut unmoved = figure.rest_pose();
+    unmoved.change(|_, values| values.fill(0.0));
+    let world_to_placement = base.map(|joint| unmoved.world_matrix(joint).as_dmat4().inverse());
+
+    let mut sheet = Sheet::new(figure, path, &columns).of_a_program();
+    for index in 0..rows {
+        let values = dofs.iter().flat_map(|dofs| {
+            divisors
+                .iter()
+                .zip(index * divisors.len()..)
+                .map(|(divisor, item)| dofs.number(item) / divisor)
+        });
+        let mut numbers: Vec<f64> = values.collect();
+        if let Some(matrix) = world_to_placement {
+            numbers.extend(
+                matrix
+                    .transform_point3(positions.vector(index) / scale)
+                    .to_array(),
+            );
+            numbers.extend(
+                (matrix.to_scale_rotation_translation().1 * quaternion(&rotations, index))
+                    .to_array(),
+            );
+        }
+        let row = Row {
+            path,
+            index,
+            numbers,
+        };
+        sheet.add(&row.numbers, &row, loader)?;
+    }
+    let rate = archive.rate_or(loader.options.source_fps)?;
+    let take = sheet.into_take(
+        OrderRule::Named,
+        rate,
+        &|cause, cure| Diagnostic::new(path, cause, cure),
+        loader,
+    )?;
+    Ok(Take {
+        up: scalar(archive, "up")?.filter(|_| base.is_some()),
+        ..take
+    })
+}
+
+/// The one item of an array, if the file has it.
+fn scalar<T: FromStr>(
+    archive: &mut Archive<'_>,
+    key: &'static str,
+) -> Result<Option<T>, Diagnostic> {
     Ok(archive
-        .first_of(&["up"])?
+        .first_of(&[key])?
         .and_then(|member| member.array.text(0).parse().ok()))
 }
 

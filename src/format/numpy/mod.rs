@@ -10,6 +10,7 @@ mod body_model;
 mod exported;
 mod joint_order;
 mod motion;
+mod packing;
 mod people;
 mod positions;
 mod robot;
@@ -17,8 +18,12 @@ mod skeleton;
 mod smpl;
 mod write;
 
+use std::path::Path;
+
 use super::detect::Confidence;
-use super::{Format, Inside, Reader, Writer, rig};
+use super::{Content, Format, Reader, Writer, rig};
+use crate::figure::Direction;
+use crate::file::Store;
 
 pub(super) static NPY: Format = Format {
     name: "NPY",
@@ -40,38 +45,54 @@ pub(super) static NPZ: Format = Format {
         extension: "npz",
         holds_every_clip: false,
         can_scale: true,
+        up_axes: &Direction::ALL,
         write: write::write,
     }),
 };
 
-pub(super) static SMPL_TAKE: Inside = Inside {
-    format: Format::of_figures("SMPL take", smpl::read),
-    of: &NPZ,
-    holds: |path, store| archive::has_any(path, store, &smpl::KEYS),
-    plays_on: Some(|figure| figure.is_robot() || figure.is(&BODY_MODEL.format)),
+pub(super) static SMPL_TAKE: Content = Content {
+    format: Format::for_content("SMPL take", smpl::read),
+    container: &NPZ,
+    matches: |path, store| archive::has_any(path, store, &smpl::KEYS),
+    as_motion: Some(|path, store, figure| {
+        if figure.is(&BODY_MODEL.format) {
+            Some(&SMPL_TAKE.format)
+        } else {
+            // A robot's log may have such keys too.
+            let is_log = !figure.is(&SMPL_TAKE.format) && has_joint_values(path, store);
+            (figure.is_robot() || is_log).then_some(&NPZ)
+        }
+    }),
     is_searched: true,
 };
 
-pub(super) static BODY_MODEL: Inside = Inside {
-    format: Format::of_figures("body model", body_model::read),
-    of: &NPZ,
-    holds: |path, store| archive::has_any(path, store, &["v_template"]),
-    plays_on: None,
+pub(super) static BODY_MODEL: Content = Content {
+    format: Format::for_content("body model", body_model::read),
+    container: &NPZ,
+    matches: |path, store| archive::has_any(path, store, &["v_template"]),
+    as_motion: None,
     is_searched: false,
 };
 
-pub(super) static SKELETON: Inside = Inside {
-    format: Format::of_figures("exported arrays", exported::read),
-    of: &NPZ,
-    holds: |path, store| archive::has_any(path, store, &[exported::ROTATIONS]),
-    plays_on: Some(|figure| figure.is_robot() || figure.is(&rig::RIG)),
+pub(super) static SKELETON: Content = Content {
+    format: Format::for_content("exported arrays", exported::read),
+    container: &NPZ,
+    matches: |path, store| archive::has_any(path, store, &[exported::ROTATIONS]),
+    as_motion: Some(|path, store, figure| {
+        let has_joints = figure.is_robot() || figure.is(&rig::RIG);
+        (has_joints && has_joint_values(path, store)).then_some(&NPZ)
+    }),
     is_searched: true,
 };
 
-pub(super) static POSITIONS: Inside = Inside {
-    format: Format::of_figures("joint positions", positions::read),
-    of: &NPY,
-    holds: positions::is_in,
-    plays_on: Some(Format::is_robot),
+pub(super) static POSITIONS: Content = Content {
+    format: Format::for_content("joint positions", positions::read),
+    container: &NPY,
+    matches: positions::matches,
+    as_motion: Some(|_, _, figure| figure.is_robot().then_some(&NPY)),
     is_searched: true,
 };
+
+fn has_joint_values(path: &Path, store: &Store) -> bool {
+    archive::has_any(path, store, &robot::JOINTS) == Some(true)
+}

@@ -68,10 +68,10 @@ impl Motion<'_> {
     }
 }
 
-struct Row<'a> {
-    path: &'a Path,
-    index: usize,
-    numbers: Vec<f64>,
+pub(super) struct Row<'a> {
+    pub(super) path: &'a Path,
+    pub(super) index: usize,
+    pub(super) numbers: Vec<f64>,
 }
 
 impl Cells for Row<'_> {

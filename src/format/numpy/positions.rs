@@ -97,15 +97,14 @@ impl Layout {
     }
 }
 
-/// Whether the file has the shape of the positions of a known skeleton.
-pub(super) fn is_in(path: &Path, store: &Store) -> bool {
-    let shape = store
+/// Whether the file has the shape of the positions of a known skeleton, unless it is no array.
+pub(super) fn matches(path: &Path, store: &Store) -> Option<bool> {
+    let bytes = store
         .first_bytes(path, 4096)
         .ok()
-        .and_then(|bytes| array::shape_of_floats(&bytes));
-    shape
-        .and_then(|shape| Layout::of(&shape))
-        .is_some_and(|layout| people::bones(layout.joints).is_some())
+        .filter(|bytes| bytes.starts_with(array::MAGIC))?;
+    let layout = array::shape_of_floats(&bytes).and_then(|shape| Layout::of(&shape));
+    Some(layout.is_some_and(|layout| people::bones(layout.joints).is_some()))
 }
 
 pub(super) fn read(path: &Path, _: &[Input], loader: &mut Loader) -> Result<Scene, Diagnostic> {
@@ -113,7 +112,7 @@ pub(super) fn read(path: &Path, _: &[Input], loader: &mut Loader) -> Result<Scen
         Diagnostic::new(path, cause, cure)
     })?;
     let layout = Layout::of(&array.shape).filter(|_| !array.is_text()).ok_or_else(|| {
-        let cure = "name the figure first: manikin robot.urdf moves.npy. Alone, an array must be positions: (frames, joints, 3)";
+        let cure = "for a robot's motion, name the figure first: manikin robot.urdf moves.npy. Save a person's joint positions as (frames, joints, 3), or SMPL's rotations as \"poses\" in an .npz";
         Diagnostic::new(path, format!("an array of the shape {} needs a figure", array.shape_text()), cure)
     })?;
     let Layout {
@@ -132,15 +131,26 @@ pub(super) fn read(path: &Path, _: &[Input], loader: &mut Loader) -> Result<Scen
         )
     })?;
     let mut positions = layout.positions(&array);
-    fill_gaps(&mut positions, joints, path, loader)?;
-    if layout.features.is_some() && is_lopsided(&bones, &positions) {
-        let cause =
-            "its limbs differ in length from left to right, so the features seem to be normalised";
+    forget_padding(&mut positions, joints, path, loader);
+    for clip in positions.chunks_mut(rows * joints) {
+        fill_gaps(clip, joints, path, loader)?;
+    }
+    if is_lopsided(&bones, &positions) {
+        let (guess, cure) = match layout.features {
+            Some(_) => (
+                "the features seem to be normalised",
+                "multiply them by the data set's Std.npy, and add its Mean.npy",
+            ),
+            None => (
+                "these may be rotations, or joints in another order",
+                "save SMPL's rotations as \"poses\" in an .npz, or put the joints in the usual order",
+            ),
+        };
         loader.warn(|| {
             Diagnostic::new(
                 path,
-                cause,
-                "multiply them by the data set's Std.npy, and add its Mean.npy",
+                format!("its limbs differ in length from left to right, so {guess}"),
+                cure,
             )
         });
     }
@@ -190,7 +200,7 @@ pub(super) fn read(path: &Path, _: &[Input], loader: &mut Loader) -> Result<Scen
         .map(|bone| bone.offset.length())
         .sum::<f64>()
         / people::LEG;
-    people::add_ends(&mut bones, scale * dvec3(fit.left, 1.0, 1.0));
+    people::add_ends(&mut bones, scale * dvec3(fit.handedness, 1.0, 1.0));
 
     let (skeleton, mut clips) = (Skeleton::new(bones, path)?, Vec::new());
     for clip in 0..count {
@@ -208,6 +218,26 @@ pub(super) fn read(path: &Path, _: &[Input], loader: &mut Loader) -> Result<Scen
         )?);
     }
     Ok(capture::scene_of(skeleton.with_body(&clips)?, &clips))
+}
+
+/// Marks as lost the joints of each row in which all are at one point, as in a batch that was padded with zeros.
+fn forget_padding(positions: &mut [DVec3], joints: usize, path: &Path, loader: &mut Loader) {
+    let is_padding = |row: &[DVec3]| row.iter().all(|&position| position == row[0]);
+    if let Some(first) = positions.chunks(joints).position(is_padding)
+        && !positions.chunks(joints).all(is_padding)
+    {
+        loader.warn(|| {
+            Diagnostic::new(
+                path,
+                format!("in row {first}, all joints are at one point"),
+                "such rows count as lost; cut any padding off",
+            )
+        });
+        positions
+            .chunks_mut(joints)
+            .filter(|row| is_padding(row))
+            .for_each(|row| row.fill(DVec3::NAN));
+    }
 }
 
 /// Gives a joint that was lost for some frames its last known position, or else its first.

@@ -68,6 +68,9 @@ pub(super) fn from_archive(
     loader: &mut Loader,
 ) -> Result<Vec<Take>, Diagnostic> {
     let (mut archive, layout) = (Archive::open(path, &loader.store)?, Layout::of(figure));
+    if archive.has(exported::ROTATIONS) && archive.has("dof_names") {
+        return Ok(vec![exported::on_robot(&mut archive, figure, loader)?]);
+    }
     let place = &|cause, cure| Diagnostic::new(path, cause, cure);
     let joints = archive.first_of(&JOINTS)?.ok_or_else(|| {
         archive.lacks(
@@ -96,20 +99,12 @@ pub(super) fn from_archive(
         Base::default()
     };
 
-    let is_exported = archive.has(exported::ROTATIONS);
-    if is_exported && !layout.base.is_empty() {
-        loader.motion_up = exported::up(&mut archive)?;
-    }
     let mut motion = Motion {
         path,
         figure,
         rows,
         blocks: base.blocks(&layout),
-        order: if is_exported {
-            OrderRule::Named
-        } else {
-            base.order()
-        },
+        order: base.order(),
         rate,
     };
     let is_named = named.is_some();

@@ -1,5 +1,6 @@
 //! A take of AMASS, or of anything else that writes SMPL's rotation vectors.
 
+use std::f64::consts::TAU;
 use std::path::Path;
 
 use glam::{DQuat, DVec3};
@@ -126,6 +127,37 @@ impl<'a> Take<'a> {
         Ok(member.map(first_row).unwrap_or_default())
     }
 
+    /// Warns about keys that seem to hold what the take otherwise lacks, and about angles that seem to be degrees.
+    fn warn_of_doubts(&self, loader: &mut Loader) {
+        let path = self.archive.path;
+        for key in self.archive.keys() {
+            let cure = match key.as_str() {
+                "left_hand_pose" | "right_hand_pose" if self.names.len() < 52 => {
+                    "save both hands, 30 rotation vectors in a row, as pose_hand"
+                }
+                "jaw_pose" | "leye_pose" | "reye_pose" if self.names.len() < 55 => {
+                    "save the jaw as pose_jaw, and both eyes as pose_eye"
+                }
+                _ if key.contains("trans") && self.translations.is_none() => {
+                    "save the pelvis's translation as trans"
+                }
+                _ => continue,
+            };
+            loader.warn(|| Diagnostic::new(path, format!("\"{key}\" is not read"), cure));
+        }
+        // Only the root, which is joint 0, may really wind up turn after turn.
+        let has_two_turns = |(array, first, _): &(Array, usize, usize)| {
+            let joints = array.len() / 3 / self.rows;
+            (0..array.len() / 3).any(|index| {
+                first + index % joints > 0
+                    && (2.0 * TAU..f64::INFINITY).contains(&array.vector(index).length())
+            })
+        };
+        if self.parts.iter().any(has_two_turns) {
+            loader.warn(|| Diagnostic::new(path, "a joint turns by more than two whole turns, so the rotations may be in degrees", "save them in radians"));
+        }
+    }
+
     /// The take on the joints of `skeleton` that have the same names as its own.
     pub(super) fn clip(
         &mut self,
@@ -136,6 +168,7 @@ impl<'a> Take<'a> {
             .archive
             .rate_or(loader.options.source_fps)?
             .unwrap_or(DEFAULT_FPS);
+        self.warn_of_doubts(loader);
         let source = |name: &String| {
             let joint = self.names.iter().position(|own| own == name)?;
             let (array, first, _) = self
@@ -179,7 +212,8 @@ fn vectors(
     let (own_rows, width) = match array.shape[..] {
         [width] => (1, width),
         [rows, width] => (rows, width),
-        [rows, joints, 3] => (rows, 3 * joints),
+        [rows, joints, 3] | [1, rows, joints, 3] => (rows, 3 * joints),
+        [1, rows, width] => (rows, width),
         _ => (0, 0),
     };
     let widths: Vec<String> = counts.iter().map(|count| (3 * count).to_string()).collect();
@@ -192,7 +226,7 @@ fn vectors(
             path,
             cause,
             format!(
-                "give it three numbers for each vector; the widths that fit are {}",
+                "give it one row for each frame, with three numbers for each vector; the widths that fit are {}",
                 widths.join(", ")
             ),
         ));

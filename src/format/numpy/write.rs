@@ -3,18 +3,14 @@
 //! They describe rigid bones: any scale is baked into the offsets and the positions.
 
 use std::collections::HashMap;
-use std::io::{self, Cursor, Write};
+use std::io::Write;
 
 use glam::{DAffine3, DQuat, DVec3};
-use zip::write::SimpleFileOptions;
-use zip::{CompressionMethod, ZipWriter};
 
-use super::array::MAGIC;
 use super::exported::ROTATIONS;
+use super::packing::Npz;
 use crate::anatomy::foot_contacts;
-use crate::figure::{
-    AngleUnit, ChannelId, EulerAxes, Figure, FigureKind, Motion, NodeId, Pose, Segment,
-};
+use crate::figure::{AngleUnit, ChannelId, Figure, FigureKind, Motion, NodeId, Pose, Segment};
 use crate::file::{MAX_BYTES, Progress, WriteError};
 use crate::format::Losses;
 use crate::format::log::Layout;
@@ -41,7 +37,8 @@ pub(super) fn write(
     let (mut positions, mut rotations, mut robot_rows) =
         (Vec::new(), Vec::<DQuat>::new(), Vec::new());
     each_pose(sampler, progress, |_, pose| {
-        for bone in bones.place(pose) {
+        let placed = bones.place(pose);
+        for bone in &placed {
             // q and -q are one rotation, but a network should see no jump between them.
             let before = rotations
                 .len()
@@ -54,7 +51,10 @@ pub(super) fn write(
             });
             positions.push(bone.position);
         }
-        robot_rows.extend(robot.as_ref().map(|robot| robot.row(pose)));
+        let base = figure
+            .base_joint()
+            .map(|joint| &placed[bones.places[joint.index()]]);
+        robot_rows.extend(robot.as_ref().map(|robot| robot.row(pose, base)));
         Ok(())
     })?;
     let velocity = |index: usize| {
@@ -68,10 +68,7 @@ pub(super) fn write(
         [positions[index] / scale, velocity(index) / scale]
     });
 
-    let (mut npz, rest) = (
-        Npz(ZipWriter::new(Cursor::new(Vec::new()))),
-        bones.place(&figure.rest_pose()),
-    );
+    let (mut npz, rest) = (Npz::new(), bones.place(&figure.rest_pose()));
     let parents = bones.order.iter().map(|&node| {
         figure[node]
             .parent()
@@ -130,6 +127,7 @@ pub(super) fn write(
     });
     npz.array("foot_contacts", "|b1", &[rows, contacts.len()], planted)?;
     if let Some(robot) = robot {
+        npz.floats("scale", &[], [scale])?;
         npz.texts(
             "dof_names",
             &[robot.names.len()],
@@ -151,7 +149,7 @@ pub(super) fn write(
             robot_rows.iter().flat_map(|row| row.rotation.to_array()),
         )?;
     }
-    out.write_all(&npz.0.finish().map_err(io::Error::other)?.into_inner())?;
+    out.write_all(&npz.into_bytes()?)?;
 
     let losses = [
         (has_own_meshes(figure), "meshes, skins and morph targets"),
@@ -176,8 +174,9 @@ struct Bones<'a> {
 }
 
 struct PlacedBone {
-    /// In the world.
+    /// In the world, as is the orientation.
     position: DVec3,
+    orientation: DQuat,
     /// In its parent's axes, as is the rotation.
     offset: DVec3,
     rotation: DQuat,
@@ -233,6 +232,7 @@ impl<'a> Bones<'a> {
             world.push((matrix, turned * rotation));
             PlacedBone {
                 position: matrix.translation,
+                orientation: turned * rotation,
                 offset: turned.inverse() * (matrix.translation - above.translation),
                 rotation,
             }
@@ -246,9 +246,8 @@ struct Robot {
     names: Vec<String>,
     /// Each channel, with the factor from its value to the file's.
     dofs: Vec<(ChannelId, f64)>,
-    base: Option<NodeId>,
+    /// The rotation of a robot that has no free base.
     turn: DQuat,
-    scale: f64,
 }
 
 struct RobotRow {
@@ -274,101 +273,19 @@ impl Robot {
         (figure.kind() != FigureKind::Performer).then(|| Self {
             names: channels.iter().map(|&id| layout.heading(id)).collect(),
             dofs: channels.iter().map(|&id| (id, factor(id))).collect(),
-            base,
             turn: export.turn,
-            scale: export.scale(),
         })
     }
 
-    fn row(&self, pose: &Pose) -> RobotRow {
-        let base: Vec<f64> = self.base.map_or(vec![0.0; 6], |joint| {
-            pose.figure()[joint]
-                .channels()
-                .map(|id| pose.get(id))
-                .collect()
-        });
+    fn row(&self, pose: &Pose, base: Option<&PlacedBone>) -> RobotRow {
         RobotRow {
             dofs: self
                 .dofs
                 .iter()
                 .map(|&(id, factor)| factor * pose.get(id))
                 .collect(),
-            position: self.turn * DVec3::from_slice(&base) * self.scale,
-            rotation: self.turn * EulerAxes::YAW_PITCH_ROLL.rotation(DVec3::from_slice(&base[3..])),
+            position: base.map_or(DVec3::ZERO, |base| base.position),
+            rotation: base.map_or(self.turn, |base| base.orientation),
         }
-    }
-}
-
-/// An archive that is being made, as `numpy.savez` makes one.
-struct Npz(ZipWriter<Cursor<Vec<u8>>>);
-
-impl Npz {
-    /// `descr` is NumPy's name for the type of the items, whose `bytes` follow.
-    fn array(
-        &mut self,
-        key: &str,
-        descr: &str,
-        shape: &[usize],
-        bytes: impl IntoIterator<Item = u8>,
-    ) -> io::Result<()> {
-        let sides: String = shape.iter().map(|side| format!("{side},")).collect();
-        let mut header =
-            format!("{{'descr': '{descr}', 'fortran_order': False, 'shape': ({sides}), }}")
-                .into_bytes();
-        // The items start at a multiple of 64 bytes, after the magic, the version, this length and a newline.
-        header.resize((header.len() + 11).next_multiple_of(64) - 11, b' ');
-        header.push(b'\n');
-        let mut file = [
-            MAGIC,
-            &[1, 0],
-            &(header.len() as u16).to_le_bytes(),
-            &header,
-        ]
-        .concat();
-        file.extend(bytes);
-        let options = SimpleFileOptions::default().compression_method(CompressionMethod::Stored);
-        self.0
-            .start_file(format!("{key}.npy"), options)
-            .map_err(io::Error::other)?;
-        self.0.write_all(&file)
-    }
-
-    fn floats(
-        &mut self,
-        key: &str,
-        shape: &[usize],
-        numbers: impl IntoIterator<Item = f64>,
-    ) -> io::Result<()> {
-        self.array(
-            key,
-            "<f8",
-            shape,
-            numbers.into_iter().flat_map(f64::to_le_bytes),
-        )
-    }
-
-    fn texts<'t>(
-        &mut self,
-        key: &str,
-        shape: &[usize],
-        texts: impl IntoIterator<Item = &'t str> + Clone,
-    ) -> io::Result<()> {
-        let longest = texts
-            .clone()
-            .into_iter()
-            .map(|text| text.chars().count())
-            .fold(1, usize::max);
-        let letters = texts.into_iter().flat_map(|text| {
-            text.chars()
-                .map(u32::from)
-                .chain(std::iter::repeat(0))
-                .take(longest)
-        });
-        self.array(
-            key,
-            &format!("<U{longest}"),
-            shape,
-            letters.flat_map(u32::to_le_bytes),
-        )
     }
 }

@@ -20,6 +20,7 @@ pub(crate) use read::read;
 
 use super::detect::{Confidence, Head, demo_name};
 use super::{Format, Reader, Writer};
+use crate::figure::Direction;
 use crate::file::{Diagnostic, Source, Store};
 
 pub(super) static RIG: Format = Format {
@@ -31,6 +32,7 @@ pub(super) static RIG: Format = Format {
         extension: "toml",
         holds_every_clip: true,
         can_scale: false,
+        up_axes: &Direction::ALL,
         write: write::write,
     }),
 };

@@ -26,6 +26,7 @@ pub(super) static TABLE: Format = Format {
         extension: "csv",
         holds_every_clip: false,
         can_scale: false,
+        up_axes: &[],
         write: write::write,
     }),
 };

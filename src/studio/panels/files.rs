@@ -1,6 +1,6 @@
 //! The list of the files in a folder.
 
-use egui::{Button, Key, Rangef, RichText, ScrollArea, TextEdit, Ui};
+use egui::{Button, Key, Rangef, RichText, ScrollArea, TextEdit, TextStyle, Ui};
 
 use super::{BAD, action_button, scroll_to_row, visible_part};
 use crate::studio::action::Action;
@@ -11,8 +11,6 @@ const ROW_HEIGHT: f32 = 19.0;
 
 #[derive(Default)]
 pub(super) struct FilePanel {
-    /// The entries that are listed, unless they must be found again.
-    listed: Option<Vec<usize>>,
     /// The current entry as of the last frame, to notice when a key changes it.
     current: Option<usize>,
     visible: Option<Rangef>,
@@ -29,8 +27,10 @@ impl FilePanel {
                 .hint_text("Search files")
                 .desired_width(f32::INFINITY),
         );
-        self.listed.take_if(|_| search.changed());
-        let listed = self.listed.get_or_insert_with(|| folder.listed());
+        if search.changed() {
+            folder.filter();
+        }
+        let (listed, count) = (&folder.listed, folder.listed.len());
         let is_entered = search.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
         let (mut chosen, place) = (
             listed.first().copied().filter(|_| is_entered),
@@ -42,8 +42,8 @@ impl FilePanel {
             action_button(ui, workspace, "⏶", Action::PreviousFile);
             action_button(ui, workspace, "⏷", Action::NextFile);
             ui.weak(match place {
-                Some(place) => format!("{} of {}", place + 1, listed.len()),
-                None => format!("{} found", listed.len()),
+                Some(place) => format!("{} of {count}", place + 1),
+                None => format!("{count} found"),
             });
         });
         let Some(folder) = &workspace.folder else {
@@ -56,10 +56,10 @@ impl FilePanel {
             ROW_HEIGHT,
             self.visible.unwrap_or(Rangef::point(0.0)),
         );
-        let output = area.show_rows(ui, ROW_HEIGHT, listed.len(), |ui, rows| {
-            for &index in &listed[rows] {
+        let output = area.show_rows(ui, ROW_HEIGHT, count, |ui, rows| {
+            for &index in &folder.listed[rows] {
                 let name = &folder.entries[index].name;
-                let text = RichText::new(shortened(name, ui.available_width()));
+                let text = RichText::new(shortened(name, ui));
                 let text = if folder.failed.contains(&index) {
                     text.color(BAD)
                 } else {
@@ -85,14 +85,16 @@ impl FilePanel {
 }
 
 /// The end of a path that is too long for `width`, since its start is the same as its neighbours'.
-fn shortened(path: &str, width: f32) -> String {
-    const LETTER_WIDTH: f32 = 6.8;
-    match path
-        .char_indices()
-        .rev()
-        .nth((width / LETTER_WIDTH) as usize)
-    {
-        Some((start, _)) if start > 0 => format!("…{}", &path[start..]),
+fn shortened(path: &str, ui: &Ui) -> String {
+    let font = TextStyle::Button.resolve(ui.style());
+    let width_of = |letter: char| ui.fonts_mut(|fonts| fonts.glyph_width(&font, letter));
+    let mut room = ui.available_width() - 2.0 * (ui.spacing().button_padding.x + width_of('…'));
+    let last_cut = path.char_indices().rev().find(|&(_, letter)| {
+        room -= width_of(letter);
+        room < 0.0
+    });
+    match last_cut {
+        Some((start, letter)) if start > 0 => format!("…{}", &path[start + letter.len_utf8()..]),
         _ => path.to_owned(),
     }
 }

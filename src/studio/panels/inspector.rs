@@ -128,7 +128,7 @@ fn channel_row(ui: &mut Ui, workspace: &mut Workspace, id: ChannelId, channel: &
     // Adding 0 turns -0 into 0.
     let mut value = egui::emath::round_to_decimals(workspace.pose.get(id), 5) + 0.0;
     let name = RichText::new(if channel.motion() == Motion::Morph {
-        "weight"
+        "w"
     } else {
         channel.name()
     })

@@ -6,7 +6,7 @@ use super::{Fixture, LEG, Workspace, open};
 use crate::check::Fault;
 use crate::studio::Studio;
 use crate::studio::findings::Findings;
-use crate::studio::prompt::Prompt;
+use crate::studio::prompt::{PendingAction, Prompt};
 
 fn data_set() -> (tempfile::TempDir, Workspace) {
     let folder = tempfile::tempdir().unwrap();
@@ -52,6 +52,7 @@ fn the_tour_goes_on_past_a_file_that_fails_with_the_same_view() {
 fn a_search_narrows_the_tour_and_unsaved_keys_stop_it() {
     let (_folder, mut workspace) = data_set();
     workspace.folder.as_mut().unwrap().search = "toml KICK".to_owned();
+    workspace.folder.as_mut().unwrap().filter();
     workspace.press("PageDown");
     assert_eq!(shown(&workspace), "c kick.toml");
     workspace.slide("hip", 10.0);
@@ -81,4 +82,17 @@ fn the_findings_are_those_of_the_clip_that_plays() {
             want
         );
     }
+}
+
+#[test]
+fn the_tour_starts_on_a_file_that_can_be_read_and_another_folder_has_its_own_list() {
+    let (_first, mut workspace) = data_set();
+    let second = tempfile::tempdir().unwrap();
+    std::fs::write(second.path().join("a.bvh"), "HIERARCHY").unwrap();
+    let error = Studio::open(&[second.path()], &Default::default()).unwrap_err();
+    assert!(error.to_string().contains("a.bvh"), "{error}");
+    std::fs::write(second.path().join("b.toml"), LEG).unwrap();
+    assert_eq!(shown(&open(second.path())), "b.toml");
+    workspace.request(PendingAction::Open(vec![second.path().to_owned()]));
+    assert_eq!(workspace.folder.unwrap().listed, [0, 1]);
 }

@@ -13,7 +13,7 @@ use super::document::{GlbBuilder, Purpose};
 use super::materials::{MaterialCache, Side};
 
 use crate::file::WriteError;
-use crate::shape::{Displacement, Influence, Material, Mesh, Shape};
+use crate::shape::{Displacement, Influence, Material, Mesh, Shape, mirrors};
 
 /// The cache key of one of a mesh's arrays. Matrices are kept as bits so that they can be hashed.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -151,10 +151,6 @@ impl Meshes {
         }
         Ok(primitive)
     }
-}
-
-pub(super) fn mirrors(matrix: Mat4) -> bool {
-    DMat3::from_mat4(matrix.as_dmat4()).determinant() < 0.0
 }
 
 fn add_array(

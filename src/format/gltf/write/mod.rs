@@ -37,11 +37,11 @@ pub(super) fn write(
     } else {
         clips[0].pose_at(0.0)
     };
-    let scale = export
-        .options
-        .scale
-        .or(scene.figure().meters_per_unit())
-        .unwrap_or(1.0);
+    let to_meters = scene
+        .figure()
+        .meters_per_unit()
+        .filter(|_| scene.figure().exports_in_meters);
+    let scale = export.options.scale.or(to_meters).unwrap_or(1.0);
 
     let mut document = GlbBuilder::default();
     let animated_nodes = tree::add(&mut document, scene, &still, scale)?;

@@ -11,10 +11,10 @@ use indexmap::IndexMap;
 use serde_json::json;
 
 use super::document::{GlbBuilder, Purpose};
-use super::meshes::{mirrors, transformed_normals};
+use super::meshes::transformed_normals;
 use crate::figure::{Figure, Node, NodeId, Pose};
 use crate::file::WriteError;
-use crate::shape::{Material, Mesh, Shape, Surface};
+use crate::shape::{Material, Mesh, Shape, Surface, mirrors};
 
 /// glTF numbers the joints of a skin in 16 bits.
 const MAX_JOINTS: usize = 1 << 16;

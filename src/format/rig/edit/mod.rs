@@ -187,7 +187,7 @@ pub(crate) fn referring_to(
     };
     let has_character = files
         .iter()
-        .any(|file| (gltf::CHARACTER.holds)(file, &Store::Disk));
+        .any(|file| (gltf::CHARACTER.matches)(file, &Store::Disk) == Some(true));
     let files = match files {
         [file] => Value::from(reference(file)),
         files => files.iter().map(reference).collect::<Array>().into(),

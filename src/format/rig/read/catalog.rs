@@ -48,7 +48,7 @@ impl<'a> Catalog<'a> {
         };
         if field.key == "file" {
             let options = LoadOptions {
-                as_part_of_rig: (!placed.flag("own_axes")?).then_some(taken),
+                names_taken_by_rig: (!placed.flag("own_axes")?).then_some(taken),
                 ..options(placed)?
             };
             return self.file(field, options).map(Original::File);
