@@ -131,7 +131,9 @@ pub(super) fn read(path: &Path, _: &[Input], loader: &mut Loader) -> Result<Scen
         )
     })?;
     let mut positions = layout.positions(&array);
-    forget_padding(&mut positions, joints, path, loader);
+    if layout.features.is_none() {
+        fill_padding(&mut positions, joints, path, loader);
+    }
     for clip in positions.chunks_mut(rows * joints) {
         fill_gaps(clip, joints, path, loader)?;
     }
@@ -220,23 +222,31 @@ pub(super) fn read(path: &Path, _: &[Input], loader: &mut Loader) -> Result<Scen
     Ok(capture::scene_of(skeleton.with_body(&clips)?, &clips))
 }
 
-/// Marks as lost the joints of each row in which all are at one point, as in a batch that was padded with zeros.
-fn forget_padding(positions: &mut [DVec3], joints: usize, path: &Path, loader: &mut Loader) {
-    let is_padding = |row: &[DVec3]| row.iter().all(|&position| position == row[0]);
-    if let Some(first) = positions.chunks(joints).position(is_padding)
-        && !positions.chunks(joints).all(is_padding)
-    {
-        loader.warn(|| {
-            Diagnostic::new(
-                path,
-                format!("in row {first}, all joints are at one point"),
-                "such rows count as lost; cut any padding off",
-            )
-        });
-        positions
-            .chunks_mut(joints)
-            .filter(|row| is_padding(row))
-            .for_each(|row| row.fill(DVec3::NAN));
+/// Gives the last real pose, or else the first, to each row whose joints are all at one point, as in a
+/// batch that was padded with zeros.
+fn fill_padding(positions: &mut [DVec3], joints: usize, path: &Path, loader: &mut Loader) {
+    let is_padding: Vec<bool> = positions
+        .chunks(joints)
+        .map(|row| row.iter().all(|&position| position == row[0]))
+        .collect();
+    let [Some(first), Some(mut real)] =
+        [true, false].map(|wanted| is_padding.iter().position(|&own| own == wanted))
+    else {
+        return;
+    };
+    loader.warn(|| {
+        Diagnostic::new(
+            path,
+            format!("in row {first}, all joints are at one point"),
+            "such rows hold the last pose; cut any padding off",
+        )
+    });
+    for (row, is_padding) in is_padding.into_iter().enumerate() {
+        if is_padding {
+            positions.copy_within(real * joints..(real + 1) * joints, row * joints);
+        } else {
+            real = row;
+        }
     }
 }
 
