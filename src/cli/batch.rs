@@ -118,6 +118,24 @@ impl OutputArgs {
         })
     }
 
+    /// The one figure to write, read and posed, unless the output is a folder.
+    pub fn single_task<'a>(
+        &'a self,
+        request: &'a Request,
+        posing: &PoseArgs,
+    ) -> Result<Option<Task<'a>>, Failure> {
+        if self.is_folder(request) {
+            return Ok(None);
+        }
+        let (files, output) = (&request.files, &self.output);
+        Ok(Some(Task {
+            scene: scene(files, &request.options, posing, output)?,
+            files,
+            output,
+            batch: None,
+        }))
+    }
+
     /// As `run`, for `work` that reads the files of each figure itself.
     pub fn run_on_files(
         &self,

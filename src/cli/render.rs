@@ -1,7 +1,9 @@
 //! `manikin render`: pictures and films, with no display.
 
 use std::io::IsTerminal;
+use std::mem::ManuallyDrop;
 use std::path::{Path, PathBuf};
+use std::{panic, thread};
 
 use manikin::film::{self, EXTENSIONS, FilmOptions};
 use manikin::render::Renderer;
@@ -79,9 +81,9 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     request.options.physics = arguments.viewing.needs_physics();
     let extension = destination.extension(&request, EXTENSIONS)?;
     filming.check(&extension)?;
-    let mut renderer = filming.renderer()?;
+
     let numbers_files = extension == "png" && filming.is_a_film();
-    destination.run(&request, &input.posing, &extension, numbers_files, |task| {
+    let shot_of = |task: &Task| -> Result<Shot, Failure> {
         let mut view = arguments.viewing.view();
         view.transparent = filming.transparent;
         let usual_size = if extension == "gif" {
@@ -97,20 +99,65 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
         if request.options.physics && !shot.shows_physics() {
             say("warning: the figure has no collision shapes or inertia to show");
         }
-        let frames = filming.frames.or(input.posing.frames());
-        match extension.as_str() {
-            "png" => filming.write_pngs(&mut renderer, &shot, task, frames),
-            _ => filming.write_film(&mut renderer, &shot, task.output, frames),
-        }
+        Ok(shot)
+    };
+    // Starting OpenGL takes longer than reading most figures, so both are done at once.
+    let (renderer, single) = at_once(
+        || {
+            filming
+                .device
+                .map_or_else(Renderer::new, Renderer::on_device)
+        },
+        || {
+            let task = destination.single_task(&request, &input.posing)?;
+            task.map(|task| shot_of(&task).map(|shot| (shot, task)))
+                .transpose()
+        },
+    )?;
+    // The system frees its memory at the exit, sooner than the driver would.
+    let mut renderer = ManuallyDrop::new(renderer.map_err(Failure::refused)?);
+    filming.name_device(&renderer);
+
+    let frames = filming.frames.or(input.posing.frames());
+    let mut write = |shot: &Shot, task: &Task| match extension.as_str() {
+        "png" => filming.write_pngs(&mut renderer, shot, task, frames),
+        _ => filming.write_film(&mut renderer, shot, task.output, frames),
+    };
+    match single? {
+        Some((shot, task)) => write(&shot, &task).map(drop),
+        None => destination.run(&request, &input.posing, &extension, numbers_files, |task| {
+            write(&shot_of(task)?, task)
+        }),
+    }
+}
+
+/// Calls `here` on this thread, while another calls `aside`.
+fn at_once<A, B: Send>(
+    here: impl FnOnce() -> A,
+    aside: impl FnOnce() -> B + Send,
+) -> Result<(A, B), Failure> {
+    /// As large as a main thread's.
+    const STACK_BYTES: usize = 8 << 20;
+    thread::scope(|scope| {
+        let other = thread::Builder::new()
+            .stack_size(STACK_BYTES)
+            .spawn_scoped(scope, aside);
+        let other = other.map_err(|error| {
+            Failure::refused(format!(
+                "cannot start a thread: {error}; close some programs"
+            ))
+        })?;
+        Ok((
+            here(),
+            other
+                .join()
+                .unwrap_or_else(|payload| panic::resume_unwind(payload)),
+        ))
     })
 }
 
 impl FilmArgs {
-    fn renderer(&self) -> Result<Renderer, Failure> {
-        let renderer = self
-            .device
-            .map_or_else(Renderer::new, Renderer::on_device)
-            .map_err(Failure::refused)?;
+    fn name_device(&self, renderer: &Renderer) {
         let name = renderer.device_name();
         if let Some(failure) = renderer.passed_over() {
             say(format_args!(
@@ -120,7 +167,6 @@ impl FilmArgs {
         } else if self.device.is_some() || std::io::stderr().is_terminal() {
             say(format_args!("drawing with {name}"));
         }
-        Ok(renderer)
     }
 
     fn check(&self, extension: &str) -> Result<(), Failure> {

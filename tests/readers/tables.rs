@@ -156,3 +156,8 @@ fn a_unit_that_looks_wrong_is_warned_of_unless_it_is_stated() {
         assert_warns(&play(&table).unwrap(), warning);
     }
 }
+
+#[test]
+fn an_empty_comment_in_a_table_of_spaces_is_passed_over() {
+    assert_shoulder(&play("#\n0 0\n#\n0.5 0\n").unwrap(), &[0.0, 0.5]);
+}

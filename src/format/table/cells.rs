@@ -76,7 +76,6 @@ pub(super) fn rows(source: &Source, delimiter: u8) -> impl Iterator<Item = Row<'
         .into_records()
         .flatten();
     records
-        .filter(|cells| cells.iter().any(|cell| !cell.is_empty()))
         .map(move |cells| {
             let row = Row { cells, source };
             if delimiter == b' ' {
@@ -85,6 +84,7 @@ pub(super) fn rows(source: &Source, delimiter: u8) -> impl Iterator<Item = Row<'
                 row
             }
         })
+        .filter(|row| row.cells.iter().any(|cell| !cell.is_empty()))
 }
 
 /// The first of the title rows that `is_wanted`, under the first delimiter that gives one, and the
