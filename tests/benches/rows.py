@@ -235,8 +235,11 @@ def character(bench: Bench) -> Iterator[Line]:
         output(bench.manikin, "export", bench.folder / "gymnast.bvh", "-o", file)
     nodes = json.loads(output(bench.manikin, "info", file, "--json"))["nodes"]
     require(any("skin" in node for node in nodes), "that the file has a skin")
+    render = (bench.manikin, "render", file, "--size", "1280x720", "-o", picture)
     contenders = (
-        wall_clock(bench.manikin, "render", file, "--size", "1280x720", "-o", picture),
+        wall_clock(*render),
+        # F3D draws neither a floor nor shadows, so this is the equal work.
+        wall_clock(*render, "--no-floor", "--no-shadows"),
         wall_clock(sys.executable, PEERS / "f3d_png.py", file, picture),
     )
     headers = set()
@@ -248,5 +251,6 @@ def character(bench: Bench) -> Iterator[Line]:
         require(picture.stat().st_size > 10_000, "that something is drawn")
     require(len(headers) == 1, "the size of the PNG")
 
-    seconds, theirs = bench.race(*contenders)
-    yield faster(f"command to a PNG of {file.name}", seconds, "F3D", theirs, 3)
+    usual, bare, theirs = bench.race(*contenders)
+    yield faster(f"command to a PNG of {file.name}", usual, "F3D", theirs, 3)
+    yield faster("the same with no floor or shadows", bare, "F3D", theirs, 3)
