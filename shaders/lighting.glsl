@@ -1,6 +1,6 @@
 // Lighting and shadow mapping, shared by surfaces and the floor. Colours are linear.
 // `render/program.rs` defines LIGHTS, the number of lights, and SHADOW_TAPS, the number of shadow
-// map samples per pixel: 0, 1 or 9.
+// map samples per pixel: 0, 1 or 4.
 
 uniform vec3 up;
 uniform vec3 ambient;
@@ -24,7 +24,7 @@ uniform sampler2DShadow shadow_map;
 #endif
 
 // The fraction of the first light that reaches `coord`, a point in shadow map coordinates.
-// Nine taps soften the shadow's edge (percentage-closer filtering).
+// Four taps soften the shadow's edge (percentage-closer filtering).
 float light_visibility(vec3 coord) {
 #if SHADOW_TAPS == 0
     return 1.0;
@@ -34,17 +34,27 @@ float light_visibility(vec3 coord) {
 #if SHADOW_TAPS == 1
     return is_on_map ? textureLod(shadow_map, coord, 0.0) : 1.0;
 #else
+    // Nine bilinear taps, weighted 1 2 1 along each axis, would read 4 by 4 texels. A tap between
+    // two texels blends them, so four taps in the right places give the same sum.
+    vec2 side = vec2(textureSize(shadow_map, 0));
+    vec2 corner = floor(coord.xy * side + 0.5); // The middle of those texels.
+    vec2 fraction = coord.xy * side + 0.5 - corner;
+    vec2 low_weight = 3.0 - 2.0 * fraction;
+    vec2 high_weight = 1.0 + 2.0 * fraction;
+    vec2 low = (corner - 1.5 + (2.0 - fraction) / low_weight) / side;
+    vec2 high = (corner + 0.5 + fraction / high_weight) / side;
+
     // Most of the floor is outside the map. A software renderer executes both branches of an `if`,
     // but it does exit a loop early, so the test goes into the loop's count.
-    int taps = is_on_map ? 9 : 0;
-    vec2 texel = 1.25 / vec2(textureSize(shadow_map, 0));
-    vec2 offset = vec2(-1.0);
+    int taps = is_on_map ? 4 : 0;
     float shaded = 0.0;
     for (int tap = 0; tap < taps; tap++) {
-        shaded += 1.0 - textureLod(shadow_map, vec3(coord.xy + offset * texel, coord.z), 0.0);
-        offset += offset.x < 1.0 ? vec2(1.0, 0.0) : vec2(-2.0, 1.0);
+        vec2 is_high = vec2(tap & 1, tap >> 1);
+        vec2 weight = mix(low_weight, high_weight, is_high);
+        float lit = textureLod(shadow_map, vec3(mix(low, high, is_high), coord.z), 0.0);
+        shaded += weight.x * weight.y * (1.0 - lit);
     }
-    return 1.0 - shaded / 9.0;
+    return 1.0 - shaded / 16.0;
 #endif
 #endif
 }

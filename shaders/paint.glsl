@@ -19,7 +19,7 @@ vec4 paint() {
 #if COLORED
     color *= vertex_color;
 #endif
-#if TEXTURED || COLORED
+#if ALPHA_TESTED
     if (color.a < alpha_cutoff) {
         discard;
     }

@@ -43,14 +43,13 @@ void main() {
     vec3 to_eye = normalize(eye.xyz - world_position * eye.w);
     float shininess = back.a;
 
+    float visibility = light_visibility(shadow_coord);
     vec3 diffuse = ambient_light(normal);
     vec3 specular = vec3(0.0);
     for (int light = 0; light < LIGHTS; light++) {
         vec3 direction = to_light(light, world_position);
         vec3 irradiance = light_colors[light] * max(dot(normal, direction), 0.0);
-        if (light == 0) {
-            irradiance *= light_visibility(shadow_coord);
-        }
+        irradiance *= light == 0 ? visibility : 1.0;
         diffuse += irradiance;
         // Schlick's approximation of pow(n_dot_h, shininess), much cheaper on a software renderer.
         float n_dot_h = max(dot(normal, normalize(direction + to_eye)), 0.0);

@@ -137,11 +137,14 @@ impl<'a> DrawState<'a> {
     }
 
     pub(super) fn features(&self) -> Features {
+        let textured = self.material.texture.is_some();
+        let colored = self.material.uses_vertex_colors && !self.mesh.colors.is_empty();
         Features {
-            textured: self.material.texture.is_some(),
-            colored: self.material.uses_vertex_colors && !self.mesh.colors.is_empty(),
+            textured,
+            colored,
             glows: self.material.emission_texture.is_some(),
             deformed: self.pose.is_some(),
+            alpha_tested: (textured || colored) && self.alpha_cutoff > 0.0,
         }
     }
 

@@ -65,6 +65,8 @@ pub(super) struct Features {
     /// Whether the emission has a texture.
     pub(super) glows: bool,
     pub(super) deformed: bool,
+    /// Whether the paint may cut holes. A shader that can discard is slower even if it never does.
+    pub(super) alpha_tested: bool,
 }
 
 pub(super) struct Programs {
@@ -113,6 +115,7 @@ fn compile(gpu: &Rc<Gpu>, shader: Shader, variant: Variant) -> Result<Program, R
         ("COLORED", variant.features.colored.into()),
         ("GLOWS", variant.features.glows.into()),
         ("DEFORMED", variant.features.deformed.into()),
+        ("ALPHA_TESTED", variant.features.alpha_tested.into()),
         ("ENCODES_SRGB", variant.encodes_srgb.into()),
         ("SAMPLES", variant.samples),
     ];

@@ -17,7 +17,7 @@ impl Quality {
         samples: 4,
         segment_pixels: 3.5,
         shadow_side: 1024,
-        shadow_taps: 9,
+        shadow_taps: 4,
         encodes_srgb: false,
     };
     /// For a figure in motion, on a machine without a GPU.

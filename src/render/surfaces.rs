@@ -24,8 +24,10 @@ impl DrawState<'_> {
         let Features {
             textured, deformed, ..
         } = self.features();
+        let has_holes = textured && self.material.alpha_mode() != AlphaMode::Opaque;
         Features {
-            textured: textured && self.material.alpha_mode() != AlphaMode::Opaque,
+            textured: has_holes,
+            alpha_tested: has_holes,
             deformed,
             ..Features::default()
         }
