@@ -25,8 +25,8 @@ pub fn encode_png(picture: &Picture, out: impl Write) -> io::Result<()> {
     let [width, height] = picture.size();
     let mut encoder = png::Encoder::new(out, width, height);
     encoder.set_color(png::ColorType::Rgba);
-    // A render is mostly smooth, so a fast compression level makes it only a little larger.
-    encoder.set_deflate_compression(png::DeflateCompression::Level(2));
+    // A render is mostly smooth, so the fastest compression makes it only a little larger.
+    encoder.set_deflate_compression(png::DeflateCompression::FdeflateUltraFast);
     encoder.set_filter(png::Filter::Sub);
     encoder.set_source_srgb(png::SrgbRenderingIntent::Perceptual);
     let mut writer = encoder.write_header()?;

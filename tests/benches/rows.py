@@ -4,6 +4,7 @@ import io
 import json
 import shutil
 import sys
+import zlib
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
@@ -247,8 +248,9 @@ def character(bench: Bench) -> Iterator[Line]:
         picture.unlink(missing_ok=True)
         contender()
         headers.add(picture.read_bytes()[:24])
-        # A picture of nothing packs into less.
-        require(picture.stat().st_size > 10_000, "that something is drawn")
+        # A picture of nothing repeats itself, so it packs into less, however it was encoded.
+        packed = zlib.compress(picture.read_bytes())
+        require(len(packed) > 10_000, "that something is drawn")
     require(len(headers) == 1, "the size of the PNG")
 
     usual, bare, theirs = bench.race(*contenders)
