@@ -66,9 +66,7 @@ impl Painter {
         let target = reusable.map_or_else(|| Target::new(&self.gpu, region.size, quality), Ok)?;
         target.bind();
         self.clear(list, region, quality);
-        self.gpu.flush();
         self.draw_surfaces(list, &batches.opaque, variant, quality)?;
-        self.gpu.flush();
 
         self.begin_blending();
         if let Some(floor) = &list.floor {
@@ -248,13 +246,6 @@ impl Painter {
 }
 
 impl Gpu {
-    /// Starts the work queued so far. A software renderer's threads then draw one pass while this
-    /// thread loads the shaders and transforms the vertices of the next.
-    fn flush(&self) {
-        // SAFETY: the context is current.
-        unsafe { self.gl().flush() };
-    }
-
     /// Pushes faces back by a few texels' worth of their slope, or stops doing so.
     fn offset_depth(&self, is_on: bool) {
         let gl = self.gl();

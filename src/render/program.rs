@@ -127,6 +127,8 @@ fn compile(gpu: &Rc<Gpu>, shader: Shader, variant: Variant) -> Result<Program, R
     let (program, gl, mut log) = (Program::new(gpu)?, gpu.gl(), String::new());
     // SAFETY: the context is current, and every object named here was made by it just now.
     unsafe {
+        // Compiling is slow, so the driver may as well draw the earlier passes in the meantime.
+        gl.flush();
         for (kind, source) in [glow::VERTEX_SHADER, glow::FRAGMENT_SHADER]
             .into_iter()
             .zip(&sources)
