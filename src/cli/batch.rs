@@ -68,7 +68,32 @@ pub enum Outcome {
     Skipped,
 }
 
-impl Task<'_> {
+impl<'a> Task<'a> {
+    /// Reads and poses a figure that is to be written to `output`.
+    fn read(
+        files: &'a [PathBuf],
+        options: &LoadOptions,
+        posing: &PoseArgs,
+        output: &'a Path,
+        batch: Option<&'a Batch>,
+    ) -> Result<Self, Failure> {
+        let mut loaded = format::load(files, options)?;
+        warn(&loaded.warnings);
+        if is_among(output, &loaded.files) {
+            let output = output.display();
+            return Err(Failure::refused(format!(
+                "{output} is one of the files that were read, so it is left as it is; choose another name"
+            )));
+        }
+        posing.apply(&mut loaded.scene)?;
+        Ok(Self {
+            scene: loaded.scene,
+            files,
+            output,
+            batch,
+        })
+    }
+
     pub fn is_in_batch(&self) -> bool {
         self.batch.is_some()
     }
@@ -107,12 +132,7 @@ impl OutputArgs {
         mut work: impl FnMut(&Task) -> Result<Outcome, Failure>,
     ) -> Result<(), Failure> {
         self.for_each_job(request, extension, numbers_files, |files, output, batch| {
-            let task = Task {
-                scene: scene(files, &request.options, posing, output)?,
-                files,
-                output,
-                batch,
-            };
+            let task = Task::read(files, &request.options, posing, output, batch)?;
             batch.map(|_| make_folder_for(output)).transpose()?;
             work(&task)
         })
@@ -127,13 +147,7 @@ impl OutputArgs {
         if self.is_folder(request) {
             return Ok(None);
         }
-        let (files, output) = (&request.files, &self.output);
-        Ok(Some(Task {
-            scene: scene(files, &request.options, posing, output)?,
-            files,
-            output,
-            batch: None,
-        }))
+        Task::read(&request.files, &request.options, posing, &self.output, None).map(Some)
     }
 
     /// As `run`, for `work` that reads the files of each figure itself.
@@ -254,25 +268,6 @@ impl OutputArgs {
         }
         Ok(extension)
     }
-}
-
-/// Reads and poses a figure that is to be written to `output`.
-fn scene(
-    files: &[PathBuf],
-    options: &LoadOptions,
-    posing: &PoseArgs,
-    output: &Path,
-) -> Result<Scene, Failure> {
-    let mut loaded = format::load(files, options)?;
-    warn(&loaded.warnings);
-    if is_among(output, &loaded.files) {
-        let output = output.display();
-        return Err(Failure::refused(format!(
-            "{output} is one of the files that were read, so it is left as it is; choose another name"
-        )));
-    }
-    posing.apply(&mut loaded.scene)?;
-    Ok(loaded.scene)
 }
 
 /// Prints a failure, with the name of the figure that caused it.

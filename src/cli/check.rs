@@ -15,10 +15,9 @@ use crate::failure::{Failure, print, say};
 use crate::input::{LoadArgs, Request};
 use crate::json;
 use crate::text::counted;
+use crate::threads::STACK_BYTES;
 use report::{Problem, Severity, examine};
 
-/// Workers get as much stack as the main thread, so that any file that loads there loads here.
-const STACK_BYTES: usize = 8 << 20;
 /// Results are printed in order, after each batch of this many figures per core.
 const BATCH: usize = 32;
 

@@ -16,6 +16,7 @@ mod progress;
 mod render;
 mod shell;
 mod text;
+mod threads;
 mod trace;
 mod viewing;
 mod window;

@@ -3,7 +3,6 @@
 use std::io::IsTerminal;
 use std::mem::ManuallyDrop;
 use std::path::{Path, PathBuf};
-use std::{panic, thread};
 
 use manikin::film::{self, EXTENSIONS, FilmOptions};
 use manikin::render::Renderer;
@@ -14,6 +13,7 @@ use crate::failure::{Failure, say, warn};
 use crate::input::positive;
 use crate::posing::SceneArgs;
 use crate::progress::with_progress;
+use crate::threads::at_once;
 use crate::viewing::{self, ViewArgs};
 
 const PICTURE_SIZE: [u32; 2] = [1280, 720];
@@ -129,31 +129,6 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
             write(&shot_of(task)?, task)
         }),
     }
-}
-
-/// Calls `here` on this thread, while another calls `aside`.
-fn at_once<A, B: Send>(
-    here: impl FnOnce() -> A,
-    aside: impl FnOnce() -> B + Send,
-) -> Result<(A, B), Failure> {
-    /// As large as a main thread's.
-    const STACK_BYTES: usize = 8 << 20;
-    thread::scope(|scope| {
-        let other = thread::Builder::new()
-            .stack_size(STACK_BYTES)
-            .spawn_scoped(scope, aside);
-        let other = other.map_err(|error| {
-            Failure::refused(format!(
-                "cannot start a thread: {error}; close some programs"
-            ))
-        })?;
-        Ok((
-            here(),
-            other
-                .join()
-                .unwrap_or_else(|payload| panic::resume_unwind(payload)),
-        ))
-    })
 }
 
 impl FilmArgs {
