@@ -247,10 +247,14 @@ fn delimiter(source: &Source, widths: &[usize]) -> u8 {
 
 /// Whether the row is mostly words, in those of its cells that the user's `names` do not skip.
 fn is_title(row: &Row<'_>, names: &[String]) -> bool {
-    if !names.is_empty() && names.len() == row.cells.len() && !row.cell(0).starts_with('#') {
+    if names.len() == row.cells.len() && !row.cell(0).starts_with('#') {
         let kept = row.cells.iter().zip(names).filter(|(_, name)| *name != "_");
-        return is_title(&row.with_cells(kept.map(|(cell, _)| cell)), &[]);
+        return is_comment_or_words(&row.with_cells(kept.map(|(cell, _)| cell)));
     }
+    is_comment_or_words(row)
+}
+
+fn is_comment_or_words(row: &Row<'_>) -> bool {
     let values = row
         .cells
         .iter()
