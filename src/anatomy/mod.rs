@@ -5,6 +5,8 @@
 mod body;
 mod bones;
 mod contacts;
+mod gait;
+mod humanoid;
 mod layout;
 mod mannequin;
 mod names;
@@ -15,7 +17,13 @@ mod upright;
 pub(crate) use body::{Body, feet, is_digit, is_fork, moves_whole_body};
 use bones::Bones;
 pub(crate) use contacts::foot_contacts;
+pub(crate) use gait::{FootState, Gait, Planted, runs};
+pub(crate) use humanoid::{
+    Foot, Humanoid, Limb, LimbKind, Role, SIDES, Stance, is_bare_capture, twist_between,
+    upright_axes,
+};
 use layout::Layout;
+pub(crate) use names::{mirror_pairs, mirrored_name, plain_names};
 use sample::Sample;
 pub(crate) use tracking::{Tracked, fit_rotations};
 

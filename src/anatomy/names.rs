@@ -21,8 +21,15 @@ pub(super) enum BodyPart {
     /// An ear or a horn.
     Ear,
     Tail,
-    /// Any other part of the trunk or of a limb.
+    /// Any part of the trunk or of a limb, short of the hand or the foot.
     Limb,
+    Spine,
+    Neck,
+    Collar,
+    UpperArm,
+    Forearm,
+    Thigh,
+    Shin,
     Wrist,
     Hand,
     /// The ankle, or any joint below it.
@@ -33,7 +40,12 @@ pub(super) enum BodyPart {
     /// A joint that moves all the fingers of a hand together.
     Fingers,
     Thumb,
+    /// A node that only marks where a bone ends.
+    Tip,
 }
+
+/// The number of fingers on a hand, with the thumb.
+pub(crate) const FINGERS: usize = 5;
 
 impl BodyPart {
     fn words(self) -> &'static [&'static str] {
@@ -83,6 +95,31 @@ impl BodyPart {
                 "spine", "chest", "neck", "arm", "elbow", "leg", "thigh", "knee", "shin", "calf",
                 "半身", "腕", "ひじ", "ひざ",
             ],
+            Self::Spine => &["spine"],
+            Self::Neck => &["neck", "首"],
+            Self::Collar => &["collar", "clavicle"],
+            Self::UpperArm => &["upperarm", "upper_arm", "uparm", "shldr", "humerus"],
+            Self::Forearm => &[
+                "forearm",
+                "lowerarm",
+                "lower_arm",
+                "loarm",
+                "elbow",
+                "radius",
+                "ひじ",
+            ],
+            Self::Thigh => &["thigh", "upleg", "upperleg", "upper_leg", "femur"],
+            Self::Shin => &[
+                "knee",
+                "shin",
+                "calf",
+                "tibia",
+                "lowerleg",
+                "lower_leg",
+                "loleg",
+                "ひざ",
+            ],
+            Self::Tip => &["end", "nub", "tip"],
             Self::Wrist => &["wrist", "手首"],
             Self::Hand => &["hand"],
             Self::Thumb => &["thumb", "親指"],
@@ -119,6 +156,34 @@ impl BodyPart {
         // 3ds Max's "Footsteps" marks the floor, and is not a foot.
         is_named && (self == Self::Helper || !lower.contains("footstep"))
     }
+}
+
+/// Which finger `node` is named as part of, counted from the thumb.
+pub(super) fn finger_number(node: &Node) -> Option<usize> {
+    const WORDS: [&[&str]; FINGERS] = [
+        &["thumb", "finger0", "親指"],
+        &["index", "finger1", "人指"],
+        &["mid", "finger2", "中指"],
+        &["ring", "finger3", "薬指"],
+        &["pinky", "little", "finger4", "小指"],
+    ];
+    let name = without_namespace(node).to_ascii_lowercase();
+    // 3ds Max only numbers its fingers. A word says more than a number does.
+    let named = |is_number: bool| {
+        let fits = |word: &&str| word.starts_with("finger") == is_number && name.contains(word);
+        WORDS.iter().rposition(|words| words.iter().any(fits))
+    };
+    named(false).or_else(|| named(true))
+}
+
+/// Each node's name in lower case, without separators or a prefix that most nodes share, so that
+/// figures of one make have the same ones.
+pub(crate) fn plain_names(figure: &Figure) -> Vec<String> {
+    let plain = |name: &str| {
+        name.to_lowercase()
+            .replace(|own: char| !own.is_alphanumeric(), "")
+    };
+    own_names(figure).into_iter().map(plain).collect()
 }
 
 /// Each node's name, without a prefix that most of them share. That is the character's name, and in
@@ -173,7 +238,7 @@ fn has_word(name: &str, word: &str) -> bool {
 }
 
 /// Each node that is named for the left side, with its counterpart on the right.
-pub(super) fn mirror_pairs(figure: &Figure) -> Vec<[NodeId; 2]> {
+pub(crate) fn mirror_pairs(figure: &Figure) -> Vec<[NodeId; 2]> {
     let names: Vec<String> = figure
         .nodes()
         .iter()
@@ -189,21 +254,32 @@ pub(super) fn mirror_pairs(figure: &Figure) -> Vec<[NodeId; 2]> {
     let mirror_pair = |(name, left): (&str, NodeId)| {
         // Each performer may have a namespace of their own.
         let (namespace, name) = name.split_at(name.len() - without_namespace(&figure[left]).len());
-        let spelt_out = [("left", "right"), ("左", "右")]
-            .into_iter()
-            .filter(|(left, _)| name.contains(left))
-            .map(|(left, right)| name.replace(left, right));
-        let by_letter = name.match_indices('l').take(4).filter_map(|(at, _)| {
-            let (before, after) = (&name[..at], &name[at + 1..]);
-            (!before.ends_with(char::is_alphabetic) || after.is_empty())
-                .then(|| format!("{before}r{after}"))
-        });
-        let right = spelt_out
-            .chain(by_letter)
+        let right = names_for_right(name)
             .find_map(|name| by_name.get(format!("{namespace}{name}").as_str()))?;
         Some([left, *right])
     };
     nodes().filter_map(mirror_pair).collect()
+}
+
+/// Whether `right` is the name on the right side for what is called `left` on the left.
+pub(crate) fn mirrored_name(left: &str, right: &str) -> bool {
+    names_for_right(&left.to_ascii_lowercase()).any(|own| own.eq_ignore_ascii_case(right))
+}
+
+/// What the counterpart of something on the left may be called, given its `name` in lower case.
+fn names_for_right(name: &str) -> impl Iterator<Item = String> {
+    let spelt_out = [("left", "right"), ("左", "右")]
+        .into_iter()
+        .filter(|(left, _)| name.contains(left))
+        .map(|(left, right)| name.replace(left, right));
+    let by_letter = name.match_indices('l').take(4).filter_map(|(at, _)| {
+        let (before, after) = (&name[..at], &name[at + 1..]);
+        // A quadruped's legs are often called FL and FR.
+        let is_second_letter = at == 1 && !after.starts_with(char::is_alphabetic);
+        (!before.ends_with(char::is_alphabetic) || after.is_empty() || is_second_letter)
+            .then(|| format!("{before}r{after}"))
+    });
+    spelt_out.chain(by_letter)
 }
 
 /// The node's name without a namespace such as `mixamorig:`.

@@ -11,9 +11,9 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use manikin::Scene;
-use manikin::format::{self, LoadOptions};
+use manikin::format;
 
-use crate::failure::{Failure, say, warn};
+use crate::failure::{Failure, say};
 use crate::input::Request;
 use crate::posing::PoseArgs;
 use jobs::{Inputs, is_among};
@@ -35,7 +35,8 @@ pub struct OutputArgs {
 /// One figure, read and posed, and the file to write it to.
 pub struct Task<'a> {
     pub scene: Scene,
-    pub files: &'a [PathBuf],
+    /// The files of the figure, and then those of the motion that it is given.
+    pub files: Vec<PathBuf>,
     pub output: &'a Path,
     /// `None` if the user named the output file.
     batch: Option<&'a Batch>,
@@ -71,14 +72,12 @@ pub enum Outcome {
 impl<'a> Task<'a> {
     /// Reads and poses a figure that is to be written to `output`.
     fn read(
-        files: &'a [PathBuf],
-        options: &LoadOptions,
+        request: &Request,
         posing: &PoseArgs,
         output: &'a Path,
         batch: Option<&'a Batch>,
     ) -> Result<Self, Failure> {
-        let mut loaded = format::load(files, options)?;
-        warn(&loaded.warnings);
+        let mut loaded = request.load()?;
         if is_among(output, &loaded.files) {
             let output = output.display();
             return Err(Failure::refused(format!(
@@ -88,7 +87,7 @@ impl<'a> Task<'a> {
         posing.apply(&mut loaded.scene)?;
         Ok(Self {
             scene: loaded.scene,
-            files,
+            files: request.all_files(),
             output,
             batch,
         })
@@ -110,7 +109,7 @@ impl<'a> Task<'a> {
             return Ok(done);
         };
         for (frame, output) in outputs {
-            if may_skip && batch.is_done(&output, self.files) {
+            if may_skip && batch.is_done(&output, &self.files) {
                 done.insert(frame);
             } else {
                 batch.check_may_write(&output)?;
@@ -131,8 +130,8 @@ impl OutputArgs {
         numbers_files: bool,
         mut work: impl FnMut(&Task) -> Result<Outcome, Failure>,
     ) -> Result<(), Failure> {
-        self.for_each_job(request, extension, numbers_files, |files, output, batch| {
-            let task = Task::read(files, &request.options, posing, output, batch)?;
+        self.for_each_job(request, extension, numbers_files, |job, output, batch| {
+            let task = Task::read(job, posing, output, batch)?;
             batch.map(|_| make_folder_for(output)).transpose()?;
             work(&task)
         })
@@ -147,7 +146,7 @@ impl OutputArgs {
         if self.is_folder(request) {
             return Ok(None);
         }
-        Task::read(&request.files, &request.options, posing, &self.output, None).map(Some)
+        Task::read(request, posing, &self.output, None).map(Some)
     }
 
     /// As `run`, for `work` that reads the files of each figure itself.
@@ -157,9 +156,9 @@ impl OutputArgs {
         extension: &str,
         mut work: impl FnMut(&[PathBuf], &Path) -> Result<Outcome, Failure>,
     ) -> Result<(), Failure> {
-        self.for_each_job(request, extension, false, |files, output, batch| {
+        self.for_each_job(request, extension, false, |job, output, batch| {
             batch.map(|_| make_folder_for(output)).transpose()?;
-            work(files, output)
+            work(&job.files, output)
         })
     }
 
@@ -168,18 +167,19 @@ impl OutputArgs {
         input: &Request,
         extension: &str,
         numbers_files: bool,
-        mut work: impl FnMut(&[PathBuf], &Path, Option<&Batch>) -> Result<Outcome, Failure>,
+        mut work: impl FnMut(&Request, &Path, Option<&Batch>) -> Result<Outcome, Failure>,
     ) -> Result<(), Failure> {
         if !self.is_folder(input) {
-            return work(&input.files, &self.output, None).map(drop);
+            return work(input, &self.output, None).map(drop);
         }
         let batch = Batch {
-            inputs: Inputs::of(&input.files),
+            inputs: Inputs::of(&input.all_files()),
             force: self.force,
         };
-        let jobs = jobs::list(&batch.inputs, &self.output, extension)?;
+        let jobs = jobs::list(input, &self.output, extension)?;
         let (mut written, mut skipped, mut failed) = (0, 0, 0);
-        for (files, output) in &jobs {
+        for (job, output) in &jobs {
+            let files = &job.all_files();
             let mut attempt = || {
                 if !numbers_files {
                     if batch.is_done(output, files) {
@@ -190,7 +190,7 @@ impl OutputArgs {
                         batch.check_may_write(output)?;
                     }
                 }
-                work(files, output, Some(&batch))
+                work(job, output, Some(&batch))
             };
             match attempt() {
                 Ok(Outcome::Written) => written += 1,
@@ -223,6 +223,9 @@ impl OutputArgs {
                 .ends_with(std::path::is_separator)
             || !format::folders_to_search(&input.files).is_empty()
             || self.format.is_some() && self.output.extension().is_none()
+            // A glb can hold a whole folder of takes.
+            || !format::folders_to_search(&input.options.motion).is_empty()
+                && !self.output.extension().is_some_and(|own| own.eq_ignore_ascii_case("glb"))
     }
 
     /// The output's extension, in lower case. The first `known` one is a folder's default.

@@ -19,6 +19,8 @@ Examples:
   manikin export take.bvh -o short.bvh --frames 10-99 --fps 30
   manikin export dance.fbx -o dance.npz --to-up z
   manikin export arm.urdf.xacro prefix:=left_ -o arm.urdf
+  manikin export g1.urdf --motion dance.bvh -o dance.csv --layout bare
+  manikin export hero.glb --motion takes -o heroes
   manikin export takes -o tables --format csv";
 
 #[derive(clap::Args)]
@@ -47,8 +49,17 @@ pub struct Arguments {
         help_heading = "Writing"
     )]
     to_up: Option<Direction>,
+    /// The columns of a csv: named, or bare, with no header or times: xyz, xyzw, then the joints in the file's order
+    #[arg(long, default_value = "named", help_heading = "Writing")]
+    layout: Layout,
     #[command(flatten)]
     input: SceneArgs,
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Layout {
+    Named,
+    Bare,
 }
 
 pub fn run(arguments: &Arguments) -> Result<(), Failure> {
@@ -74,6 +85,7 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     options.fps = arguments.fps;
     options.scale = arguments.scale;
     options.to_up = arguments.to_up;
+    options.bare = arguments.layout == Layout::Bare;
     if extension == "urdf" {
         return expand(arguments, &request, &options);
     }
@@ -85,6 +97,7 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
         && options.frames.is_none()
         && options.fps.is_none()
         && options.to_up.is_none()
+        && !options.bare
         && !input.posing.changes_anything()
         && request.options == neutral;
     destination.run(&request, &input.posing, &extension, false, |task| {
@@ -95,7 +108,7 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
             ..
         } = task;
         scene.select(options.frames.unwrap_or(Frames::ALL))?;
-        let warnings = with_progress(output, |watch| match files {
+        let warnings = with_progress(output, |watch| match &files[..] {
             [rig] if keeps_text && export::copy_rig(rig, output)? => Ok(Vec::new()),
             _ => export::save(scene, output, &options, watch),
         })?;
@@ -110,7 +123,11 @@ fn expand(
     request: &Request,
     options: &ExportOptions,
 ) -> Result<(), Failure> {
-    if *options != ExportOptions::default() || arguments.input.posing.changes_anything() {
+    let makes_clips = !(request.options.motion.is_empty() && request.options.edits.is_empty());
+    if *options != ExportOptions::default()
+        || arguments.input.posing.changes_anything()
+        || makes_clips
+    {
         return Err(Failure::Usage(
             "a URDF holds no pose or motion; leave out the flags for those".to_owned(),
         ));

@@ -1,5 +1,7 @@
 //! `manikin info`: the tree, its channels and limits, and the clips.
 
+mod matching;
+
 use std::io::{self, Write};
 
 use manikin::{ChannelId, Clip, MatrixStack, Motion, NodeId, Pose, Scene};
@@ -9,12 +11,14 @@ use crate::failure::{Failure, print};
 use crate::json::{self, NodeFields, Number};
 use crate::posing::{Moment, SceneArgs};
 use crate::text::{counted, decimals_for, escaped, rounded, short};
+use matching::MatchInfo;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   manikin info take.bvh
   manikin info demo:robot --clip wave --frame 20 --json
-  manikin info demo:                       lists the built-in figures")]
+  manikin info hero.glb --motion take.bvh   shows which joints are matched
+  manikin info demo:                        lists the built-in figures")]
 pub struct Arguments {
     /// Print one JSON object
     #[arg(long)]
@@ -39,6 +43,8 @@ struct Info<'a> {
     bounds: Option<[[Number; 3]; 2]>,
     clips: Vec<ClipInfo<'a>>,
     cameras: Vec<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    retargeting: Option<MatchInfo<'a>>,
     nodes: Vec<NodeInfo<'a>>,
 }
 
@@ -137,6 +143,7 @@ impl<'a> Info<'a> {
             }),
             clips: scene.clips().map(|(_, clip)| describe(clip)).collect(),
             cameras: scene.cameras().collect(),
+            retargeting: scene.retargeting().map(MatchInfo::of),
             nodes,
         })
     }
@@ -207,6 +214,9 @@ impl<'a> Info<'a> {
             )?;
         }
         writeln!(out)?;
+        if let Some(retargeting) = &self.retargeting {
+            retargeting.write_text(out)?;
+        }
         for info in &self.nodes {
             write!(
                 out,

@@ -2,10 +2,13 @@
 
 use std::path::PathBuf;
 
-use manikin::format::{self, LoadOptions, QuaternionOrder};
-use manikin::{AngleUnit, Direction, Scene};
+use manikin::format::{self, LoadOptions, Loaded, QuaternionOrder};
+use manikin::{AngleUnit, Direction};
 
-use crate::failure::{Failure, warn};
+use crate::failure::{Failure, say, warn};
+use crate::motion::MotionArgs;
+use crate::progress::retargeting_bar;
+use crate::text::escaped;
 
 pub const FILES_HELP: &str = "rig.toml, take.bvh, skeleton.asf motion.amc, hero.glb, .vrm or .fbx, amass.npz, body.npz amass.npz, joints.npy, \
     robot.urdf, robot.xacro name:=value or model.xml (MJCF); \
@@ -44,6 +47,8 @@ pub struct LoadArgs {
     /// Put several figures, or one figure with several motions, in one place
     #[arg(long)]
     overlaid: bool,
+    #[command(flatten)]
+    motion: MotionArgs,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -61,17 +66,24 @@ enum Order {
 }
 
 /// The files that were named, and how to read them.
+#[derive(Clone)]
 pub struct Request {
     pub files: Vec<PathBuf>,
     pub options: LoadOptions,
 }
 
 impl Request {
-    /// Reads the files, and prints their warnings.
-    pub fn load(&self) -> Result<Scene, Failure> {
-        let loaded = format::load(&self.files, &self.options)?;
+    /// The files of the figures, and then those of the motions that they are given.
+    pub fn all_files(&self) -> Vec<PathBuf> {
+        [&self.files[..], &self.options.motion].concat()
+    }
+
+    /// Reads the files, and prints their warnings and notes.
+    pub fn load(&self) -> Result<Loaded, Failure> {
+        let loaded = format::load_watched(&self.files, &self.options, retargeting_bar())?;
         warn(&loaded.warnings);
-        Ok(loaded.scene)
+        note(&loaded.notes);
+        Ok(loaded)
     }
 }
 
@@ -97,10 +109,17 @@ impl LoadArgs {
             Order::Xyzw => QuaternionOrder::Xyzw,
             Order::Wxyz => QuaternionOrder::Wxyz,
         });
+        self.motion.apply(&mut options);
         Request {
             files: options.take_arguments(words),
             options,
         }
+    }
+}
+
+pub fn note(notes: &[String]) {
+    for note in notes {
+        say(format_args!("note: {}", escaped(note)));
     }
 }
 

@@ -11,6 +11,7 @@ mod info;
 mod input;
 mod json;
 mod matrices;
+mod motion;
 mod posing;
 mod progress;
 mod render;

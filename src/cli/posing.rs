@@ -7,6 +7,7 @@ use manikin::{Frames, Motion, Scene};
 
 use crate::failure::{Failure, say};
 use crate::input::{FILES_HELP, LoadArgs, Request};
+use crate::text::seconds;
 
 /// Files, and how to read and pose them.
 #[derive(clap::Args)]
@@ -21,12 +22,12 @@ pub struct SceneArgs {
 
 impl SceneArgs {
     pub fn request(&self) -> Request {
-        self.loading.request(&self.files)
+        self.posing.with_clip(self.loading.request(&self.files))
     }
 
     /// Loads the scene and applies the posing flags.
     pub fn scene(&self) -> Result<Scene, Failure> {
-        let mut scene = self.request().load()?;
+        let mut scene = self.request().load()?.scene;
         self.posing.apply(&mut scene)?;
         Ok(scene)
     }
@@ -81,6 +82,14 @@ struct Goal {
 }
 
 impl PoseArgs {
+    /// `request`, with the clip to edit if it has edits.
+    pub fn with_clip(&self, mut request: Request) -> Request {
+        if !request.options.edits.is_empty() {
+            request.options.clip.clone_from(&self.clip);
+        }
+        request
+    }
+
     /// Applies the flags to `scene`, and checks that the requested frame exists.
     pub fn apply(&self, scene: &mut Scene) -> Result<(), Failure> {
         if let Some(name) = &self.clip {
@@ -204,15 +213,6 @@ impl Setting {
         scene.set(channel, self.value);
         Ok(())
     }
-}
-
-fn seconds(text: &str) -> Result<f64, &'static str> {
-    let seconds = text
-        .trim()
-        .parse()
-        .ok()
-        .filter(|seconds: &f64| seconds.is_finite() && *seconds >= 0.0);
-    seconds.ok_or("write the seconds as a number from 0 up, such as 1.25")
 }
 
 /// A number, in degrees if it has an angle's unit, and whether it has one.

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
-use indicatif::{ProgressBar, ProgressStyle};
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use signal_hook::{consts, flag};
 
 use crate::failure::say;
@@ -58,24 +58,45 @@ fn hang_up() -> Option<i32> {
     None
 }
 
+fn new_bar(name: &str) -> ProgressBar {
+    let style = ProgressStyle::with_template("{msg} {wide_bar} {percent:>3}%, {eta} left");
+    ProgressBar::no_length()
+        .with_style(style.expect("the template is valid"))
+        .with_message(escaped(name))
+        .with_finish(ProgressFinish::AndClear)
+}
+
+fn advance(bar: &ProgressBar, done: u64, total: u64) {
+    if bar.elapsed() > BAR_DELAY {
+        bar.update(|state| {
+            state.set_len(total);
+            state.set_pos(done);
+        });
+    }
+}
+
+/// A callback that shows a bar for each clip that is retargeted. Nothing is written meanwhile, so a
+/// signal may end the command at once.
+pub fn retargeting_bar() -> impl FnMut(&str, u64, u64) + Send {
+    let mut bar = None;
+    move |name, done, total| {
+        if done == 0 {
+            bar = Some(new_bar(name));
+        }
+        bar.iter().for_each(|bar| advance(bar, done, total));
+    }
+}
+
 /// A callback that gets the frames done and the total, and returns whether to continue.
 pub type Watch<'a> = &'a mut dyn FnMut(u64, u64) -> ControlFlow<()>;
 
 /// Runs `work`, which writes `path`. After a signal it is told to stop, and then the command ends.
 pub fn with_progress<T>(path: &Path, work: impl FnOnce(Watch) -> T) -> T {
     static CAUGHT: LazyLock<Signals> = LazyLock::new(Signals::catch);
-    let style = ProgressStyle::with_template("{msg} {wide_bar} {percent:>3}%, {eta} left");
-    let bar = ProgressBar::no_length()
-        .with_style(style.expect("the template is valid"))
-        .with_message(escaped(&path.display().to_string()));
+    let bar = new_bar(&path.display().to_string());
     CAUGHT.is_idle.store(false, SeqCst);
     let result = work(&mut |done, total| {
-        if bar.elapsed() > BAR_DELAY {
-            bar.update(|state| {
-                state.set_len(total);
-                state.set_pos(done);
-            });
-        }
+        advance(&bar, done, total);
         if CAUGHT.was_signalled.load(SeqCst) {
             ControlFlow::Break(())
         } else {

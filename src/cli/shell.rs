@@ -3,6 +3,7 @@
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 
+use manikin::Edit;
 use manikin::format::LoadOptions;
 
 /// The command line that starts with `start`, and reads `files` with these `options`.
@@ -33,6 +34,20 @@ pub fn command(start: &str, files: &[PathBuf], options: &LoadOptions) -> String 
         let mut pair = OsString::from(format!("{name}="));
         pair.push(folder);
         words.push(format!("--package={}", quoted(pair)));
+    }
+    for edit in &options.edits {
+        words.push(match edit {
+            Edit::Join { clips, blend } => {
+                format!("--join={} --blend={blend}", quoted(clips.join(",")))
+            }
+            _ => format!("--{edit}"),
+        });
+    }
+    for (target, source) in &options.matches {
+        words.push(format!("--match={}", quoted(format!("{target}={source}"))));
+    }
+    for file in &options.motion {
+        words.push(format!("--motion={}", quoted(file)));
     }
     words.join(" ")
 }

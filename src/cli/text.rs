@@ -38,3 +38,12 @@ pub fn decimals_for(size: f64) -> usize {
         3
     }
 }
+
+pub fn seconds(text: &str) -> Result<f64, &'static str> {
+    let seconds = text
+        .trim()
+        .parse()
+        .ok()
+        .filter(|seconds: &f64| seconds.is_finite() && *seconds >= 0.0);
+    seconds.ok_or("write the seconds as a number from 0 up, such as 1.25")
+}

@@ -61,6 +61,9 @@ pub struct ViewArgs {
     /// Show onion skins: N faint poses before and after the current one
     #[arg(long, value_name = "N", default_value_t = 0, hide_default_value = true, value_parser = clap::value_parser!(u32).range(0..=10))]
     onion: u32,
+    /// Show the figure that --motion came from, as a ghost beside this one
+    #[arg(long)]
+    ghost: bool,
 }
 
 impl ViewArgs {
@@ -90,6 +93,7 @@ impl ViewArgs {
         view.overlays.trails.clone_from(&self.trail);
         view.overlays.weights.clone_from(&self.weights);
         view.overlays.onion = self.onion;
+        view.overlays.ghost = self.ghost;
         view.overlays.collision = self.collision;
         view.overlays.inertia = self.inertia;
         view

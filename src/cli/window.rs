@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use manikin::studio::{Studio, StudioError};
 
 use crate::failure::{Failure, warn};
-use crate::input::{FILES_HELP, LoadArgs, Request};
+use crate::input::{FILES_HELP, LoadArgs, Request, note};
 use crate::posing::PoseArgs;
 use crate::shell;
 use crate::viewing::{self, ViewArgs};
@@ -27,10 +27,12 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Result<(), Failure> {
-    let Request { files, mut options } = arguments.loading.request(&arguments.files);
+    let Request { files, mut options } =
+        (arguments.posing).with_clip(arguments.loading.request(&arguments.files));
     options.physics = arguments.viewing.needs_physics();
     let mut studio = Studio::open(&files, &options)?;
     warn(studio.warnings());
+    note(studio.notes());
     arguments.posing.apply(studio.scene_mut())?;
     if let Some(frame) = arguments.posing.frame {
         studio = studio.paused_at(frame);

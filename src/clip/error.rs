@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-/// Why a clip cannot be built.
+/// Why a clip cannot be built, retargeted or edited.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ClipError {
     /// Which addition to the builder is at fault, counted from 0, so that a file reader can report
@@ -13,7 +13,7 @@ pub struct ClipError {
 }
 
 impl ClipError {
-    pub(super) fn new(cause: impl Into<String>, cure: impl Into<String>) -> Self {
+    pub(crate) fn new(cause: impl Into<String>, cure: impl Into<String>) -> Self {
         Self {
             addition: None,
             cause: cause.into(),

@@ -3,7 +3,7 @@
 use super::recording::RecordingLayer;
 use super::sequence::Sequence;
 use super::sweep::SweepLayer;
-use super::value::Value;
+use super::value::{Effect, Value};
 use super::{Clip, ClipTime, Curve, Keys};
 use crate::figure::Channel;
 
@@ -37,7 +37,13 @@ impl Layer {
             Self::Sweep(sweep_layer) => {
                 values[sweep_layer.channel.index()] = V::constant(sweep_layer.value(elapsed))
             }
-            Self::Recording(recording) => V::record(recording, local, tolerance, values),
+            Self::Recording(layer) => {
+                V::record(layer, local, tolerance, values);
+                for (id, stride) in layer.recording.strides() {
+                    let cycles = ((elapsed - local) / layer.seconds()).round();
+                    values[id.index()] = values[id.index()].after(Effect::adding(cycles * stride));
+                }
+            }
             Self::Curve(curve) => curve.write(local, tolerance, |index, value| {
                 values[index] = V::constant(value)
             }),
@@ -48,6 +54,11 @@ impl Layer {
                 }
             }
         }
+    }
+
+    /// Whether each cycle of it starts where the last one ended.
+    pub(super) fn travels(&self) -> bool {
+        matches!(self, Self::Recording(layer) if layer.recording.strides().next().is_some())
     }
 
     /// The clips directly inside this layer.

@@ -247,6 +247,18 @@ impl Clip {
         pose.change_from_rest(|channels, values| self.write(moment, channels, values));
     }
 
+    /// The pose of `figure`, which the clip is for, at `frame`.
+    pub(crate) fn pose(&self, figure: &Figure, frame: u64) -> Pose {
+        let mut pose = figure.rest_pose();
+        self.apply(frame, &mut pose);
+        pose
+    }
+
+    /// Whether it [closes](Self::closes), or would but for the distance that it travels.
+    pub(crate) fn is_cycle(&self) -> bool {
+        self.closes() || self.content.layers.iter().any(Layer::travels)
+    }
+
     /// Writes the values that the clip has `moment.elapsed` seconds after it began.
     fn write<V: Value>(&self, moment: ClipTime, channels: &[Channel], values: &mut [V]) {
         let length = self.content.timing.length;

@@ -52,6 +52,8 @@ pub struct Recording {
     blend: Blend,
     /// Whether nothing said how fast the rows follow one another.
     has_assumed_rate: bool,
+    /// The columns that, in a loop, go on from their last value and do not return to their first.
+    travelling: Vec<usize>,
 }
 
 impl Recording {
@@ -104,6 +106,7 @@ impl Recording {
             times: None,
             blend: Blend::Slerp,
             has_assumed_rate: false,
+            travelling: Vec::new(),
         }
     }
 
@@ -128,6 +131,25 @@ impl Recording {
             has_assumed_rate: true,
             ..self
         }
+    }
+
+    /// Makes each cycle of a loop start at the place where the last one ended.
+    pub(crate) fn travelling(self, figure: &Figure) -> Self {
+        let (first, last) = (self.row(0), self.row(self.row_count - 1));
+        let travels = |&column: &usize| {
+            figure[self.channels[column]].is_free_translation()
+                && (last[column] - first[column]).abs() > 1e-6 * (1.0 + first[column].abs())
+        };
+        let travelling = (0..self.channels.len()).filter(travels).collect();
+        Self { travelling, ..self }
+    }
+
+    /// Each channel that travels, and how far it does in a cycle.
+    pub(super) fn strides(&self) -> impl Iterator<Item = (ChannelId, f64)> {
+        self.travelling.iter().map(|&column| {
+            let stride = self.row(self.row_count - 1)[column] - self.row(0)[column];
+            (self.channels[column], stride)
+        })
     }
 
     pub(crate) fn has_assumed_rate(&self) -> bool {

@@ -25,7 +25,8 @@ pub(super) struct Timing {
 impl Timing {
     pub(super) fn of(layers: &[Layer], repeat: Repeat, fps: f64) -> Self {
         let (mut length, mut lead_in) = (0f64, 0f64);
-        let (mut periods, mut endless, mut drifts) = (Vec::new(), repeat != Repeat::Once, false);
+        let (mut periods, mut endless) = (Vec::new(), repeat != Repeat::Once);
+        let mut drifts = layers.iter().any(Layer::travels);
         for layer in layers {
             let seconds = match layer {
                 Layer::Keys(keys) => keys.points.last().map_or(0.0, |&(seconds, _)| seconds),

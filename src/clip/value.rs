@@ -65,6 +65,13 @@ impl Effect {
         min: f64::NEG_INFINITY,
         max: f64::INFINITY,
     };
+
+    pub(super) fn adding(offset: f64) -> Self {
+        Self {
+            offset,
+            ..Self::NONE
+        }
+    }
 }
 
 impl Value for Effect {

@@ -90,8 +90,24 @@ impl Figure {
         if full.kind() != FigureKind::Machine || full.base_joint().is_some() {
             return Ok(full);
         }
-        let mut names = UniqueNames::reserving(self.nodes().iter().map(Node::name));
-        self.with_optional_channels(|_| true, Some(&names.made_up("floating_base".to_owned())))
+        self.with_optional_channels(|_| true, Some(&self.name_for_base()))
+    }
+
+    /// The figure with a free base: the one that its file provides for, or else `floating_base`.
+    pub(crate) fn with_free_base(&self) -> Result<Self, BuildError> {
+        let full = self.with_optional_channels(|_| true, None)?;
+        let base = full
+            .base_joint()
+            .filter(|&own| self[own].channels().len() == 0);
+        match base {
+            Some(base) => self.with_optional_channels(|name| name == self[base].name(), None),
+            None => self.with_optional_channels(|_| false, Some(&self.name_for_base())),
+        }
+    }
+
+    fn name_for_base(&self) -> String {
+        UniqueNames::reserving(self.nodes().iter().map(Node::name))
+            .made_up("floating_base".to_owned())
     }
 
     /// The figure with the optional channels of the joints that `is_driven`, by name. With a `base`, it

@@ -32,9 +32,34 @@ impl EulerAngles {
     pub(crate) fn write(self, degrees: DVec3, values: &mut [f64]) {
         degrees.write_to_slice(&mut values[self.first..]);
     }
+
+    pub(crate) fn rotation_in(self, values: &[f64]) -> DQuat {
+        self.axes.rotation(self.read(values))
+    }
+
+    /// Writes the angles of `rotation` that are nearest to those in `values`.
+    pub(crate) fn set(self, rotation: DQuat, values: &mut [f64]) {
+        self.write(self.axes.angles(rotation, self.read(values)), values);
+    }
 }
 
 impl Figure {
+    /// The channels of `joint` that rotate it.
+    pub(crate) fn rotations_of(&self, joint: NodeId) -> impl Iterator<Item = ChannelId> {
+        (self[joint].channels()).filter(|&id| self[id].motion == Motion::Rotate)
+    }
+
+    /// The Euler angles of `joint`, if they are all its rotations and have no limits, leaders or
+    /// followers, so that any rotation can be written to them.
+    pub(crate) fn free_ball(&self, joint: NodeId) -> Option<EulerAngles> {
+        let is_free = |id: ChannelId| {
+            !self[id].is_limited() && self[id].leader.is_none() && !self.is_leader(id)
+        };
+        let is_ball =
+            self.rotations_of(joint).count() == 3 && self.rotations_of(joint).all(is_free);
+        self.euler_angles(joint).next().filter(|_| is_ball)
+    }
+
     /// Each set of Euler angles among the channels of `joint`.
     pub(crate) fn euler_angles(&self, joint: NodeId) -> impl Iterator<Item = EulerAngles> {
         let (mut next, end) = (

@@ -14,6 +14,7 @@ mod far;
 mod fast_path;
 mod graft;
 mod kind;
+mod linkage;
 mod mechanics;
 mod names;
 mod node;
@@ -38,6 +39,7 @@ pub use direction::Direction;
 pub(crate) use euler::{EulerAngles, EulerAxes, nearest_angle};
 pub use graft::Graft;
 pub use kind::FigureKind;
+pub(crate) use linkage::{Linkage, Point, rotation_of};
 pub(crate) use mechanics::{ColumnOrder, Inertia, Mechanics, OptionalChannels};
 pub use names::UnknownName;
 pub(crate) use names::{matches_pattern, nearest_name, typo_for};
@@ -146,6 +148,16 @@ impl Figure {
         self.channel_on(self.node_named(&leader.joint)?, &leader.channel)
     }
 
+    /// The independent channel that drives `channel`, and the derivative of `channel` with respect
+    /// to it.
+    pub(crate) fn driver_of(&self, mut channel: ChannelId) -> (ChannelId, f64) {
+        let mut multiplier = 1.0;
+        while let (Some(leader), Some(rule)) = (self.leader_of(channel), &self[channel].leader) {
+            (channel, multiplier) = (leader, multiplier * rule.multiplier);
+        }
+        (channel, multiplier)
+    }
+
     /// Whether any node has a skin.
     pub(crate) fn has_skin(&self) -> bool {
         self.tree.has_skin
@@ -191,6 +203,11 @@ impl Figure {
     /// `node`, then its parent, and so on up to its root.
     pub fn path_to_root(&self, node: NodeId) -> impl Iterator<Item = NodeId> {
         std::iter::successors(Some(node), |&node| self[node].parent())
+    }
+
+    /// Whether `node` is `top`, or lies below it.
+    pub(crate) fn is_within(&self, node: NodeId, top: NodeId) -> bool {
+        self.path_to_root(node).any(|above| above == top)
     }
 
     /// `node` and everything below it, each parent before its children.

@@ -1,7 +1,8 @@
 //! One value for each channel of a figure.
 
-use glam::Mat4;
+use glam::{DQuat, Mat4};
 
+use super::trs::axis_angle;
 use super::{Channel, ChannelId, Figure, NodeId, Transform};
 use crate::stack::MatrixStack;
 
@@ -90,6 +91,12 @@ impl Pose {
     /// The product of the calls that `channels` make.
     pub(crate) fn channel_matrix(&self, channels: impl Iterator<Item = ChannelId>) -> Mat4 {
         Transform::product(channels.map(|id| self.figure[id].transform(self.get(id))))
+    }
+
+    /// The product of the rotations of `joint`.
+    pub(crate) fn joint_rotation(&self, joint: NodeId) -> DQuat {
+        let turn = |id: ChannelId| axis_angle(self.get(id), self.figure[id].axis().as_dvec3());
+        self.figure.rotations_of(joint).map(turn).product()
     }
 
     /// One node's `node_to_parent` matrix: its placement, times its channels.

@@ -173,6 +173,11 @@ fn check(options: &ExportOptions, writer: &Writer) -> Result<(), WriteError> {
         ("that scale is out of range", "use one from 1e-9 to 1e9")
     } else if options.scale.is_some() && !writer.can_scale {
         ("this format cannot be scaled", "leave the scale out")
+    } else if options.bare && writer.extension != "csv" {
+        (
+            "only a table has a bare layout",
+            "leave the layout out, or export csv",
+        )
     } else if options.to_up.is_some() && writer.up_axes.is_empty() {
         (
             "this format holds channel values, which have no up axis",

@@ -9,6 +9,7 @@ use super::gather::{self, Group};
 use super::log::Take;
 use super::mesh::{MeshFile, ReadLog};
 use super::mesh_cache::{self, MeshCache};
+use super::motion::Watch;
 use super::{Defect, DefectKind, Format, Input, LoadOptions, Reader, gltf, table};
 use crate::clip::Recording;
 use crate::figure::{Direction, Figure, FigureKind, Node, UnknownName};
@@ -32,6 +33,8 @@ pub struct Loaded {
     pub files: Vec<PathBuf>,
     /// The faults in a robot's description, if [`find_defects`](LoadOptions::find_defects) is set.
     pub defects: Vec<Defect>,
+    /// What retargeting and edits have to say: how near a result is to its source, and what was chosen.
+    pub notes: Vec<String>,
 }
 
 /// Reads a figure and its motions, or several figures to compare.
@@ -59,7 +62,19 @@ pub struct Loaded {
 /// # Errors
 /// If a file cannot be read, or has a problem that cannot be repaired.
 pub fn load(files: &[impl AsRef<Path>], options: &LoadOptions) -> Result<Loaded, Diagnostic> {
-    load_from(Store::Disk, files, options)
+    load_from(Store::Disk, files, options, Watch::default())
+}
+
+/// As [`load`]. While a clip is retargeted, `watch` gets its name, the steps done and their total.
+///
+/// # Errors
+/// As [`load`].
+pub fn load_watched(
+    files: &[impl AsRef<Path>],
+    options: &LoadOptions,
+    watch: impl FnMut(&str, u64, u64) + Send + 'static,
+) -> Result<Loaded, Diagnostic> {
+    load_from(Store::Disk, files, options, Watch(Some(Box::new(watch))))
 }
 
 /// As [`load`], with no disk: `files`, and all that they refer to, are looked for in `memory`.
@@ -81,20 +96,31 @@ pub fn load_from_memory(
     files: &[impl AsRef<Path>],
     options: &LoadOptions,
 ) -> Result<Loaded, Diagnostic> {
-    load_from(Store::Memory(Arc::new(memory.clone())), files, options)
+    load_from(
+        Store::Memory(Arc::new(memory.clone())),
+        files,
+        options,
+        Watch::default(),
+    )
 }
 
 fn load_from(
     store: Store,
     files: &[impl AsRef<Path>],
     options: &LoadOptions,
+    watch: Watch,
 ) -> Result<Loaded, Diagnostic> {
     let files: Vec<&Path> = files.iter().map(AsRef::as_ref).collect();
     if matches!(store, Store::Disk) {
         files.iter().try_for_each(|file| pipe::receive(file))?;
+        options
+            .motion
+            .iter()
+            .try_for_each(|file| pipe::receive(file))?;
     }
     let mut loader = Loader {
         store,
+        watch,
         ..Loader::new(options.clone())
     };
     let mut scene = loader.load(&files)?;
@@ -105,6 +131,7 @@ fn load_from(
     Ok(Loaded {
         scene,
         defects: loader.defects,
+        notes: loader.notes,
         warnings: loader.warnings,
         files: loader.files,
     })
@@ -118,7 +145,9 @@ pub(crate) struct Loader {
     pub(crate) warnings: Vec<Diagnostic>,
     /// Every file that was read, so that the window can watch them.
     pub(crate) files: Vec<PathBuf>,
+    pub(crate) notes: Vec<String>,
     pub(super) store: Store,
+    pub(super) watch: Watch,
     defects: Vec<Defect>,
     /// The arguments that xacro files have declared or asked for.
     known_arguments: BTreeSet<String>,
@@ -142,15 +171,11 @@ impl Loader {
 
     /// Reads a figure with its motions, or several figures to compare.
     pub(crate) fn load(&mut self, files: &[&Path]) -> Result<Scene, Diagnostic> {
-        self.load_figures(files, self.options.overlaid)
+        self.load_figures(files, &self.options.clone())
     }
 
-    /// With `compares_motions`, a figure that has several motions is read once for each.
-    fn load_figures(
-        &mut self,
-        files: &[&Path],
-        compares_motions: bool,
-    ) -> Result<Scene, Diagnostic> {
+    /// The figures among `files`, each with its motions.
+    pub(super) fn groups(&mut self, files: &[&Path]) -> Result<Vec<Group>, Diagnostic> {
         let mut known = Vec::new();
         for &file in files {
             self.note(file);
@@ -159,13 +184,22 @@ impl Loader {
                 format: Format::of(file, &self.store)?,
             });
         }
+        Ok(gather::group(known, &self.store))
+    }
+
+    /// `asked` says which clips to make, and whether a figure that has several motions is read once
+    /// for each.
+    fn load_figures(&mut self, files: &[&Path], asked: &LoadOptions) -> Result<Scene, Diagnostic> {
         let mut scenes = Vec::new();
-        for group in gather::group(known, &self.store) {
-            match &group[..] {
-                [figure, motions @ ..] if motions.len() > 1 && compares_motions => {
-                    scenes.extend(self.read_each_motion(figure, motions)?);
+        for group in self.groups(files)? {
+            let read = match &group[..] {
+                [figure, motions @ ..] if motions.len() > 1 && asked.overlaid => {
+                    self.read_each_motion(figure, motions)?
                 }
-                _ => scenes.push((stem(&group[0].path), self.read_once(&group)?)),
+                _ => vec![(stem(&group[0].path), self.read_once(&group)?)],
+            };
+            for (name, scene) in read {
+                scenes.push((name, self.with_new_clips(scene, &group[0].path, asked)?));
             }
         }
         match scenes.len() {
@@ -215,14 +249,14 @@ impl Loader {
         defaults: LoadOptions,
     ) -> Result<Scene, Diagnostic> {
         // Only the rig may ask to compare motions, since that changes the names that the rig refers to.
-        let (compares_motions, merged) = (defaults.overlaid, self.options.or(defaults));
+        let merged = self.options.or(defaults.clone());
         let own = std::mem::replace(&mut self.options, merged);
-        let scene = self.load_figures(files, compares_motions);
+        let scene = self.load_figures(files, &defaults);
         self.options = own;
         scene
     }
 
-    fn read_once(&mut self, group: &Group) -> Result<Scene, Diagnostic> {
+    pub(super) fn read_once(&mut self, group: &Group) -> Result<Scene, Diagnostic> {
         let key: Vec<PathBuf> = group
             .iter()
             .map(|input| self.store.identity(&input.path))

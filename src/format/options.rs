@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use super::QuaternionOrder;
 use crate::figure::{AngleUnit, Direction};
 use crate::file::Store;
+use crate::solve::Edit;
 
 /// Settings that supply or override what files store.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -34,6 +35,15 @@ pub struct LoadOptions {
     pub physics: bool,
     /// Whether to read those too, and list the [defects](super::Loaded::defects) of a robot's description.
     pub find_defects: bool,
+    /// Files, or folders of them, whose clips are [retargeted](crate::Scene::retarget) onto each
+    /// figure. The first of those clips plays.
+    pub motion: Vec<PathBuf>,
+    /// The pairs that correct how their joints are matched: the figure's joint, and the motion's.
+    pub matches: Vec<(String, String)>,
+    /// The clip that plays, and so is edited, in place of the first.
+    pub clip: Option<String>,
+    /// The edits of that clip, in order.
+    pub edits: Vec<Edit>,
     /// Set if a rig uses the file without `own_axes`: the names that the rig has taken, less the use's prefix.
     pub(crate) names_taken_by_rig: Option<Vec<String>>,
 }
@@ -58,6 +68,22 @@ impl LoadOptions {
         files
     }
 
+    /// Whether they ask for clips that the files do not have.
+    pub(crate) fn makes_clips(&self) -> bool {
+        !(self.motion.is_empty() && self.edits.is_empty())
+    }
+
+    /// The same options without those that make clips.
+    pub(crate) fn only_reading(&self) -> Self {
+        Self {
+            motion: Vec::new(),
+            matches: Vec::new(),
+            clip: None,
+            edits: Vec::new(),
+            ..self.clone()
+        }
+    }
+
     pub(super) fn reads_physics(&self) -> bool {
         self.physics || self.find_defects
     }
@@ -79,7 +105,7 @@ impl LoadOptions {
             },
             quaternion: self.quaternion.or(defaults.quaternion),
             names_taken_by_rig: defaults.names_taken_by_rig,
-            ..self.clone()
+            ..self.only_reading()
         }
     }
 }

@@ -22,6 +22,9 @@ pub struct ExportOptions {
     pub scale: Option<f64>,
     /// Turns the figure and its motion, so that this axis is up.
     pub to_up: Option<Direction>,
+    /// Whether a CSV table is as robot trainers read it, with no header and no times: the base's
+    /// position, its quaternion as x, y, z, w, and then the joints in the order of their file.
+    pub bare: bool,
 }
 
 /// The loss of a writer that has only evenly spaced frames.

@@ -5,6 +5,7 @@
 mod compare;
 mod frames;
 mod meshes;
+mod motion;
 pub(crate) mod overflow;
 mod sampler;
 mod stage;
@@ -61,6 +62,7 @@ pub struct Scene {
     trimmed: Arc<OnceLock<HashMap<NodeId, Vec<Shape>>>>,
     pub(crate) settings: Vec<(ChannelId, f64)>,
     pub(crate) goals: Vec<(NodeId, Goal)>,
+    origins: Vec<Arc<motion::Origin>>,
     /// Which shapes are drawn and measured.
     purpose: Purpose,
 }
@@ -79,6 +81,7 @@ impl Scene {
             legend: Vec::new(),
             settings: Vec::new(),
             goals: Vec::new(),
+            origins: Vec::new(),
             purpose: Purpose::Visual,
         }
     }

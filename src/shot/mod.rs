@@ -28,8 +28,8 @@ pub use view::{Overlays, View, Viewpoint};
 #[cfg(feature = "studio")]
 pub(crate) use {gizmo::axis_color, pen::Pen, pen::SELECTED};
 
-use crate::figure::{NodeId, Pose, UnknownName};
-use crate::scene::{Scene, Survey};
+use crate::figure::{Pose, UnknownName};
+use crate::scene::{PlacedMesh, Scene, Survey};
 use crate::shape::Bounds;
 
 /// The automatic camera frames at most this many times the figure's outline.
@@ -170,20 +170,22 @@ impl Shot {
 
     /// Collects the visible meshes of `pose`, each moved by `shift`.
     fn add_items(&self, items: &mut Vec<DrawItem>, pose: &Pose, shift: Mat4, look: Look) {
-        let pickable = |node: NodeId| (look == Look::PLAIN).then_some(node);
-        self.scene
-            .for_each_mesh(pose, self.survey.origin, shift, |placed| {
-                items.push(DrawItem {
-                    mesh: Arc::clone(placed.mesh),
-                    material: Arc::clone(placed.material),
-                    mesh_to_world: placed.mesh_to_world,
-                    deformation: placed.deformation.cloned(),
-                    joint_tints: Vec::new(),
-                    origin: self.survey.origin,
-                    node: pickable(placed.node.id()),
-                    look,
-                });
-            });
+        (self.scene).for_each_mesh(pose, self.survey.origin, shift, |placed| {
+            items.push(self.item(placed, look))
+        });
+    }
+
+    fn item(&self, placed: PlacedMesh<'_>, look: Look) -> DrawItem {
+        DrawItem {
+            mesh: Arc::clone(placed.mesh),
+            material: Arc::clone(placed.material),
+            mesh_to_world: placed.mesh_to_world,
+            deformation: placed.deformation.cloned(),
+            joint_tints: Vec::new(),
+            origin: self.survey.origin,
+            node: (look == Look::PLAIN).then_some(placed.node.id()),
+            look,
+        }
     }
 
     /// Puts the scenery around `items`.

@@ -1,4 +1,4 @@
-//! The aids that are drawn over a figure: axes, names, skeleton, limits, trails and onion skins.
+//! The aids that are drawn over a figure: axes, names, skeleton, limits, trails, onion skins and a ghost.
 
 use std::collections::HashSet;
 
@@ -19,6 +19,7 @@ impl Shot {
     pub(super) fn add_overlays(&self, list: &mut DrawList, pose: &Pose, seconds: f64) {
         let (overlays, figure) = (&self.view.overlays, pose.figure());
         self.add_onion_skins(list, seconds);
+        self.add_ghost(list, seconds);
         legend::add(list, &self.scene.legend);
         if let Some(joint) = overlays
             .weights
@@ -95,6 +96,32 @@ impl Shot {
                 );
             }
         }
+    }
+
+    /// The source of a retargeted clip, at the figure's size and always to its left in the picture.
+    fn add_ghost(&self, list: &mut DrawList, seconds: f64) {
+        let origin = self.scene.origin().filter(|_| self.view.overlays.ghost);
+        let Some((source, mapping)) =
+            origin.and_then(|own| Some((own.source.as_ref()?, own.mapping)))
+        else {
+            return;
+        };
+        let to_world = self.scene.figure().to_upright().transpose();
+        let aside = to_world.transform_vector3(self.camera(seconds).axes().x_axis)
+            * -0.55
+            * self.survey.size;
+        // The source may be far from its origin, so it is drawn relative to a point near it.
+        let pose = source.pose_at(seconds);
+        let near = pose.local_origin();
+        let place = mapping.transform_point3(near.as_dvec3()) - self.survey.origin.as_dvec3();
+        let base = Mat4::from_mat3_translation(mapping.matrix3.as_mat3(), place.as_vec3() + aside);
+        let look = Look {
+            opacity: 0.4,
+            ..Look::tinted(EARLIER, 0.9)
+        };
+        source.for_each_mesh(&pose, near, base, |placed| {
+            list.items.push(self.item(placed, look))
+        });
     }
 
     pub(crate) fn add_trail(&self, list: &mut DrawList, node: NodeId, seconds: f64) {

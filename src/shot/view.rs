@@ -92,4 +92,6 @@ pub struct Overlays {
     pub inertia: bool,
     /// The name of a joint whose skin weights are shown as colour, from blue for 0 to red for 1.
     pub weights: Option<String>,
+    /// The figure that a [retargeted](crate::Scene::retarget) clip came from, faint and to one side.
+    pub ghost: bool,
 }

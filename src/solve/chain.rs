@@ -4,11 +4,8 @@
 //! how a joint may bend. An elbow or a knee with none is treated as a hinge, except on a machine,
 //! whose ball joints really do rotate in every direction.
 
-use glam::DMat4;
-
 use crate::anatomy::is_fork;
-use crate::figure::{ChannelId, Figure, FigureKind, Motion, NodeId, Pose};
-use crate::stack::MatrixStack;
+use crate::figure::{ChannelId, Figure, FigureKind, Linkage, Motion, NodeId, Pose};
 
 /// Chains that end at a fork are tried for at most this many forks.
 const MAX_FORKS: usize = 3;
@@ -97,9 +94,9 @@ struct Limb {
 
 impl Limb {
     fn find(pose: &Pose, path: &[NodeId], has_free_root: bool) -> Option<Self> {
-        let (figure, world) = (pose.figure(), pose.world_matrices());
-        let matrix = |at: usize| world[path[at].index()].as_dmat4();
-        let bone = |at: usize| (matrix(at - 1).w_axis - matrix(at).w_axis).truncate();
+        let (figure, world) = (pose.figure(), Linkage::new(pose, path.first().copied()));
+        let matrix = |at: usize| world[path[at]];
+        let bone = |at: usize| matrix(at - 1).translation - matrix(at).translation;
         let is_free_rotation = |id: &ChannelId| {
             let channel = &figure[*id];
             channel.motion() == Motion::Rotate && !channel.is_bounded() && channel.leader.is_none()
@@ -128,17 +125,9 @@ impl Limb {
             .cross(if bend < NEARLY_STRAIGHT { guess } else { lower })
             .try_normalize()?;
 
-        let (frames, _) = pose.channel_frames(path[middle]);
-        let own = frames
-            .iter()
-            .filter(|(id, _)| figure.joint_of(*id) == path[middle] && is_free_rotation(id));
+        let own = figure[path[middle]].channels().filter(is_free_rotation);
         let (channel, along) = own
-            .map(|(id, frame)| {
-                (
-                    *id,
-                    frame.transform_vector3(figure[*id].axis().into()).dot(fold),
-                )
-            })
+            .map(|id| (id, world.axis_of(figure, id).dot(fold)))
             .max_by(|a, b| a.1.abs().total_cmp(&b.1.abs()))?;
         let [open, shut] = [MIN_BEND - bend, (MAX_BEND - bend).max(0.0)]
             .map(|by| figure[channel].clamp(pose.get(channel) + by * along.signum()));
@@ -160,38 +149,5 @@ impl Limb {
             chain.push(self.hinge);
         }
         chain
-    }
-}
-
-impl Figure {
-    /// The independent channel that drives `channel`, and the derivative of `channel` with respect
-    /// to it.
-    pub(super) fn driver_of(&self, mut channel: ChannelId) -> (ChannelId, f64) {
-        let mut multiplier = 1.0;
-        while let (Some(leader), Some(rule)) = (self.leader_of(channel), &self[channel].leader) {
-            (channel, multiplier) = (leader, multiplier * rule.multiplier);
-        }
-        (channel, multiplier)
-    }
-}
-
-impl Pose {
-    /// The top of the stack after each channel on the path to `node`, and that of `node` itself.
-    pub(super) fn channel_frames(&self, node: NodeId) -> (Vec<(ChannelId, DMat4)>, DMat4) {
-        let path: Vec<NodeId> = self.figure().path_to_root(node).collect();
-        let (mut frames, mut stack) = (Vec::new(), MatrixStack::new());
-        for &node in path.iter().rev() {
-            let node = &self.figure()[node];
-            node.placement()
-                .iter()
-                .for_each(|call| call.apply(&mut stack));
-            for channel in node.channels() {
-                self.figure()[channel]
-                    .transform(self.get(channel))
-                    .apply(&mut stack);
-                frames.push((channel, stack.top().as_dmat4()));
-            }
-        }
-        (frames, stack.top().as_dmat4())
     }
 }

@@ -1,8 +1,19 @@
-//! Inverse kinematics: poses that are computed to bring a node to a point, and perhaps an orientation.
+//! Motion that is worked out: reaching, retargeting, and edits such as mirroring and looping.
 
+mod baked;
 mod chain;
-mod goal;
+mod edit;
+mod footing;
+mod jacobian;
 mod reach;
+mod retarget;
+mod root;
+mod solver;
+mod task;
+mod transfer;
 
-pub(crate) use goal::Goal;
-pub(crate) use reach::{reach, reach_with_restarts};
+pub use edit::Edit;
+pub(crate) use edit::{Edited, close_loop, in_place, join, lock_feet, mirror};
+pub(crate) use reach::{Goal, reach, reach_with_restarts};
+pub use retarget::{JointPair, Retargeting};
+pub(crate) use retarget::{Matching, Subject};

@@ -168,8 +168,7 @@ impl App {
             self.window.request_redraw();
         }
         if !self.dropped.is_empty() {
-            self.workspace
-                .request_files(std::mem::take(&mut self.dropped));
+            self.workspace.drop_files(std::mem::take(&mut self.dropped));
             self.window.request_redraw();
         }
     }

@@ -34,7 +34,7 @@ impl Document {
         files: Vec<PathBuf>,
         options: LoadOptions,
     ) -> Result<(Self, Scene), Diagnostic> {
-        files.iter().try_for_each(|file| pipe::receive(file))?;
+        (files.iter().chain(&options.motion)).try_for_each(|file| pipe::receive(file))?;
         let mut document = Self::unread(files, options);
         let scene = document.adopt(document.text.clone())?;
         document.loader.warn_of_unused_arguments(&document.files[0]);
@@ -64,6 +64,10 @@ impl Document {
 
     pub(super) fn warnings(&self) -> &[Diagnostic] {
         &self.loader.warnings
+    }
+
+    pub(super) fn notes(&self) -> &[String] {
+        &self.loader.notes
     }
 
     /// Every file on disk that the scene depends on.
@@ -118,11 +122,9 @@ impl Document {
 
     /// Parses `text` and makes it the current text. On an error, nothing changes.
     pub(super) fn adopt(&mut self, text: RigText) -> Result<Scene, Diagnostic> {
+        self.loader.notes.clear();
         let mut scene = match &text {
-            Some(text) => rig::read(
-                &Source::new(self.rig_path(), text.to_string()),
-                &mut self.loader,
-            )?,
+            Some(text) => self.read_rig(text)?,
             None => self.loader.load(&paths(&self.files))?,
         };
         if let Some(up) = self.loader.options.up {
@@ -132,11 +134,23 @@ impl Document {
         Ok(scene)
     }
 
+    fn read_rig(&mut self, text: &str) -> Result<Scene, Diagnostic> {
+        let path = self.rig_path();
+        let scene = rig::read(&Source::new(&path, text.to_owned()), &mut self.loader)?;
+        // A rig that was made to refer to other files names their motions and edits itself.
+        let options = match self.is_rig() {
+            true => self.options().clone(),
+            false => LoadOptions::default(),
+        };
+        self.loader.with_new_clips(scene, &path, &options)
+    }
+
     /// Fails if a rig could not refer to the files, so that no keys are set that cannot be saved.
     pub(super) fn check_can_be_saved(&self) -> Result<(), Diagnostic> {
         let pipe = self
             .files
             .iter()
+            .chain(&self.options().motion)
             .find(|file| !self.is_rig() && pipe::received(file).is_some());
         pipe.map_or(Ok(()), |pipe| {
             Err(Diagnostic::new(
@@ -235,6 +249,9 @@ impl Document {
             .and_then(|file| Store::Disk.bytes(file).ok())
             .unwrap_or_default();
         write_atomically(path, |out| Ok(out.write_all(&encode_like(&old, &text))?))?;
+        if !self.is_rig() {
+            self.loader.options = self.options().only_reading();
+        }
         self.files = vec![path.to_owned()];
         // Saving has settled any conflict.
         self.loaded = self.base.clone();

@@ -36,6 +36,7 @@ impl Workspace {
                 self.closed = true;
             }
             PendingAction::Open(files) => self.open(files),
+            PendingAction::Retarget(files) => self.retarget(files),
             PendingAction::Browse(index) => self.browse(index),
         }
     }

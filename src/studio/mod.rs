@@ -20,6 +20,7 @@ mod handles;
 mod history;
 mod keying;
 mod meter;
+mod motions;
 mod panels;
 mod playback;
 mod prompt;
@@ -128,6 +129,11 @@ impl Studio {
     /// The problems in the files that were repaired or ignored. The window lists them too.
     pub fn warnings(&self) -> &[Diagnostic] {
         self.document.as_ref().map_or(&[], Document::warnings)
+    }
+
+    /// The [notes](crate::format::Loaded::notes) of retargeting and of edits.
+    pub fn notes(&self) -> &[String] {
+        self.document.as_ref().map_or(&[], Document::notes)
     }
 
     /// The scene that the window will open with.

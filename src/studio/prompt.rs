@@ -8,6 +8,8 @@ pub(super) enum PendingAction {
     Stay,
     Close,
     Open(Vec<PathBuf>),
+    /// Plays the motion in these files on the open figure.
+    Retarget(Vec<PathBuf>),
     /// Shows the entry of the open folder that has this index.
     Browse(usize),
 }
@@ -15,9 +17,21 @@ pub(super) enum PendingAction {
 /// A question to the user. While one is open, keys go to it.
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Prompt {
-    Open { path: String },
-    SaveAs { path: String, next: PendingAction },
-    Overwrite { path: PathBuf, next: PendingAction },
+    Open {
+        path: String,
+    },
+    SaveAs {
+        path: String,
+        next: PendingAction,
+    },
+    Overwrite {
+        path: PathBuf,
+        next: PendingAction,
+    },
     Unsaved(PendingAction),
-    NewClip { name: String },
+    NewClip {
+        name: String,
+    },
+    /// Whether dropped files, which hold another figure's motion, should play on the open figure.
+    Motion(Vec<PathBuf>),
 }

@@ -36,7 +36,8 @@ impl Bones<'_> {
         );
         let mut props = Vec::from_iter(self.nodes().filter(|&node| is_helper(node)));
         for (node, parent) in self
-            .nodes()
+            .figure
+            .depth_first()
             .filter_map(|node| Some((node, self.parent(node)?)))
         {
             let (arm, below) = (arms[parent.index()], self.below(node));
@@ -163,7 +164,7 @@ impl Bones<'_> {
     fn choose_bodies(&mut self, props: &[NodeId]) {
         let mut is_prop = vec![false; self.lengths.len()];
         props.iter().for_each(|prop| is_prop[prop.index()] = true);
-        for node in self.figure.nodes() {
+        for node in self.figure.depth_first().map(|id| &self.figure[id]) {
             is_prop[node.id().index()] |=
                 node.parent().is_some_and(|parent| is_prop[parent.index()]);
         }

@@ -49,7 +49,6 @@ pub(super) struct Bones<'a> {
 }
 
 impl<'a> Bones<'a> {
-    /// In `figure`, parents must come before their children.
     pub(super) fn of(figure: &'a Figure, samples: &[Sample]) -> Self {
         let mut bones = Self {
             figure,
@@ -159,7 +158,7 @@ impl<'a> Bones<'a> {
         std::iter::successors(Some(node), |&node| self.children(node).max_by(order)).collect()
     }
 
-    fn nodes(&self) -> impl DoubleEndedIterator<Item = NodeId> + use<> {
+    fn nodes(&self) -> impl Iterator<Item = NodeId> + use<> {
         (0..self.figure.nodes().len()).map(NodeId::at)
     }
 
@@ -228,7 +227,7 @@ impl<'a> Bones<'a> {
     /// Works out the subtrees again, after a cut.
     fn sum_up(&mut self) {
         self.subtrees.clone_from(&self.own_parts);
-        for node in self.nodes().rev() {
+        for node in Vec::from_iter(self.figure.depth_first()).into_iter().rev() {
             let Some(parent) = self.parent(node) else {
                 continue;
             };

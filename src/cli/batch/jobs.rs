@@ -3,9 +3,11 @@
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
+use manikin::Edit;
 use manikin::format::{find_figures, folders_to_search};
 
 use crate::failure::Failure;
+use crate::input::Request;
 
 /// The files of one figure, and the file to write.
 type Job = (Vec<PathBuf>, PathBuf);
@@ -67,8 +69,50 @@ fn home(file: &Path) -> PathBuf {
     identity(&Path::new(".").join(file.parent().unwrap_or(file)))
 }
 
+/// What to read for each file that is written in the folder `output`: each figure, with each take that
+/// it is given. Several takes name the files, and then each of several figures gets a subfolder.
+pub fn list(
+    request: &Request,
+    output: &Path,
+    extension: &str,
+) -> Result<Vec<(Request, PathBuf)>, Failure> {
+    let (figures, motion) = (
+        figures_in(&Inputs::of(&request.files), output, extension)?,
+        &request.options.motion,
+    );
+    let job = |files: &[PathBuf], motion: &[PathBuf]| {
+        let mut job = Request {
+            files: files.to_vec(),
+            options: request.options.clone(),
+        };
+        job.options.motion = motion.to_vec();
+        job
+    };
+    let joins = (request.options.edits.iter()).any(|edit| matches!(edit, Edit::Join { .. }));
+    if joins || motion.is_empty() {
+        return Ok(figures
+            .into_iter()
+            .map(|(files, file)| (job(&files, motion), file))
+            .collect());
+    }
+    let takes = figures_in(&Inputs::of(motion), output, extension)?;
+    let is_one_take = takes.len() == 1 && folders_to_search(motion).is_empty();
+    let mut jobs = Vec::new();
+    for (files, for_figure) in &figures {
+        for (take, for_take) in &takes {
+            let file = match (figures.len(), for_take.strip_prefix(output)) {
+                (2.., _) if is_one_take => for_figure.clone(),
+                (2.., Ok(name)) => for_figure.with_extension("").join(name),
+                _ => for_take.clone(),
+            };
+            jobs.push((job(files, take), file));
+        }
+    }
+    Ok(jobs)
+}
+
 /// A job for each figure in `inputs`. The folder `output` mirrors their subfolders.
-pub fn list(inputs: &Inputs, output: &Path, extension: &str) -> Result<Vec<Job>, Failure> {
+fn figures_in(inputs: &Inputs, output: &Path, extension: &str) -> Result<Vec<Job>, Failure> {
     let out = identity(output);
     let mut jobs = Vec::new();
     for files in find_figures(&inputs.paths) {

@@ -78,10 +78,17 @@ impl<'doc> Visit<'doc> for FileNames {
         if matches!(key, "mesh" | "file") {
             values.extend(item.as_array().into_iter().flatten().chain(item.as_value()));
         }
-        let packages = item
-            .as_table_like()
-            .filter(|table| uses_a_file(*table))
-            .and_then(|table| table.get("packages")?.as_table_like());
+        let used = item.as_table_like().filter(|table| uses_a_file(*table));
+        if let Some(motion) = used.and_then(|table| table.get("motion")) {
+            values.extend(
+                motion
+                    .as_array()
+                    .into_iter()
+                    .flatten()
+                    .chain(motion.as_value()),
+            );
+        }
+        let packages = used.and_then(|table| table.get("packages")?.as_table_like());
         values.extend(
             packages
                 .into_iter()

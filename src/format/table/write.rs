@@ -2,16 +2,23 @@
 
 use std::io::{self, Write};
 
-use crate::figure::{AngleUnit, Motion};
+use glam::DQuat;
+
+use crate::figure::{AngleUnit, ChannelId, Linkage, Motion, Pose};
 use crate::file::{Progress, WriteError};
 use crate::format::Losses;
-use crate::format::writing::{Export, each_pose, tidy};
+use crate::format::log::Layout;
+use crate::format::writing::{Export, ROWS_BETWEEN_FRAMES, each_pose, tidy};
+use crate::scene::Sampler;
 
 pub(super) fn write(
     out: &mut dyn Write,
     export: &Export,
     progress: &mut Progress,
 ) -> Result<Losses, WriteError> {
+    if export.options.bare {
+        return write_bare(out, &export.clips[0], progress);
+    }
     let sampler = &export.clips[0].with_logged_rows();
     let figure = sampler.scene.figure();
     let columns: Vec<_> = figure.independent_channels().collect();
@@ -28,15 +35,46 @@ pub(super) fn write(
         // Write the time in full, since the reader derives the frame rate from it.
         write!(out, "{seconds}")?;
         for &id in &columns {
-            let value = match (figure[id].motion(), figure.angle_unit()) {
-                (Motion::Rotate, AngleUnit::Radians) => pose.get(id).to_radians(),
-                _ => pose.get(id),
-            };
-            write!(out, ",{}", tidy(value))?;
+            write!(out, ",{}", tidy(cell(pose, id)))?;
         }
         Ok(writeln!(out)?)
     })?;
     Ok(Losses::new())
+}
+
+/// Rows with no header and no times: the base if there is one, and then the joints.
+fn write_bare(
+    out: &mut dyn Write,
+    sampler: &Sampler,
+    progress: &mut Progress,
+) -> Result<Losses, WriteError> {
+    let figure = sampler.scene.figure();
+    let (joints, mut previous) = (Layout::of(figure).joints, DQuat::IDENTITY);
+    progress.add_total(sampler.count);
+    each_pose(sampler, progress, |_, pose| {
+        let mut row = Vec::new();
+        if let Some(base) = figure.base_joint() {
+            let world = Linkage::new(pose, [base]);
+            // A quaternion and its negative are one rotation. The nearer one keeps the columns smooth.
+            previous = world.rotation(base) * world.rotation(base).dot(previous).signum();
+            row.extend(world.position(base).to_array());
+            row.extend(previous.to_array());
+        }
+        row.extend(joints.iter().map(|&id| cell(pose, id)));
+        let cells: Vec<String> = row.into_iter().map(|own| tidy(own).to_string()).collect();
+        Ok(writeln!(out, "{}", cells.join(","))?)
+    })?;
+    Ok(Losses::from_iter(
+        sampler.skips_rows().then(|| ROWS_BETWEEN_FRAMES.to_owned()),
+    ))
+}
+
+/// A channel's value, with an angle in the unit of the figure's tables.
+fn cell(pose: &Pose, id: ChannelId) -> f64 {
+    match (pose.figure()[id].motion(), pose.figure().angle_unit()) {
+        (Motion::Rotate, AngleUnit::Radians) => pose.get(id).to_radians(),
+        _ => pose.get(id),
+    }
 }
 
 /// Puts a `'` before a name that a spreadsheet would take for a formula.

@@ -7,7 +7,7 @@ use egui::text::{CCursor, CCursorRange};
 use egui::{Align2, Context, Grid, Id, Key, Modal, RichText, TextEdit, Ui, Window};
 
 use crate::studio::action::BINDINGS;
-use crate::studio::prompt::Prompt;
+use crate::studio::prompt::{PendingAction, Prompt};
 use crate::studio::workspace::Workspace;
 
 const POINTER: [(&str, &str); 5] = [
@@ -62,11 +62,11 @@ impl Dialogs {
         });
         match modal.inner {
             Some(Answer::Yes) => workspace.answer(prompt),
-            Some(Answer::Discard) => {
-                if let Prompt::Unsaved(next) = prompt {
-                    workspace.proceed(next);
-                }
-            }
+            Some(Answer::No) => match prompt {
+                Prompt::Unsaved(next) => workspace.proceed(next),
+                Prompt::Motion(files) => workspace.request_files(files),
+                _ => {}
+            },
             Some(Answer::Cancel) => {}
             None if modal.should_close() => {}
             None => return workspace.prompt = Some(prompt),
@@ -78,12 +78,16 @@ impl Dialogs {
 
 enum Answer {
     Yes,
-    Discard,
+    No,
     Cancel,
 }
 
 fn ask(ui: &mut Ui, prompt: &mut Prompt, is_new: bool) -> Option<Answer> {
-    let can_discard = matches!(prompt, Prompt::Unsaved(_));
+    let no = match prompt {
+        Prompt::Unsaved(_) => Some("Don't save"),
+        Prompt::Motion(_) => Some("Open it instead"),
+        _ => None,
+    };
     let (title, note, field, yes) = match prompt {
         Prompt::Open { path } => (
             "Open",
@@ -115,6 +119,15 @@ fn ask(ui: &mut Ui, prompt: &mut Prompt, is_new: bool) -> Option<Answer> {
             None,
             "Save",
         ),
+        Prompt::Motion(files) => (
+            "Play this motion on the open figure?",
+            format!(
+                "{} has a figure of its own, which would show as a ghost.",
+                files[0].file_name().unwrap_or_default().display()
+            ),
+            None,
+            "Play it",
+        ),
     };
     ui.heading(title);
     ui.label(note);
@@ -144,16 +157,16 @@ fn ask(ui: &mut Ui, prompt: &mut Prompt, is_new: bool) -> Option<Answer> {
     let entered = !is_new && ui.input(|input| input.key_pressed(Key::Enter));
     ui.horizontal(|ui| {
         let choices = [
-            (true, yes, Answer::Yes),
-            (can_discard, "Don't save", Answer::Discard),
-            (true, "Cancel", Answer::Cancel),
+            (Some(yes), Answer::Yes),
+            (no, Answer::No),
+            (Some("Cancel"), Answer::Cancel),
         ];
         let clicked = choices
             .into_iter()
-            .filter(|(offered, text, _)| *offered && ui.button(*text).clicked())
+            .filter(|(text, _)| text.is_some_and(|text| ui.button(text).clicked()))
             .last();
         clicked
-            .map(|(.., answer)| answer)
+            .map(|(_, answer)| answer)
             .or(entered.then_some(Answer::Yes))
     })
     .inner
@@ -173,6 +186,7 @@ impl Workspace {
             Prompt::Overwrite { path, next } => self.write(&path, next),
             Prompt::Unsaved(next) => self.save(next),
             Prompt::NewClip { name } => self.new_clip(&name),
+            Prompt::Motion(files) => self.request(PendingAction::Retarget(files)),
         }
     }
 }

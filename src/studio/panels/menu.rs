@@ -39,6 +39,7 @@ const MENUS: [(&str, &[&[Action]]); 3] = [
                 Action::Toggle(Switch::Trail),
                 Action::Toggle(Switch::Weights),
                 Action::Toggle(Switch::Onion),
+                Action::Toggle(Switch::Ghost),
             ],
             &[
                 Action::Toggle(Switch::Collision),

@@ -14,6 +14,7 @@ use crate::clip::{DEFAULT_FPS, SAME_FRAME};
 
 use crate::file::Store;
 use crate::format::{LoadOptions, demo_name, gltf};
+use crate::solve::Edit;
 
 /// The frame nearest to a key's time. Ties round down, so that the last key is within the clip.
 pub(crate) fn frame_of(seconds: f64, fps: f64) -> u64 {
@@ -209,7 +210,19 @@ pub(crate) fn referring_to(
         .map(|(name, value)| (name, value.as_str()))
         .collect();
     let columns: Array = options.columns.iter().collect();
-    let settings: [(&str, Option<Value>); 9] = [
+    let motion: Array = options.motion.iter().map(reference).collect();
+    let matches = options.matches.iter();
+    let matches: InlineTable = matches
+        .map(|(target, source)| (target, source.as_str()))
+        .collect();
+    let (mut join, mut edits) = (None, Array::new());
+    for edit in &options.edits {
+        match edit {
+            Edit::Join { clips, blend } => join = Some((Array::from_iter(clips), *blend)),
+            _ => edits.push(edit.to_string()),
+        }
+    }
+    let settings: [(&str, Option<Value>); _] = [
         ("own_axes", has_character.then(|| true.into())),
         ("source_fps", options.source_fps.map(Value::from)),
         ("angles", options.angles.map(|unit| unit.to_string().into())),
@@ -225,6 +238,12 @@ pub(crate) fn referring_to(
             "quaternion",
             options.quaternion.map(|order| order.to_string().into()),
         ),
+        ("motion", (!motion.is_empty()).then(|| motion.into())),
+        ("match", (!matches.is_empty()).then(|| matches.into())),
+        ("clip", options.clip.as_ref().map(Value::from)),
+        ("join", join.clone().map(|(clips, _)| clips.into())),
+        ("blend", join.map(|(_, blend)| blend.into())),
+        ("edit", (!edits.is_empty()).then(|| edits.into())),
     ];
     for (key, value) in settings {
         text.extend(value.map(|value| format!("{key} = {value}\n")));

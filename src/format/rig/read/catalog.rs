@@ -11,6 +11,7 @@ use super::field::{Field, Table};
 use crate::figure::{Direction, UnknownName};
 use crate::format::{LoadOptions, Loader, QuaternionOrder};
 use crate::scene::Scene;
+use crate::solve::Edit;
 
 /// What a `use` copies.
 pub(super) enum Original {
@@ -70,8 +71,7 @@ impl<'a> Catalog<'a> {
 
     /// A file, or a list of files that make one figure. The loader refuses one that uses itself.
     fn file(&mut self, field: Field, options: LoadOptions) -> Result<Rc<UsedFile>> {
-        let names = field.as_list().unwrap_or(vec![field]);
-        let paths: Vec<PathBuf> = names.into_iter().map(Field::path).collect::<Result<_>>()?;
+        let paths = paths(field)?;
         if let Some((_, known)) = self.files.get(&paths).filter(|(own, _)| *own == options) {
             return Ok(Rc::clone(known));
         }
@@ -95,6 +95,34 @@ impl<'a> Catalog<'a> {
     }
 }
 
+/// A path, or a list of them.
+fn paths(field: Field) -> Result<Vec<PathBuf>> {
+    let names = field.as_list().unwrap_or(vec![field]);
+    names.into_iter().map(Field::path).collect()
+}
+
+/// The `join`, and then each `edit`.
+fn edits(placed: Table) -> Result<Vec<Edit>> {
+    placed.only_with("join", &["blend"])?;
+    let clips = placed.read("join", |field| {
+        field.each(|name| name.text().map(str::to_owned))
+    })?;
+    let blend = placed
+        .read("blend", Field::not_negative)?
+        .unwrap_or(Edit::USUAL_BLEND);
+    let named = |field: Field| {
+        let names = field.as_list().unwrap_or(vec![field]).into_iter();
+        names
+            .map(|name| name.choice(&Edit::NAMED))
+            .collect::<Result<Vec<Edit>>>()
+    };
+    let join = clips.map(|clips| Edit::Join { clips, blend });
+    Ok(join
+        .into_iter()
+        .chain(placed.read("edit", named)?.unwrap_or_default())
+        .collect())
+}
+
 fn options(placed: Table) -> Result<LoadOptions> {
     let packages = |field: Field| -> Result<Vec<(String, PathBuf)>> {
         field
@@ -103,16 +131,20 @@ fn options(placed: Table) -> Result<LoadOptions> {
             .map(|folder| Ok((folder.key.to_owned(), folder.path()?)))
             .collect()
     };
-    let arguments = |field: Field| -> Result<Vec<(String, String)>> {
+    let texts = |field: Field| -> Result<Vec<(String, String)>> {
         field
             .table()?
             .entries()
-            .map(|argument| Ok((argument.key.to_owned(), argument.text()?.to_owned())))
+            .map(|entry| Ok((entry.key.to_owned(), entry.text()?.to_owned())))
             .collect()
     };
     let columns = |field: Field| field.each(|name| name.text().map(str::to_owned));
     Ok(LoadOptions {
-        arguments: placed.read("arguments", arguments)?.unwrap_or_default(),
+        arguments: placed.read("arguments", texts)?.unwrap_or_default(),
+        motion: placed.read("motion", paths)?.unwrap_or_default(),
+        matches: placed.read("match", texts)?.unwrap_or_default(),
+        clip: placed.read("clip", Field::text)?.map(str::to_owned),
+        edits: edits(placed)?,
         columns: placed.read("columns", columns)?.unwrap_or_default(),
         quaternion: placed.read("quaternion", |field| field.choice(&QuaternionOrder::NAMED))?,
         source_fps: placed.read("source_fps", Field::rate)?,

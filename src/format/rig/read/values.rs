@@ -135,7 +135,7 @@ impl<'a> Field<'a> {
         }
     }
 
-    pub(super) fn choice<T: Copy>(self, choices: &[(&str, T)]) -> Result<T> {
+    pub(super) fn choice<T: Clone>(self, choices: &[(&str, T)]) -> Result<T> {
         let names = || choices.iter().map(|&(name, _)| name);
         let text = self.as_text().ok_or_else(|| {
             let quoted: Vec<String> = names().map(|name| format!("\"{name}\"")).collect();
@@ -145,7 +145,7 @@ impl<'a> Field<'a> {
             )
         })?;
         let chosen = choices.iter().find(|(name, _)| *name == text);
-        chosen.map(|&(_, value)| value).ok_or_else(|| {
+        chosen.map(|(_, value)| value.clone()).ok_or_else(|| {
             let UnknownName { cause, cure } = UnknownName::among(self.key, text, names());
             self.error(cause, hints::word(text, names()).unwrap_or(cure))
         })

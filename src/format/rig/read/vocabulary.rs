@@ -74,7 +74,7 @@ pub(super) const USE: KeyNames = &[
     "stagger",
 ];
 
-/// How a `use` reads its `file`. Each but `own_axes` is also a flag of the command.
+/// How a `use` reads its `file`. Each but `own_axes` and `edit` is also a flag of the command.
 pub(super) const READING: KeyNames = &[
     "source_fps",
     "angles",
@@ -85,6 +85,12 @@ pub(super) const READING: KeyNames = &[
     "arguments",
     "columns",
     "quaternion",
+    "motion",
+    "match",
+    "clip",
+    "join",
+    "blend",
+    "edit",
 ];
 pub(super) const CLIP: KeyNames = &["fps", "repeat"];
 /// The layers of a clip. They apply in this order, whatever their order in the file.

@@ -1,0 +1,137 @@
+//! A motion as a list of poses, to work on before it becomes a clip again.
+
+use glam::DQuat;
+
+use crate::clip::{Clip, ClipError, Recording, Repeat};
+use crate::figure::{Channel, ChannelId, EulerAngles, Figure, Motion, Pose, nearest_angle};
+
+/// The most channel values in a motion that is worked out.
+const MAX_VALUES: u64 = 1 << 27;
+
+pub(super) struct Baked {
+    /// There is at least one.
+    pub(super) poses: Vec<Pose>,
+    pub(super) fps: f64,
+    /// Whether it repeats. Its last pose is then the first of the next cycle.
+    pub(super) is_cycle: bool,
+}
+
+impl Baked {
+    /// The frames of `clip`, which moves `figure`.
+    pub(super) fn of(figure: &Figure, clip: &Clip) -> Result<Self, ClipError> {
+        let count = clip.frames() + u64::from(clip.is_cycle());
+        Self::check_size(figure, count)?;
+        Ok(Self {
+            poses: (0..count).map(|frame| clip.pose(figure, frame)).collect(),
+            fps: clip.fps(),
+            is_cycle: clip.is_cycle(),
+        })
+    }
+
+    pub(super) fn check_size(figure: &Figure, frames: u64) -> Result<(), ClipError> {
+        // A pose takes some memory even if it has few channels.
+        if frames.saturating_mul(figure.channels().len().max(16) as u64) <= MAX_VALUES {
+            return Ok(());
+        }
+        Err(ClipError::new(
+            format!("a motion of {frames} frames exceeds the limit of 2^27 values"),
+            "export a part of it with --frames, and use that",
+        ))
+    }
+
+    pub(super) fn figure(&self) -> &Figure {
+        self.poses[0].figure()
+    }
+
+    pub(super) fn into_clip(self, name: &str) -> Result<Clip, ClipError> {
+        let figure = self.figure().clone();
+        let channels: Vec<ChannelId> = figure.independent_channels().collect();
+        let row = |pose: &Pose| Vec::from_iter(channels.iter().map(|&id| pose.get(id)));
+        let values: Vec<f64> = self.poses.iter().flat_map(row).collect();
+        let (mut recording, mut repeat) = (Recording::new(channels, values)?, Repeat::Once);
+        if self.is_cycle {
+            (recording, repeat) = (recording.travelling(&figure), Repeat::Loop);
+        }
+        let clip = Clip::builder(name).fps(self.fps).repeat(repeat);
+        clip.recording(recording).build(&figure)
+    }
+
+    /// Whether frame 0 is a calibration pose, such as the T-pose that many captures open with.
+    pub(super) fn opens_on_calibration(&self) -> bool {
+        const LEAST_DEGREES: f64 = 30.0;
+        let blender = Blender::of(self.figure());
+        let pairs = self.poses.windows(2).take(5);
+        let mut turns = pairs.map(|pair| blender.largest_turn(&pair[0], &pair[1]));
+        let (first, later) = (turns.next(), turns.reduce(f64::max));
+        (first.zip(later)).is_some_and(|(first, later)| first > LEAST_DEGREES.max(3.0 * later))
+    }
+
+    /// Makes the last pose equal to the first, by spreading their difference over all the frames.
+    pub(super) fn close(&mut self) {
+        let last = self.poses.len() - 1;
+        let (start, end) = (self.poses[0].clone(), self.poses[last].clone());
+        let blender = Blender::of(self.figure());
+        for (frame, pose) in self.poses.iter_mut().enumerate().skip(1) {
+            blender.offset(pose, [&end, &start], frame as f64 / last as f64);
+        }
+    }
+}
+
+/// Does sums with poses. Euler angles count as one rotation, and all other channels singly.
+pub(super) struct Blender {
+    triples: Vec<EulerAngles>,
+    singles: Vec<ChannelId>,
+}
+
+impl Blender {
+    pub(super) fn of(figure: &Figure) -> Self {
+        let joints = figure.depth_first();
+        let triples: Vec<EulerAngles> = joints.filter_map(|own| figure.free_ball(own)).collect();
+        let is_single = |&id: &ChannelId| {
+            figure[id].motion() != Motion::Rotate || figure.free_ball(figure.joint_of(id)).is_none()
+        };
+        let singles = figure.independent_channels().filter(is_single).collect();
+        Self { triples, singles }
+    }
+
+    /// Moves `pose` by the fraction `t` of the way from one pose to another. That takes no channel
+    /// past a limit that it kept to.
+    pub(super) fn offset(&self, pose: &mut Pose, [from, to]: [&Pose; 2], t: f64) {
+        pose.change(|channels, values| {
+            for &id in &self.singles {
+                let (channel, own) = (&channels[id.index()], values[id.index()]);
+                let moved = own + t * difference(channel, from.get(id), to.get(id));
+                values[id.index()] = moved.clamp(channel.min().min(own), channel.max().max(own));
+            }
+            for &ball in &self.triples {
+                let turn =
+                    ball.rotation_in(to.values()) * ball.rotation_in(from.values()).inverse();
+                ball.set(
+                    DQuat::IDENTITY.slerp(turn, t) * ball.rotation_in(values),
+                    values,
+                );
+            }
+        });
+    }
+
+    /// The most degrees that any joint turns from one pose to the other.
+    pub(super) fn largest_turn(&self, from: &Pose, to: &Pose) -> f64 {
+        let figure = from.figure();
+        let hinges = (self.singles.iter()).filter(|&&id| figure[id].motion() == Motion::Rotate);
+        let hinges = hinges.map(|&id| difference(&figure[id], from.get(id), to.get(id)).abs());
+        let balls = self.triples.iter().map(|ball| {
+            let [from, to] = [from, to].map(|pose| ball.rotation_in(pose.values()));
+            from.angle_between(to).to_degrees()
+        });
+        hinges.chain(balls).fold(0.0, f64::max)
+    }
+}
+
+/// `to - from`, the short way round for an angle without limits.
+fn difference(channel: &Channel, from: f64, to: f64) -> f64 {
+    if channel.motion() == Motion::Rotate && !channel.is_limited() {
+        nearest_angle(to, from) - from
+    } else {
+        to - from
+    }
+}

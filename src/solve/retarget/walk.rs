@@ -1,0 +1,163 @@
+//! Carries a path and its footsteps over to other legs. Of each two things, the target's comes first.
+//!
+//! The path is scaled by the length of the legs, and the floor goes to 0.
+
+use glam::{DAffine3, DQuat, DVec3};
+
+use super::by_role::between_tops;
+use super::plan::Plan;
+use crate::anatomy::{Foot, FootState, Gait, Humanoid, Planted, is_bare_capture};
+use crate::clip::Clip;
+use crate::figure::{Linkage, Pose};
+use crate::solve::footing::{FeetPoints, Footing};
+use crate::solve::root::Root;
+use crate::solve::task::{Aim, Place, Task};
+
+/// The weight that keeps the hips on their path. They give way more readily than the legs do.
+const PATH: f64 = 0.7;
+/// Lengths that differ by less than this fraction of a leg are the same.
+const SAME_LENGTH: f64 = 0.005;
+
+pub(super) struct Walk<'a> {
+    pub(super) root: Root,
+    pub(super) feet: &'a [Foot; 2],
+    gait: &'a Gait,
+    hips: [Place; 2],
+    /// From the source's world to the target's.
+    pub(super) mapping: DAffine3,
+    up: DVec3,
+    /// How high the target's ankle and toe stand.
+    heights: [f64; 2],
+    /// How much higher its toe stands than the mapping puts the source's.
+    toe_lift: f64,
+    pub(super) is_sole_guessed: bool,
+}
+
+impl<'a> Walk<'a> {
+    /// `None` unless the target has legs and a free root. `gait` is the source's, and `soles` are
+    /// the normals of the target's, unless its feet are of the source's build.
+    pub(super) fn new(
+        bodies: [&'a Humanoid; 2],
+        plan: &Plan,
+        gait: &'a Gait,
+        soles: Option<[DVec3; 2]>,
+    ) -> Option<Self> {
+        let (target, feet) = (bodies[0], bodies[0].feet.as_ref()?);
+        let up = target.stance.figure().up().vector().as_dvec3();
+        let normals = soles.unwrap_or_else(|| sole_normals(target, None));
+        let [(left, is_sole_guessed), (right, _)] =
+            [0, 1].map(|side| feet[side].heights(&target.stance, normals[side]));
+        let mut heights = [0, 1].map(|at| left[at].midpoint(right[at]));
+        let scaled = gait.heights.map(|own| own * plan.scale);
+        if soles.is_none() {
+            heights[0] = heights[1] + scaled[0] - scaled[1];
+        }
+        let lift = heights[0] - scaled[0];
+        Some(Self {
+            root: Root::free(target.stance.figure(), target.top())?,
+            feet,
+            gait,
+            hips: [
+                between_tops(target.legs.as_ref()?),
+                between_tops(bodies[1].legs.as_ref()?),
+            ],
+            mapping: DAffine3::from_scale_rotation_translation(
+                DVec3::splat(plan.scale),
+                plan.turn,
+                up * lift,
+            ),
+            up,
+            heights,
+            toe_lift: heights[1] - scaled[1] - lift,
+            is_sole_guessed,
+        })
+    }
+
+    /// Where the middle of the target's hips should be.
+    pub(super) fn hips_at(&self, source: &Linkage) -> DVec3 {
+        self.mapping.transform_point3(self.hips[1].position(source))
+    }
+
+    pub(super) fn hips_task(&self, position: DVec3) -> Task {
+        Aim::Position(self.hips[0], position).weighted(PATH)
+    }
+
+    /// The target's ankles as they are in `world`, and its toes if its feet had these `rotations`.
+    pub(super) fn points(&self, world: &Linkage, rotations: [Option<DQuat>; 2]) -> FeetPoints {
+        [0, 1].map(|side| {
+            let FootState {
+                points: [ankle, toe],
+                rotation,
+            } = FootState::of(&self.feet[side], world);
+            let turn = rotations[side].unwrap_or(rotation) * rotation.inverse();
+            [ankle, ankle + turn * (toe - ankle)]
+        })
+    }
+
+    /// `free` has the [`points`](Self::points) of each frame when only directions are followed.
+    pub(super) fn footing(&self, free: &[FeetPoints]) -> Footing {
+        let guide = |feet: &[FootState; 2]| {
+            feet.map(|foot| {
+                let [ankle, toe] = foot.points.map(|own| self.mapping.transform_point3(own));
+                [ankle, toe + self.up * self.toe_lift]
+            })
+        };
+        let guides: Vec<FeetPoints> = self.gait.feet.iter().map(guide).collect();
+        Footing::plan(self.gait, self.up, free, &guides, self.heights)
+    }
+}
+
+/// Whether the legs and feet of one are those of the other, but for their size.
+pub(super) fn have_same_legs(bodies: [&Humanoid; 2]) -> bool {
+    let proportions = |body: &Humanoid| {
+        let (legs, feet, world) = (body.legs.as_ref()?, body.feet.as_ref()?, &body.stance.world);
+        let width = world
+            .position(legs[0].points[0])
+            .distance(world.position(legs[1].points[0]));
+        let feet = feet.iter().map(|own| own.span(&body.stance).length());
+        let all = legs
+            .iter()
+            .flat_map(|own| own.lengths(world))
+            .chain(feet)
+            .chain([width]);
+        Some(Vec::from_iter(all.map(|own| own / body.limb_length())))
+    };
+    let [Some(target), Some(source)] = bodies.map(proportions) else {
+        return false;
+    };
+    target
+        .iter()
+        .zip(source)
+        .all(|(a, b)| (a - b).abs() < SAME_LENGTH)
+}
+
+/// The normal of each sole in the stance. The planted feet of a `gait` show it best.
+pub(super) fn sole_normals(body: &Humanoid, gait: Option<&Gait>) -> [DVec3; 2] {
+    let stance = &body.stance;
+    let normal = |side: usize| {
+        let (foot, leg) = (&body.feet.as_ref()?[side], &body.legs.as_ref()?[side]);
+        let planted = gait.and_then(|own| own.sole_normal(side));
+        // A capture's rest pose may spread the legs, and tip the feet with them.
+        let along_leg = is_bare_capture(stance.figure()).then(|| {
+            let up = stance.world.direction(leg.points[2], leg.points[0]);
+            up.reject_from_normalized(stance.axes * DVec3::Z)
+                .normalize_or(stance.up())
+        });
+        planted
+            .map(|own| stance.world.rotation(foot.node) * own)
+            .or(along_leg)
+    };
+    [0, 1].map(|side| normal(side).unwrap_or(stance.up()))
+}
+
+/// The gait of the start of a target's own `clip`, if its shapes cannot show how its feet stand.
+pub(super) fn own_gait(body: &Humanoid, clip: Option<&Clip>) -> Option<Gait> {
+    const SECONDS: f64 = 20.0;
+    let figure = body.stance.figure();
+    let clip = clip.filter(|_| is_bare_capture(figure) || body.stance.is_estimated)?;
+    let frames = clip
+        .frames()
+        .min((SECONDS * clip.fps().clamp(1.0, 240.0)) as u64);
+    let poses: Vec<Pose> = (0..frames).map(|frame| clip.pose(figure, frame)).collect();
+    Gait::of(body, &poses, clip.fps(), Planted::Still)
+}
