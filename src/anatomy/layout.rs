@@ -30,7 +30,7 @@ pub(super) struct Pair {
     pub(super) fork: NodeId,
     /// The main path of the left limb, and of the right, each without the fork.
     pub(super) limbs: [Vec<NodeId>; 2],
-    has_named_sides: bool,
+    pub(super) has_named_sides: bool,
 }
 
 pub(super) struct Layout {
@@ -172,7 +172,7 @@ impl Layout {
     }
 
     /// On the branch that goes on from the shoulders, the last joint with a head's length above it.
-    fn unnamed_head(&self, bones: &Bones<'_>) -> Option<NodeId> {
+    pub(super) fn unnamed_head(&self, bones: &Bones<'_>) -> Option<NodeId> {
         let arms = self.arms.as_ref()?;
         let to_legs = self
             .legs
@@ -238,10 +238,12 @@ impl Layout {
 }
 
 /// Every pair of long limbs, those nearer to `top` first.
-fn pairs(bones: &Bones<'_>, top: NodeId) -> Vec<Pair> {
+pub(super) fn pairs(bones: &Bones<'_>, top: NodeId) -> Vec<Pair> {
     const MAX_BRANCHES: usize = 12;
     const MAX_PAIRS: usize = 16;
-    let is_long = |&child: &NodeId| bones.branch_length(child) > 0.16 * bones.below(top).span;
+    let is_long = |&child: &NodeId| {
+        bones.below(child).has_joint && bones.branch_length(child) > 0.16 * bones.below(top).span
+    };
     let mut pairs = Vec::new();
     for fork in bones.subtree(top) {
         let mut branches: Vec<NodeId> = bones

@@ -26,7 +26,7 @@ impl Bones<'_> {
         let is_helper = |node: NodeId| {
             let below = self.below(node);
             self.is_named(node, BodyPart::Helper)
-                && !below.has_anatomy
+                && !below.has_body
                 && 2 * below.nodes < self.lengths.len()
         };
         // For each node, the length of the arm above the hand that it is in, and of its own limb.

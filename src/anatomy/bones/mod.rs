@@ -26,6 +26,10 @@ pub(super) struct Subtree {
     pub(super) has_head: bool,
     pub(super) has_hand: bool,
     pub(super) has_foot: bool,
+    /// Whether any node has channels.
+    pub(super) has_joint: bool,
+    /// Whether any node is named as a part of a body other than a foot, which controls are named after.
+    has_body: bool,
     /// Whether any node is named as a part of a body.
     has_anatomy: bool,
     /// Whether it has nodes that are named for the left side, and for the right.
@@ -173,14 +177,15 @@ impl<'a> Bones<'a> {
                 is(&[BodyPart::Hand, BodyPart::Wrist]),
                 is(&[BodyPart::Foot]),
             );
-            let has_anatomy =
-                has_head || has_hand || has_foot || is(&[BodyPart::Hips, BodyPart::Limb]);
+            let has_body = has_head || has_hand || is(&[BodyPart::Hips, BodyPart::Limb]);
             Subtree {
                 nodes: 1,
                 has_head,
                 has_hand,
                 has_foot,
-                has_anatomy,
+                has_joint: self.figure[node].channels().len() > 0,
+                has_body,
+                has_anatomy: has_body || has_foot,
                 ..Subtree::default()
             }
         };
@@ -240,6 +245,8 @@ impl<'a> Bones<'a> {
                 has_head: all.has_head || own.has_head,
                 has_hand: all.has_hand || own.has_hand,
                 has_foot: all.has_foot || own.has_foot,
+                has_joint: all.has_joint || own.has_joint,
+                has_body: all.has_body || own.has_body,
                 has_anatomy: all.has_anatomy || own.has_anatomy,
                 sides: [0, 1].map(|side| all.sides[side] || own.sides[side]),
             };

@@ -66,11 +66,12 @@ pub(crate) struct Limb {
 }
 
 impl Limb {
-    /// The limb along `path`. The nodes that are `given` for its joints are used as they are.
+    /// The limb along `path`, whose pair is along `opposite`. The nodes that are `given` for its joints are used as they are.
     pub(super) fn find(
         bones: &Bones<'_>,
         world: &Linkage,
-        (kind, path): (LimbKind, &[NodeId]),
+        kind: LimbKind,
+        [path, opposite]: [&[NodeId]; 2],
         given: [Option<NodeId>; 3],
     ) -> Option<Self> {
         let figure = bones.figure;
@@ -81,7 +82,7 @@ impl Limb {
             kind,
             path,
         };
-        let (upper, middle, end) = search.best_joints(given)?;
+        let (upper, middle, end) = search.best_joints(opposite, given)?;
         let segment = search.distance(upper, middle);
         let is_collar = |&at: &usize| {
             search.is_ball(at) || search.turns(at) && bones.is_named(path[at], BodyPart::Collar)
@@ -183,12 +184,22 @@ impl Search<'_> {
     }
 
     /// The top, the middle and the end joint that score best.
-    fn best_joints(&self, given: [Option<NodeId>; 3]) -> Option<(usize, usize, Option<usize>)> {
+    fn best_joints(
+        &self,
+        opposite: &[NodeId],
+        given: [Option<NodeId>; 3],
+    ) -> Option<(usize, usize, Option<usize>)> {
         const MAX_CANDIDATES: usize = 24;
         let given = given.map(|own| self.path.iter().position(|&node| Some(node) == own));
+        // A joint that lies where one of the opposite limb's does is still in the trunk.
+        let near = 1e-3 * self.distance(0, self.path.len() - 1);
+        let is_central = |at: usize| {
+            (opposite.iter().take(2))
+                .any(|&own| self.world.position(own).distance(self.position(at)) < near)
+        };
         let is_candidate = |&at: &usize| {
             let is_given = given.contains(&Some(at)) && self.turns(at);
-            is_given || self.bends(at) && !is_digit(self.figure, self.path[at])
+            is_given || self.bends(at) && !is_digit(self.figure, self.path[at]) && !is_central(at)
         };
         let all = (0..self.path.len()).filter(is_candidate);
         let candidates: Vec<usize> = all.take(MAX_CANDIDATES).collect();

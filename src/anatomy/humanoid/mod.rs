@@ -2,29 +2,24 @@
 
 mod foot;
 mod limb;
+mod pairs;
 mod stance;
 
 pub(crate) use foot::Foot;
 pub(crate) use limb::{Limb, LimbKind};
+pub(crate) use pairs::Role;
+use pairs::layout_of_person;
 use stance::Outline;
 pub(crate) use stance::{Stance, is_bare_capture, twist_between, upright_axes};
 
 use super::bones::Bones;
-use super::layout::{Layout, Pair, Species};
+use super::layout::Pair;
 use super::names::{BodyPart, FINGERS, finger_number};
 use super::sample::Sample;
 use crate::clip::Clip;
 use crate::figure::{Figure, NodeId};
 
 pub(crate) const SIDES: [&str; 2] = ["left", "right"];
-
-/// What a joint is in a body.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Role {
-    Head,
-    /// The limb's kind, its index in [`SIDES`], and which of its three joints it is.
-    Limb(LimbKind, usize, usize),
-}
 
 /// It has legs, arms or both. The left one of a pair comes first.
 pub(crate) struct Humanoid {
@@ -54,9 +49,7 @@ impl Humanoid {
         let rest = Stance::at_rest(figure, motion);
         let samples = Sample::spread_over(figure, motion);
         let bones = Bones::of(figure, &samples);
-        let mut layout = Layout::of(&bones, bones.bodies[0], &Sample::of(&rest.pose), &samples);
-        check_is_person(&bones, &layout)?;
-        put_given_sides_first(&mut layout, given);
+        let layout = layout_of_person(&bones, &Sample::of(&rest.pose), &samples, given)?;
 
         let limbs = |kind: LimbKind, pair: &Pair| {
             let limb = |side: usize| {
@@ -66,14 +59,16 @@ impl Humanoid {
                         .find(|own| own.1 == Role::Limb(kind, side, joint))
                 };
                 let given = [0, 1, 2].map(|joint| node_for(joint).map(|own| own.0));
-                Limb::find(&bones, &rest.world, (kind, &pair.limbs[side]), given)
-            };
-            let are_apart = |[left, right]: &[Limb; 2]| {
-                let [one, other] = [left, right].map(|own| rest.world.position(own.points[0]));
-                one.distance(other) > 1e-3 * left.lengths(&rest.world)[0]
+                Limb::find(
+                    &bones,
+                    &rest.world,
+                    kind,
+                    [side, 1 - side].map(|own| &pair.limbs[own][..]),
+                    given,
+                )
             };
             let both = limb(0).zip(limb(1)).map(<[Limb; 2]>::from);
-            both.filter(are_apart).ok_or_else(|| {
+            both.ok_or_else(|| {
                 let [top, middle, _] = kind.joints();
                 let start = figure[pair.limbs[0][0]].name();
                 format!("has no {top} and {middle} that bend in the limb from \"{start}\"")
@@ -166,39 +161,15 @@ impl Humanoid {
     }
 }
 
-fn check_is_person(bones: &Bones<'_>, layout: &Layout) -> Result<(), String> {
-    // A robot dog's four legs all hang from its trunk, and only two of them are taken for a pair.
-    let has_more_limbs = |pair: &Pair| {
-        let is_as_long = |&own: &NodeId| bones.branch_length(own) > 0.7 * pair.length(bones);
-        bones.children(pair.fork).filter(is_as_long).count() > 3
-    };
-    match layout.species {
-        Species::Other => Err("has no pair of arms or legs".to_owned()),
-        Species::Person if !layout.legs.iter().chain(&layout.arms).any(has_more_limbs) => Ok(()),
-        _ => Err("stands on more than two legs".to_owned()),
-    }
-}
-
-/// Swaps the sides of a pair if a joint is given a role on the other side.
-fn put_given_sides_first(layout: &mut Layout, given: &[(NodeId, Role)]) {
-    for pair in layout.legs.iter_mut().chain(&mut layout.arms) {
-        let is_swapped = |&(node, role): &(NodeId, Role)| matches!(role, Role::Limb(_, side, _) if pair.limbs[1 - side].contains(&node));
-        if given.iter().any(is_swapped) {
-            pair.limbs.reverse();
-        }
-    }
-}
-
 /// A robot's head hangs from several hinges, and the first may be the one that is named for it.
 fn last_hinge_of_head(bones: &Bones<'_>, head: NodeId) -> NodeId {
     let rotations = |node: NodeId| bones.figure.rotations_of(node).count();
     let is_before_face =
         |&node: &NodeId| rotations(node) < 2 && !bones.is_named(node, BodyPart::Face);
-    let hinges = bones.main_path(head).into_iter().take_while(is_before_face);
-    hinges
-        .filter(|&node| rotations(node) == 1)
-        .last()
-        .unwrap_or(head)
+    let hinges =
+        Vec::from_iter(bones.main_path(head).into_iter().take_while(is_before_face)).into_iter();
+    let mut joints = hinges.rev().chain(bones.path_to_top(head));
+    joints.find(|&node| rotations(node) > 0).unwrap_or(head)
 }
 
 /// The three joints of each finger below `hand`, or as many as it has.

@@ -6,7 +6,8 @@
 use glam::{DMat3, DQuat, DVec3};
 
 use super::limb::{Limb, LimbKind};
-use crate::clip::{Clip, ClipKind};
+use crate::anatomy::moves_whole_body;
+use crate::clip::Clip;
 use crate::figure::{Direction, Figure, FigureKind, Linkage, Motion, NodeId, Pose};
 
 #[derive(Clone)]
@@ -31,17 +32,12 @@ pub(super) struct Outline<'a> {
 }
 
 impl Stance {
-    /// The rest pose. A bare skeleton gets the bone lengths of its `motion`, which may have others.
+    /// The rest pose. A performer gets the bone lengths that its `motion` starts with, so that it looks
+    /// as it does when it is opened.
     pub(crate) fn at_rest(figure: &Figure, motion: Option<&Clip>) -> Self {
         let mut pose = figure.rest_pose();
-        let recorded = motion.filter(|clip| clip.kind() == ClipKind::Recorded);
-        if let Some(clip) = recorded.filter(|_| is_bare_capture(figure)) {
-            let first = clip.pose(figure, 0);
-            let lengths = figure.channels().filter(|&id| {
-                figure[id].motion() == Motion::Translate
-                    && !crate::anatomy::moves_whole_body(figure, figure.joint_of(id))
-            });
-            lengths.for_each(|id| pose.set(id, first.get(id)));
+        if let Some(clip) = motion.filter(|_| figure.kind() == FigureKind::Performer) {
+            copy_lengths(&clip.pose(figure, 0), &mut pose);
         }
         Self::of(pose)
     }
@@ -205,6 +201,44 @@ pub(super) fn frame(left: DVec3, up: DVec3) -> DQuat {
 pub(crate) fn twist_between(axis: DVec3, from: DVec3, to: DVec3) -> DQuat {
     let [from, to] = [from, to].map(|own| own.reject_from_normalized(axis));
     DQuat::from_axis_angle(axis, axis.dot(from.cross(to)).atan2(from.dot(to)))
+}
+
+/// Gives the bones of `pose` the lengths that they have in `model`. Scales stay uniform, since any
+/// other would stretch the bones below as they turn.
+fn copy_lengths(model: &Pose, pose: &mut Pose) {
+    // A character's clip that changes a bone by more is doing so for effect.
+    const MOST: f64 = 0.1;
+    let (figure, wanted) = (model.figure(), Linkage::whole(model));
+    let of_kind = |joint: NodeId, motion| {
+        figure[joint]
+            .channels()
+            .filter(move |&id| figure[id].motion() == motion)
+    };
+    for joint in figure
+        .depth_first()
+        .filter(|&own| !moves_whole_body(figure, own))
+    {
+        let [from, to] = [&*pose, model].map(|own| own.position_on_parent(joint));
+        if is_bare_capture(figure) || from.distance(to) < MOST * from.length() {
+            of_kind(joint, Motion::Translate).for_each(|id| pose.set(id, model.get(id)));
+        }
+    }
+    let mut world = Linkage::whole(pose);
+    for joint in figure.depth_first() {
+        let reach = |world: &Linkage| {
+            let children = figure[joint].children().iter();
+            children
+                .map(|&own| world.position(own).distance(world.position(joint)))
+                .fold(0.0, f64::max)
+        };
+        let factor = reach(&wanted) / reach(&world);
+        if (1e-5..MOST).contains(&(factor - 1.0).abs())
+            && of_kind(joint, Motion::Scale).count() == 3
+        {
+            of_kind(joint, Motion::Scale).for_each(|id| pose.set(id, factor * pose.get(id)));
+            world.update(pose);
+        }
+    }
 }
 
 /// `pose` with each ball joint at its mean rotation in `clip`.

@@ -70,7 +70,8 @@ impl Humanoids<'_> {
         if let [Some(target), Some(source)] = self.bodies.map(|own| own.neck.as_ref()) {
             let mut group = Group::default();
             chain(&mut plan, &mut group, ["neck", "head"], [target, source]);
-            others.push(group);
+            // It comes before the arms, which may hang from the neck.
+            others.insert(0, group);
         }
         plan.groups = [body].into_iter().chain(others).collect();
         Some(plan)

@@ -98,8 +98,7 @@ impl<'a> Passes<'a> {
                 self.trackers[0].refine(pose, source, tasks.collect(), reach);
             }
             for tracker in self.trackers.iter_mut().skip(1) {
-                tracker.start_from(reach.previous, pose);
-                tracker.solve(pose, source, Vec::new(), reach);
+                tracker.solve_or_unwind(pose, source, reach);
             }
             let turn = source.turn;
             self.worlds[0].update(pose);

@@ -1,5 +1,7 @@
 //! Solves one group of the target's joints, frame after frame.
 
+use std::ops::Range;
+
 use glam::DQuat;
 
 use super::plan::Group;
@@ -12,6 +14,12 @@ use crate::solve::task::{Aim, Task};
 const POSTURE: f64 = 0.03;
 /// How many other starts are tried for hinges on the first frame. Three hinges have two solutions.
 const RESTARTS: usize = 12;
+/// With a larger error than this, in radians, a few more starts are tried, once in so many seconds.
+const STUCK: f64 = 0.35;
+const RESTARTS_WHEN_STUCK: usize = 4;
+const RETRY: f64 = 0.15;
+/// The degrees a second at which a hinge swings over to another solution.
+const UNWINDING_SPEED: f64 = 500.0;
 
 /// The values that the channels may have on one frame.
 #[derive(Clone, Copy)]
@@ -44,6 +52,10 @@ impl Reach<'_> {
     }
 }
 
+fn limits(pose: &Pose, id: ChannelId) -> [f64; 2] {
+    [pose.figure()[id].min(), pose.figure()[id].max()]
+}
+
 /// The source on one frame.
 #[derive(Clone, Copy)]
 pub(super) struct SourceFrame<'a> {
@@ -59,6 +71,11 @@ pub(super) struct Tracker<'a> {
     stance: &'a Pose,
     /// Each channel that is no part of a ball, and the source's channel of the same name.
     hinges: Vec<(ChannelId, Option<ChannelId>)>,
+    /// The solution that it is swinging over to, if any.
+    unwinding: Option<Pose>,
+    /// The seconds until it may look for another solution again, and the starts that it tried last.
+    wait: f64,
+    restarts: Range<usize>,
 }
 
 impl<'a> Tracker<'a> {
@@ -90,6 +107,9 @@ impl<'a> Tracker<'a> {
             group,
             stance,
             hinges: hinges.collect(),
+            unwinding: None,
+            wait: 0.0,
+            restarts: 0..0,
             solver: Solver::new(stance, variables, nodes, length),
         }
     }
@@ -104,17 +124,6 @@ impl<'a> Tracker<'a> {
         &self.solver.mechanism.linkage
     }
 
-    /// Gives the group's joints in `pose` the values that they had on the `previous` frame.
-    pub(super) fn start_from(&self, previous: Option<&Pose>, pose: &mut Pose) {
-        if let Some(previous) = previous {
-            pose.change(|_, values| {
-                self.solver
-                    .columns()
-                    .for_each(|id| values[id.index()] = previous.get(id))
-            });
-        }
-    }
-
     /// Moves the group's joints in `pose` to follow `source`, and to do some more `tasks`.
     pub(super) fn solve(
         &mut self,
@@ -127,16 +136,7 @@ impl<'a> Tracker<'a> {
             return self.refine(pose, source, tasks, reach);
         }
         tasks.extend(self.tasks(source));
-        let range = |id| reach.range(self.stance, id);
-        let mut least = self.solver.solve(pose, &tasks, range, Effort::SEARCH);
-        for restart in (1..=RESTARTS).take_while(|_| !self.hinges.is_empty()) {
-            let mut other = pose.clone();
-            self.solver.scatter(&mut other, range, restart);
-            let error = self.solver.solve(&mut other, &tasks, range, Effort::SEARCH);
-            if error < 0.95 * least {
-                (*pose, least) = (other, error);
-            }
-        }
+        self.search(pose, &tasks, 0..RESTARTS);
     }
 
     /// As `solve`, for a `pose` that is near the result already.
@@ -154,6 +154,92 @@ impl<'a> Tracker<'a> {
             |id| reach.range(self.stance, id),
             Effort::TRACK,
         );
+    }
+
+    /// As `solve`, for an arm or a neck. Following the source can wind its hinges up against their
+    /// limits, while another solution fits far better. It then swings over to that one, smoothly.
+    pub(super) fn solve_or_unwind(
+        &mut self,
+        pose: &mut Pose,
+        source: SourceFrame<'_>,
+        reach: Reach<'_>,
+    ) {
+        let Some(previous) = reach.previous else {
+            return self.solve(pose, source, Vec::new(), reach);
+        };
+        let (tasks, stance) = (Vec::from_iter(self.tasks(source)), self.stance);
+        pose.change(|_, values| {
+            self.solver
+                .columns()
+                .for_each(|id| values[id.index()] = previous.get(id))
+        });
+        let mut other = pose.clone();
+        if let Some(goal) = self.unwinding.take() {
+            other.change(|_, values| {
+                self.hinges
+                    .iter()
+                    .for_each(|own| values[own.0.index()] = goal.get(own.0))
+            });
+            self.solver
+                .solve(&mut other, &tasks, |id| limits(stance, id), Effort::TRACK);
+        } else {
+            let error =
+                self.solver
+                    .solve(pose, &tasks, |id| reach.range(stance, id), Effort::TRACK);
+            self.wait -= 1.0 / reach.fps;
+            if error < STUCK || self.wait > 0.0 || self.hinges.len() < 3 {
+                return;
+            }
+            // An arm that only lags behind for its speed limits is not stuck.
+            let near =
+                self.solver
+                    .solve(&mut other, &tasks, |id| limits(stance, id), Effort::TRACK);
+            self.wait = RETRY;
+            self.restarts = self.restarts.end..self.restarts.end + RESTARTS_WHEN_STUCK;
+            if near < STUCK || self.search(&mut other, &tasks, self.restarts.clone()) > 0.5 * near {
+                return;
+            }
+        }
+        self.unwinding = self.approach(pose, other, reach);
+    }
+
+    /// Moves `pose` towards `goal`, with all hinges arriving together. Returns the goal if it is not there yet.
+    fn approach(&self, pose: &mut Pose, goal: Pose, reach: Reach<'_>) -> Option<Pose> {
+        let (previous, max_turn) = (
+            reach.previous?,
+            reach.max_turn.min(UNWINDING_SPEED / reach.fps),
+        );
+        let fraction = |&(id, _): &(ChannelId, _)| {
+            let [min, max] = Reach { max_turn, ..reach }.range(self.stance, id);
+            let (from, to) = (previous.get(id), goal.get(id));
+            if (min..=max).contains(&to) {
+                1.0
+            } else {
+                (to.clamp(min, max) - from) / (to - from)
+            }
+        };
+        let t = self.hinges.iter().map(fraction).fold(1.0, f64::min);
+        pose.clone_from(&goal);
+        for &(id, _) in &self.hinges {
+            pose.set(id, previous.get(id) + t * (goal.get(id) - previous.get(id)));
+        }
+        (t < 1.0).then_some(goal)
+    }
+
+    /// Makes `pose` the best result, whatever came before, from itself and from these `restarts`.
+    /// Returns its error.
+    fn search(&mut self, pose: &mut Pose, tasks: &[Task], restarts: Range<usize>) -> f64 {
+        let range = |id| limits(self.stance, id);
+        let mut least = self.solver.solve(pose, tasks, range, Effort::SEARCH);
+        for restart in restarts.take_while(|_| !self.hinges.is_empty()) {
+            let mut other = pose.clone();
+            self.solver.scatter(&mut other, range, restart + 1);
+            let error = self.solver.solve(&mut other, tasks, range, Effort::SEARCH);
+            if error < 0.95 * least {
+                (*pose, least) = (other, error);
+            }
+        }
+        least
     }
 
     fn tasks(&self, source: SourceFrame<'_>) -> impl Iterator<Item = Task> {

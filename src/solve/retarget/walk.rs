@@ -14,7 +14,7 @@ use crate::solve::root::Root;
 use crate::solve::task::{Aim, Place, Task};
 
 /// The weight that keeps the hips on their path. They give way more readily than the legs do.
-const PATH: f64 = 0.7;
+const PATH: f64 = 1.2;
 /// Lengths that differ by less than this fraction of a leg are the same.
 const SAME_LENGTH: f64 = 0.005;
 
