@@ -7,8 +7,8 @@ use super::stance::{Stance, frame};
 use crate::figure::{FigureKind, NodeId, Point};
 use crate::shape::{Bounds, PosedMesh};
 
-/// A person's ankle is this high, and the ball of the foot this far ahead of it, in leg lengths.
-const ANKLE_HEIGHT: f64 = 0.08;
+/// Where no shapes show it, the ankle is this high, and the ball of the foot this far ahead of it, in legs.
+const ANKLE_HEIGHT: f64 = 0.06;
 const TOE_DISTANCE: f64 = 0.155;
 /// A foot without a toe joint rolls over a point this far towards its tip.
 const TIP_FRACTION: f64 = 0.8;

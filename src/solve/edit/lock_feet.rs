@@ -1,14 +1,12 @@
 //! Stops a humanoid's feet from sliding while they bear weight.
 
-use glam::DVec3;
-
 use super::cycle::close;
 use super::travel::Edited;
-use crate::anatomy::{Gait, Humanoid, Planted};
+use crate::anatomy::{Foot, Gait, Humanoid, Planted};
 use crate::clip::{Clip, ClipError};
 use crate::figure::{ChannelId, Figure, Linkage, NodeId};
 use crate::solve::baked::Baked;
-use crate::solve::footing::{FeetPoints, Footing};
+use crate::solve::footing::{Footing, Plants};
 use crate::solve::jacobian::Variable;
 use crate::solve::root::Root;
 use crate::solve::solver::{Effort, Solver};
@@ -33,12 +31,7 @@ pub(crate) fn lock_feet(figure: &Figure, clip: &Clip) -> Result<Edited, ClipErro
     let (Some(legs), Some(feet), Some(gait)) = (&body.legs, &body.feet, gait) else {
         return Err(no_feet("has no legs"));
     };
-    let free: Vec<FeetPoints> = gait
-        .feet
-        .iter()
-        .map(|own| own.map(|foot| foot.points))
-        .collect();
-    let footing = Footing::plan(&gait, gait.up, &free, &held(&gait), gait.heights);
+    let footings = [0, 1].map(|side| held(&feet[side], Plants { gait: &gait, side }));
 
     let joints: Vec<NodeId> = legs.iter().flat_map(|own| own.joints.concat()).collect();
     let root = Root::free(figure, body.top());
@@ -65,7 +58,7 @@ pub(crate) fn lock_feet(figure: &Figure, clip: &Clip) -> Result<Edited, ClipErro
         );
         let mut tasks: Vec<Task> = joints.iter().map(|&own| keep(own, LEG)).collect();
         tasks.extend([keep(body.pelvis(), PELVIS), hips.weighted(HIPS)]);
-        tasks.extend(footing.tasks(frame, feet));
+        tasks.extend(footings.iter().flat_map(|own| own.tasks(frame)));
         // A recording that is already past a limit is not pulled back.
         let before = pose.clone();
         let range = |id: ChannelId| {
@@ -82,13 +75,15 @@ pub(crate) fn lock_feet(figure: &Figure, clip: &Clip) -> Result<Edited, ClipErro
     Edited::of(baked, clip.name(), None)
 }
 
-/// The feet of `gait`, with points that stand still on the floor, or move with it if it moves.
-fn held(gait: &Gait) -> Vec<FeetPoints> {
-    let place = |frame: usize, point: DVec3| {
-        gait.belt * frame as f64 + point.project_onto_normalized(gait.up)
+/// The plan in which a planted foot stands still on the floor, or moves with it if that moves.
+fn held<'a>(foot: &'a Foot, plants: Plants<'_>) -> Footing<'a> {
+    let Plants { gait, side } = plants;
+    let guide = |frame: usize| {
+        let heights = gait.feet[frame][side]
+            .points
+            .map(|own| own.project_onto_normalized(gait.up));
+        heights.map(|own| own + gait.belt * frame as f64)
     };
-    let frames = gait.feet.iter().enumerate();
-    frames
-        .map(|(frame, feet)| feet.map(|foot| foot.points.map(|own| place(frame, own))))
-        .collect()
+    let free = gait.feet.iter().map(|own| own[side]).collect();
+    Footing::plan(foot, plants, free, guide, (gait.up, gait.heights))
 }

@@ -8,11 +8,10 @@ use glam::{DQuat, DVec3};
 use super::plan::Plan;
 use super::report::Retargeting;
 use super::tracker::{Reach, SourceFrame, Tracker};
-use super::walk::Walk;
-use crate::anatomy::twist_between;
+use super::walk::{Step, Walk};
+use crate::anatomy::{FootState, twist_between, upright_axes};
 use crate::figure::{ChannelId, Linkage, NodeId, Pose};
 use crate::solve::baked::{Baked, Blender};
-use crate::solve::footing::FeetPoints;
 
 /// From one frame to the next, a solved hinge turns at most this many times as far as any joint of
 /// the source does, plus these degrees a second.
@@ -73,15 +72,15 @@ impl<'a> Passes<'a> {
         progress: &mut dyn FnMut(u64, u64),
     ) -> Vec<Pose> {
         let count = self.source.poses.len();
-        let (mut poses, mut free) = (Vec::<Pose>::with_capacity(count), Vec::new());
+        let (mut poses, mut steps) = (Vec::<Pose>::with_capacity(count), Vec::new());
         for frame in 0..count {
             let previous = poses.last();
             let mut pose = previous.unwrap_or(&self.plan.stances[0].pose).clone();
-            free.extend(self.point(frame, &mut pose, previous));
+            steps.extend(self.point(frame, &mut pose, previous));
             poses.push(pose);
             progress(frame as u64, 2 * count as u64);
         }
-        let footing = self.walk.as_ref().map(|own| own.footing(&free));
+        let footings = self.walk.as_ref().map(|own| own.footings(&steps));
         let mut errors = Errors::default();
         for frame in 0..count {
             let (done, rest) = poses.split_at_mut(frame);
@@ -92,9 +91,12 @@ impl<'a> Passes<'a> {
                 world: &self.worlds[1],
                 turn: self.turn(),
             };
-            if let (Some(walk), Some(footing)) = (&self.walk, &footing) {
+            if let (Some(walk), Some(footings)) = (&self.walk, &footings) {
                 let hips = walk.hips_task(walk.hips_at(source.world));
-                let tasks = footing.tasks(frame, walk.feet).chain([hips]);
+                let tasks = footings
+                    .iter()
+                    .flat_map(|own| own.tasks(frame))
+                    .chain([hips]);
                 self.trackers[0].refine(pose, source, tasks.collect(), reach);
             }
             for tracker in self.trackers.iter_mut().skip(1) {
@@ -114,7 +116,7 @@ impl<'a> Passes<'a> {
         frame: usize,
         pose: &mut Pose,
         previous: Option<&Pose>,
-    ) -> Option<FeetPoints> {
+    ) -> Option<[Step; 2]> {
         let reach = self.reach(frame, previous);
         self.copy(frame, pose, reach);
         self.worlds[1].update(&self.source.poses[frame]);
@@ -134,12 +136,17 @@ impl<'a> Passes<'a> {
             walk.root.place(pose, DQuat::IDENTITY, hips);
         }
         body.solve(pose, source, vec![walk.hips_task(hips)], reach);
-        let rotations = walk.feet.each_ref().map(|foot| {
-            let follower = followers.iter().find(|own| own.node == foot.node);
-            let follower = follower.filter(|_| foot.has_ankle)?;
-            Some(source.turn * follower.rotation(source.world))
-        });
-        Some(walk.points(body.world(pose), rotations))
+        let world = body.world(pose);
+        Some(walk.feet.each_ref().map(|foot| {
+            let reached = FootState::of(foot, world);
+            let follower = followers
+                .iter()
+                .find(|own| own.node == foot.node && foot.has_ankle);
+            let wanted = follower.map_or(reached.rotation, |own| {
+                source.turn * own.rotation(source.world)
+            });
+            Step { reached, wanted }
+        }))
     }
 
     /// Poses the joints that need no solver.
@@ -171,7 +178,7 @@ impl<'a> Passes<'a> {
             return self.plan.turn;
         };
         let ([target, source], up) = (&self.plan.stances, DVec3::Y);
-        let upright = crate::anatomy::upright_axes(source.figure()).inverse();
+        let upright = upright_axes(source.figure()).inverse();
         let moved = self.worlds[1].rotation(pelvis) * source.world.rotation(pelvis).inverse();
         let left = upright * moved * source.axes * DVec3::X;
         target.axes * twist_between(up, left, DVec3::X) * upright

@@ -14,8 +14,11 @@ use crate::solve::task::{Aim, Task};
 const POSTURE: f64 = 0.03;
 /// How many other starts are tried for hinges on the first frame. Three hinges have two solutions.
 const RESTARTS: usize = 12;
-/// With a larger error than this, in radians, a few more starts are tried, once in so many seconds.
+/// With a larger error than this, in radians, a group is stuck. Most come free again soon, and
+/// swinging over takes time too, so other starts are tried only after some seconds of patience.
 const STUCK: f64 = 0.35;
+const PATIENCE: f64 = 0.7;
+/// How many are tried then, and the seconds until the next try.
 const RESTARTS_WHEN_STUCK: usize = 4;
 const RETRY: f64 = 0.15;
 /// The degrees a second at which a hinge swings over to another solution.
@@ -73,6 +76,8 @@ pub(super) struct Tracker<'a> {
     hinges: Vec<(ChannelId, Option<ChannelId>)>,
     /// The solution that it is swinging over to, if any.
     unwinding: Option<Pose>,
+    /// The seconds that it has been stuck for.
+    stuck: f64,
     /// The seconds until it may look for another solution again, and the starts that it tried last.
     wait: f64,
     restarts: Range<usize>,
@@ -108,6 +113,7 @@ impl<'a> Tracker<'a> {
             stance,
             hinges: hinges.collect(),
             unwinding: None,
+            stuck: 0.0,
             wait: 0.0,
             restarts: 0..0,
             solver: Solver::new(stance, variables, nodes, length),
@@ -186,8 +192,13 @@ impl<'a> Tracker<'a> {
             let error =
                 self.solver
                     .solve(pose, &tasks, |id| reach.range(stance, id), Effort::TRACK);
+            self.stuck = if error < STUCK {
+                0.0
+            } else {
+                self.stuck + 1.0 / reach.fps
+            };
             self.wait -= 1.0 / reach.fps;
-            if error < STUCK || self.wait > 0.0 || self.hinges.len() < 3 {
+            if self.stuck < PATIENCE || self.wait > 0.0 || self.hinges.len() < 3 {
                 return;
             }
             // An arm that only lags behind for its speed limits is not stuck.
@@ -200,7 +211,7 @@ impl<'a> Tracker<'a> {
                 return;
             }
         }
-        self.unwinding = self.approach(pose, other, reach);
+        (self.unwinding, self.stuck) = (self.approach(pose, other, reach), 0.0);
     }
 
     /// Moves `pose` towards `goal`, with all hinges arriving together. Returns the goal if it is not there yet.

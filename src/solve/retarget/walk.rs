@@ -9,14 +9,22 @@ use super::plan::Plan;
 use crate::anatomy::{Foot, FootState, Gait, Humanoid, Planted, is_bare_capture};
 use crate::clip::Clip;
 use crate::figure::{Linkage, Pose};
-use crate::solve::footing::{FeetPoints, Footing};
+use crate::solve::footing::{Footing, Plants};
 use crate::solve::root::Root;
-use crate::solve::task::{Aim, Place, Task};
+use crate::solve::task::{Aim, Place, Task, turn_between};
 
 /// The weight that keeps the hips on their path. They give way more readily than the legs do.
-const PATH: f64 = 1.2;
+const PATH: f64 = 1.0;
 /// Lengths that differ by less than this fraction of a leg are the same.
 const SAME_LENGTH: f64 = 0.005;
+
+/// A foot of the target on one frame, when only directions are followed.
+#[derive(Clone, Copy)]
+pub(super) struct Step {
+    pub(super) reached: FootState,
+    /// The rotation that it should have.
+    pub(super) wanted: DQuat,
+}
 
 pub(super) struct Walk<'a> {
     pub(super) root: Root,
@@ -82,28 +90,45 @@ impl<'a> Walk<'a> {
         Aim::Position(self.hips[0], position).weighted(PATH)
     }
 
-    /// The target's ankles as they are in `world`, and its toes if its feet had these `rotations`.
-    pub(super) fn points(&self, world: &Linkage, rotations: [Option<DQuat>; 2]) -> FeetPoints {
+    /// The plan for each foot, given its `steps` on each frame.
+    pub(super) fn footings(&self, steps: &[[Step; 2]]) -> [Footing<'a>; 2] {
         [0, 1].map(|side| {
-            let FootState {
-                points: [ankle, toe],
-                rotation,
-            } = FootState::of(&self.feet[side], world);
-            let turn = rotations[side].unwrap_or(rotation) * rotation.inverse();
-            [ankle, ankle + turn * (toe - ankle)]
-        })
-    }
-
-    /// `free` has the [`points`](Self::points) of each frame when only directions are followed.
-    pub(super) fn footing(&self, free: &[FeetPoints]) -> Footing {
-        let guide = |feet: &[FootState; 2]| {
-            feet.map(|foot| {
-                let [ankle, toe] = foot.points.map(|own| self.mapping.transform_point3(own));
+            let plants = Plants {
+                gait: self.gait,
+                side,
+            };
+            // A hip may not turn as far as the source's, so each plant points the way that it can.
+            let yaws = plants.eased(|plant| {
+                let misses = plant.clone().map(|frame| {
+                    let Step { reached, wanted } = steps[frame][side];
+                    turn_between(wanted, reached.rotation).project_onto_normalized(self.up)
+                });
+                vec![misses.sum::<DVec3>() / plant.len() as f64; plant.len()]
+            });
+            let free = steps.iter().zip(yaws).map(|(own, yaw)| {
+                let Step { reached, wanted } = own[side];
+                let ([ankle, toe], rotation) =
+                    (reached.points, DQuat::from_scaled_axis(yaw) * wanted);
+                let points = [
+                    ankle,
+                    ankle + rotation * reached.rotation.inverse() * (toe - ankle),
+                ];
+                FootState { points, rotation }
+            });
+            let guide = |frame: usize| {
+                let [ankle, toe] = self.gait.feet[frame][side]
+                    .points
+                    .map(|own| self.mapping.transform_point3(own));
                 [ankle, toe + self.up * self.toe_lift]
-            })
-        };
-        let guides: Vec<FeetPoints> = self.gait.feet.iter().map(guide).collect();
-        Footing::plan(self.gait, self.up, free, &guides, self.heights)
+            };
+            Footing::plan(
+                &self.feet[side],
+                plants,
+                free.collect(),
+                guide,
+                (self.up, self.heights),
+            )
+        })
     }
 }
 
