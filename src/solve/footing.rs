@@ -14,7 +14,7 @@ use crate::anatomy::{Foot, FootState, Gait, runs};
 const PLANTED: f64 = 30.0;
 const SWINGING: f64 = 0.3;
 /// How strongly a planted foot keeps its rotation. Its two points alone would let it roll over.
-const SOLE: f64 = 0.6;
+const SOLE: f64 = 0.5;
 /// The seconds over which a hold fades, before and after a plant.
 const EASE: f64 = 0.12;
 

@@ -3,19 +3,23 @@
 //! ```text
 //! driver pose TAKE.bvh ANSWER    the last frame's joint matrices, as f32
 //! driver draw RIG.toml ANSWER    the first frame's pixels, on no background
+//! driver retarget ROBOT.urdf TAKE.bvh ANSWER    the robot's motion, as a bare table
 //! ```
 //!
 //! It writes its answer, and prints the seconds that a frame takes in its fastest pass.
 
 use std::error::Error;
 use std::hint::black_box;
+use std::ops::ControlFlow;
 use std::time::Instant;
 
+use manikin::format::export::{self, ExportOptions};
 use manikin::glam::Mat4;
 use manikin::render::Renderer;
 use manikin::{MatrixStack, NodeKind, Scene, Shot, View, format};
 
 const POSING_PASSES: u32 = 30;
+const RETARGETING_PASSES: u32 = 3;
 const DRAWN_FRAMES: u32 = 3;
 const SIZE: [u32; 2] = [1280, 720];
 
@@ -23,15 +27,19 @@ type Outcome = Result<(f64, Vec<u8>), Box<dyn Error>>;
 
 fn main() -> Result<(), Box<dyn Error>> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
-    let (work, file, answer_file): (fn(Scene) -> Outcome, _, _) = match &arguments[..] {
-        [word, file, answer] if word == "pose" => (pose, file, answer),
-        [word, file, answer] if word == "draw" => (draw, file, answer),
+    let read = |file: &String| format::load(&[file], &Default::default()).map(|own| own.scene);
+    let (outcome, answer_file) = match &arguments[..] {
+        [word, file, answer] if word == "pose" => (pose(read(file)?), answer),
+        [word, file, answer] if word == "draw" => (draw(read(file)?), answer),
+        [word, robot, take, answer] if word == "retarget" => {
+            (retarget(&read(robot)?, &read(take)?), answer)
+        }
         _ => {
             eprintln!("The benchmarks are run by tests/benches/run.sh.");
             return Ok(());
         }
     };
-    let (seconds, answer) = work(format::load(&[file], &Default::default())?.scene)?;
+    let (seconds, answer) = outcome?;
     std::fs::write(answer_file, answer)?;
     println!("{seconds:e}");
     Ok(())
@@ -68,6 +76,20 @@ fn draw(scene: Scene) -> Outcome {
     view.transparent = true;
     let picture = renderer.render(&Shot::new(scene, view, SIZE)?.draw_list(0.0))?;
     Ok((seconds, picture.rgba().to_vec()))
+}
+
+fn retarget(robot: &Scene, take: &Scene) -> Outcome {
+    let mut result = robot.clone();
+    let seconds = fastest(RETARGETING_PASSES, |_| {
+        result = robot.clone();
+        Ok(result.retarget(take, &[]).map(drop)?)
+    })?;
+    let (mut table, mut options) = (Vec::new(), ExportOptions::default());
+    options.bare = true;
+    export::write(&result, &mut table, "table.csv", &options, |_, _| {
+        ControlFlow::Continue(())
+    })?;
+    Ok((seconds / take.frames() as f64, table))
 }
 
 fn fastest(

@@ -18,7 +18,7 @@ const HIP_LINE: f64 = 1.0;
 const TRUNK: f64 = 1.0;
 const SPINE: f64 = 0.25;
 const TWIST: f64 = 0.12;
-const FOOT: f64 = 0.2;
+const FOOT: f64 = 0.3;
 const HAND: f64 = 0.1;
 
 const FINGER_NAMES: [&str; 5] = ["thumb", "index", "middle", "ring", "little"];

@@ -7,15 +7,15 @@ use glam::{DQuat, DVec3};
 
 use super::plan::Plan;
 use super::report::Retargeting;
-use super::tracker::{Reach, SourceFrame, Tracker};
+use super::tracker::{Reach, SourceFrame, Tracker, largest_turn};
 use super::walk::{Step, Walk};
 use crate::anatomy::{FootState, twist_between, upright_axes};
 use crate::figure::{ChannelId, Linkage, NodeId, Pose};
-use crate::solve::baked::{Baked, Blender};
+use crate::solve::baked::Baked;
 
-/// From one frame to the next, a solved hinge turns at most this many times as far as any joint of
+/// From one frame to the next, a solved hinge turns at most this many times as far as any bone of
 /// the source does, plus these degrees a second.
-const TURN_FACTOR: f64 = 1.3;
+const TURN_FACTOR: f64 = 1.5;
 const TURN_ALLOWANCE: f64 = 150.0;
 
 pub(super) struct Passes<'a> {
@@ -26,7 +26,10 @@ pub(super) struct Passes<'a> {
     pivot: Option<NodeId>,
     trackers: Vec<Tracker<'a>>,
     copied: Vec<ChannelId>,
+    /// For each frame so far, the most degrees that a hinge may turn.
     max_turns: Vec<f64>,
+    /// The rotations that were to be followed on the last frame.
+    rotations: Vec<DQuat>,
     /// The target's and the source's, on the frame in hand.
     worlds: [Linkage; 2],
 }
@@ -47,12 +50,6 @@ impl<'a> Passes<'a> {
                 .flat_map(|own| own.root.variables());
             Tracker::new(group, stances, root.collect(), length)
         };
-        let blender = Blender::of(source.figure());
-        let turns = source
-            .poses
-            .windows(2)
-            .map(|own| blender.largest_turn(&own[0], &own[1]));
-        let max_turn = |turn: f64| TURN_FACTOR * turn + TURN_ALLOWANCE / source.fps;
         Self {
             plan,
             source,
@@ -60,7 +57,8 @@ impl<'a> Passes<'a> {
             walk,
             pivot,
             copied: plan.transfer.channels(plan.figures()[0]),
-            max_turns: [0.0].into_iter().chain(turns).map(max_turn).collect(),
+            max_turns: Vec::new(),
+            rotations: Vec::new(),
             worlds: stances.map(Linkage::whole),
         }
     }
@@ -101,6 +99,7 @@ impl<'a> Passes<'a> {
             }
             for tracker in self.trackers.iter_mut().skip(1) {
                 tracker.solve_or_unwind(pose, source, reach);
+                tracker.restrain(pose, reach);
             }
             let turn = source.turn;
             self.worlds[0].update(pose);
@@ -117,9 +116,10 @@ impl<'a> Passes<'a> {
         pose: &mut Pose,
         previous: Option<&Pose>,
     ) -> Option<[Step; 2]> {
+        self.worlds[1].update(&self.source.poses[frame]);
+        self.note_max_turn();
         let reach = self.reach(frame, previous);
         self.copy(frame, pose, reach);
-        self.worlds[1].update(&self.source.poses[frame]);
         let source = SourceFrame {
             pose: &self.source.poses[frame],
             world: &self.worlds[1],
@@ -147,6 +147,14 @@ impl<'a> Passes<'a> {
             });
             Step { reached, wanted }
         }))
+    }
+
+    fn note_max_turn(&mut self) {
+        let followers = self.plan.groups.iter().flat_map(|own| &own.followers);
+        let rotations = followers.map(|own| own.rotation(&self.worlds[1]));
+        let turn = largest_turn(&mut self.rotations, rotations.collect());
+        self.max_turns
+            .push(TURN_FACTOR * turn + TURN_ALLOWANCE / self.source.fps);
     }
 
     /// Poses the joints that need no solver.

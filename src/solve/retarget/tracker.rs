@@ -55,6 +55,17 @@ impl Reach<'_> {
     }
 }
 
+/// The most degrees from any of the `last` rotations to the `new` one, which takes its place.
+pub(super) fn largest_turn(last: &mut Vec<DQuat>, new: Vec<DQuat>) -> f64 {
+    let nearest = last
+        .iter()
+        .zip(&new)
+        .map(|(a, b)| a.dot(*b).abs())
+        .fold(1.0, f64::min);
+    *last = new;
+    2.0 * nearest.acos().to_degrees()
+}
+
 fn limits(pose: &Pose, id: ChannelId) -> [f64; 2] {
     [pose.figure()[id].min(), pose.figure()[id].max()]
 }
@@ -74,6 +85,8 @@ pub(super) struct Tracker<'a> {
     stance: &'a Pose,
     /// Each channel that is no part of a ball, and the source's channel of the same name.
     hinges: Vec<(ChannelId, Option<ChannelId>)>,
+    /// The rotation of each joint in the world, on the last frame.
+    rotations: Vec<DQuat>,
     /// The solution that it is swinging over to, if any.
     unwinding: Option<Pose>,
     /// The seconds that it has been stuck for.
@@ -112,6 +125,7 @@ impl<'a> Tracker<'a> {
             group,
             stance,
             hinges: hinges.collect(),
+            rotations: Vec::new(),
             unwinding: None,
             stuck: 0.0,
             wait: 0.0,
@@ -231,10 +245,35 @@ impl<'a> Tracker<'a> {
         };
         let t = self.hinges.iter().map(fraction).fold(1.0, f64::min);
         pose.clone_from(&goal);
-        for &(id, _) in &self.hinges {
-            pose.set(id, previous.get(id) + t * (goal.get(id) - previous.get(id)));
-        }
+        self.shorten(pose, previous, t);
         (t < 1.0).then_some(goal)
+    }
+
+    /// Holds the group back if its hinges together turn a bone further than one alone may.
+    pub(super) fn restrain(&mut self, pose: &mut Pose, reach: Reach<'_>) {
+        if self.hinges.len() < 2 {
+            return;
+        }
+        let turn = self.note_rotations(pose);
+        if let Some(previous) = reach.previous.filter(|_| turn > reach.max_turn) {
+            self.shorten(pose, previous, reach.max_turn / turn);
+            self.note_rotations(pose);
+        }
+    }
+
+    /// Returns the most degrees that a joint has turned in the world since the last call.
+    fn note_rotations(&mut self, pose: &Pose) -> f64 {
+        self.solver.mechanism.follow(pose);
+        let world = &self.solver.mechanism.linkage;
+        let rotations = self.group.joints.iter().map(|&own| world.rotation(own));
+        largest_turn(&mut self.rotations, rotations.collect())
+    }
+
+    /// Lets each hinge go only the fraction `t` of its way from the `previous` pose.
+    fn shorten(&self, pose: &mut Pose, previous: &Pose, t: f64) {
+        for &(id, _) in &self.hinges {
+            pose.set(id, previous.get(id) + t * (pose.get(id) - previous.get(id)));
+        }
     }
 
     /// Makes `pose` the best result, whatever came before, from itself and from these `restarts`.

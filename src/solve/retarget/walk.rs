@@ -13,8 +13,8 @@ use crate::solve::footing::{Footing, Plants};
 use crate::solve::root::Root;
 use crate::solve::task::{Aim, Place, Task, turn_between};
 
-/// The weight that keeps the hips on their path. They give way more readily than the legs do.
-const PATH: f64 = 1.0;
+/// The weight that keeps the hips on their path.
+const PATH: f64 = 2.5;
 /// Lengths that differ by less than this fraction of a leg are the same.
 const SAME_LENGTH: f64 = 0.005;
 
