@@ -167,7 +167,8 @@ impl Channel {
         }
     }
 
-    /// Sets the speed limit, in degrees or lengths a second. Only [`check`](crate::check) uses it.
+    /// Sets the speed limit, in degrees or lengths a second. Only [`check`](crate::check) and
+    /// [retargeting](crate::Scene::retarget) use it.
     #[must_use]
     pub fn with_max_speed(self, max_speed: f64) -> Self {
         Self { max_speed, ..self }

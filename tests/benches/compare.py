@@ -3,6 +3,7 @@
 import argparse
 from pathlib import Path
 
+import retargeting
 import robots
 import rows
 import scaling
@@ -20,6 +21,7 @@ ROWS = {
         rows.character,
         robots.xacro,
         robots.mjcf,
+        retargeting.retarget,
         scaling.clips,
         scaling.steps,
         scaling.files,
@@ -40,7 +42,9 @@ def main() -> None:
         "--rounds", type=int, default=5, help="turns that each contender gets"
     )
     parser.add_argument(
-        "--capture", type=Path, help="a BVH file of your own for the png row"
+        "--capture",
+        type=Path,
+        help="a BVH file of your own for the png and retarget rows",
     )
     parser.add_argument(
         "--character",

@@ -15,11 +15,15 @@ target=${CARGO_TARGET_DIR:-$root/target}
 folder=$target/benches
 mkdir -p "$folder"
 [ -d "$folder/venv" ] || python3 -m venv "$folder/venv"
-"$folder/venv/bin/pip" install --quiet --disable-pip-version-check numpy pin mujoco xacro f3d
+"$folder/venv/bin/pip" install --quiet --disable-pip-version-check numpy pin mujoco xacro f3d mink daqp
+# Only its files are read.
+"$folder/venv/bin/pip" install --quiet --disable-pip-version-check --no-deps example-robot-data
 [ -d "$folder/node_modules/three" ] || npm install --silent --prefix "$folder" three
 
 driver=$(cargo build --manifest-path "$root/Cargo.toml" --locked --release --bin manikin \
     --bench driver --message-format json-render-diagnostics |
     sed -n 's/.*"executable":"\([^"]*driver-[^"]*\)".*/\1/p')
+# mink is timed on one thread.
+export OPENBLAS_NUM_THREADS=1
 exec "$folder/venv/bin/python" "$root/tests/benches/compare.py" \
     --manikin "$target/release/manikin" --driver "$driver" --folder "$folder" "$@"

@@ -4,6 +4,8 @@
 mod architecture;
 #[path = "../support/desktop.rs"]
 mod desktop;
+#[path = "../support/person.rs"]
+mod person;
 #[path = "../support/mod.rs"]
 mod support;
 
@@ -85,6 +87,10 @@ fn users_folder() -> Scratch {
         scratch.write(name, format!("{TAKE}{rows}"));
     }
     scratch.write("rig.toml", LEG);
+    for (name, heading) in [("walk.bvh", 0.0), ("dance.bvh", 90.0)] {
+        scratch.write(name, person::walk(50, heading, |_| Default::default()));
+    }
+    scratch.write("g1.urdf", include_str!("../motions/files/humanoid.xacro"));
     for (name, fixture) in [
         ("hero.glb", "arm-meshopt.glb"),
         ("dance.fbx", "arm-binary.fbx"),

@@ -8,6 +8,7 @@ mod corrections;
 mod files;
 mod folders;
 mod keys;
+mod motions;
 mod posing;
 mod recovery;
 mod robots;

@@ -1,0 +1,46 @@
+//! A take that is dropped on an open figure.
+
+use std::path::PathBuf;
+
+use super::{Fixture, LEG, open};
+use crate::studio::prompt::{PendingAction, Prompt};
+
+#[test]
+fn a_dropped_take_is_offered_only_if_it_fits() {
+    let mut workspace = open("demo:android");
+    workspace.drop_files(vec!["demo:robot".into()]);
+    assert_eq!(
+        workspace.prompt,
+        Some(Prompt::Motion(vec!["demo:robot".into()]))
+    );
+
+    let mut leg = Fixture::new("leg.toml", LEG);
+    leg.workspace.drop_files(vec!["demo:robot".into()]);
+    assert_eq!(leg.workspace.prompt, None);
+    assert!(leg.workspace.scene().figure().find_node("leftKnee").is_ok());
+}
+
+#[test]
+fn a_take_plays_with_its_ghost_and_is_saved_as_a_use_that_names_it() {
+    let bvh = "HIERARCHY ROOT hip { OFFSET 0 0 0 CHANNELS 1 Xrotation End Site { OFFSET 0 -1 0 } }
+MOTION\nFrames: 2\nFrame Time: 0.1\n0\n0\n";
+    let mut fixture = Fixture::new("leg.bvh", bvh);
+    let take: PathBuf = fixture.folder.path().join("kick.bvh");
+    std::fs::write(&take, bvh.replace("\n0\n0\n", "\n25\n40\n")).unwrap();
+    let workspace = &mut fixture.workspace;
+    workspace.proceed(PendingAction::Retarget(vec![take]));
+    workspace.refresh();
+    assert_eq!(workspace.value("hip.rx"), 25.0);
+    assert!(workspace.shot.view.overlays.ghost && workspace.scene().origin().is_some());
+
+    let rig = fixture.folder.path().join("leg.toml");
+    workspace.write(&rig, PendingAction::Stay);
+    assert!(
+        std::fs::read_to_string(&rig)
+            .unwrap()
+            .contains("motion = [\"kick.bvh\"]")
+    );
+    workspace.reload(false);
+    assert_eq!(workspace.scene().clips().len(), 2);
+    assert_eq!(open(&rig).value("hip.rx"), 25.0);
+}
