@@ -1,5 +1,5 @@
 #!/bin/sh
-# Makes the film and the strobe picture that the README and docs/render.md show.
+# Makes the films and the strobe picture that the README and docs/render.md show.
 # Set MANIKIN to the command, if it is not on the PATH.
 set -eu
 here=$(dirname "$0")
@@ -7,3 +7,4 @@ manikin=${MANIKIN:-manikin}
 
 "$manikin" render demo:robot -o "$here/robot.gif" --size 480x400
 "$manikin" render demo:robot -o "$here/strobe.png" --strobe 7 --size 1400x420 --view side --background white
+"$manikin" render "$here/motion.toml" -o "$here/motion.gif" --size 880x360 --view 24,8

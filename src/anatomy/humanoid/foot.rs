@@ -19,7 +19,8 @@ pub(crate) struct Foot {
     pub(crate) ankle: Point,
     /// Whether it can turn on its shin.
     pub(crate) has_ankle: bool,
-    /// The point that the foot rolls over as its heel rises. It is fixed in `node`.
+    /// The point that the foot rolls over as its heel rises. It is fixed in `node`. A foot that
+    /// cannot turn on its shin does not roll, so its toe is its ankle.
     pub(crate) toe: Point,
     pub(crate) toe_joint: Option<NodeId>,
     leg_length: f64,
@@ -36,6 +37,9 @@ impl Foot {
             toe_joint: None,
             leg_length: leg.lengths(world).iter().sum(),
         };
+        if !foot.has_ankle {
+            return foot;
+        }
         let ankle = world.position(foot.ankle);
         let below = leg.path.iter().copied().skip_while(|&own| own != node);
         let mut ahead = below.skip(1).filter(|&own| {

@@ -6,8 +6,8 @@
 use glam::{DVec3, Mat4};
 
 use crate::anatomy::bones::Bones;
-use crate::anatomy::is_digit;
 use crate::anatomy::names::BodyPart;
+use crate::anatomy::{is_digit, is_fork};
 use crate::figure::{ChannelId, Figure, Linkage, NodeId, Point};
 use crate::shape::Bounds;
 
@@ -208,12 +208,20 @@ impl Search<'_> {
             let is_named = |at: usize, &part| self.bones.is_named(self.path[at], part);
             (candidates.iter().copied()).find(|&at| parts.iter().any(|part| is_named(at, part)))
         });
+        let forks: Vec<bool> = self
+            .path
+            .iter()
+            .map(|&own| is_fork(self.figure, own))
+            .collect();
         let skipping = |from: usize, to: usize| {
-            let near = GROUP_RADIUS * self.distance(from, to);
-            let is_skipped = |&&at: &&usize| {
-                from < at && at < to && self.distance(from, at).min(self.distance(at, to)) > near
+            let is_skipped = |&at: &usize| {
+                let gap =
+                    self.distance(from, at).min(self.distance(at, to)) / self.distance(from, to);
+                // Hinges that are near together make one joint. Past a fork come the fingers.
+                let is_own_joint = gap > if self.is_ball(at) { 0.05 } else { GROUP_RADIUS };
+                candidates.contains(&at) && is_own_joint || forks[at] && gap > 0.05
             };
-            JOINT_SKIPPED.powi(candidates.iter().filter(is_skipped).count() as i32)
+            JOINT_SKIPPED.powi((from + 1..to).filter(is_skipped).count() as i32)
         };
         let score = |(top, middle, end): (usize, usize, Option<usize>)| {
             let upper = self.distance(top, middle);
@@ -246,7 +254,7 @@ impl Search<'_> {
             self.distance(end, at) < 1.5 * GROUP_RADIUS * segment
                 && !self.is_ball(at)
                 && !is_digit(self.figure, self.path[at])
-                && !crate::anatomy::is_fork(self.figure, self.path[at - 1])
+                && !is_fork(self.figure, self.path[at - 1])
         };
         let rest = (end + 1..self.path.len()).take_while(is_in_group);
         rest.filter(|&at| self.turns(at)).last().unwrap_or(end)

@@ -8,6 +8,7 @@ mod by_role;
 mod passes;
 mod plan;
 mod report;
+mod toes;
 mod tracker;
 mod walk;
 

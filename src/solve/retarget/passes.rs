@@ -82,7 +82,8 @@ impl<'a> Passes<'a> {
         let mut errors = Errors::default();
         for frame in 0..count {
             let (done, rest) = poses.split_at_mut(frame);
-            let (pose, reach) = (&mut rest[0], self.reach(frame, done.last()));
+            let (pose, mut reach) = (&mut rest[0], self.reach(frame, done.last()));
+            reach.earlier = done.iter().nth_back(1);
             self.worlds[1].update(&self.source.poses[frame]);
             let source = SourceFrame {
                 pose: &self.source.poses[frame],
@@ -103,6 +104,7 @@ impl<'a> Passes<'a> {
             }
             let turn = source.turn;
             self.worlds[0].update(pose);
+            (self.walk.iter()).for_each(|own| own.bend_toes(pose, &self.worlds[0]));
             errors.add(self.plan, &self.worlds, turn, frame, report);
             progress((count + frame) as u64, 2 * count as u64);
         }
@@ -175,6 +177,7 @@ impl<'a> Passes<'a> {
     fn reach<'b>(&self, frame: usize, previous: Option<&'b Pose>) -> Reach<'b> {
         Reach {
             previous,
+            earlier: None,
             fps: self.source.fps,
             max_turn: self.max_turns[frame],
         }

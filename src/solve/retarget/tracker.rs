@@ -24,11 +24,17 @@ const RETRY: f64 = 0.15;
 /// The degrees a second at which a hinge swings over to another solution.
 const UNWINDING_SPEED: f64 = 500.0;
 
+/// The most degrees a second that a hinge speeds up by in one frame. A glitch in a capture then
+/// does not become a jolt. It may slow down at once, so it never overshoots.
+const SPEED_GAIN: f64 = 380.0;
+
 /// The values that the channels may have on one frame.
 #[derive(Clone, Copy)]
 pub(super) struct Reach<'a> {
     /// The frame before, unless this is the first.
     pub(super) previous: Option<&'a Pose>,
+    /// The frame before that, if hinges are to gather speed gradually.
+    pub(super) earlier: Option<&'a Pose>,
     pub(super) fps: f64,
     /// The most degrees that a solved hinge may turn, so that it never flips to another solution.
     pub(super) max_turn: f64,
@@ -48,7 +54,18 @@ impl Reach<'_> {
         let max_step = Some(channel.max_speed() / self.fps).filter(|&own| own > 0.0);
         let step = max_step.map_or(max_turn, |own| own.min(max_turn));
         let ends = match self.previous {
-            Some(previous) => [-step, step].map(|own| previous.get(id) + own),
+            Some(previous) => {
+                let last_step = self
+                    .earlier
+                    .filter(|_| is_hinge)
+                    .map(|own| previous.get(id) - own.get(id));
+                let most = |sign: f64| {
+                    last_step.map_or(step, |last| {
+                        step.min((sign * last).max(0.0) + SPEED_GAIN / self.fps)
+                    })
+                };
+                [-1.0, 1.0].map(|sign| previous.get(id) + sign * most(sign))
+            }
             None => [f64::NEG_INFINITY, f64::INFINITY],
         };
         ends.map(|own| channel.clamp(own))

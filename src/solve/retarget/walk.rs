@@ -6,6 +6,7 @@ use glam::{DAffine3, DQuat, DVec3};
 
 use super::by_role::between_tops;
 use super::plan::Plan;
+use super::toes::Toes;
 use crate::anatomy::{Foot, FootState, Gait, Humanoid, Planted, is_bare_capture};
 use crate::clip::Clip;
 use crate::figure::{Linkage, Pose};
@@ -38,6 +39,7 @@ pub(super) struct Walk<'a> {
     heights: [f64; 2],
     /// How much higher its toe stands than the mapping puts the source's.
     toe_lift: f64,
+    toes: Vec<Toes>,
     pub(super) is_sole_guessed: bool,
 }
 
@@ -61,7 +63,16 @@ impl<'a> Walk<'a> {
             heights[0] = heights[1] + scaled[0] - scaled[1];
         }
         let lift = heights[0] - scaled[0];
+        let unled = (0..2).filter(|&side| {
+            bodies[1]
+                .feet
+                .iter()
+                .all(|own| own[side].toe_joint.is_none())
+        });
         Some(Self {
+            toes: unled
+                .filter_map(|side| Toes::of(&feet[side], &target.stance, normals[side]))
+                .collect(),
             root: Root::free(target.stance.figure(), target.top())?,
             feet,
             gait,
@@ -88,6 +99,11 @@ impl<'a> Walk<'a> {
 
     pub(super) fn hips_task(&self, position: DVec3) -> Task {
         Aim::Position(self.hips[0], position).weighted(PATH)
+    }
+
+    /// Keeps toes that follow nothing out of the floor. `world` is in `pose`.
+    pub(super) fn bend_toes(&self, pose: &mut Pose, world: &Linkage) {
+        (self.toes.iter()).for_each(|own| own.keep_above(pose, world, self.up, self.heights[1]));
     }
 
     /// The plan for each foot, given its `steps` on each frame.
