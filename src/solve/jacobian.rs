@@ -74,7 +74,7 @@ pub(super) struct Mechanism {
     pub(super) variables: Vec<Variable>,
     /// The channel of each column.
     pub(super) columns: Vec<ChannelId>,
-    pub(super) length: f64,
+    length: f64,
     movers: Vec<Mover>,
     /// For each node of the linkage, in its order, the movers of that node and of those above it.
     movers_above: Vec<Vec<Range<usize>>>,

@@ -3,10 +3,12 @@
 //! Two humanoids are matched by the roles of their joints, and any other two figures by names and
 //! trees. Of each two things, the target's comes first.
 
+mod arm;
 mod by_name;
 mod by_role;
 mod passes;
 mod plan;
+mod range;
 mod report;
 mod toes;
 mod tracker;

@@ -1,13 +1,16 @@
-//! Works out the target's poses, in two passes over the frames.
+//! Works out the target's poses, in passes over the frames.
 //!
 //! The first points the trunk and the legs as the source's point. That shows where the feet would
-//! go, and so how to hold them. The second holds them, and then solves the arms and the head.
+//! go, and so how to hold them. The second holds them, and solves the arms and the head. The last
+//! measures the result.
 
 use glam::{DQuat, DVec3};
 
+use super::arm::Arm;
 use super::plan::Plan;
+use super::range::{StepLimits, keep_to_speed};
 use super::report::Retargeting;
-use super::tracker::{Reach, SourceFrame, Tracker, largest_turn};
+use super::tracker::{FIRST_RESTARTS, SourceFrame, Tracker, largest_turn};
 use super::walk::{Step, Walk};
 use crate::anatomy::{FootState, twist_between, upright_axes};
 use crate::figure::{ChannelId, Linkage, NodeId, Pose};
@@ -20,46 +23,70 @@ const TURN_ALLOWANCE: f64 = 150.0;
 
 pub(super) struct Passes<'a> {
     plan: &'a Plan,
-    source: &'a Baked,
+    source: Source<'a>,
     walk: Option<Walk<'a>>,
-    /// The source's pelvis, if its turns are left out because the target cannot leave its place.
-    pivot: Option<NodeId>,
-    trackers: Vec<Tracker<'a>>,
+    /// The trunk and the legs, if the figures are humanoids.
+    body: Option<Tracker<'a>>,
+    arms: Vec<Arm<'a>>,
+    /// The channels that need no solver.
     copied: Vec<ChannelId>,
     /// For each frame so far, the most degrees that a hinge may turn.
     max_turns: Vec<f64>,
     /// The rotations that were to be followed on the last frame.
     rotations: Vec<DQuat>,
-    /// The target's and the source's, on the frame in hand.
-    worlds: [Linkage; 2],
+    /// For each frame so far, the direction of each of the plan's bones in the source.
+    directions: Vec<DVec3>,
+}
+
+struct Source<'a> {
+    motion: &'a Baked,
+    world: Linkage,
+    /// Its pelvis, if the turns of that are left out because the target cannot leave its place.
+    pivot: Option<NodeId>,
+}
+
+impl Source<'_> {
+    fn at(&mut self, frame: usize, plan: &Plan) -> SourceFrame<'_> {
+        let (pose, [target, source]) = (&self.motion.poses[frame], &plan.stances);
+        self.world.update(pose);
+        let turn = self.pivot.map_or(plan.turn, |pelvis| {
+            let upright = upright_axes(source.figure()).inverse();
+            let moved = self.world.rotation(pelvis) * source.world.rotation(pelvis).inverse();
+            let left = upright * moved * source.axes * DVec3::X;
+            target.axes * twist_between(DVec3::Y, left, DVec3::X) * upright
+        });
+        let world = &self.world;
+        SourceFrame { pose, world, turn }
+    }
 }
 
 impl<'a> Passes<'a> {
+    /// `pivot` is the source's pelvis if there is no `walk`, and `length` is that of a limb.
     pub(super) fn new(
         plan: &'a Plan,
-        source: &'a Baked,
+        motion: &'a Baked,
         walk: Option<Walk<'a>>,
         pivot: Option<NodeId>,
         length: f64,
     ) -> Self {
         let stances = plan.stances.each_ref().map(|own| &own.pose);
-        let tracker = |(index, group)| {
-            let root = walk
-                .iter()
-                .filter(|_| index == 0)
-                .flat_map(|own| own.root.variables());
-            Tracker::new(group, stances, root.collect(), length)
-        };
+        let root = walk.iter().flat_map(|own| own.root.variables()).collect();
+        let arm = |group| Arm::new(Tracker::new(group, stances, Vec::new(), length), motion.fps);
+        let world = Linkage::whole(stances[1]);
         Self {
             plan,
-            source,
-            trackers: plan.groups.iter().enumerate().map(tracker).collect(),
+            source: Source {
+                motion,
+                world,
+                pivot,
+            },
             walk,
-            pivot,
+            body: (plan.groups.first()).map(|group| Tracker::new(group, stances, root, length)),
+            arms: plan.groups.iter().skip(1).map(arm).collect(),
             copied: plan.transfer.channels(plan.figures()[0]),
             max_turns: Vec::new(),
             rotations: Vec::new(),
-            worlds: stances.map(Linkage::whole),
+            directions: Vec::new(),
         }
     }
 
@@ -69,7 +96,7 @@ impl<'a> Passes<'a> {
         report: &mut Retargeting,
         progress: &mut dyn FnMut(u64, u64),
     ) -> Vec<Pose> {
-        let count = self.source.poses.len();
+        let (count, fps) = (self.source.motion.poses.len(), self.source.motion.fps);
         let (mut poses, mut steps) = (Vec::<Pose>::with_capacity(count), Vec::new());
         for frame in 0..count {
             let previous = poses.last();
@@ -79,35 +106,33 @@ impl<'a> Passes<'a> {
             progress(frame as u64, 2 * count as u64);
         }
         let footings = self.walk.as_ref().map(|own| own.footings(&steps));
-        let mut errors = Errors::default();
         for frame in 0..count {
+            let source = self.source.at(frame, self.plan);
             let (done, rest) = poses.split_at_mut(frame);
-            let (pose, mut reach) = (&mut rest[0], self.reach(frame, done.last()));
-            reach.earlier = done.iter().nth_back(1);
-            self.worlds[1].update(&self.source.poses[frame]);
-            let source = SourceFrame {
-                pose: &self.source.poses[frame],
-                world: &self.worlds[1],
-                turn: self.turn(),
-            };
-            if let (Some(walk), Some(footings)) = (&self.walk, &footings) {
-                let hips = walk.hips_task(walk.hips_at(source.world));
-                let tasks = footings
-                    .iter()
-                    .flat_map(|own| own.tasks(frame))
-                    .chain([hips]);
-                self.trackers[0].refine(pose, source, tasks.collect(), reach);
+            if let (Some(body), Some(walk), Some(feet)) = (&mut self.body, &self.walk, &footings) {
+                let mut tasks = body.tasks(source);
+                tasks.extend(feet.iter().flat_map(|own| own.tasks(frame)));
+                tasks.push(walk.hips_task(source.world));
+                let limits = StepLimits {
+                    previous: done.last(),
+                    earlier: done.iter().nth_back(1),
+                    fps,
+                    max_turn: self.max_turns[frame],
+                };
+                body.refine(&mut rest[0], &tasks, |id| {
+                    limits.range(&self.plan.stances[0].pose, id)
+                });
             }
-            for tracker in self.trackers.iter_mut().skip(1) {
-                tracker.solve_or_unwind(pose, source, reach);
-                tracker.restrain(pose, reach);
+            for arm in &mut self.arms {
+                arm.follow(&mut poses[..=frame], source, self.max_turns[frame]);
             }
-            let turn = source.turn;
-            self.worlds[0].update(pose);
-            (self.walk.iter()).for_each(|own| own.bend_toes(pose, &self.worlds[0]));
-            errors.add(self.plan, &self.worlds, turn, frame, report);
             progress((count + frame) as u64, 2 * count as u64);
         }
+        let first = usize::from(self.source.motion.opens_on_calibration());
+        for &id in self.arms.iter().flat_map(|own| &own.tracker.hinges) {
+            keep_to_speed(&mut poses[first..], id, fps);
+        }
+        self.finish(&mut poses, report);
         poses
     }
 
@@ -118,28 +143,44 @@ impl<'a> Passes<'a> {
         pose: &mut Pose,
         previous: Option<&Pose>,
     ) -> Option<[Step; 2]> {
-        self.worlds[1].update(&self.source.poses[frame]);
-        self.note_max_turn();
-        let reach = self.reach(frame, previous);
-        self.copy(frame, pose, reach);
-        let source = SourceFrame {
-            pose: &self.source.poses[frame],
-            world: &self.worlds[1],
-            turn: self.turn(),
+        let (plan, fps) = (self.plan, self.source.motion.fps);
+        let (source, stance) = (self.source.at(frame, plan), &plan.stances[0].pose);
+        let mut limits = StepLimits {
+            previous,
+            earlier: None,
+            fps,
+            max_turn: f64::INFINITY,
         };
-        let (body, followers) = (self.trackers.first_mut()?, &self.plan.groups[0].followers);
-        let Some(walk) = &mut self.walk else {
-            body.solve(pose, source, Vec::new(), reach);
-            return None;
-        };
-        // The solver takes short steps, and a take may start anywhere.
-        let hips = walk.hips_at(source.world);
-        if walk.root.locate(pose).0.distance(hips) > body.length() {
-            walk.root.place(pose, DQuat::IDENTITY, hips);
+        plan.transfer.apply(source.pose, pose);
+        pose.change(|_, values| {
+            for &id in &self.copied {
+                let [min, max] = limits.range(stance, id);
+                values[id.index()] = values[id.index()].clamp(min, max);
+            }
+        });
+
+        let followers = plan.groups.iter().flat_map(|own| &own.followers);
+        let rotations = followers.map(|own| own.rotation(source.world)).collect();
+        limits.max_turn =
+            TURN_FACTOR * largest_turn(&mut self.rotations, rotations) + TURN_ALLOWANCE / fps;
+        self.max_turns.push(limits.max_turn);
+        self.directions.extend(
+            plan.bones()
+                .map(|own| source.turn * own.direction(1, source.world)),
+        );
+
+        let body = self.body.as_mut()?;
+        let mut tasks = body.tasks(source);
+        if let Some(walk) = &mut self.walk {
+            walk.catch_up(pose, source.world);
+            tasks.push(walk.hips_task(source.world));
         }
-        body.solve(pose, source, vec![walk.hips_task(hips)], reach);
-        let world = body.world(pose);
-        Some(walk.feet.each_ref().map(|foot| {
+        match previous {
+            Some(_) => body.refine(pose, &tasks, |id| limits.range(stance, id)),
+            None => body.search(pose, &tasks, FIRST_RESTARTS),
+        };
+        let (followers, world) = (&body.group.followers, body.world(pose));
+        Some(self.walk.as_ref()?.feet.each_ref().map(|foot| {
             let reached = FootState::of(foot, world);
             let follower = followers
                 .iter()
@@ -151,83 +192,32 @@ impl<'a> Passes<'a> {
         }))
     }
 
-    fn note_max_turn(&mut self) {
-        let followers = self.plan.groups.iter().flat_map(|own| &own.followers);
-        let rotations = followers.map(|own| own.rotation(&self.worlds[1]));
-        let turn = largest_turn(&mut self.rotations, rotations.collect());
-        self.max_turns
-            .push(TURN_FACTOR * turn + TURN_ALLOWANCE / self.source.fps);
-    }
-
-    /// Poses the joints that need no solver.
-    fn copy(&self, frame: usize, pose: &mut Pose, reach: Reach<'_>) {
-        self.plan.transfer.apply(&self.source.poses[frame], pose);
-        let reach = Reach {
-            max_turn: f64::INFINITY,
-            ..reach
-        };
-        pose.change(|_, values| {
-            for &id in &self.copied {
-                let [min, max] = reach.range(&self.plan.stances[0].pose, id);
-                values[id.index()] = values[id.index()].clamp(min, max);
-            }
-        });
-    }
-
-    fn reach<'b>(&self, frame: usize, previous: Option<&'b Pose>) -> Reach<'b> {
-        Reach {
-            previous,
-            earlier: None,
-            fps: self.source.fps,
-            max_turn: self.max_turns[frame],
-        }
-    }
-
-    /// The rotation from the source's world to the target's, on the frame in hand.
-    fn turn(&self) -> DQuat {
-        let Some(pelvis) = self.pivot else {
-            return self.plan.turn;
-        };
-        let ([target, source], up) = (&self.plan.stances, DVec3::Y);
-        let upright = upright_axes(source.figure()).inverse();
-        let moved = self.worlds[1].rotation(pelvis) * source.world.rotation(pelvis).inverse();
-        let left = upright * moved * source.axes * DVec3::X;
-        target.axes * twist_between(up, left, DVec3::X) * upright
-    }
-}
-
-/// The angles between the bones of the two figures, so far.
-#[derive(Default)]
-struct Errors {
-    sum: f64,
-    count: f64,
-}
-
-impl Errors {
-    fn add(
-        &mut self,
-        plan: &Plan,
-        worlds: &[Linkage; 2],
-        turn: DQuat,
-        frame: usize,
-        report: &mut Retargeting,
-    ) {
-        let solved = plan.groups.iter().flat_map(|own| &own.bones);
-        for bone in solved.chain(&plan.measured) {
-            let (target, source) = (
-                bone.direction(0, &worlds[0]),
-                turn * bone.direction(1, &worlds[1]),
-            );
-            let degrees = target
-                .cross(source)
-                .length()
-                .atan2(target.dot(source))
-                .to_degrees();
-            (self.sum, self.count) = (self.sum + degrees, self.count + 1.0);
-            report.mean_degrees = self.sum / self.count;
-            if degrees > report.worst_degrees {
-                (report.worst_degrees, report.worst_frame) = (degrees, frame as u64);
-                report.worst_bone.clone_from(&bone.name);
+    /// The last pass: bends the toes, and measures the angles between the bones of the two figures.
+    fn finish(&self, poses: &mut [Pose], report: &mut Retargeting) {
+        let ends = self.plan.bones().flat_map(|own| &own.ends[0]);
+        let nodes = ends.flat_map(|own| own.points()).map(|own| own.node);
+        let toes = self
+            .walk
+            .iter()
+            .flat_map(|own| own.feet)
+            .filter_map(|own| own.toe_joint);
+        let mut world = Linkage::new(&poses[0], nodes.chain(toes));
+        let mut directions = self.directions.iter();
+        for (frame, pose) in poses.iter_mut().enumerate() {
+            world.update(pose);
+            self.walk.iter().for_each(|own| own.bend_toes(pose, &world));
+            for (bone, &wanted) in self.plan.bones().zip(&mut directions) {
+                let own = bone.direction(0, &world);
+                let degrees = own
+                    .cross(wanted)
+                    .length()
+                    .atan2(own.dot(wanted))
+                    .to_degrees();
+                report.mean_degrees += degrees / self.directions.len() as f64;
+                if degrees > report.worst_degrees {
+                    (report.worst_degrees, report.worst_frame) = (degrees, frame as u64);
+                    report.worst_bone.clone_from(&bone.name);
+                }
             }
         }
     }

@@ -91,6 +91,13 @@ impl Plan {
         self.stances.each_ref().map(Stance::figure)
     }
 
+    pub(super) fn bones(&self) -> impl Iterator<Item = &Bone> {
+        self.groups
+            .iter()
+            .flat_map(|own| &own.bones)
+            .chain(&self.measured)
+    }
+
     /// From the source's world to the target's.
     pub(super) fn mapping(&self) -> DAffine3 {
         DAffine3::from_scale_rotation_translation(DVec3::splat(self.scale), self.turn, DVec3::ZERO)

@@ -4,9 +4,13 @@ use glam::{DQuat, DVec3};
 
 use crate::anatomy::{Foot, Stance};
 use crate::figure::{EulerAngles, Linkage, NodeId, Pose, rotation_of};
+use crate::solve::footing::smoothstep;
 
 /// Without a node at their tip, toes are taken to be this fraction of the foot's length.
 const USUAL_LENGTH: f64 = 0.45;
+
+/// The bend fades out as the foot rises by this many toe lengths, so that the toes never snap back.
+const FADE: f64 = 4.0;
 
 pub(super) struct Toes {
     joint: NodeId,
@@ -35,8 +39,7 @@ impl Toes {
         let room = (world.position(self.joint).dot(up) - height) / self.length;
         let axes = world.rotation(self.joint) * self.axes;
         let dip = (-up.dot(axes * DVec3::Z)).clamp(0.0, 1.0).asin();
-        // The bend fades in a straight line as the foot rises, so that the toes never snap back.
-        let radians = dip - room.max(0.0);
+        let radians = dip * (1.0 - smoothstep((room / FADE).clamp(0.0, 1.0)));
         if radians > 0.0 {
             let parent = rotation_of(
                 world

@@ -40,6 +40,7 @@ pub(super) struct Walk<'a> {
     /// How much higher its toe stands than the mapping puts the source's.
     toe_lift: f64,
     toes: Vec<Toes>,
+    leg_length: f64,
     pub(super) is_sole_guessed: bool,
 }
 
@@ -75,6 +76,7 @@ impl<'a> Walk<'a> {
                 .collect(),
             root: Root::free(target.stance.figure(), target.top())?,
             feet,
+            leg_length: target.limb_length(),
             gait,
             hips: [
                 between_tops(target.legs.as_ref()?),
@@ -93,12 +95,21 @@ impl<'a> Walk<'a> {
     }
 
     /// Where the middle of the target's hips should be.
-    pub(super) fn hips_at(&self, source: &Linkage) -> DVec3 {
+    fn hips_at(&self, source: &Linkage) -> DVec3 {
         self.mapping.transform_point3(self.hips[1].position(source))
     }
 
-    pub(super) fn hips_task(&self, position: DVec3) -> Task {
-        Aim::Position(self.hips[0], position).weighted(PATH)
+    pub(super) fn hips_task(&self, source: &Linkage) -> Task {
+        Aim::Position(self.hips[0], self.hips_at(source)).weighted(PATH)
+    }
+
+    /// Moves `pose` to about its place if it is far off. The solver takes short steps, and a take may
+    /// start anywhere.
+    pub(super) fn catch_up(&mut self, pose: &mut Pose, source: &Linkage) {
+        let hips = self.hips_at(source);
+        if self.root.locate(pose).0.distance(hips) > self.leg_length {
+            self.root.place(pose, DQuat::IDENTITY, hips);
+        }
     }
 
     /// Keeps toes that follow nothing out of the floor. `world` is in `pose`.
