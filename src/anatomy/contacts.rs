@@ -47,11 +47,8 @@ pub(crate) fn foot_contacts(
             .collect();
         // A brief dip is not the floor.
         let floor = *lowest.select_nth_unstable_by(rows / 10, f64::total_cmp).1;
-        let is_above_all = |&node: &NodeId| {
-            ankles
-                .iter()
-                .all(|&ankle| figure.path_to_root(ankle).any(|above| above == node))
-        };
+        let is_above_all =
+            |&node: &NodeId| ankles.iter().all(|&ankle| figure.is_within(ankle, node));
         let hips = ankles
             .first()
             .and_then(|&ankle| figure.path_to_root(ankle).find(is_above_all))

@@ -7,7 +7,7 @@ use std::ops::Range;
 use glam::{DQuat, DVec3};
 
 use super::humanoid::{Foot, Humanoid};
-use crate::figure::{Linkage, Pose};
+use crate::figure::{Figure, Linkage, Pose};
 
 /// A planted point is slower than this, and this near to its lowest height.
 const STILL: f64 = 0.27;
@@ -51,10 +51,11 @@ pub(crate) struct Gait {
     /// The usual height of a planted ankle, and of a planted toe.
     pub(crate) heights: [f64; 2],
     /// How far the floor moves in a frame. It is zero unless the figure walks in place.
-    pub(crate) belt: DVec3,
+    pub(crate) treadmill: DVec3,
     pub(crate) up: DVec3,
     pub(crate) fps: f64,
     leg: f64,
+    figure: Figure,
 }
 
 impl Gait {
@@ -65,9 +66,10 @@ impl Gait {
             feet: Vec::new(),
             planted: Vec::new(),
             heights: [0.0; 2],
-            belt: DVec3::ZERO,
+            treadmill: DVec3::ZERO,
             up: up.as_dvec3(),
             fps,
+            figure: body.stance.figure().clone(),
             leg: body.limb_length(),
         };
         let nodes = feet.iter().flat_map(|own| [own.node, own.ankle.node]);
@@ -81,9 +83,9 @@ impl Gait {
         gait.heights = [0, 1].map(|point| quantile(gait.heights_of(point, |_, _| true), 0.05));
         if hips
             .iter()
-            .all(|&own| gait.level(own - hips[0]).length() < IN_PLACE * gait.leg)
+            .all(|&own| gait.figure.level(own - hips[0]).length() < IN_PLACE * gait.leg)
         {
-            gait.belt = gait.usual_slide();
+            gait.treadmill = gait.usual_slide();
         }
         gait.find_plants(rule);
         for point in 0..2 {
@@ -93,11 +95,6 @@ impl Gait {
             }
         }
         Some(gait)
-    }
-
-    /// `vector` without its height.
-    pub(crate) fn level(&self, vector: DVec3) -> DVec3 {
-        vector.reject_from_normalized(self.up)
     }
 
     /// The normal of a sole in its foot's coordinates, if the foot is ever planted flat.
@@ -124,7 +121,7 @@ impl Gait {
         );
         let at = |frame: usize| self.feet[frame][side].points[point];
         let is_low = at(frame).dot(self.up) < self.heights[point] + LOW * self.leg;
-        is_low.then(|| (at(after) - at(before)) / (after - before).max(1) as f64 - self.belt)
+        is_low.then(|| (at(after) - at(before)) / (after - before).max(1) as f64 - self.treadmill)
     }
 
     /// The step of the slowest low point, which bears the weight.
@@ -144,7 +141,7 @@ impl Gait {
         };
         let steps: Vec<DVec3> = (0..self.feet.len()).filter_map(of_lowest).collect();
         let median = |axis: usize| quantile(steps.iter().map(|own| own[axis]).collect(), 0.5);
-        let step = self.level(DVec3::from([0, 1, 2].map(median)));
+        let step = self.figure.level(DVec3::from([0, 1, 2].map(median)));
         let moves = step.length() * self.fps > STILL * self.leg;
         if moves { step } else { DVec3::ZERO }
     }
@@ -155,7 +152,7 @@ impl Gait {
         for (side, point) in [(0, 0), (0, 1), (1, 0), (1, 1)] {
             let is_down = |frame: usize| {
                 let slide = self.slide(frame).filter(|_| rule == Planted::Bearing);
-                let slide = self.level(slide.unwrap_or_default());
+                let slide = self.figure.level(slide.unwrap_or_default());
                 let step = self.step_if_low(frame, side, point);
                 step.is_some_and(|step| step.length().min(step.distance(slide)) < still)
             };

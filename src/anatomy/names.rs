@@ -177,7 +177,7 @@ pub(super) fn finger_number(node: &Node) -> Option<usize> {
 }
 
 /// Each node's name in lower case, without separators or a prefix that most nodes share, so that
-/// figures of one make have the same ones.
+/// figures with the same skeleton have the same ones.
 pub(crate) fn plain_names(figure: &Figure) -> Vec<String> {
     let plain = |name: &str| {
         name.to_lowercase()

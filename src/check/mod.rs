@@ -138,9 +138,7 @@ fn merge_with_jumps(
     };
     let moves_it = |joint: NodeId| match finding.fault {
         Fault::Limit => joint == finding.node,
-        _ => figure
-            .path_to_root(finding.node)
-            .any(|above| above == joint),
+        _ => figure.is_within(finding.node, joint),
     };
     let first_from = |frame: u64| jumps.partition_point(|jump| jump.frame < frame);
     let before = first_from(finding.frame.saturating_sub(delay))..first_from(finding.frame + 1);

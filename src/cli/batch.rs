@@ -223,8 +223,9 @@ impl OutputArgs {
                 .ends_with(std::path::is_separator)
             || !format::folders_to_search(&input.files).is_empty()
             || self.format.is_some() && self.output.extension().is_none()
-            // A glb can hold a whole folder of takes.
+            // A joined clip, or a glb, can hold a whole folder of takes.
             || !format::folders_to_search(&input.options.motion).is_empty()
+                && !input.joins_clips()
                 && !self.output.extension().is_some_and(|own| own.eq_ignore_ascii_case("glb"))
     }
 
@@ -251,7 +252,7 @@ impl OutputArgs {
                 && !self.output.is_dir() =>
             {
                 return usage(format!(
-                    "a folder of figures goes to a folder, not to {output}; write -o FOLDER --format {own}"
+                    "a folder of figures or takes goes to a folder, not to {output}; write -o FOLDER --format {own}"
                 ));
             }
             Some(asked) if asked != own && !self.is_folder(input) => {

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use manikin::format::{self, LoadOptions, Loaded, QuaternionOrder};
-use manikin::{AngleUnit, Direction};
+use manikin::{AngleUnit, Direction, Edit};
 
 use crate::failure::{Failure, say, warn};
 use crate::motion::MotionArgs;
@@ -73,6 +73,10 @@ pub struct Request {
 }
 
 impl Request {
+    pub fn joins_clips(&self) -> bool {
+        (self.options.edits.iter()).any(|edit| matches!(edit, Edit::Join { .. }))
+    }
+
     /// The files of the figures, and then those of the motions that they are given.
     pub fn all_files(&self) -> Vec<PathBuf> {
         [&self.files[..], &self.options.motion].concat()

@@ -15,7 +15,7 @@ pub struct MotionArgs {
     motion: Vec<PathBuf>,
     /// Correct a pair of joints that `info` shows; with no SOURCE the joint keeps still; repeatable
     #[arg(long = "match", value_name = "TARGET=SOURCE", requires = "motion", value_parser = pair, allow_hyphen_values = true)]
-    matches: Vec<(String, String)>,
+    matches: Vec<(String, Option<String>)>,
     /// Play these clips in turn, each from where the last one ended
     #[arg(
         long,
@@ -61,9 +61,12 @@ impl MotionArgs {
     }
 }
 
-fn pair(text: &str) -> Result<(String, String), &'static str> {
+fn pair(text: &str) -> Result<(String, Option<String>), &'static str> {
     let (target, source) = text
         .split_once('=')
         .ok_or("write it as TARGET=SOURCE, such as calf.l=LeftLeg")?;
-    Ok((target.to_owned(), source.to_owned()))
+    Ok((
+        target.to_owned(),
+        (!source.is_empty()).then(|| source.to_owned()),
+    ))
 }

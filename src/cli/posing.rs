@@ -82,9 +82,9 @@ struct Goal {
 }
 
 impl PoseArgs {
-    /// `request`, with the clip to edit if it has edits.
+    /// `request`, with the clip to edit. After a join, it is the joined clip that is edited.
     pub fn with_clip(&self, mut request: Request) -> Request {
-        if !request.options.edits.is_empty() {
+        if !request.options.edits.is_empty() && !request.joins_clips() {
             request.options.clip.clone_from(&self.clip);
         }
         request

@@ -44,6 +44,7 @@ pub fn command(start: &str, files: &[PathBuf], options: &LoadOptions) -> String 
         });
     }
     for (target, source) in &options.matches {
+        let source = source.as_deref().unwrap_or("");
         words.push(format!("--match={}", quoted(format!("{target}={source}"))));
     }
     for file in &options.motion {

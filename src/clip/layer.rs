@@ -40,8 +40,8 @@ impl Layer {
             Self::Recording(layer) => {
                 V::record(layer, local, tolerance, values);
                 for (id, stride) in layer.recording.strides() {
-                    let cycles = ((elapsed - local) / layer.seconds()).round();
-                    values[id.index()] = values[id.index()].after(Effect::adding(cycles * stride));
+                    values[id.index()] =
+                        values[id.index()].after(Effect::adding(moment.cycles * stride));
                 }
             }
             Self::Curve(curve) => curve.write(local, tolerance, |index, value| {

@@ -143,6 +143,8 @@ struct ClipTime {
     elapsed: f64,
     /// The time in seconds within the clip, after looping or bouncing.
     local: f64,
+    /// How many times the clip has looped.
+    cycles: f64,
     /// Times closer than this are equal.
     tolerance: f64,
     /// Whether a step is holding its end values, so that a boundary starts no new cycle.
@@ -241,6 +243,7 @@ impl Clip {
         let moment = ClipTime {
             elapsed: seconds,
             local: seconds,
+            cycles: 0.0,
             tolerance: SAME_FRAME / self.fps(),
             ending: false,
         };
@@ -256,7 +259,8 @@ impl Clip {
 
     /// Whether it [closes](Self::closes), or would but for the distance that it travels.
     pub(crate) fn is_cycle(&self) -> bool {
-        self.closes() || self.content.layers.iter().any(Layer::travels)
+        self.closes()
+            || self.repeat() == Repeat::Loop && self.content.layers.iter().any(Layer::travels)
     }
 
     /// Writes the values that the clip has `moment.elapsed` seconds after it began.
@@ -267,9 +271,19 @@ impl Clip {
             Repeat::Bounce if length > 0.0 => length - (moment.within(2.0 * length) - length).abs(),
             _ => moment.elapsed,
         };
+        let is_loop = self.content.repeat == Repeat::Loop && length > 0.0;
+        let cycles = if is_loop {
+            ((moment.elapsed - local) / length).round()
+        } else {
+            0.0
+        };
         for layer in &self.content.layers {
             layer.write(
-                ClipTime { local, ..moment },
+                ClipTime {
+                    local,
+                    cycles,
+                    ..moment
+                },
                 &channels[self.shift..],
                 &mut values[self.shift..],
             );

@@ -145,7 +145,7 @@ impl Recording {
     }
 
     /// Each channel that travels, and how far it does in a cycle.
-    pub(super) fn strides(&self) -> impl Iterator<Item = (ChannelId, f64)> {
+    pub(crate) fn strides(&self) -> impl Iterator<Item = (ChannelId, f64)> {
         self.travelling.iter().map(|&column| {
             let stride = self.row(self.row_count - 1)[column] - self.row(0)[column];
             (self.channels[column], stride)

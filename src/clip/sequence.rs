@@ -98,6 +98,7 @@ fn write_ends<V: Value>(steps: &[Clip], channels: &[Channel], values: &mut [V]) 
         let end = ClipTime {
             elapsed: step.cycle(),
             local: step.cycle(),
+            cycles: 0.0,
             tolerance: SAME_FRAME / step.fps(),
             ending: true,
         };

@@ -50,9 +50,7 @@ impl Figure {
             .find(|joint| !is_floating(joint));
         let carries_the_robot = |joint: NodeId| match self[joint].column_order() {
             // In a MuJoCo scene, loose objects have free joints too.
-            Some(ColumnOrder::Qpos) => {
-                first_inner.is_none_or(|inner| self.path_to_root(inner).any(|above| above == joint))
-            }
+            Some(ColumnOrder::Qpos) => first_inner.is_none_or(|inner| self.is_within(inner, joint)),
             _ => self[joint].parent().is_none_or(|root| {
                 self[root].parent().is_none() && self[root].children().len() == 1
             }),

@@ -173,6 +173,14 @@ pub(crate) fn nearest_angle(degrees: f64, near: f64) -> f64 {
     degrees - 360.0 * ((degrees - near) / 360.0).round_ties_even()
 }
 
+/// The part of `rotation` that is about the unit `axis`, in degrees from -180 to 180.
+pub(crate) fn twist_angle(rotation: DQuat, axis: DVec3) -> f64 {
+    nearest_angle(
+        2.0 * rotation.xyz().dot(axis).atan2(rotation.w).to_degrees(),
+        0.0,
+    )
+}
+
 fn nearest_angles(degrees: DVec3, near: DVec3) -> DVec3 {
     DVec3::from_array([0, 1, 2].map(|index| nearest_angle(degrees[index], near[index])))
 }

@@ -132,6 +132,13 @@ impl Linkage {
         (frame.matrix3 * figure[channel].axis().as_dvec3()).normalize_or_zero()
     }
 
+    /// The [axis](Self::axis_of) of the rotation of `joint`, if it has only one.
+    pub(crate) fn hinge_axis(&self, figure: &Figure, joint: NodeId) -> Option<DVec3> {
+        let mut rotations = figure.rotations_of(joint);
+        let only = rotations.next().filter(|_| rotations.next().is_none())?;
+        Some(self.axis_of(figure, only))
+    }
+
     pub(crate) fn position(&self, point: impl Into<Point>) -> DVec3 {
         let Point { node, offset } = point.into();
         self[node].transform_point3(offset)

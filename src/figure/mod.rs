@@ -36,7 +36,7 @@ pub use builder::{BuildError, FigureBuilder};
 pub use call::{Call, Transform};
 pub use channel::{AngleUnit, Channel, ChannelId, Motion};
 pub use direction::Direction;
-pub(crate) use euler::{EulerAngles, EulerAxes, nearest_angle};
+pub(crate) use euler::{EulerAngles, EulerAxes, nearest_angle, twist_angle};
 pub use graft::Graft;
 pub use kind::FigureKind;
 pub(crate) use linkage::{Linkage, Point, rotation_of};
@@ -285,6 +285,11 @@ impl Figure {
     #[must_use]
     pub fn with_angle_unit(self, angle_unit: AngleUnit) -> Self {
         Self { angle_unit, ..self }
+    }
+
+    /// `vector` without its height.
+    pub(crate) fn level(&self, vector: glam::DVec3) -> glam::DVec3 {
+        vector.reject_from_normalized(self.up.vector().as_dvec3())
     }
 
     /// The rotation that takes the figure's up to +Y and its front to +Z.

@@ -155,6 +155,8 @@ pub(crate) struct Loader {
     noted: HashSet<PathBuf>,
     /// The scenes that have been read from each list of files, with the options that they had.
     scenes: HashMap<Vec<PathBuf>, Vec<(LoadOptions, Scene)>>,
+    /// The scenes that a rig has asked for with a motion or edits.
+    with_clips: Vec<((Vec<PathBuf>, LoadOptions), Scene)>,
     /// The stack of files being read, each included by the one before. It detects cycles.
     include_stack: Vec<PathBuf>,
     /// The timestamp that became time 0 in the last table that was read, if it had timestamps.
@@ -251,9 +253,30 @@ impl Loader {
         // Only the rig may ask to compare motions, since that changes the names that the rig refers to.
         let merged = self.options.or(defaults.clone());
         let own = std::mem::replace(&mut self.options, merged);
-        let scene = self.load_figures(files, &defaults);
+        let scene = self.load_figures_once(files, defaults);
         self.options = own;
         scene
+    }
+
+    /// As `load_figures`. The window reads a rig again after every edit, and retargeting takes time.
+    fn load_figures_once(
+        &mut self,
+        files: &[&Path],
+        asked: LoadOptions,
+    ) -> Result<Scene, Diagnostic> {
+        if !asked.makes_clips() {
+            return self.load_figures(files, &asked);
+        }
+        let key = (
+            Vec::from_iter(files.iter().map(|own| self.store.identity(own))),
+            asked,
+        );
+        if let Some((_, scene)) = self.with_clips.iter().find(|(own, _)| *own == key) {
+            return Ok(scene.clone());
+        }
+        let scene = self.load_figures(files, &key.1)?;
+        self.with_clips.push((key, scene.clone()));
+        Ok(scene)
     }
 
     pub(super) fn read_once(&mut self, group: &Group) -> Result<Scene, Diagnostic> {

@@ -8,6 +8,7 @@ use super::{LoadOptions, Loader, find_figures, folders_to_search};
 use crate::clip::{ClipError, ClipKind};
 use crate::file::{Diagnostic, Store};
 use crate::scene::{ClipId, Scene};
+use crate::solve::Edit;
 
 /// A callback that gets the name of some long work, the steps that are done, and their total.
 pub(super) type OnProgress = dyn FnMut(&str, u64, u64) + Send;
@@ -23,7 +24,7 @@ impl fmt::Debug for Watch {
 
 impl Loader {
     /// `scene`, from the file at `path`, with the motions and the edits that `options` ask for.
-    pub(crate) fn with_new_clips(
+    pub(super) fn with_new_clips(
         &mut self,
         mut scene: Scene,
         path: &Path,
@@ -48,10 +49,28 @@ impl Loader {
         if let Some(clip) = named.or(added.first().copied()) {
             scene.play(clip);
         }
-        for edit in &options.edits {
-            self.notes.extend(scene.edit(edit).map_err(blame)?);
+        let joins = options
+            .edits
+            .iter()
+            .any(|own| matches!(own, Edit::Join { .. }));
+        if let (None, false, [first, others @ ..]) = (named, joins, &added[..]) {
+            for &clip in others {
+                scene.play(clip);
+                if let Err(error) = self.edit(&mut scene, &options.edits) {
+                    self.warn(|| blame(error).with_cure("it is left as it is"));
+                }
+            }
+            scene.play(*first);
         }
+        self.edit(&mut scene, &options.edits).map_err(blame)?;
         Ok(scene)
+    }
+
+    fn edit(&mut self, scene: &mut Scene, edits: &[Edit]) -> Result<(), ClipError> {
+        for edit in edits {
+            self.notes.extend(scene.edit(edit)?);
+        }
+        Ok(())
     }
 
     /// Each figure in `files`, under the name of the file that has its motion.
@@ -103,6 +122,9 @@ impl Loader {
             [(_, name)] => *name = stem(file),
             _ => {}
         }
+        let pairs = options.matches.iter();
+        let pairs =
+            Vec::from_iter(pairs.map(|(target, source)| (target.as_str(), source.as_deref())));
         let mut added = Vec::new();
         for (clip, name) in clips {
             source.play(clip);
@@ -112,9 +134,9 @@ impl Loader {
                     .iter_mut()
                     .for_each(|own| own(&name, done, total))
             };
-            let id = scene.retarget_as(&name, &source, &options.matches, &mut progress);
+            let id = scene.retarget_as(&name, &source, &pairs, &mut progress);
             added.push(id.map_err(|error| Diagnostic::new(file, error.cause, error.cure))?);
-            for report in scene.retargeting().into_iter() {
+            if let Some(report) = scene.retargeting() {
                 self.notes.push(report.to_string());
                 let new = report.notes.iter().filter(|own| !self.notes.contains(own));
                 self.notes.extend(Vec::from_iter(new.cloned()));

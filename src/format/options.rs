@@ -38,11 +38,13 @@ pub struct LoadOptions {
     /// Files, or folders of them, whose clips are [retargeted](crate::Scene::retarget) onto each
     /// figure. The first of those clips plays.
     pub motion: Vec<PathBuf>,
-    /// The pairs that correct how their joints are matched: the figure's joint, and the motion's.
-    pub matches: Vec<(String, String)>,
-    /// The clip that plays, and so is edited, in place of the first.
+    /// The pairs that correct how their joints are matched: the figure's joint, and the motion's
+    /// or none to keep it still.
+    pub matches: Vec<(String, Option<String>)>,
+    /// The clip to play and to edit. By default the first retargeted clip plays, and all of them are
+    /// edited; without any, the clip that plays is.
     pub clip: Option<String>,
-    /// The edits of that clip, in order.
+    /// The edits, in order. Those after a join change only the joined clip.
     pub edits: Vec<Edit>,
     /// Set if a rig uses the file without `own_axes`: the names that the rig has taken, less the use's prefix.
     pub(crate) names_taken_by_rig: Option<Vec<String>>,
@@ -73,8 +75,8 @@ impl LoadOptions {
         !(self.motion.is_empty() && self.edits.is_empty())
     }
 
-    /// The same options without those that make clips.
-    pub(crate) fn only_reading(&self) -> Self {
+    /// The same options without a motion or edits.
+    pub(crate) fn without_new_clips(&self) -> Self {
         Self {
             motion: Vec::new(),
             matches: Vec::new(),
@@ -105,7 +107,7 @@ impl LoadOptions {
             },
             quaternion: self.quaternion.or(defaults.quaternion),
             names_taken_by_rig: defaults.names_taken_by_rig,
-            ..self.only_reading()
+            ..self.without_new_clips()
         }
     }
 }

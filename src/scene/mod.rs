@@ -62,7 +62,8 @@ pub struct Scene {
     trimmed: Arc<OnceLock<HashMap<NodeId, Vec<Shape>>>>,
     pub(crate) settings: Vec<(ChannelId, f64)>,
     pub(crate) goals: Vec<(NodeId, Goal)>,
-    origins: Vec<Arc<motion::Origin>>,
+    /// Where each retargeted clip came from.
+    pub(crate) origins: Vec<Arc<motion::Origin>>,
     /// Which shapes are drawn and measured.
     purpose: Purpose,
 }

@@ -6,13 +6,12 @@ use glam::DAffine3;
 
 use super::{ClipId, Scene};
 use crate::clip::{Clip, ClipError, ClipKind};
-use crate::figure::{Node, UniqueNames};
+use crate::figure::{Node, UniqueNames, UnknownName};
 use crate::solve::{self, Edit, Edited, Matching, Retargeting, Subject};
 
 /// Where a retargeted clip came from.
 #[derive(Debug)]
 pub(crate) struct Origin {
-    clip: ClipId,
     /// The source, playing its clip. There is none once the clip has been edited.
     pub(crate) source: Option<Scene>,
     /// From the source's world to this one.
@@ -24,7 +23,7 @@ impl Scene {
     /// Retargets the clip that `source` plays onto this figure, adds it, and plays it.
     ///
     /// The joints are matched without help. Each of `pairs` corrects that: it names a joint here, and
-    /// the source's joint for it, or `""` to keep it still. If the figure cannot travel as the source
+    /// the source's joint for it, or `None` to keep it still. If the figure cannot travel as the source
     /// does, it gains a joint `floating_base`. Its ids then change, and what was set, reached or
     /// hidden is undone.
     ///
@@ -46,7 +45,7 @@ impl Scene {
     pub fn retarget(
         &mut self,
         source: &Self,
-        pairs: &[(String, String)],
+        pairs: &[(&str, Option<&str>)],
     ) -> Result<ClipId, ClipError> {
         let name = source.clip().map_or("", Clip::name);
         self.retarget_as(name, source, pairs, &mut |_, _| {})
@@ -57,10 +56,10 @@ impl Scene {
         &mut self,
         name: &str,
         source: &Self,
-        pairs: &[(String, String)],
+        pairs: &[(&str, Option<&str>)],
         progress: &mut dyn FnMut(u64, u64),
     ) -> Result<ClipId, ClipError> {
-        let clip = source.clip().ok_or_else(no_clip)?;
+        let clip = source.clip().ok_or_else(|| no_clip("source"))?;
         let from = Subject {
             figure: &source.figure,
             clip: Some(clip),
@@ -81,7 +80,6 @@ impl Scene {
             base.map(|own| format!("the figure gains the joint {} to travel by", own.name())),
         );
         based.origins.push(Arc::new(Origin {
-            clip: id,
             source: Some(source.clone()),
             mapping: played.mapping,
             report,
@@ -110,7 +108,7 @@ impl Scene {
     fn origin_of(&self, clip: ClipId) -> Option<&Origin> {
         self.origins
             .iter()
-            .find(|own| own.clip == clip)
+            .find(|own| own.report.clip == self.clips[clip.0].name())
             .map(Arc::as_ref)
     }
 
@@ -121,7 +119,10 @@ impl Scene {
     /// If there is no such clip, or the figure does not suit the edit: it has no sides to mirror, or no
     /// feet to lock. The scene then stays as it was.
     pub fn edit(&mut self, edit: &Edit) -> Result<Option<String>, ClipError> {
-        let (id, clip) = self.playing.zip(self.clip()).ok_or_else(no_clip)?;
+        let (id, clip) = self
+            .playing
+            .zip(self.clip())
+            .ok_or_else(|| no_clip("figure"))?;
         let Edited { clip, note } = match edit {
             Edit::Join { clips, blend } => return self.join(clips, *blend).map(|()| None),
             Edit::LockFeet => solve::lock_feet(&self.figure, clip)?,
@@ -130,11 +131,12 @@ impl Scene {
             Edit::Loop => solve::close_loop(&self.figure, clip)?,
         };
         let note = note.map(|own| format!("{}: {own}", clip.name()));
+        let name = clip.name().to_owned();
         Arc::make_mut(&mut self.clips)[id.0] = clip;
         for origin in self
             .origins
             .iter_mut()
-            .filter(|own| own.clip == id && *edit != Edit::LockFeet)
+            .filter(|own| own.report.clip == name && *edit != Edit::LockFeet)
         {
             *origin = Arc::new(Origin {
                 source: None,
@@ -148,8 +150,7 @@ impl Scene {
     fn join(&mut self, names: &[String], blend: f64) -> Result<(), ClipError> {
         let find = |name: &String| Ok(&self.clips[self.find_clip(name)?.0]);
         let clips = names.iter().map(find).collect::<Result<Vec<&Clip>, _>>();
-        let clips =
-            clips.map_err(|own: crate::figure::UnknownName| ClipError::new(own.cause, own.cure))?;
+        let clips = clips.map_err(|own: UnknownName| ClipError::new(own.cause, own.cure))?;
         let joined = solve::join(
             &self.figure,
             &clips,
@@ -177,6 +178,9 @@ impl Scene {
     }
 }
 
-fn no_clip() -> ClipError {
-    ClipError::new("the figure has no motion", "use a file that has one")
+fn no_clip(owner: &str) -> ClipError {
+    ClipError::new(
+        format!("the {owner} has no motion"),
+        "use a file that has one",
+    )
 }

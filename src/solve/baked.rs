@@ -1,9 +1,8 @@
 //! A motion as a list of poses, to work on before it becomes a clip again.
 
-use glam::DQuat;
-
+use super::mixer::Mixer;
 use crate::clip::{Clip, ClipError, Recording, Repeat};
-use crate::figure::{Channel, ChannelId, EulerAngles, Figure, Motion, Pose, nearest_angle};
+use crate::figure::{ChannelId, Figure, Pose};
 
 /// The most channel values in a motion that is worked out.
 const MAX_VALUES: u64 = 1 << 27;
@@ -59,9 +58,9 @@ impl Baked {
     /// Whether frame 0 is a calibration pose, such as the T-pose that many captures open with.
     pub(super) fn opens_on_calibration(&self) -> bool {
         const LEAST_DEGREES: f64 = 30.0;
-        let blender = Blender::of(self.figure());
+        let mixer = Mixer::of(self.figure());
         let pairs = self.poses.windows(2).take(5);
-        let mut turns = pairs.map(|pair| blender.largest_turn(&pair[0], &pair[1]));
+        let mut turns = pairs.map(|pair| mixer.largest_turn(&pair[0], &pair[1]));
         let (first, later) = (turns.next(), turns.reduce(f64::max));
         (first.zip(later)).is_some_and(|(first, later)| first > LEAST_DEGREES.max(3.0 * later))
     }
@@ -70,68 +69,9 @@ impl Baked {
     pub(super) fn close(&mut self) {
         let last = self.poses.len() - 1;
         let (start, end) = (self.poses[0].clone(), self.poses[last].clone());
-        let blender = Blender::of(self.figure());
+        let mixer = Mixer::of(self.figure());
         for (frame, pose) in self.poses.iter_mut().enumerate().skip(1) {
-            blender.offset(pose, [&end, &start], frame as f64 / last as f64);
+            mixer.offset(pose, [&end, &start], frame as f64 / last as f64);
         }
-    }
-}
-
-/// Does sums with poses. Euler angles count as one rotation, and all other channels singly.
-pub(super) struct Blender {
-    triples: Vec<EulerAngles>,
-    singles: Vec<ChannelId>,
-}
-
-impl Blender {
-    pub(super) fn of(figure: &Figure) -> Self {
-        let joints = figure.depth_first();
-        let triples: Vec<EulerAngles> = joints.filter_map(|own| figure.free_ball(own)).collect();
-        let is_single = |&id: &ChannelId| {
-            figure[id].motion() != Motion::Rotate || figure.free_ball(figure.joint_of(id)).is_none()
-        };
-        let singles = figure.independent_channels().filter(is_single).collect();
-        Self { triples, singles }
-    }
-
-    /// Moves `pose` by the fraction `t` of the way from one pose to another. That takes no channel
-    /// past a limit that it kept to.
-    pub(super) fn offset(&self, pose: &mut Pose, [from, to]: [&Pose; 2], t: f64) {
-        pose.change(|channels, values| {
-            for &id in &self.singles {
-                let (channel, own) = (&channels[id.index()], values[id.index()]);
-                let moved = own + t * difference(channel, from.get(id), to.get(id));
-                values[id.index()] = moved.clamp(channel.min().min(own), channel.max().max(own));
-            }
-            for &ball in &self.triples {
-                let turn =
-                    ball.rotation_in(to.values()) * ball.rotation_in(from.values()).inverse();
-                ball.set(
-                    DQuat::IDENTITY.slerp(turn, t) * ball.rotation_in(values),
-                    values,
-                );
-            }
-        });
-    }
-
-    /// The most degrees that any joint turns from one pose to the other.
-    pub(super) fn largest_turn(&self, from: &Pose, to: &Pose) -> f64 {
-        let figure = from.figure();
-        let hinges = (self.singles.iter()).filter(|&&id| figure[id].motion() == Motion::Rotate);
-        let hinges = hinges.map(|&id| difference(&figure[id], from.get(id), to.get(id)).abs());
-        let balls = self.triples.iter().map(|ball| {
-            let [from, to] = [from, to].map(|pose| ball.rotation_in(pose.values()));
-            from.angle_between(to).to_degrees()
-        });
-        hinges.chain(balls).fold(0.0, f64::max)
-    }
-}
-
-/// `to - from`, the short way round for an angle without limits.
-fn difference(channel: &Channel, from: f64, to: f64) -> f64 {
-    if channel.motion() == Motion::Rotate && !channel.is_limited() {
-        nearest_angle(to, from) - from
-    } else {
-        to - from
     }
 }

@@ -42,7 +42,7 @@ pub(super) fn chains(pose: &Pose, node: NodeId) -> Vec<Vec<ChainChannel>> {
     let free_root = topmost.filter(|&top| figure.is_free_root(path[top]));
     path.truncate(free_root.unwrap_or(path.len()));
 
-    let limb = Limb::find(pose, &path, free_root.is_some());
+    let limb = BallLimb::find(pose, &path, free_root.is_some());
     let forks = (1..path.len()).filter(|&above| is_fork(figure, path[above]));
     let mut ends: Vec<usize> = forks.take(MAX_FORKS).chain([path.len()]).collect();
     ends.extend(limb.as_ref().map(|limb| limb.end));
@@ -85,14 +85,14 @@ fn dofs(
 }
 
 /// Two long bones with a ball joint between them that has no limits: a capture's arm or leg.
-struct Limb {
+struct BallLimb {
     middle: NodeId,
     hinge: ChainChannel,
     /// How many nodes of the path to the root it covers.
     end: usize,
 }
 
-impl Limb {
+impl BallLimb {
     fn find(pose: &Pose, path: &[NodeId], has_free_root: bool) -> Option<Self> {
         let (figure, world) = (pose.figure(), Linkage::new(pose, path.first().copied()));
         let matrix = |at: usize| world[path[at]];

@@ -5,6 +5,7 @@ mod chain;
 mod edit;
 mod footing;
 mod jacobian;
+mod mixer;
 mod reach;
 mod retarget;
 mod root;

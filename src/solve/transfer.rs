@@ -6,7 +6,9 @@
 use glam::{DMat3, DQuat, DVec3};
 
 use crate::anatomy::Stance;
-use crate::figure::{ChannelId, Figure, Motion, NodeId, Pose, nearest_angle, rotation_of};
+use crate::figure::{
+    ChannelId, Figure, Motion, NodeId, Pose, nearest_angle, rotation_of, twist_angle,
+};
 
 #[derive(Default)]
 pub(super) struct Transfer {
@@ -30,7 +32,7 @@ struct Turn {
 
 /// Two joints that correspond, the target's first, and how their stances are aligned.
 #[derive(Clone, Copy)]
-pub(super) struct Link {
+pub(super) struct Partners {
     pub(super) joints: [NodeId; 2],
     /// The alignment of what the joints hang from.
     pub(super) above: DMat3,
@@ -38,7 +40,7 @@ pub(super) struct Link {
     pub(super) below: DMat3,
 }
 
-impl Link {
+impl Partners {
     /// The matrices that take the rotation of the source's channels to the target's. The first also
     /// takes vectors from the frame of the source's channels to the target's.
     pub(super) fn conversions(self, stances: [&Stance; 2]) -> [DMat3; 2] {
@@ -104,7 +106,7 @@ impl Transfer {
     }
 
     /// Makes the target joint move from its rest as the source joint does, `scale` times as far in
-    /// the world. `before` is the first of the link's conversions.
+    /// the world. `before` is the first of the partners' conversions.
     pub(super) fn add_translation(
         &mut self,
         stances: [&Stance; 2],
@@ -122,7 +124,7 @@ impl Transfer {
             };
             Vec::from_iter(slides.map(with_step))
         });
-        for &(target, rest, axis, unit) in targets.iter().filter(|own| own.3 > 0.0) {
+        for &(target, rest, axis, unit) in targets.iter().filter(|(.., unit)| *unit > 0.0) {
             let mut sum = Sum {
                 target,
                 base: rest,
@@ -193,14 +195,14 @@ fn write_rotation(figure: &Figure, joint: NodeId, mut rotation: DQuat, values: &
     }
     for id in figure.rotations_of(joint) {
         let (channel, axis) = (&figure[id], figure[id].axis().as_dvec3());
-        let radians = 2.0 * rotation.xyz().dot(axis).atan2(rotation.w);
+        let degrees = twist_angle(rotation, axis);
         let near = if channel.is_bounded() {
             channel.min().midpoint(channel.max())
         } else {
             values[id.index()]
         };
-        values[id.index()] = nearest_angle(radians.to_degrees(), near);
-        rotation = DQuat::from_axis_angle(axis, -radians) * rotation;
+        values[id.index()] = nearest_angle(degrees, near);
+        rotation = DQuat::from_axis_angle(axis, -degrees.to_radians()) * rotation;
     }
 }
 

@@ -42,7 +42,8 @@ impl Document {
     }
 
     fn unread(files: Vec<PathBuf>, options: LoadOptions) -> Self {
-        let text = text_of(&files);
+        // A rig that is given new clips is referred to, as any other file is: its own text lacks them.
+        let text = text_of(&files).filter(|_| !options.makes_clips());
         Self {
             files,
             loader: Loader::new(options),
@@ -122,9 +123,11 @@ impl Document {
 
     /// Parses `text` and makes it the current text. On an error, nothing changes.
     pub(super) fn adopt(&mut self, text: RigText) -> Result<Scene, Diagnostic> {
-        self.loader.notes.clear();
         let mut scene = match &text {
-            Some(text) => self.read_rig(text)?,
+            Some(text) => rig::read(
+                &Source::new(self.rig_path(), text.to_string()),
+                &mut self.loader,
+            )?,
             None => self.loader.load(&paths(&self.files))?,
         };
         if let Some(up) = self.loader.options.up {
@@ -132,17 +135,6 @@ impl Document {
         }
         self.text = text;
         Ok(scene)
-    }
-
-    fn read_rig(&mut self, text: &str) -> Result<Scene, Diagnostic> {
-        let path = self.rig_path();
-        let scene = rig::read(&Source::new(&path, text.to_owned()), &mut self.loader)?;
-        // A rig that was made to refer to other files names their motions and edits itself.
-        let options = match self.is_rig() {
-            true => self.options().clone(),
-            false => LoadOptions::default(),
-        };
-        self.loader.with_new_clips(scene, &path, &options)
     }
 
     /// Fails if a rig could not refer to the files, so that no keys are set that cannot be saved.
@@ -249,9 +241,8 @@ impl Document {
             .and_then(|file| Store::Disk.bytes(file).ok())
             .unwrap_or_default();
         write_atomically(path, |out| Ok(out.write_all(&encode_like(&old, &text))?))?;
-        if !self.is_rig() {
-            self.loader.options = self.options().only_reading();
-        }
+        // The saved rig names the motions and the edits itself.
+        self.loader.options = self.options().without_new_clips();
         self.files = vec![path.to_owned()];
         // Saving has settled any conflict.
         self.loaded = self.base.clone();

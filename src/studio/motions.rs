@@ -40,7 +40,7 @@ impl Workspace {
         };
         let options = LoadOptions {
             motion: files,
-            ..document.options().only_reading()
+            ..document.options().without_new_clips()
         };
         match Document::open(document.files.clone(), options) {
             Ok((document, scene)) => {

@@ -49,6 +49,18 @@ fn info_shows_the_match_and_match_corrects_it() {
     assert_eq!(source_of(&info, "leftIndexCurl"), Some("RightIndex2"));
     assert_eq!(source_of(&info, "neck"), None);
 
+    let info = scratch.json(&words(&format!(
+        "{line} --json --match waist=Neck --match leftIndexCurl=LeftPinky1"
+    )));
+    assert_eq!(source_of(&info, "waist"), Some("Neck"));
+    assert_eq!(source_of(&info, "leftIndexCurl"), Some("LeftPinky1"));
+    for pair in ["leftKnee=LeftForeArm", "leftAnkle=LeftUpLeg"] {
+        let run = scratch.run(&words(&format!("{line} --match {pair}")));
+        assert!(
+            run.code == Some(1) && run.stderr.contains("correct that pair"),
+            "{run:?}"
+        );
+    }
     let run = scratch.run(&words(&format!("{line} --match leftKnee=LeftLg")));
     assert!(
         run.code == Some(1) && run.stderr.contains("did you mean \"LeftLeg\""),
@@ -142,6 +154,31 @@ match = { head_2_joint = '' }\njoin = ['short', 'walk']\nblend = 0.1\nedit = ['m
         .map(|own| scratch.json(&words(&format!("matrices {own} --frame 100"))));
     for node in ["head_2", "arm_right_6", "leg_left_6"] {
         assert_eq!(world(&used, node), world(&flagged, node), "{node}");
+    }
+}
+
+#[test]
+fn edits_change_every_take_and_a_loop_still_travels_in_a_rig() {
+    let scratch = scratch();
+    let hips =
+        |line: &str| world(&scratch.json(&words(&format!("matrices {line}"))), "Hips").w_axis;
+    scratch.ok(&words(
+        "export takes/walk.bvh --motion takes --in-place -o all.glb",
+    ));
+    for clip in ["short", "walk_2"] {
+        let [start, end] =
+            [0, 19].map(|frame| hips(&format!("all.glb --clip {clip} --frame {frame}")));
+        assert!(start.distance(end) < 1e-3, "{clip}");
+    }
+    for flags in ["", " --fps 60"] {
+        scratch.ok(&words(&format!(
+            "export takes/walk.bvh --loop -o loop.toml{flags}"
+        )));
+        let [start, later] = [0, 12].map(|seconds| hips(&format!("loop.toml --time {seconds}")));
+        assert!(
+            (later.z - start.z - 10.0 * person::STRIDE as f32).abs() < 1e-3,
+            "{flags}"
+        );
     }
 }
 

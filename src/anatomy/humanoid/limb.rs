@@ -161,10 +161,8 @@ impl Search<'_> {
         self.rotations(at).count() >= 3
     }
 
-    /// The axis of the node's only rotation.
     fn hinge_axis(&self, at: usize) -> Option<DVec3> {
-        let only = (self.rotations(at).next()).filter(|_| self.rotations(at).count() == 1)?;
-        Some(self.world.axis_of(self.figure, only))
+        self.world.hinge_axis(self.figure, self.path[at])
     }
 
     /// Whether the node can bend the limb, and not only twist it.

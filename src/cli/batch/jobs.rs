@@ -3,7 +3,6 @@
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use manikin::Edit;
 use manikin::format::{find_figures, folders_to_search};
 
 use crate::failure::Failure;
@@ -88,8 +87,7 @@ pub fn list(
         job.options.motion = motion.to_vec();
         job
     };
-    let joins = (request.options.edits.iter()).any(|edit| matches!(edit, Edit::Join { .. }));
-    if joins || motion.is_empty() {
+    if request.joins_clips() || motion.is_empty() {
         return Ok(figures
             .into_iter()
             .map(|(files, file)| (job(&files, motion), file))

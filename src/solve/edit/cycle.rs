@@ -4,7 +4,8 @@ use std::ops::RangeInclusive;
 
 use glam::{DQuat, DVec3};
 
-use super::travel::{Edited, level, root_of};
+use super::edited::Edited;
+use super::travel::root_of;
 use crate::clip::{Clip, ClipError};
 use crate::figure::{Figure, Linkage, NodeId, Point};
 use crate::solve::baked::Baked;
@@ -28,7 +29,7 @@ pub(crate) fn close_loop(figure: &Figure, clip: &Clip) -> Result<Edited, ClipErr
     let frames = Search::new(&baked, root.as_mut()).best().ok_or_else(|| {
         ClipError::new(
             format!("the clip \"{}\" is too short to loop", clip.name()),
-            "use one of half a second or more",
+            format!("use one of {SHORTEST} seconds or more"),
         )
     })?;
     let note = format!(
@@ -52,7 +53,7 @@ pub(in crate::solve) fn close(baked: &mut Baked, root: Option<Root>) {
     baked.is_cycle = true;
     if let Some((mut root, [start, end])) = root.zip(ends) {
         for (frame, pose) in baked.poses.iter_mut().enumerate().skip(1) {
-            let travel = level(&figure, end - start) * (frame as f64 / last as f64);
+            let travel = figure.level(end - start) * (frame as f64 / last as f64);
             let place = root.locate(pose).0 + travel;
             root.place(pose, DQuat::IDENTITY, place);
         }
@@ -77,7 +78,7 @@ impl Search {
             world.update(pose);
             let origin = root
                 .as_mut()
-                .map_or(DVec3::ZERO, |own| level(figure, own.locate(pose).0));
+                .map_or(DVec3::ZERO, |own| figure.level(own.locate(pose).0));
             Vec::from_iter(points.iter().map(|&point| world.position(point) - origin))
         };
         let shapes: Vec<Vec<DVec3>> = baked.poses.iter().map(shape).collect();

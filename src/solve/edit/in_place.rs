@@ -2,7 +2,8 @@
 
 use glam::{DQuat, DVec3};
 
-use super::travel::{Edited, level, root_of};
+use super::edited::Edited;
+use super::travel::root_of;
 use crate::clip::{Clip, ClipError};
 use crate::figure::Figure;
 use crate::solve::baked::Baked;
@@ -20,13 +21,14 @@ pub(crate) fn in_place(figure: &Figure, clip: &Clip) -> Result<Edited, ClipError
         ));
     };
     let path: Vec<DVec3> = baked.poses.iter().map(|pose| root.locate(pose).0).collect();
-    let (last, reach) = (path.len() - 1, (SMOOTHING * baked.fps) as usize);
-    let travel = |frame: usize| match baked.is_cycle {
-        true => path[0].lerp(path[last], frame as f64 / last.max(1) as f64),
-        false => on_fitted_line(&path, frame, reach),
+    let (first, last) = (usize::from(baked.opens_on_calibration()), path.len() - 1);
+    let travel = |frame: usize| match frame.checked_sub(first) {
+        _ if baked.is_cycle => path[0].lerp(path[last], frame as f64 / last.max(1) as f64),
+        Some(own) => on_fitted_line(&path[first..], own, (SMOOTHING * baked.fps) as usize),
+        None => path[frame],
     };
-    let start = travel(0);
-    let places = (0..=last).map(|frame| path[frame] - level(figure, travel(frame) - start));
+    let start = travel(first);
+    let places = (0..=last).map(|frame| path[frame] - figure.level(travel(frame) - start));
     for (place, pose) in Vec::from_iter(places).into_iter().zip(&mut baked.poses) {
         root.place(pose, DQuat::IDENTITY, place);
     }

@@ -2,11 +2,13 @@
 
 use glam::DQuat;
 
-use super::travel::{Edited, level, root_of};
+use super::edited::Edited;
+use super::travel::root_of;
 use crate::clip::{Clip, ClipError};
-use crate::figure::{Figure, Pose};
-use crate::solve::baked::{Baked, Blender};
+use crate::figure::{Figure, Pose, twist_angle};
+use crate::solve::baked::Baked;
 use crate::solve::footing::smoothstep;
+use crate::solve::mixer::Mixer;
 use crate::solve::root::Root;
 
 /// Each of `clips` fades into the next for `blend` seconds. The result has the rate of the first.
@@ -22,7 +24,7 @@ pub(crate) fn join(
             "name one clip or more, and give 0 seconds or more",
         ));
     };
-    let (fps, blender) = (first.fps(), Blender::of(figure));
+    let (fps, mixer) = (first.fps(), Mixer::of(figure));
     let seconds = clips.iter().map(|own| own.frames() as f64 / own.fps());
     Baked::check_size(figure, (seconds.sum::<f64>() * fps) as u64)?;
     let mut joined = resampled(figure, first, fps)?;
@@ -44,7 +46,7 @@ pub(crate) fn join(
             .enumerate()
         {
             let t = smoothstep((index + 1) as f64 / (overlap + 1) as f64);
-            blender.offset(own, [&own.clone(), other], t);
+            mixer.offset(own, [&own.clone(), other], t);
         }
         joined.poses.extend(next.poses.drain(overlap..));
     }
@@ -73,14 +75,12 @@ fn resampled(figure: &Figure, clip: &Clip, fps: f64) -> Result<Baked, ClipError>
 fn carry_to(root: &mut Root, poses: &mut [Pose], index: usize, meeting: &Pose) {
     let (figure, (to, facing)) = (meeting.figure(), root.locate(meeting));
     let ((from, rotation), up) = (root.locate(&poses[index]), figure.up().vector().as_dvec3());
-    let whole = facing * rotation.inverse();
-    let radians = 2.0 * whole.xyz().dot(up).atan2(whole.w);
     let turn = DQuat::from_axis_angle(
         up,
-        crate::figure::nearest_angle(radians.to_degrees(), 0.0).to_radians(),
+        twist_angle(facing * rotation.inverse(), up).to_radians(),
     );
     for pose in poses {
-        let place = from + level(figure, to - from) + turn * (root.locate(pose).0 - from);
+        let place = from + figure.level(to - from) + turn * (root.locate(pose).0 - from);
         root.place(pose, turn, place);
     }
 }

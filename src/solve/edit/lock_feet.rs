@@ -1,7 +1,7 @@
 //! Stops a humanoid's feet from sliding while they bear weight.
 
 use super::cycle::close;
-use super::travel::Edited;
+use super::edited::Edited;
 use crate::anatomy::{Foot, Gait, Humanoid, Planted};
 use crate::clip::{Clip, ClipError};
 use crate::figure::{ChannelId, Figure, Linkage, NodeId};
@@ -82,7 +82,7 @@ fn held<'a>(foot: &'a Foot, plants: Plants<'_>) -> Footing<'a> {
         let heights = gait.feet[frame][side]
             .points
             .map(|own| own.project_onto_normalized(gait.up));
-        heights.map(|own| own + gait.belt * frame as f64)
+        heights.map(|own| own + gait.treadmill * frame as f64)
     };
     let free = gait.feet.iter().map(|own| own[side]).collect();
     Footing::plan(foot, plants, free, guide, (gait.up, gait.heights))

@@ -4,12 +4,12 @@ use std::collections::HashMap;
 
 use glam::{DMat3, DVec3};
 
-use super::travel::Edited;
+use super::edited::Edited;
 use crate::anatomy::{Humanoid, Stance, mirror_pairs, mirrored_name, upright_axes};
 use crate::clip::{Clip, ClipError};
 use crate::figure::{ChannelId, Figure, Motion, NodeId};
 use crate::solve::baked::Baked;
-use crate::solve::transfer::{Link, Transfer, aligned};
+use crate::solve::transfer::{Partners, Transfer, aligned};
 
 /// Each joint does what its counterpart did, seen in a mirror between the figure's two sides.
 pub(crate) fn mirror(figure: &Figure, clip: &Clip) -> Result<Edited, ClipError> {
@@ -82,12 +82,12 @@ fn transfer(stance: &Stance, pairs: &[[NodeId; 2]]) -> Transfer {
             );
         }
         alignments.insert(node, below);
-        let link = Link {
+        let partners = Partners {
             joints,
             above: above.unwrap_or(in_world),
             below,
         };
-        let conversions = link
+        let conversions = partners
             .conversions([stance; 2])
             .map(|own| match stance.is_estimated {
                 true => on_axes(own),

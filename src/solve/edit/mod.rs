@@ -1,6 +1,7 @@
 //! Edits of a whole clip. Each bakes a new recording, with the old clip's name and rate.
 
 mod cycle;
+mod edited;
 mod in_place;
 mod join;
 mod lock_feet;
@@ -9,11 +10,11 @@ mod travel;
 
 pub(super) use cycle::close;
 pub(crate) use cycle::close_loop;
+pub(crate) use edited::Edited;
 pub(crate) use in_place::in_place;
 pub(crate) use join::join;
 pub(crate) use lock_feet::lock_feet;
 pub(crate) use mirror::mirror;
-pub(crate) use travel::Edited;
 
 /// A change to the clip that plays. [`Scene::edit`](crate::Scene::edit) makes it.
 #[derive(Clone, Debug, PartialEq)]

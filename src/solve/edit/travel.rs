@@ -1,32 +1,9 @@
-//! What the edits share: their result, and the joint that carries the figure over the floor.
-
-use glam::DVec3;
+//! Finds the joint that carries the figure over the floor.
 
 use crate::anatomy::{Humanoid, moves_whole_body};
-use crate::clip::{Clip, ClipError};
 use crate::figure::{Figure, NodeId};
 use crate::solve::baked::Baked;
 use crate::solve::root::Root;
-
-/// An edited clip, and a note on what the edit chose or could not do.
-pub(crate) struct Edited {
-    pub(crate) clip: Clip,
-    pub(crate) note: Option<String>,
-}
-
-impl Edited {
-    pub(super) fn of(baked: Baked, name: &str, note: Option<String>) -> Result<Self, ClipError> {
-        let clip = baked.into_clip(name)?;
-        Ok(Self { clip, note })
-    }
-
-    pub(super) fn unchanged(clip: &Clip, reason: &str) -> Self {
-        Self {
-            clip: clip.clone(),
-            note: Some(format!("{reason}, so it stays as it is")),
-        }
-    }
-}
 
 /// The root of a figure that can travel.
 pub(super) fn root_of(baked: &Baked) -> Option<Root> {
@@ -46,9 +23,4 @@ fn lowest_carrier(figure: &Figure) -> Option<NodeId> {
         .filter(|&own| figure.translates_freely(own))
         .take(2)
         .last()
-}
-
-/// `vector` without its height.
-pub(super) fn level(figure: &Figure, vector: DVec3) -> DVec3 {
-    vector.reject_from_normalized(figure.up().vector().as_dvec3())
 }

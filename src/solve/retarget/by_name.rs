@@ -1,25 +1,22 @@
-//! Matches joints by their names and their tree: all those of two figures of one make, and those
-//! that two humanoids have left over. Of each two things, the target's comes first.
+//! Matches joints by their names and their tree: all those of two figures with the same skeleton, and those
+//! that two humanoids have left over.
 
 use std::collections::{HashMap, HashSet};
 
 use glam::{DMat3, DVec3};
 
-use super::plan::{Bone, Plan};
+use super::plan::{Bone, Given, Plan};
 use crate::anatomy::{Stance, plain_names};
 use crate::figure::{Figure, FigureKind, NodeId};
 use crate::solve::task::Place;
 use crate::solve::transfer::aligned;
 
-/// Two figures are of one make if this fraction of the smaller one's joints are matched, and their
+/// Two figures have the same skeleton if this fraction of the smaller one's joints are matched, and their
 /// bones and hinges have at least this mean cosine at rest.
 const LEAST_MATCHED: f64 = 2.0 / 3.0;
 const LEAST_AGREEMENT: f64 = 0.8;
 
-/// A target joint that the user has given a source joint, or none.
-pub(super) type Given = (NodeId, Option<NodeId>);
-
-/// The plan for two figures of one make. The error says why they are not.
+/// The plan for two figures with the same skeleton. The error says how they differ.
 pub(super) fn plan(stances: [&Stance; 2], given: &[Given]) -> Result<Plan, String> {
     let figures = stances.map(Stance::figure);
     let joints = figures.map(joints_of);
@@ -32,7 +29,8 @@ pub(super) fn plan(stances: [&Stance; 2], given: &[Given]) -> Result<Plan, Strin
     }
     let bones = bones(figures, &pairs);
     let (alignment, agreement) = best_alignment(stances, &pairs, &bones);
-    if agreement < LEAST_AGREEMENT && given.is_empty() {
+    // Someone who pairs most of the joints by hand means it.
+    if agreement < LEAST_AGREEMENT && 2 * given.len() < pairs.len() {
         return Err(format!(
             "their joints match {role}, but point in other directions"
         ));
@@ -56,7 +54,7 @@ pub(super) fn plan(stances: [&Stance; 2], given: &[Given]) -> Result<Plan, Strin
     let mut ends = HashMap::<NodeId, Vec<[NodeId; 2]>>::new();
     (bones.iter()).for_each(|&[from, to]| ends.entry(from[0]).or_default().push(to));
     for pair in pairs {
-        let is_given = given.iter().any(|own| own.0 == pair[0]);
+        let is_given = given.iter().any(|own| own.target == pair[0]);
         let are_balls = (0..2).all(|at| figures[at].rotations_of(pair[at]).count() >= 3);
         let directions = match ends.get(&pair[0]).map(Vec::as_slice) {
             Some([end]) if are_balls => {
@@ -81,16 +79,15 @@ pub(super) fn add_left_over(plan: &mut Plan, given: &[Given]) {
     let solved = plan.groups.iter().flat_map(|own| &own.joints);
     let solved: HashSet<NodeId> = solved.copied().collect();
     let mut used: HashSet<NodeId> = plan.matched.values().map(|own| own.0).collect();
-    for [target, source] in with_given(namesakes(plan.figures()), given) {
-        let is_given = given.iter().any(|own| own.0 == target);
+    for [target, source] in namesakes(plan.figures()) {
+        let is_given = given.iter().any(|own| own.target == target);
         let above = plan.figures()[1]
             .path_to_root(source)
             .skip(1)
             .find(|own| used.contains(own));
         let fits = !used.contains(&source) && plan.matched_above(target).map(|own| own.0) == above;
-        if (is_given || fits) && !solved.contains(&target) && !plan.matched.contains_key(&target) {
-            let role = if is_given { "as given" } else { "by name" };
-            plan.copy(role, [target, source], false, |above| above);
+        if fits && !is_given && !solved.contains(&target) && !plan.matched.contains_key(&target) {
+            plan.copy("by name", [target, source], false, |above| above);
             used.insert(source);
         }
     }
@@ -105,7 +102,7 @@ fn joints_of(figure: &Figure) -> Vec<NodeId> {
 
 /// The joints that have the same name, apart from case, separators and a prefix. Those that would
 /// hang from different joints are left out.
-pub(super) fn namesakes(figures: [&Figure; 2]) -> Vec<[NodeId; 2]> {
+fn namesakes(figures: [&Figure; 2]) -> Vec<[NodeId; 2]> {
     let ([targets, sources], names) = (figures.map(joints_of), figures.map(plain_names));
     let plain = sources
         .iter()
@@ -132,11 +129,11 @@ pub(super) fn namesakes(figures: [&Figure; 2]) -> Vec<[NodeId; 2]> {
 /// `pairs` with the user's in place of any for the same target joints, in the order of those.
 fn with_given(mut pairs: Vec<[NodeId; 2]>, given: &[Given]) -> Vec<[NodeId; 2]> {
     if !given.is_empty() {
-        pairs.retain(|pair| given.iter().all(|own| own.0 != pair[0]));
+        pairs.retain(|pair| given.iter().all(|own| own.target != pair[0]));
         pairs.extend(
             given
                 .iter()
-                .filter_map(|&(target, source)| Some([target, source?])),
+                .filter_map(|own| Some([own.target, own.source?])),
         );
         pairs.sort_unstable();
     }
@@ -169,7 +166,7 @@ fn missing(source: &Figure, joints: &[NodeId], pairs: &[[NodeId; 2]]) -> String 
     let listed = names[..names.len().min(LISTED)].join(", ");
     match names.len() {
         0 => "one of them has no joints".to_owned(),
-        ..=LISTED => format!("the figure has nothing for the motion's {listed}"),
+        1..=LISTED => format!("the figure has nothing for the motion's {listed}"),
         count => format!(
             "the figure has nothing for the motion's {listed} and {} more",
             count - LISTED
@@ -196,14 +193,7 @@ fn best_alignment(
 ) -> (DMat3, f64) {
     let both = |vector: &dyn Fn(usize) -> Option<DVec3>| Some([vector(0)?, vector(1)?]);
     let hinge = |pair: &[NodeId; 2]| {
-        both(&|at| {
-            let (figure, world) = (stances[at].figure(), &stances[at].world);
-            let only = figure.rotations_of(pair[at]).next();
-            Some(world.axis_of(
-                figure,
-                only.filter(|_| figure.rotations_of(pair[at]).count() == 1)?,
-            ))
-        })
+        both(&|at| stances[at].world.hinge_axis(stances[at].figure(), pair[at]))
     };
     let bone = |[from, to]: &[[NodeId; 2]; 2]| {
         both(&|at| {

@@ -1,4 +1,4 @@
-//! Matches two humanoids part by part. Of each two things, the target's comes first.
+//! Matches two humanoids part by part.
 //!
 //! Each limb of the target's stance is swung onto the source's, from the trunk outwards. From then
 //! on it turns as the source's does, so the two rest poses do not matter.
@@ -20,6 +20,9 @@ const SPINE: f64 = 0.25;
 const TWIST: f64 = 0.12;
 const FOOT: f64 = 0.3;
 const HAND: f64 = 0.1;
+
+/// Of a longer spine or neck only so many joints bend, since solving takes time with their cube.
+const MAX_CHAIN: usize = 16;
 
 const FINGER_NAMES: [&str; 5] = ["thumb", "index", "middle", "ring", "little"];
 
@@ -277,7 +280,12 @@ fn chain(plan: &mut Plan, group: &mut Group, roles: [&str; 2], paths: [&Vec<Node
         let counts = |&node: &NodeId| is_end(node) || figure.rotations_of(node).count() > 1;
         Vec::from_iter(path.iter().copied().filter(counts))
     });
-    group.joints.extend(&paths[0][1..]);
+    let is_joint = |node: &&NodeId| plan.figures()[0].rotations_of(**node).next().is_some();
+    let joints = Vec::from_iter(paths[0][1..].iter().filter(is_joint));
+    let stride = joints.len().div_ceil(MAX_CHAIN).max(1);
+    group
+        .joints
+        .extend(joints.into_iter().rev().step_by(stride).rev());
     let (count, last) = (targets.len() - 1, sources.len() - 1);
     for (index, &node) in targets.iter().enumerate().skip(1) {
         let (below, mix) = (

@@ -1,7 +1,7 @@
 //! Retargeting: plays the motion of one figure, the source, on another, the target.
 //!
 //! Two humanoids are matched by the roles of their joints, and any other two figures by names and
-//! trees. Of each two things, the target's comes first.
+//! trees. Throughout this module, index 0 of a pair is the target's, and index 1 the source's.
 
 mod arm;
 mod by_name;
@@ -16,10 +16,9 @@ mod walk;
 
 use glam::DAffine3;
 
-use by_name::Given;
 use by_role::Humanoids;
 use passes::Passes;
-use plan::Plan;
+use plan::{Given, Plan};
 pub use report::{JointPair, Retargeting};
 use walk::Walk;
 
@@ -27,7 +26,7 @@ use super::baked::Baked;
 use super::root::Root;
 use crate::anatomy::{Gait, Humanoid, Planted, Role, Stance};
 use crate::clip::{Clip, ClipError};
-use crate::figure::{Figure, NodeId};
+use crate::figure::{Figure, NodeId, Pose};
 
 /// A figure, and a motion of its own if it has one.
 #[derive(Clone, Copy)]
@@ -45,7 +44,7 @@ pub(crate) struct Matching<'a> {
 
 enum Kind {
     Humanoids(Box<[Humanoid; 2]>),
-    OneMake(Box<Plan>),
+    SameSkeleton(Box<Plan>),
 }
 
 /// A retargeted clip.
@@ -60,21 +59,22 @@ impl<'a> Matching<'a> {
     /// Each of `pairs` names a target joint, and a source joint or nothing.
     pub(crate) fn new(
         subjects: [Subject<'a>; 2],
-        pairs: &[(String, String)],
+        pairs: &[(&str, Option<&str>)],
     ) -> Result<Self, ClipError> {
         let given = pairs.iter().map(|pair| find_pair(subjects, pair));
         let given = given.collect::<Result<Vec<Given>, _>>()?;
-        let kind = match humanoids(subjects, &given) {
-            Ok(bodies) => Kind::Humanoids(bodies.into()),
+        let kind = match humanoids(subjects, &[]) {
+            Ok(bodies) if given.is_empty() => Kind::Humanoids(bodies.into()),
+            Ok(_) => Kind::Humanoids(corrected_humanoids(subjects, &given)?.into()),
             Err(lack) => {
                 let [target, source] = subjects.map(|own| Stance::at_rest(own.figure, own.clip));
-                let plan = by_name::plan([&target, &source], &given).map_err(|other| {
+                let plan = by_name::plan([&target, &source], &given).map_err(|mismatch| {
                     ClipError::new(
-                        format!("the motion does not fit the figure: they are not both humanoids, as {lack}; nor are they of one make, as {other}"),
+                        format!("the motion does not fit the figure. By body parts: {lack}. By names: {mismatch}"),
                         "use a motion of a like figure, or pair their joints with --match TARGET=SOURCE",
                     )
                 });
-                Kind::OneMake(plan?.into())
+                Kind::SameSkeleton(plan?.into())
             }
         };
         Ok(Self {
@@ -91,7 +91,7 @@ impl<'a> Matching<'a> {
                 bodies.iter().all(|own| own.legs.is_some())
                     && Root::free(self.target.figure, bodies[0].top()).is_none()
             }
-            Kind::OneMake(plan) => {
+            Kind::SameSkeleton(plan) => {
                 let source = plan.figures()[1];
                 let base = source.depth_first().find(|&own| source.is_free_root(own));
                 base.is_some_and(|base| plan.matched.values().all(|own| own.0 != base))
@@ -110,7 +110,7 @@ impl<'a> Matching<'a> {
         Baked::check_size(target, clip.frames())?;
         let figure = match &self.kind {
             Kind::Humanoids(bodies) => bodies[1].stance.figure(),
-            Kind::OneMake(plan) => plan.figures()[1],
+            Kind::SameSkeleton(plan) => plan.figures()[1],
         };
         let mut source = Baked::of(figure, clip)?;
         let has_speed_limits = target
@@ -124,7 +124,7 @@ impl<'a> Matching<'a> {
             Kind::Humanoids(ref bodies) => {
                 self.play_humanoid(bodies.each_ref(), &source, &mut report, progress)
             }
-            Kind::OneMake(mut plan) => {
+            Kind::SameSkeleton(mut plan) => {
                 plan.copy_morphs();
                 let poses = Passes::new(&plan, &source, None, None, 1.0).run(&mut report, progress);
                 let mapping = plan.mapping();
@@ -149,7 +149,7 @@ impl<'a> Matching<'a> {
         source: &Baked,
         report: &mut Retargeting,
         progress: &mut dyn FnMut(u64, u64),
-    ) -> (Plan, Vec<crate::figure::Pose>, DAffine3) {
+    ) -> (Plan, Vec<Pose>, DAffine3) {
         let gait = Gait::of(bodies[1], &source.poses, source.fps, Planted::Still);
         let soles = (!walk::have_same_legs(bodies)).then(|| {
             let own = walk::own_gait(bodies[0], self.target.clip);
@@ -159,12 +159,7 @@ impl<'a> Matching<'a> {
         let mut plan = Humanoids { bodies, soles }
             .plan()
             .expect("they have limbs in common");
-        plan.release(
-            self.given
-                .iter()
-                .filter(|own| own.1.is_none())
-                .map(|own| own.0),
-        );
+        self.given.iter().for_each(|&own| plan.obey(own));
         by_name::add_left_over(&mut plan, &self.given);
         plan.copy_morphs();
         let walk = (gait.as_ref())
@@ -180,7 +175,7 @@ impl<'a> Matching<'a> {
 
 fn find_pair(
     subjects: [Subject<'_>; 2],
-    (target, source): &(String, String),
+    &(target, source): &(&str, Option<&str>),
 ) -> Result<Given, ClipError> {
     let find = |at: usize, name: &str| {
         let (figure, owner) = (subjects[at].figure, ["figure", "motion"][at]);
@@ -195,8 +190,44 @@ fn find_pair(
         }
         Ok(node)
     };
-    let source = (!source.is_empty()).then(|| find(1, source));
-    Ok((find(0, target)?, source.transpose()?))
+    Ok(Given {
+        target: find(0, target)?,
+        source: source.map(|name| find(1, name)).transpose()?,
+    })
+}
+
+/// The two humanoids with the `given` pairs. It is an error if a pair cannot be obeyed.
+fn corrected_humanoids(
+    subjects: [Subject<'_>; 2],
+    given: &[Given],
+) -> Result<[Humanoid; 2], ClipError> {
+    let refusal = |cause: String| ClipError::new(cause, "correct that pair, or leave it out");
+    let bodies = humanoids(subjects, given)
+        .map_err(|lack| refusal(format!("with the joints paired so, {lack}")))?;
+    for &Given { target, source } in given {
+        let (figure, name) = (subjects[0].figure, subjects[0].figure[target].name());
+        let roles = (
+            bodies[0].role_of(target),
+            source.map(|own| bodies[1].role_of(own)),
+        );
+        match roles {
+            (_, None) if figure.is_within(bodies[0].top(), target) => {
+                return Err(refusal(format!(
+                    "\"{name}\" carries the whole figure, so it cannot keep still"
+                )));
+            }
+            (own @ Some(Role::Limb(..)), Some(other))
+            | (own, Some(other @ Some(Role::Limb(..))))
+                if own != other =>
+            {
+                return Err(refusal(format!(
+                    "\"{name}\" and its partner are not in the same kind of limb"
+                )));
+            }
+            _ => {}
+        }
+    }
+    Ok(bodies)
 }
 
 /// The two bodies, if they have legs or arms in common. The error says what is lacking.
@@ -211,7 +242,7 @@ fn humanoids(subjects: [Subject<'_>; 2], given: &[Given]) -> Result<[Humanoid; 2
     let pairs = || {
         given
             .iter()
-            .filter_map(|&(target, source)| Some((target, source?)))
+            .filter_map(|own| Some((own.target, own.source?)))
     };
     let mut source = find(1, &[])?;
     let roles = pairs().filter_map(|(target, own)| Some((target, source.role_of(own)?)));

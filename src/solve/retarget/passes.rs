@@ -101,7 +101,7 @@ impl<'a> Passes<'a> {
         for frame in 0..count {
             let previous = poses.last();
             let mut pose = previous.unwrap_or(&self.plan.stances[0].pose).clone();
-            steps.extend(self.point(frame, &mut pose, previous));
+            steps.extend(self.first_pass(frame, &mut pose, previous));
             poses.push(pose);
             progress(frame as u64, 2 * count as u64);
         }
@@ -133,11 +133,14 @@ impl<'a> Passes<'a> {
             keep_to_speed(&mut poses[first..], id, fps);
         }
         self.finish(&mut poses, report);
+        for id in self.walk.iter().flat_map(Walk::bent_channels) {
+            keep_to_speed(&mut poses[first..], id, fps);
+        }
         poses
     }
 
     /// The first pass, for one frame. Returns where that puts the feet.
-    fn point(
+    fn first_pass(
         &mut self,
         frame: usize,
         pose: &mut Pose,

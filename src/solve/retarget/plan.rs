@@ -1,4 +1,4 @@
-//! What each joint of the target is to follow. Of each two things, the target's comes first.
+//! What each joint of the target is to follow.
 
 use std::collections::HashMap;
 
@@ -8,7 +8,14 @@ use super::report::JointPair;
 use crate::anatomy::Stance;
 use crate::figure::{Figure, Linkage, NodeId};
 use crate::solve::task::Place;
-use crate::solve::transfer::{Link, Transfer};
+use crate::solve::transfer::{Partners, Transfer};
+
+/// A target joint that the user has paired with a source joint, or with none.
+#[derive(Clone, Copy)]
+pub(super) struct Given {
+    pub(super) target: NodeId,
+    pub(super) source: Option<NodeId>,
+}
 
 /// A node of the target that turns as a node of the source does, or as a mix of two.
 pub(super) struct Follower {
@@ -103,21 +110,39 @@ impl Plan {
         DAffine3::from_scale_rotation_translation(DVec3::splat(self.scale), self.turn, DVec3::ZERO)
     }
 
-    /// Keeps these joints of the target still, whatever they were to follow.
-    pub(super) fn release(&mut self, joints: impl Iterator<Item = NodeId>) {
-        for joint in joints {
-            let figure = self.stances[0].figure();
-            for group in &mut self.groups {
-                group.joints.retain(|&own| own != joint);
-                group
-                    .followers
-                    .iter_mut()
-                    .filter(|own| own.node == joint)
-                    .for_each(|own| own.weight = 0.0);
-            }
-            self.transfer.remove(figure, joint);
-            self.pairs.retain(|own| own.target != figure[joint].name());
+    /// Makes a target joint follow the partner that the user has given it, or keep still.
+    pub(super) fn obey(&mut self, Given { target, source }: Given) {
+        let figure = self.figures()[0].clone();
+        let is_in_limb = |own: &Group| own.joints.contains(&target) && !own.bones.is_empty();
+        let matched = self.matched.get(&target).copied();
+        // A hinge of a limb has been given its role already.
+        if source.is_some()
+            && matched.map_or(self.groups.iter().any(is_in_limb), |own| {
+                Some(own.0) == source
+            })
+        {
+            return;
         }
+        self.transfer.remove(&figure, target);
+        self.pairs.retain(|own| own.target != figure[target].name());
+        let alignment = matched.map_or(self.alignment, |own| own.1);
+        let leader = source.map(|own| {
+            self.follower(target, ([own; 2], 0.0), alignment, 0.0)
+                .leaders
+        });
+        let mut followers = self.groups.iter_mut().flat_map(|own| &mut own.followers);
+        match (followers.find(|own| own.node == target), source.zip(leader)) {
+            (Some(follower), Some((source, leaders))) => {
+                (follower.leaders, follower.mix) = (leaders, 0.0);
+                return self.record("as given", [target, source], alignment);
+            }
+            (Some(follower), None) => follower.weight = 0.0,
+            (None, Some((source, _))) => {
+                self.copy("as given", [target, source], false, |above| above)
+            }
+            (None, None) => {}
+        }
+        (self.groups.iter_mut()).for_each(|group| group.joints.retain(|&own| own != target));
     }
 
     pub(super) fn record(&mut self, role: &str, [target, source]: [NodeId; 2], alignment: DMat3) {
@@ -167,13 +192,13 @@ impl Plan {
     ) {
         let matched = self.matched_above(joints[0]).map(|(_, own)| own);
         let below = align(matched.unwrap_or(self.alignment));
-        let link = Link {
+        let partners = Partners {
             joints,
             above: matched.unwrap_or(DMat3::from_quat(self.turn.inverse())),
             below,
         };
         let stances = self.stances.each_ref();
-        let conversions = link.conversions(stances);
+        let conversions = partners.conversions(stances);
         (self.transfer).add_rotation(stances.map(Stance::figure), joints, conversions);
         if translates {
             (self.transfer).add_translation(stances, joints, conversions[0], self.scale);

@@ -14,7 +14,7 @@ const FADE: f64 = 4.0;
 
 pub(super) struct Toes {
     joint: NodeId,
-    ball: EulerAngles,
+    pub(super) ball: EulerAngles,
     /// The rotation that takes X, Y and Z to the foot's left, up and front, in the joint's coordinates.
     axes: DQuat,
     length: f64,

@@ -1,4 +1,4 @@
-//! Carries a path and its footsteps over to other legs. Of each two things, the target's comes first.
+//! Carries a path and its footsteps over to other legs.
 //!
 //! The path is scaled by the length of the legs, and the floor goes to 0.
 
@@ -9,7 +9,7 @@ use super::plan::Plan;
 use super::toes::Toes;
 use crate::anatomy::{Foot, FootState, Gait, Humanoid, Planted, is_bare_capture};
 use crate::clip::Clip;
-use crate::figure::{Linkage, Pose};
+use crate::figure::{ChannelId, Linkage, Pose};
 use crate::solve::footing::{Footing, Plants};
 use crate::solve::root::Root;
 use crate::solve::task::{Aim, Place, Task, turn_between};
@@ -64,14 +64,14 @@ impl<'a> Walk<'a> {
             heights[0] = heights[1] + scaled[0] - scaled[1];
         }
         let lift = heights[0] - scaled[0];
-        let unled = (0..2).filter(|&side| {
+        let toeless = (0..2).filter(|&side| {
             bodies[1]
                 .feet
                 .iter()
                 .all(|own| own[side].toe_joint.is_none())
         });
         Some(Self {
-            toes: unled
+            toes: toeless
                 .filter_map(|side| Toes::of(&feet[side], &target.stance, normals[side]))
                 .collect(),
             root: Root::free(target.stance.figure(), target.top())?,
@@ -115,6 +115,11 @@ impl<'a> Walk<'a> {
     /// Keeps toes that follow nothing out of the floor. `world` is in `pose`.
     pub(super) fn bend_toes(&self, pose: &mut Pose, world: &Linkage) {
         (self.toes.iter()).for_each(|own| own.keep_above(pose, world, self.up, self.heights[1]));
+    }
+
+    /// The channels that `bend_toes` moves.
+    pub(super) fn bent_channels(&self) -> impl Iterator<Item = ChannelId> {
+        self.toes.iter().flat_map(|own| own.ball.channels())
     }
 
     /// The plan for each foot, given its `steps` on each frame.

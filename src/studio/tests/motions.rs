@@ -44,3 +44,28 @@ MOTION\nFrames: 2\nFrame Time: 0.1\n0\n0\n";
     assert_eq!(workspace.scene().clips().len(), 2);
     assert_eq!(open(&rig).value("hip.rx"), 25.0);
 }
+
+#[test]
+fn a_rig_that_is_given_a_motion_can_be_keyed_and_is_not_overwritten() {
+    let mut fixture = Fixture::new("leg.toml", LEG);
+    let take = fixture.folder.path().join("lift.toml");
+    std::fs::write(
+        &take,
+        "[joint.hip]\nrx = 'free'\n[clip.up]\nkeys.hip.rx = [[0, 10], [1, 40]]",
+    )
+    .unwrap();
+    let workspace = &mut fixture.workspace;
+    workspace.proceed(PendingAction::Retarget(vec![take]));
+    workspace.press("Home");
+    workspace.slide("hip.rx", 22.0);
+    workspace.press("K");
+    let rig = fixture.folder.path().join("leg.edit.toml");
+    workspace.write(&rig, PendingAction::Stay);
+    let mut saved = open(&rig);
+    assert_eq!(saved.value("hip.rx"), 22.0);
+    saved.press("End");
+    assert_eq!(
+        (saved.value("hip.rx"), fixture.on_disk().as_str()),
+        (40.0, LEG)
+    );
+}

@@ -213,7 +213,7 @@ pub(crate) fn referring_to(
     let motion: Array = options.motion.iter().map(reference).collect();
     let matches = options.matches.iter();
     let matches: InlineTable = matches
-        .map(|(target, source)| (target, source.as_str()))
+        .map(|(target, source)| (target, source.as_deref().unwrap_or("")))
         .collect();
     let (mut join, mut edits) = (None, Array::new());
     for edit in &options.edits {
@@ -237,6 +237,12 @@ pub(crate) fn referring_to(
         (
             "quaternion",
             options.quaternion.map(|order| order.to_string().into()),
+        ),
+        (
+            "up",
+            (options.up)
+                .filter(|_| options.makes_clips())
+                .map(|up| up.to_string().into()),
         ),
         ("motion", (!motion.is_empty()).then(|| motion.into())),
         ("match", (!matches.is_empty()).then(|| matches.into())),

@@ -139,10 +139,16 @@ fn options(placed: Table) -> Result<LoadOptions> {
             .collect()
     };
     let columns = |field: Field| field.each(|name| name.text().map(str::to_owned));
+    let matches = placed.read("match", texts)?.unwrap_or_default();
     Ok(LoadOptions {
         arguments: placed.read("arguments", texts)?.unwrap_or_default(),
         motion: placed.read("motion", paths)?.unwrap_or_default(),
-        matches: placed.read("match", texts)?.unwrap_or_default(),
+        matches: Vec::from_iter(
+            matches
+                .into_iter()
+                .map(|(target, source)| (target, Some(source).filter(|own| !own.is_empty()))),
+        ),
+        up: placed.read("up", Field::named_axis)?,
         clip: placed.read("clip", Field::text)?.map(str::to_owned),
         edits: edits(placed)?,
         columns: placed.read("columns", columns)?.unwrap_or_default(),

@@ -34,7 +34,7 @@ use toml_edit::TomlError;
 use super::kind::inferred_kind;
 use super::long_rows;
 use crate::clip::DEFAULT_FPS;
-use crate::figure::{AngleUnit, Direction, Figure, FigureKind};
+use crate::figure::{AngleUnit, Figure, FigureKind};
 use crate::file::{Diagnostic, Source};
 use crate::format::Loader;
 use crate::scene::Scene;
@@ -120,6 +120,9 @@ fn scene(top: Table, main: &Section, assembly: Assembly, fps: f64) -> Result<Sce
         .extended()
         .map(|scene| scene.legend.clone())
         .unwrap_or_default();
+    if let Some(used) = main.extended() {
+        scene.origins.clone_from(&used.origins);
+    }
     scene.stage = stage::read(top, main.extended().map(|scene| &scene.stage))?;
     for clip in assembly.clips {
         scene.add_clip(clip);
@@ -138,18 +141,14 @@ fn scene(top: Table, main: &Section, assembly: Assembly, fps: f64) -> Result<Sce
 
 /// Sets the up axis and the front: the rig's own, or else the `inherited` ones.
 fn orient(mut figure: Figure, top: Table, inherited: Option<&Figure>) -> Result<Figure> {
-    let direction = |field: Field| -> Result<Direction> {
-        let parsed = field.text()?.parse();
-        parsed.map_err(|unknown| field.unknown(unknown))
-    };
     if let Some(other) = inherited {
         figure = figure.with_up(other.up()).with_front(other.front());
     }
-    if let Some(up) = top.read("up", direction)? {
+    if let Some(up) = top.read("up", Field::named_axis)? {
         figure = figure.with_up(up);
     }
     if let Some(field) = top.get("front") {
-        let front = direction(field)?;
+        let front = field.named_axis()?;
         figure = figure.with_front(front);
         if figure.front() != front {
             return Err(field.fault("lies along the up axis", "choose a horizontal direction"));

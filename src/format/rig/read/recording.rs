@@ -28,8 +28,10 @@ pub(super) fn read(field: Field, figure: &Figure, context: &mut Context) -> Resu
         None => vec![from_rows(table, figure)?],
     };
     let blend = table.read("blend", |field| field.choice(&BLENDS))?;
+    let travels = table.flag("travels")?;
     Ok(recordings
         .into_iter()
+        .map(|own| if travels { own.travelling(figure) } else { own })
         .map(|recording| blend.into_iter().fold(recording, Recording::with_blend))
         .collect())
 }

@@ -8,7 +8,7 @@ use toml_edit::Value;
 
 use super::field::Field;
 use super::{Result, hints};
-use crate::figure::{AngleUnit, UnknownName};
+use crate::figure::{AngleUnit, Direction, UnknownName};
 use crate::file::{self, number};
 use crate::format::demo_name;
 
@@ -133,6 +133,12 @@ impl<'a> Field<'a> {
             Vec3::ZERO => Err(self.fault("has no direction", "use a vector that is not zero")),
             direction => Ok(direction),
         }
+    }
+
+    pub(super) fn named_axis(self) -> Result<Direction> {
+        self.text()?
+            .parse()
+            .map_err(|unknown| self.unknown(unknown))
     }
 
     pub(super) fn choice<T: Clone>(self, choices: &[(&str, T)]) -> Result<T> {

@@ -85,6 +85,7 @@ pub(super) const READING: KeyNames = &[
     "arguments",
     "columns",
     "quaternion",
+    "up",
     "motion",
     "match",
     "clip",
@@ -110,7 +111,7 @@ pub(super) const REFERENCE: KeyNames = &["clip"];
 pub(super) const SWEEP: KeyNames = &["step", "min", "max", "from"];
 pub(super) const SLOT: KeyNames = &["seconds", "position", "rotation", "scale"];
 pub(super) const MOVE: KeyNames = &["from", "to"];
-pub(super) const RECORDING: KeyNames = &["file", "channels", "rows", "times", "blend"];
+pub(super) const RECORDING: KeyNames = &["file", "channels", "rows", "times", "blend", "travels"];
 
 pub(super) const LIGHT: KeyNames = &["from", "at", "color", "intensity"];
 pub(super) const CAMERA: KeyNames = &["at", "target", "fov", "horizontal_fov", "orthographic"];

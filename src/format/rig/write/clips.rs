@@ -198,6 +198,10 @@ impl<'a> Clips<'a> {
             _ => None,
         };
         table.add_some("recording.blend", unusual_blend.map(text));
+        table.add_some(
+            "recording.travels",
+            recording.strides().next().map(|_| "true".to_owned()),
+        );
         let rows = recording.rows().map(formatted);
         table.add("recording.rows", column(rows));
     }
@@ -232,6 +236,13 @@ impl<'a> Clips<'a> {
 
         if sampler.is_cycle {
             writeln!(out, "repeat = \"loop\"")?;
+            if sampler
+                .scene
+                .clip()
+                .is_some_and(|own| own.is_cycle() && !own.closes())
+            {
+                writeln!(out, "recording.travels = true")?;
+            }
         }
         writeln!(out, "recording.channels = {}", self.header(&columns))?;
         writeln!(out, "recording.rows = [")?;
