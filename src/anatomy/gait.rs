@@ -178,7 +178,7 @@ pub(crate) fn runs(
 }
 
 /// The value that this `fraction` of `values` lie below, or 0 if there are none.
-fn quantile(mut values: Vec<f64>, fraction: f64) -> f64 {
+pub(crate) fn quantile(mut values: Vec<f64>, fraction: f64) -> f64 {
     if values.is_empty() {
         return 0.0;
     }

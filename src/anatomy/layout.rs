@@ -179,7 +179,8 @@ impl Layout {
             .as_ref()
             .map_or(Vec::new(), |legs| bones.path(arms.fork, legs.fork));
         let is_neck = |child: &NodeId| {
-            !to_legs.contains(child) && arms.limbs.iter().all(|limb| limb[0] != *child)
+            let mut limbs = self.legs.iter().chain([arms]).flat_map(|pair| &pair.limbs);
+            !to_legs.contains(child) && limbs.all(|limb| limb[0] != *child)
         };
         let neck = bones.main_path(largest(
             bones.children(arms.fork).filter(is_neck),

@@ -17,7 +17,7 @@ mod upright;
 pub(crate) use body::{Body, feet, is_digit, is_fork, moves_whole_body};
 use bones::Bones;
 pub(crate) use contacts::foot_contacts;
-pub(crate) use gait::{FootState, Gait, Planted, runs};
+pub(crate) use gait::{FootState, Gait, Planted, quantile, runs};
 pub(crate) use humanoid::{
     Foot, Humanoid, Limb, LimbKind, Role, SIDES, Stance, is_bare_capture, twist_between,
     upright_axes,

@@ -10,6 +10,9 @@ use crate::file::{Diagnostic, Store};
 use crate::scene::{ClipId, Scene};
 use crate::solve::Edit;
 
+/// A mean angle between the bones, in degrees, that is plain to see.
+const POOR_FIT: f64 = 15.0;
+
 /// A callback that gets the name of some long work, the steps that are done, and their total.
 pub(super) type OnProgress = dyn FnMut(&str, u64, u64) + Send;
 
@@ -138,6 +141,11 @@ impl Loader {
             added.push(id.map_err(|error| Diagnostic::new(file, error.cause, error.cure))?);
             if let Some(report) = scene.retargeting() {
                 self.notes.push(report.to_string());
+                if report.mean_degrees > POOR_FIT {
+                    let cause = format!("the figure follows \"{}\" poorly", report.clip);
+                    let cure = "it lacks the joints, the range or the speed, or else `info` shows a wrong pair";
+                    self.warn(|| Diagnostic::new(file, cause, cure));
+                }
                 let new = report.notes.iter().filter(|own| !self.notes.contains(own));
                 self.notes.extend(Vec::from_iter(new.cloned()));
             }

@@ -26,7 +26,7 @@ pub use stage::{Camera, Lens, Light, StageError};
 pub(crate) use stage::{Floor, LightSource, MAX_LIGHTS, Stage};
 pub(crate) use survey::Survey;
 
-use crate::clip::{Clip, ClipError, DEFAULT_FPS};
+use crate::clip::{Clip, ClipError, ClipKind, DEFAULT_FPS};
 use crate::figure::{ChannelId, Direction, Figure, NodeId, NodeKind, Pose, UnknownName};
 use crate::shape::{Color, Shape};
 use crate::solve::{self, Goal};
@@ -142,6 +142,14 @@ impl Scene {
             .iter()
             .enumerate()
             .map(|(index, clip)| (ClipId(index), clip))
+    }
+
+    /// Whether it has a clip beside the active one, other than one that manikin generated.
+    pub(crate) fn has_other_clips(&self) -> bool {
+        let is_other = |(id, clip): (ClipId, &Clip)| {
+            Some(id) != self.playing && clip.kind() != ClipKind::Generated
+        };
+        self.clips().any(is_other)
     }
 
     /// The clip called `name`.

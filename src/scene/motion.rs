@@ -12,10 +12,9 @@ use crate::solve::{self, Edit, Edited, Matching, Retargeting, Subject};
 /// Where a retargeted clip came from.
 #[derive(Debug)]
 pub(crate) struct Origin {
-    /// The source, playing its clip. There is none once the clip has been edited.
-    pub(crate) source: Option<Scene>,
-    /// From the source's world to this one.
-    pub(crate) mapping: DAffine3,
+    /// The source, playing its clip, and the matrix from its world to this one. There is none if
+    /// the two do not move together, as after an edit.
+    pub(crate) ghost: Option<(Scene, DAffine3)>,
     report: Retargeting,
 }
 
@@ -80,8 +79,7 @@ impl Scene {
             base.map(|own| format!("the figure gains the joint {} to travel by", own.name())),
         );
         based.origins.push(Arc::new(Origin {
-            source: Some(source.clone()),
-            mapping: played.mapping,
+            ghost: played.mapping.map(|own| (source.clone(), own)),
             report,
         }));
         based.play(id);
@@ -139,9 +137,8 @@ impl Scene {
             .filter(|own| own.report.clip == name && *edit != Edit::LockFeet)
         {
             *origin = Arc::new(Origin {
-                source: None,
+                ghost: None,
                 report: origin.report.clone(),
-                ..**origin
             });
         }
         Ok(note)
@@ -150,7 +147,15 @@ impl Scene {
     fn join(&mut self, names: &[String], blend: f64) -> Result<(), ClipError> {
         let find = |name: &String| Ok(&self.clips[self.find_clip(name)?.0]);
         let clips = names.iter().map(find).collect::<Result<Vec<&Clip>, _>>();
-        let clips = clips.map_err(|own: UnknownName| ClipError::new(own.cause, own.cure))?;
+        let clips = clips.map_err(|own: UnknownName| {
+            ClipError::new(
+                own.cause,
+                format!(
+                    "{} (takes from other files come in with --motion)",
+                    own.cure
+                ),
+            )
+        })?;
         let joined = solve::join(
             &self.figure,
             &clips,

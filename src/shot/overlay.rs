@@ -101,9 +101,7 @@ impl Shot {
     /// The source of a retargeted clip, at the figure's size and always to its left in the picture.
     fn add_ghost(&self, list: &mut DrawList, seconds: f64) {
         let origin = self.scene.origin().filter(|_| self.view.overlays.ghost);
-        let Some((source, mapping)) =
-            origin.and_then(|own| Some((own.source.as_ref()?, own.mapping)))
-        else {
+        let Some((source, mapping)) = origin.and_then(|own| own.ghost.as_ref()) else {
             return;
         };
         let to_world = self.scene.figure().to_upright().transpose();

@@ -1,6 +1,7 @@
 //! A motion as a list of poses, to work on before it becomes a clip again.
 
 use super::mixer::Mixer;
+use super::range::keep_to_speed;
 use crate::clip::{Clip, ClipError, Recording, Repeat};
 use crate::figure::{ChannelId, Figure, Pose};
 
@@ -13,6 +14,8 @@ pub(super) struct Baked {
     pub(super) fps: f64,
     /// Whether it repeats. Its last pose is then the first of the next cycle.
     pub(super) is_cycle: bool,
+    /// Whether it started out within the limits of position and speed, and so must end within them.
+    pub(super) keeps_limits: bool,
 }
 
 impl Baked {
@@ -20,11 +23,55 @@ impl Baked {
     pub(super) fn of(figure: &Figure, clip: &Clip) -> Result<Self, ClipError> {
         let count = clip.frames() + u64::from(clip.is_cycle());
         Self::check_size(figure, count)?;
-        Ok(Self {
+        let mut baked = Self {
             poses: (0..count).map(|frame| clip.pose(figure, frame)).collect(),
             fps: clip.fps(),
             is_cycle: clip.is_cycle(),
-        })
+            keeps_limits: true,
+        };
+        baked.keeps_limits = !figure
+            .independent_channels()
+            .any(|id| baked.breaks_limits(id));
+        Ok(baked)
+    }
+
+    fn breaks_limits(&self, id: ChannelId) -> bool {
+        let channel = &self.figure()[id];
+        let is_too_fast = |pair: &[Pose]| {
+            (pair[1].get(id) - pair[0].get(id)).abs() * self.fps > 1.001 * channel.max_speed()
+        };
+        channel.is_limited()
+            && self
+                .poses
+                .iter()
+                .any(|own| channel.is_broken_by(own.get(id)))
+            || channel.max_speed().is_finite() && self.poses.windows(2).any(is_too_fast)
+    }
+
+    fn restore_limits(&mut self) {
+        let (count, pace) = (self.poses.len(), (self.fps, f64::INFINITY));
+        let broken = self
+            .figure()
+            .independent_channels()
+            .filter(|&id| self.breaks_limits(id));
+        let broken: Vec<ChannelId> = broken.collect();
+        // With a cycle on either side, the two ends of the middle one still meet.
+        let margin = if self.is_cycle && !broken.is_empty() {
+            count - 1
+        } else {
+            0
+        };
+        let (before, after) = (
+            self.poses[..margin].to_vec(),
+            self.poses[1..=margin].to_vec(),
+        );
+        self.poses.splice(..0, before);
+        self.poses.extend(after);
+        broken
+            .iter()
+            .for_each(|&id| keep_to_speed(&mut self.poses, id, pace));
+        self.poses.drain(..margin);
+        self.poses.truncate(count);
     }
 
     pub(super) fn check_size(figure: &Figure, frames: u64) -> Result<(), ClipError> {
@@ -42,7 +89,10 @@ impl Baked {
         self.poses[0].figure()
     }
 
-    pub(super) fn into_clip(self, name: &str) -> Result<Clip, ClipError> {
+    pub(super) fn into_clip(mut self, name: &str) -> Result<Clip, ClipError> {
+        if self.keeps_limits {
+            self.restore_limits();
+        }
         let figure = self.figure().clone();
         let channels: Vec<ChannelId> = figure.independent_channels().collect();
         let row = |pose: &Pose| Vec::from_iter(channels.iter().map(|&id| pose.get(id)));

@@ -62,7 +62,7 @@ struct Mover {
 }
 
 /// The errors of the tasks, a row for each number, and their derivatives, a column for each unknown.
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub(super) struct Linearization {
     pub(super) errors: DVector<f64>,
     pub(super) jacobian: DMatrix<f64>,

@@ -3,9 +3,10 @@
 //! It is damped least squares (Levenberg-Marquardt) with limits. It starts from the pose that it is
 //! given, so starting from the last frame's result keeps a motion on one solution.
 
-use nalgebra::{DMatrix, DVector};
+use nalgebra::DVector;
 
 use super::jacobian::{Linearization, Mechanism, Variable};
+use super::least_squares::LeastSquares;
 use super::task::Task;
 use crate::figure::{ChannelId, NodeId, Pose};
 
@@ -32,11 +33,22 @@ impl Effort {
         damping: 0.01,
         last_step: 1e-6,
     };
+    /// For such a start, if it need only show which solution it leads to.
+    pub(super) const ROUGH: Self = Self {
+        steps: 40,
+        last_step: 0.02,
+        ..Self::SEARCH
+    };
     /// For a start from the previous frame.
     pub(super) const TRACK: Self = Self {
         steps: 20,
         damping: 1e-5,
-        last_step: 4e-3,
+        last_step: 8e-3,
+    };
+    /// The same, if a few hundredths of a degree do not matter.
+    pub(super) const QUICK: Self = Self {
+        last_step: 0.03,
+        ..Self::TRACK
     };
 }
 
@@ -149,52 +161,27 @@ impl Solver {
     /// One step. A channel that would pass the end of its range stops there, and the others make up
     /// for it. `None` if the numbers are not finite.
     fn step(&self, pose: &Pose, ranges: &[[f64; 2]], damping: f64) -> Option<DVector<f64>> {
-        let mut stopped: Option<(Linearization, DVector<f64>)> = None;
+        let mut problem = LeastSquares::new(&self.now.jacobian, &self.now.errors);
+        let mut stopped = DVector::zeros(ranges.len());
         loop {
-            let free = stopped.as_ref().map_or(&self.now, |(free, _)| free);
-            let mut step = damped_least_squares(&free.jacobian, &free.errors, damping)?;
+            let mut step = problem.solve(damping)?;
             step *= MAX_STEP / step.amax().max(MAX_STEP);
-            let excess = |(column, id): (usize, ChannelId)| {
+            let allowed = |(column, id): (usize, ChannelId)| {
                 let unit = self.mechanism.unit(pose.figure(), id);
                 let [min, max] = ranges[column].map(|end| (end - pose.get(id)) / unit);
-                let allowed = step[column].clamp(min, max);
-                (allowed != step[column]).then(|| (column, allowed, (step[column] - allowed).abs()))
+                Some((column, step[column].clamp(min, max))).filter(|own| own.1 != step[column])
             };
-            let worst = self.columns().enumerate().filter_map(excess);
-            let Some((column, allowed, _)) = worst.max_by(|a, b| a.2.total_cmp(&b.2)) else {
-                return Some(stopped.into_iter().fold(step, |sum, (_, own)| sum + own));
+            let blocked: Vec<(usize, f64)> =
+                self.columns().enumerate().filter_map(allowed).collect();
+            let excess = |&(column, allowed): &(usize, f64)| (step[column] - allowed).abs();
+            let Some(worst) = blocked.iter().map(excess).reduce(f64::max) else {
+                return Some(step + stopped);
             };
-            let (free, taken) =
-                stopped.get_or_insert_with(|| (self.now.clone(), DVector::zeros(step.len())));
-            free.errors
-                .axpy(-allowed, &free.jacobian.column(column), 1.0);
-            free.jacobian.column_mut(column).fill(0.0);
-            taken[column] = allowed;
+            // One that passes its end only a little may not need to, once the others have stopped.
+            for &(column, allowed) in blocked.iter().filter(|own| excess(own) >= 0.3 * worst) {
+                problem.fix(column, allowed);
+                stopped[column] = allowed;
+            }
         }
     }
-}
-
-/// The x that makes |J x - e|² + damping |x|² least. It is (JᵀJ + damping I)⁻¹ Jᵀ e, and also
-/// Jᵀ (J Jᵀ + damping I)⁻¹ e, so the form with the smaller matrix is used.
-fn damped_least_squares(
-    jacobian: &DMatrix<f64>,
-    errors: &DVector<f64>,
-    damping: f64,
-) -> Option<DVector<f64>> {
-    // Cholesky's method reads only the lower triangle.
-    let factors = |matrix: &DMatrix<f64>| {
-        let size = matrix.ncols();
-        let product = DMatrix::from_fn(size, size, |row, column| match row.cmp(&column) {
-            std::cmp::Ordering::Less => 0.0,
-            std::cmp::Ordering::Equal => matrix.column(row).norm_squared() + damping,
-            std::cmp::Ordering::Greater => matrix.column(row).dot(&matrix.column(column)),
-        });
-        product.cholesky()
-    };
-    let x = if jacobian.ncols() <= jacobian.nrows() {
-        factors(jacobian)?.solve(&jacobian.tr_mul(errors))
-    } else {
-        jacobian.tr_mul(&factors(&jacobian.transpose())?.solve(errors))
-    };
-    (!x.is_empty() && x.iter().all(|value| value.is_finite())).then_some(x)
 }

@@ -98,6 +98,7 @@ fn a_looped_take_has_no_jump_at_its_seam_and_walks_on() {
     let looped = edited(take.clone(), &[Edit::Loop]);
     assert!(looped.clip().unwrap().is_endless());
     assert_eq!(looped.frames(), PERIOD);
+    assert_eq!(edited(walk(), &[Edit::Loop]).frames(), PERIOD);
     let usual = (1..take.frames() - 1)
         .map(|frame| jolt(&take, frame))
         .fold(0.0, f64::max);

@@ -2,7 +2,7 @@
 
 use manikin::check::Fault;
 use manikin::glam::DVec3;
-use manikin::{Clip, Scene};
+use manikin::{Clip, Edit, Scene};
 
 use crate::{HUMANOID, degrees_between, faults, largest_slide, position, read, rotation, walk};
 
@@ -190,4 +190,39 @@ fn arms_and_legs_may_hang_from_one_link() {
         [target_of("LeftForeArm"), target_of("RightLeg")],
         ["arm_left_4_joint", "leg_right_4_joint"]
     );
+}
+
+#[test]
+fn edits_keep_a_robot_within_its_limits() {
+    // Its right knee bends less than its left, and all its joints are slow.
+    let lopsided = HUMANOID
+        .replace("velocity=\"8\"", "velocity=\"1\"")
+        .replace("high=\"140\"", "high=\"${85 + 55 * y}\"");
+    let clips = vec!["walk".to_owned(); 2];
+    for edit in [
+        Edit::Mirror,
+        Edit::Loop,
+        Edit::LockFeet,
+        Edit::Join { clips, blend: 0.0 },
+    ] {
+        let mut robot = walking(&lopsided);
+        robot.edit(&edit).unwrap();
+        assert!(
+            !faults(&robot)
+                .iter()
+                .any(|own| matches!(own, Fault::Limit | Fault::Speed)),
+            "{edit}"
+        );
+    }
+}
+
+#[test]
+fn a_part_that_is_named_for_the_other_side_hides_no_limb() {
+    let toes = "<link name='${side}_left_toe'/><link name='${side}_right_toe'/>
+<joint name='${side}_left_fix' type='fixed'><parent link='leg_${side}_6'/><child link='${side}_left_toe'/></joint>
+<joint name='${side}_right_fix' type='fixed'><parent link='leg_${side}_6'/><child link='${side}_right_toe'/></joint>
+<xacro:hinge name=\"arm_${side}_1\"";
+    let robot = walking(&HUMANOID.replace("<xacro:hinge name=\"arm_${side}_1\"", toes));
+    assert!(largest_slide(&robot, ["leg_left_6", "leg_right_6"]) < 2e-4);
+    assert!(position(&robot, "base", 100).x > 1.0);
 }

@@ -248,7 +248,11 @@ impl<'a> Bones<'a> {
                 has_joint: all.has_joint || own.has_joint,
                 has_body: all.has_body || own.has_body,
                 has_anatomy: all.has_anatomy || own.has_anatomy,
-                sides: [0, 1].map(|side| all.sides[side] || own.sides[side]),
+                // A left arm is on the left, although its gripper has a right finger.
+                sides: match self.own_parts[parent.index()].sides {
+                    [false, false] => [0, 1].map(|side| all.sides[side] || own.sides[side]),
+                    named => named,
+                },
             };
         }
     }

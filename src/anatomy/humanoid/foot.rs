@@ -88,11 +88,12 @@ impl Foot {
         ([ankle, ankle - drop], depth.is_none())
     }
 
-    /// How far the foot's shapes reach below the ankle, if that can be a sole.
+    /// How far the foot's shapes reach below the ankle, if that can be a sole. A foot
+    /// without a joint may have its origin under it.
     fn sole_depth(&self, stance: &Stance, normal: DVec3) -> Option<f64> {
         let extent = self.extent(stance, frame(DVec3::X, normal))?;
         Some(-f64::from(extent.min().y))
-            .filter(|depth| (0.0..0.4 * self.leg_length).contains(depth))
+            .filter(|depth| (-0.1..0.4).contains(&(depth / self.leg_length)))
     }
 
     /// The bounds of the foot's shapes and of every skin, from the ankle and along `axes`.

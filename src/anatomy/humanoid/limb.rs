@@ -189,7 +189,7 @@ impl Search<'_> {
     ) -> Option<(usize, usize, Option<usize>)> {
         const MAX_CANDIDATES: usize = 24;
         let given = given.map(|own| self.path.iter().position(|&node| Some(node) == own));
-        // A joint that lies where one of the opposite limb's does is still in the trunk.
+        // A ball joint that lies where one of the opposite limb's does is still in the trunk.
         let near = 1e-3 * self.distance(0, self.path.len() - 1);
         let is_central = |at: usize| {
             (opposite.iter().take(2))
@@ -197,7 +197,10 @@ impl Search<'_> {
         };
         let is_candidate = |&at: &usize| {
             let is_given = given.contains(&Some(at)) && self.turns(at);
-            is_given || self.bends(at) && !is_digit(self.figure, self.path[at]) && !is_central(at)
+            is_given
+                || self.bends(at)
+                    && !is_digit(self.figure, self.path[at])
+                    && !(self.is_ball(at) && is_central(at))
         };
         let all = (0..self.path.len()).filter(is_candidate);
         let candidates: Vec<usize> = all.take(MAX_CANDIDATES).collect();

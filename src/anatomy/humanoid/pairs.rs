@@ -40,7 +40,13 @@ pub(super) fn layout_of_person(
     let is_built = bones.figure.kind_at(layout.top) != FigureKind::Performer;
     let left = bones.figure.to_upright().transpose().x_axis.truncate();
     for pair in layout.legs.iter_mut().chain(&mut layout.arms) {
-        if is_built && !pair.has_named_sides && pair.across(rest).dot(left) < 0.0 {
+        let is_called_left = bones.figure[pair.limbs[1][0]]
+            .name()
+            .to_lowercase()
+            .contains("left");
+        if !pair.has_named_sides
+            && (is_called_left || is_built && pair.across(rest).dot(left) < 0.0)
+        {
             pair.limbs.reverse();
         }
         let is_swapped = |&(node, role): &(NodeId, Role)| matches!(role, Role::Limb(_, side, _) if pair.limbs[1 - side].contains(&node));

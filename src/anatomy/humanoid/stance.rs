@@ -83,7 +83,11 @@ impl Stance {
             axes.find(|axis| axis.dot(vector) > 0.9).unwrap_or(vector)
         };
         let [left, up] = outline.left_and_up(&self.world, self.up());
-        let axes = frame(snapped(left), snapped(up));
+        // The hips of a flat figure lie in one point.
+        let axes = frame(
+            snapped(left.normalize_or(self.axes * DVec3::X)),
+            snapped(up),
+        );
         Self { axes, ..self }
     }
 

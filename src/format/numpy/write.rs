@@ -153,7 +153,7 @@ pub(super) fn write(
 
     let losses = [
         (has_own_meshes(figure), "meshes, skins and morph targets"),
-        (sampler.scene.clips().len() > 1, "the other clips"),
+        (sampler.scene.has_other_clips(), "the other clips"),
         (sampler.skips_rows(), ROWS_BETWEEN_FRAMES),
     ];
     Ok(losses

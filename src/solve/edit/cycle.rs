@@ -126,7 +126,7 @@ impl Search {
         best.map(|(_, pair)| pair)
     }
 
-    /// The gap at the seam, for the amount of motion in the cycle. Otherwise a pause would be best.
+    /// The gap at the seam, for the pace of the cycle. Otherwise a pause would be best.
     fn cost(&self, (start, end): (usize, usize)) -> f64 {
         let gap = |start: usize, end: usize| distance(&self.shapes[start], &self.shapes[end]);
         let beside = if end + self.ahead < self.shapes.len() {
@@ -135,8 +135,11 @@ impl Search {
             let back = self.ahead.min(start - self.first);
             gap(start - back, end - back)
         };
-        let all = self.moved[self.moved.len() - 1];
-        (gap(start, end) + beside + 1e-4 * all) / (self.moved[end] - self.moved[start])
+        let pace =
+            |from: usize, to: usize| (self.moved[to] - self.moved[from]) / (to - from) as f64;
+        // Gaps under a frame's motion are all as good, and then the shorter cycle wins.
+        let visible = gap(start, end) + beside + pace(self.first, self.moved.len() - 1);
+        visible / pace(start, end) * (1.0 + 0.05 * (end - start) as f64 / self.shortest as f64)
     }
 }
 

@@ -48,6 +48,7 @@ pub(crate) fn join(
             let t = smoothstep((index + 1) as f64 / (overlap + 1) as f64);
             mixer.offset(own, [&own.clone(), other], t);
         }
+        joined.keeps_limits &= next.keeps_limits;
         joined.poses.extend(next.poses.drain(overlap..));
     }
     Edited::of(joined, name, None)
@@ -67,6 +68,7 @@ fn resampled(figure: &Figure, clip: &Clip, fps: f64) -> Result<Baked, ClipError>
         poses: (0..=(seconds * fps + 0.01) as u64).map(pose).collect(),
         fps,
         is_cycle: false,
+        ..own
     })
 }
 

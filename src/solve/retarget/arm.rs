@@ -9,13 +9,11 @@ use std::ops::Range;
 
 use glam::DQuat;
 
-use super::tracker::{FIRST_RESTARTS, SourceFrame, Tracker, largest_turn};
+use super::tracker::{FIRST_RESTARTS, STUCK, SourceFrame, Tracker, largest_turn};
 use crate::figure::{ChannelId, Pose};
 use crate::solve::task::Task;
 
-/// With a larger error than this, in radians, an arm is stuck.
-const STUCK: f64 = 0.35;
-/// How many other starts are tried then, and the seconds until the next try.
+/// How many other starts are tried when an arm is stuck, and the seconds until the next try.
 const RESTARTS: usize = 4;
 const RETRY: f64 = 0.2;
 /// The seconds for which another solution is traced back.

@@ -104,6 +104,13 @@ impl Humanoids<'_> {
                 weight: HIP_LINE,
             });
         }
+        let has_length = |bone: &Bone, at: usize| {
+            let [from, to] = bone.ends[at].map(|own| own.position(&self.bodies[at].stance.world));
+            from.distance(to) > 1e-3 * self.bodies[at].limb_length()
+        };
+        group
+            .bones
+            .retain(|own| has_length(own, 0) && has_length(own, 1));
         if let (Some(legs), Some(arms)) = (legs, arms) {
             group.bones.push(Bone {
                 name: "trunk".to_owned(),

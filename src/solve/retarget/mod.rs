@@ -6,9 +6,9 @@
 mod arm;
 mod by_name;
 mod by_role;
+mod floor;
 mod passes;
 mod plan;
-mod range;
 mod report;
 mod toes;
 mod tracker;
@@ -27,6 +27,10 @@ use super::root::Root;
 use crate::anatomy::{Gait, Humanoid, Planted, Role, Stance};
 use crate::clip::{Clip, ClipError};
 use crate::figure::{Figure, NodeId, Pose};
+
+/// A result with a larger mean angle to its source is refused: for humanoids, whose limits may
+/// explain it, and for other figures, which must then have been matched wrongly.
+const MOST_DEGREES: [f64; 2] = [45.0, 30.0];
 
 /// A figure, and a motion of its own if it has one.
 #[derive(Clone, Copy)]
@@ -51,8 +55,8 @@ enum Kind {
 pub(crate) struct Played {
     pub(crate) clip: Clip,
     pub(crate) report: Retargeting,
-    /// From the source's world to the target's.
-    pub(crate) mapping: DAffine3,
+    /// From the source's world to the target's, unless the target stays behind as the source travels.
+    pub(crate) mapping: Option<DAffine3>,
 }
 
 impl<'a> Matching<'a> {
@@ -112,6 +116,11 @@ impl<'a> Matching<'a> {
             Kind::Humanoids(bodies) => bodies[1].stance.figure(),
             Kind::SameSkeleton(plan) => plan.figures()[1],
         };
+        let most_degrees = if matches!(self.kind, Kind::Humanoids(_)) {
+            MOST_DEGREES[0]
+        } else {
+            MOST_DEGREES[1]
+        };
         let mut source = Baked::of(figure, clip)?;
         let has_speed_limits = target
             .channels()
@@ -126,12 +135,30 @@ impl<'a> Matching<'a> {
             }
             Kind::SameSkeleton(mut plan) => {
                 plan.copy_morphs();
-                let poses = Passes::new(&plan, &source, None, None, 1.0).run(&mut report, progress);
-                let mapping = plan.mapping();
-                (*plan, poses, mapping)
+                let mut poses =
+                    Passes::new(&plan, &source, None, None, 1.0).run(&mut report, progress);
+                let (lift, mut mapping) = (
+                    floor::match_height(&mut poses, &source.poses, plan.scale),
+                    plan.mapping(),
+                );
+                mapping.translation = target.up().vector().as_dvec3() * lift;
+                (*plan, poses, Some(mapping))
             }
         };
-        let mut baked = Baked { poses, ..source };
+        if report.mean_degrees > most_degrees && self.given.is_empty() {
+            return Err(ClipError::new(
+                format!(
+                    "the motion does not fit the figure: its bones would point {:.0} degrees from the source's on average",
+                    report.mean_degrees
+                ),
+                "use a motion of a like figure; to play it anyway, confirm one pair with --match TARGET=SOURCE",
+            ));
+        }
+        let mut baked = Baked {
+            poses,
+            keeps_limits: true,
+            ..source
+        };
         if baked.is_cycle {
             super::edit::close(&mut baked, None);
         }
@@ -149,7 +176,7 @@ impl<'a> Matching<'a> {
         source: &Baked,
         report: &mut Retargeting,
         progress: &mut dyn FnMut(u64, u64),
-    ) -> (Plan, Vec<Pose>, DAffine3) {
+    ) -> (Plan, Vec<Pose>, Option<DAffine3>) {
         let gait = Gait::of(bodies[1], &source.poses, source.fps, Planted::Still);
         let soles = (!walk::have_same_legs(bodies)).then(|| {
             let own = walk::own_gait(bodies[0], self.target.clip);
@@ -165,7 +192,7 @@ impl<'a> Matching<'a> {
         let walk = (gait.as_ref())
             .and_then(|gait| Walk::new(bodies, &plan, gait, soles.map(|own| own[0])));
         report.notes.extend(notes(bodies, walk.as_ref()));
-        let mapping = walk.as_ref().map_or(plan.mapping(), |own| own.mapping);
+        let mapping = walk.as_ref().map(|own| own.mapping);
         let pivot = walk.is_none().then(|| bodies[1].pelvis());
         let poses =
             Passes::new(&plan, source, walk, pivot, bodies[0].limb_length()).run(report, progress);

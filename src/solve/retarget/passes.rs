@@ -8,13 +8,13 @@ use glam::{DQuat, DVec3};
 
 use super::arm::Arm;
 use super::plan::Plan;
-use super::range::{StepLimits, keep_to_speed};
 use super::report::Retargeting;
 use super::tracker::{FIRST_RESTARTS, SourceFrame, Tracker, largest_turn};
 use super::walk::{Step, Walk};
 use crate::anatomy::{FootState, twist_between, upright_axes};
 use crate::figure::{ChannelId, Linkage, NodeId, Pose};
 use crate::solve::baked::Baked;
+use crate::solve::range::{SPEED_GAIN, StepLimits, keep_to_speed};
 
 /// From one frame to the next, a solved hinge turns at most this many times as far as any bone of
 /// the source does, plus these degrees a second.
@@ -119,7 +119,7 @@ impl<'a> Passes<'a> {
                     fps,
                     max_turn: self.max_turns[frame],
                 };
-                body.refine(&mut rest[0], &tasks, |id| {
+                body.settle(&mut rest[0], &tasks, |id| {
                     limits.range(&self.plan.stances[0].pose, id)
                 });
             }
@@ -130,11 +130,11 @@ impl<'a> Passes<'a> {
         }
         let first = usize::from(self.source.motion.opens_on_calibration());
         for &id in self.arms.iter().flat_map(|own| &own.tracker.hinges) {
-            keep_to_speed(&mut poses[first..], id, fps);
+            keep_to_speed(&mut poses[first..], id, (fps, SPEED_GAIN));
         }
         self.finish(&mut poses, report);
         for id in self.walk.iter().flat_map(Walk::bent_channels) {
-            keep_to_speed(&mut poses[first..], id, fps);
+            keep_to_speed(&mut poses[first..], id, (fps, SPEED_GAIN));
         }
         poses
     }

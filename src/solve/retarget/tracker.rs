@@ -12,6 +12,8 @@ use crate::solve::task::{Aim, Task};
 
 /// The weight that draws a hinge to its usual value, which settles what nothing else does.
 const POSTURE: f64 = 0.03;
+/// With a larger error than this, in radians, other starts are worth trying.
+pub(super) const STUCK: f64 = 0.35;
 /// The other starts that are tried for hinges on the first frame. Three hinges have two solutions.
 pub(super) const FIRST_RESTARTS: Range<usize> = 1..13;
 
@@ -94,7 +96,23 @@ impl<'a> Tracker<'a> {
         tasks: &[Task],
         range: impl Fn(ChannelId) -> [f64; 2],
     ) -> f64 {
-        self.solver.solve(pose, tasks, range, Effort::TRACK)
+        // Hinges can seldom follow exactly. Ball joints can, and then should.
+        let effort = if self.hinges.is_empty() {
+            Effort::TRACK
+        } else {
+            Effort::QUICK
+        };
+        self.solver.solve(pose, tasks, range, effort)
+    }
+
+    /// As `refine`, for tasks that hold the feet, and so must be met closely.
+    pub(super) fn settle(
+        &mut self,
+        pose: &mut Pose,
+        tasks: &[Task],
+        range: impl Fn(ChannelId) -> [f64; 2],
+    ) {
+        self.solver.solve(pose, tasks, range, Effort::TRACK);
     }
 
     /// Makes `pose` the best result within the limits, from itself and from the `restarts` with these
@@ -107,16 +125,19 @@ impl<'a> Tracker<'a> {
     ) -> f64 {
         let figure = self.stance.figure();
         let range = |id: ChannelId| [figure[id].min(), figure[id].max()];
-        let mut least = self.solver.solve(pose, tasks, range, Effort::SEARCH);
-        for restart in restarts.take_while(|_| !self.hinges.is_empty()) {
+        let mut least = self.solver.solve(pose, tasks, range, Effort::ROUGH);
+        for restart in restarts {
+            if least < STUCK || self.hinges.is_empty() {
+                break;
+            }
             let mut other = pose.clone();
             self.solver.scatter(&mut other, range, restart);
-            let error = self.solver.solve(&mut other, tasks, range, Effort::SEARCH);
+            let error = self.solver.solve(&mut other, tasks, range, Effort::ROUGH);
             if error < 0.95 * least {
                 (*pose, least) = (other, error);
             }
         }
-        least
+        self.refine(pose, tasks, range)
     }
 
     /// Gives the group's joints in `pose` the values that they have in `model`.

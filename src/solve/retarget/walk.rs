@@ -37,6 +37,9 @@ pub(super) struct Walk<'a> {
     up: DVec3,
     /// How high the target's ankle and toe stand.
     heights: [f64; 2],
+    /// How low they may go. Only legs of the source's build follow it under the floor, as they
+    /// then need no correction at all.
+    lowest: [f64; 2],
     /// How much higher its toe stands than the mapping puts the source's.
     toe_lift: f64,
     toes: Vec<Toes>,
@@ -89,6 +92,7 @@ impl<'a> Walk<'a> {
             ),
             up,
             heights,
+            lowest: soles.map_or([f64::NEG_INFINITY; 2], |_| heights),
             toe_lift: heights[1] - scaled[1] - lift,
             is_sole_guessed,
         })
@@ -151,7 +155,10 @@ impl<'a> Walk<'a> {
                 let [ankle, toe] = self.gait.feet[frame][side]
                     .points
                     .map(|own| self.mapping.transform_point3(own));
-                [ankle, toe + self.up * self.toe_lift]
+                let points = [ankle, toe + self.up * self.toe_lift];
+                [0, 1].map(|at| {
+                    points[at] + self.up * (self.lowest[at] - points[at].dot(self.up)).max(0.0)
+                })
             };
             Footing::plan(
                 &self.feet[side],

@@ -130,7 +130,7 @@ fn losses(scene: &Scene, hierarchy: &Hierarchy) -> Vec<String> {
             hierarchy.loses_scale,
             "scale (it is baked into the joints' positions)",
         ),
-        (scene.clips().len() > 1, "the other clips"),
+        (scene.has_other_clips(), "the other clips"),
         (
             scene.clip().is_some_and(|clip| clip.is_endless()),
             "that the clip is endless",

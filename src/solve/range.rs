@@ -4,7 +4,7 @@ use crate::figure::{Channel, ChannelId, Motion, Pose};
 
 /// The most degrees a second that a hinge speeds up by in one frame. A glitch in a capture then
 /// does not become a jolt. It may slow down at once, so it never overshoots.
-const SPEED_GAIN: f64 = 380.0;
+pub(super) const SPEED_GAIN: f64 = 380.0;
 
 /// What bounds the values on one frame, beside the channels' own limits of position and speed.
 #[derive(Clone, Copy)]
@@ -22,7 +22,12 @@ impl StepLimits<'_> {
     /// The least and the greatest value of a channel of `pose`.
     pub(super) fn range(self, pose: &Pose, id: ChannelId) -> [f64; 2] {
         let values = [self.earlier, self.previous].map(|own| Some(own?.get(id)));
-        range_after(&pose.figure()[id], values, self.fps, self.max_turn)
+        range_after(
+            &pose.figure()[id],
+            values,
+            (self.fps, SPEED_GAIN),
+            self.max_turn,
+        )
     }
 }
 
@@ -30,7 +35,7 @@ impl StepLimits<'_> {
 fn range_after(
     channel: &Channel,
     [earlier, previous]: [Option<f64>; 2],
-    fps: f64,
+    (fps, gain): (f64, f64),
     max_turn: f64,
 ) -> [f64; 2] {
     let Some(previous) = previous else {
@@ -40,9 +45,7 @@ fn range_after(
         let mut step = channel.max_speed() / fps;
         if channel.motion() == Motion::Rotate {
             let last_step = earlier.map_or(f64::INFINITY, |own| sign * (previous - own));
-            step = step
-                .min(max_turn)
-                .min(last_step.max(0.0) + SPEED_GAIN / fps);
+            step = step.min(max_turn).min(last_step.max(0.0) + gain / fps);
         }
         channel.clamp(previous + sign * step)
     })
@@ -50,12 +53,13 @@ fn range_after(
 
 /// Slows `channel` down in `poses` wherever it is too fast or too sudden. It takes the mean of doing
 /// so forwards and backwards, so the channel sets off early and arrives late by the same time.
-pub(super) fn keep_to_speed(poses: &mut [Pose], id: ChannelId, fps: f64) {
+/// `pace` is the frame rate, and the most degrees a second to speed up by in a frame.
+pub(super) fn keep_to_speed(poses: &mut [Pose], id: ChannelId, pace: (f64, f64)) {
     let Some(channel) = poses.first().map(|own| own.figure()[id].clone()) else {
         return;
     };
     let follow = |last: &mut [Option<f64>; 2], pose: &Pose| {
-        let [min, max] = range_after(&channel, *last, fps, f64::INFINITY);
+        let [min, max] = range_after(&channel, *last, pace, f64::INFINITY);
         *last = [last[1], Some(pose.get(id).clamp(min, max))];
         last[1]
     };
