@@ -251,14 +251,30 @@ pub(crate) fn mirror_pairs(figure: &Figure) -> Vec<[NodeId; 2]> {
             .zip(figure.nodes().iter().map(Node::id))
     };
     let by_name: HashMap<&str, NodeId> = nodes().collect();
+    // Some exporters number every node, as in `LeftArm_09` and `RightArm_033`.
+    let mut unnumbered = HashMap::<&str, Option<NodeId>>::new();
+    for (name, id) in nodes() {
+        let entry = unnumbered.entry(without_number(name));
+        entry.and_modify(|own| *own = None).or_insert(Some(id));
+    }
     let mirror_pair = |(name, left): (&str, NodeId)| {
         // Each performer may have a namespace of their own.
-        let (namespace, name) = name.split_at(name.len() - without_namespace(&figure[left]).len());
-        let right = names_for_right(name)
-            .find_map(|name| by_name.get(format!("{namespace}{name}").as_str()))?;
-        Some([left, *right])
+        let (namespace, own) = name.split_at(name.len() - without_namespace(&figure[left]).len());
+        let others = || names_for_right(own).map(|other| format!("{namespace}{other}"));
+        let right = others().find_map(|other| by_name.get(other.as_str()).copied());
+        let but_for_number = || {
+            unnumbered[without_number(name)]?;
+            others().find_map(|other| *unnumbered.get(without_number(&other))?)
+        };
+        Some([left, right.or_else(but_for_number)?])
     };
     nodes().filter_map(mirror_pair).collect()
+}
+
+/// `name` without an ending such as `_09`.
+fn without_number(name: &str) -> &str {
+    let stem = name.trim_end_matches(|own: char| own.is_ascii_digit());
+    stem.strip_suffix('_').unwrap_or(name)
 }
 
 /// Whether `right` is the name on the right side for what is called `left` on the left.

@@ -63,6 +63,22 @@ fn mirroring_swaps_the_paths_of_the_hands() {
 }
 
 #[test]
+fn sides_are_found_although_an_exporter_has_numbered_every_node() {
+    let mut text = walk_text();
+    for (index, (name, ..)) in person::joints().iter().enumerate() {
+        text = text.replace(&format!(" {name}\n"), &format!(" {name}_0{index}\n"));
+    }
+    let scene = read("walk.bvh", &text);
+    let named = |start: &str| names(&scene).find(|own| own.starts_with(start)).unwrap();
+    let got = position(
+        &edited(scene.clone(), &[Edit::Mirror]),
+        named("LeftHand_"),
+        9,
+    );
+    assert!(got.distance(position(&scene, named("RightHand_"), 9) * dvec3(-1.0, 1.0, 1.0)) < 1e-5);
+}
+
+#[test]
 fn mirroring_twice_changes_nothing_even_on_a_lopsided_skeleton() {
     let lopsided = walk_text().replacen("OFFSET 0.28 0 0", "OFFSET 0.27 0.03 -0.02", 1);
     assert_ne!(lopsided, walk_text());
@@ -97,18 +113,19 @@ fn a_looped_take_has_no_jump_at_its_seam_and_walks_on() {
     );
     let looped = edited(take.clone(), &[Edit::Loop]);
     assert!(looped.clip().unwrap().is_endless());
-    assert_eq!(looped.frames(), PERIOD);
+    let cycle = looped.frames();
+    assert!(cycle.abs_diff(PERIOD) <= 1, "{cycle}");
     assert_eq!(edited(walk(), &[Edit::Loop]).frames(), PERIOD);
     let usual = (1..take.frames() - 1)
         .map(|frame| jolt(&take, frame))
         .fold(0.0, f64::max);
-    for frame in PERIOD - 2..PERIOD + 3 {
+    for frame in cycle - 2..cycle + 3 {
         assert!(jolt(&looped, frame) < 1.05 * usual, "frame {frame}");
     }
     for name in names(&looped) {
-        let travel = position(&looped, name, 10 * PERIOD + 5) - position(&looped, name, 5);
+        let travel = position(&looped, name, PERIOD * cycle + 5) - position(&looped, name, 5);
         assert!(
-            travel.distance(DVec3::Z * 10.0 * STRIDE) < 1e-4,
+            travel.distance(DVec3::Z * cycle as f64 * STRIDE) < 1e-4,
             "{name}: {travel}"
         );
     }

@@ -80,3 +80,14 @@ fn the_optional_keys_keep_their_meaning() {
     // The latch, which comes last, rests outside its limits.
     assert_eq!(scene.pose_at(0.25).values(), [0.0, 0.0, 90.0, 0.0]);
 }
+
+#[test]
+fn the_keys_that_make_clips_keep_their_meaning() {
+    let mut scene = open(in_repo("tests/fixtures/format-1/motion-keys.toml"))
+        .unwrap()
+        .scene;
+    assert_near(place(&scene, 5, "cart"), [15.0, 0.0, 0.0], "five cycles");
+    // The guest goes 4 along X, and then again from there.
+    scene.play(scene.find_clip("guest_joined").unwrap());
+    assert_near(place(&scene, 2, "guest_hips"), [8.0, 0.0, 0.0], "joined");
+}

@@ -77,7 +77,8 @@ fn each_table_has_the_readers_keys() {
 fn the_fixture_and_the_reference_have_every_key() {
     let (fixture, reference) = (
         text_of("tests/fixtures/format-1/rig.toml")
-            + &text_of("tests/fixtures/format-1/optional-keys.toml"),
+            + &text_of("tests/fixtures/format-1/optional-keys.toml")
+            + &text_of("tests/fixtures/format-1/motion-keys.toml"),
         text_of("docs/rig-format.md"),
     );
     let words: BTreeSet<&str> = fixture

@@ -22,7 +22,7 @@ fn a_dropped_take_is_offered_only_if_it_fits() {
 
 #[test]
 fn a_take_plays_with_its_ghost_and_is_saved_as_a_use_that_names_it() {
-    let bvh = "HIERARCHY ROOT hip { OFFSET 0 0 0 CHANNELS 1 Xrotation End Site { OFFSET 0 -1 0 } }
+    let bvh = "HIERARCHY\nROOT hip\n{\nOFFSET 0 0 0\nCHANNELS 1 Xrotation\nEnd Site\n{\nOFFSET 0 -1 0\n}\n}
 MOTION\nFrames: 2\nFrame Time: 0.1\n0\n0\n";
     let mut fixture = Fixture::new("leg.bvh", bvh);
     let take: PathBuf = fixture.folder.path().join("kick.bvh");
