@@ -4,7 +4,7 @@ use crate::figure::{Channel, ChannelId, Motion, Pose};
 
 /// The most degrees a second that a hinge speeds up by in one frame. A glitch in a capture then
 /// does not become a jolt. It may slow down at once, so it never overshoots.
-pub(super) const SPEED_GAIN: f64 = 380.0;
+pub(super) const SPEED_GAIN: f64 = 340.0;
 
 /// What bounds the values on one frame, beside the channels' own limits of position and speed.
 #[derive(Clone, Copy)]

@@ -7,10 +7,9 @@
 use std::collections::VecDeque;
 use std::ops::Range;
 
-use glam::DQuat;
-
-use super::tracker::{FIRST_RESTARTS, STUCK, SourceFrame, Tracker, largest_turn};
-use crate::figure::{ChannelId, Pose};
+use super::tracker::{FIRST_RESTARTS, STUCK, SourceFrame, Tracker};
+use crate::figure::Pose;
+use crate::solve::range::StepLimits;
 use crate::solve::task::Task;
 
 /// How many other starts are tried when an arm is stuck, and the seconds until the next try.
@@ -33,8 +32,6 @@ pub(super) struct Arm<'a> {
     fps: f64,
     /// The latest frames, the last one first.
     recent: VecDeque<Solved>,
-    /// The rotation of each joint in the world, on the last frame.
-    rotations: Vec<DQuat>,
     /// For how many frames it has been stuck.
     stuck: usize,
     /// The numbers of the starts that it tried last.
@@ -47,14 +44,13 @@ impl<'a> Arm<'a> {
             tracker,
             fps,
             recent: VecDeque::new(),
-            rotations: Vec::new(),
             stuck: 0,
             restarts: FIRST_RESTARTS,
         }
     }
 
     /// Solves the last of `poses`, and may revise those before it. No hinge, and no bone that hinges
-    /// move, turns by over `max_turn` degrees. Speed limits are left for later.
+    /// move, turns by over `max_turn` degrees.
     pub(super) fn follow(&mut self, poses: &mut [Pose], source: SourceFrame<'_>, max_turn: f64) {
         let tasks = self.tracker.tasks(source);
         let error = match poses {
@@ -78,40 +74,19 @@ impl<'a> Arm<'a> {
         {
             self.try_another_way(poses);
         }
-        self.restrain(poses, max_turn);
+        self.tracker.restrain(poses, max_turn);
     }
 
     fn go_on(&mut self, neighbour: &Pose, pose: &mut Pose, tasks: &[Task], max_turn: f64) -> f64 {
-        let range = |id: ChannelId| {
-            [-max_turn, max_turn].map(|own| neighbour.figure()[id].clamp(neighbour.get(id) + own))
+        let limits = StepLimits {
+            previous: Some(neighbour),
+            earlier: None,
+            fps: self.fps,
+            max_turn,
         };
         self.tracker.copy(neighbour, pose);
-        self.tracker.refine(pose, tasks, range)
-    }
-
-    /// Holds the last of `poses` back if its hinges together turn a bone too far.
-    fn restrain(&mut self, poses: &mut [Pose], max_turn: f64) {
-        let turn = self.note_rotations(&poses[poses.len() - 1]);
-        if let [.., previous, pose] = poses
-            && turn > max_turn
-        {
-            for &id in &self.tracker.hinges {
-                pose.set(
-                    id,
-                    previous.get(id) + (pose.get(id) - previous.get(id)) * max_turn / turn,
-                );
-            }
-            self.note_rotations(pose);
-        }
-    }
-
-    /// Returns the most degrees that a joint has turned in the world since the last call.
-    fn note_rotations(&mut self, pose: &Pose) -> f64 {
-        let (joints, world) = (&self.tracker.group.joints, self.tracker.world(pose));
-        largest_turn(
-            &mut self.rotations,
-            joints.iter().map(|&own| world.rotation(own)).collect(),
-        )
+        self.tracker
+            .refine(pose, tasks, |id| limits.range(neighbour, id))
     }
 
     fn try_another_way(&mut self, poses: &mut [Pose]) {
@@ -124,7 +99,8 @@ impl<'a> Arm<'a> {
             let way = self.trace_back(poses, other, error);
             if let Some((first, _)) = way.last() {
                 self.ease_into(&mut poses[..=last + 1 - way.len()], first);
-                (self.stuck, self.rotations) = (0, Vec::new());
+                self.stuck = 0;
+                self.tracker.rotations.clear();
             }
             for (back, (pose, error)) in way.into_iter().enumerate() {
                 (poses[last - back], self.recent[back].error) = (pose, error);

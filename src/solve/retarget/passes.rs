@@ -20,6 +20,8 @@ use crate::solve::range::{SPEED_GAIN, StepLimits, keep_to_speed};
 /// the source does, plus these degrees a second.
 const TURN_FACTOR: f64 = 1.5;
 const TURN_ALLOWANCE: f64 = 150.0;
+/// A leg may turn this much further than an arm before it is held back, as that moves a planted foot.
+const LEG_ALLOWANCE: f64 = 1.25;
 
 pub(super) struct Passes<'a> {
     plan: &'a Plan,
@@ -122,6 +124,7 @@ impl<'a> Passes<'a> {
                 body.settle(&mut rest[0], &tasks, |id| {
                     limits.range(&self.plan.stances[0].pose, id)
                 });
+                body.restrain(&mut poses[..=frame], LEG_ALLOWANCE * self.max_turns[frame]);
             }
             for arm in &mut self.arms {
                 arm.follow(&mut poses[..=frame], source, self.max_turns[frame]);

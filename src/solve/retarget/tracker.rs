@@ -34,6 +34,8 @@ pub(super) struct Tracker<'a> {
     pub(super) hinges: Vec<ChannelId>,
     /// For each hinge, the source's channel that is just like it, if there is one.
     namesakes: Vec<Option<ChannelId>>,
+    /// The rotation of each joint in the world, on the last frame that was restrained.
+    pub(super) rotations: Vec<DQuat>,
 }
 
 impl<'a> Tracker<'a> {
@@ -64,6 +66,7 @@ impl<'a> Tracker<'a> {
             stance,
             namesakes: hinges.iter().map(namesake).collect(),
             hinges,
+            rotations: Vec::new(),
             solver: Solver::new(stance, variables, nodes, length),
         }
     }
@@ -138,6 +141,41 @@ impl<'a> Tracker<'a> {
             }
         }
         self.refine(pose, tasks, range)
+    }
+
+    /// Holds the last of `poses` back if its hinges together turn a bone by over `max_turn` degrees.
+    pub(super) fn restrain(&mut self, poses: &mut [Pose], max_turn: f64) {
+        if self.hinges.is_empty() {
+            return;
+        }
+        let turn = self.note_rotations(&poses[poses.len() - 1]);
+        if let [.., previous, pose] = poses
+            && turn > max_turn
+        {
+            let (t, variables) = (max_turn / turn, &self.solver.mechanism.variables);
+            pose.change(|_, values| {
+                for id in self.hinges.iter().map(|own| own.index()) {
+                    values[id] = previous.values()[id] + t * (values[id] - previous.values()[id]);
+                }
+                for variable in variables {
+                    if let Variable::Ball(ball) = variable {
+                        ball.set(
+                            ball.rotation_in(previous.values())
+                                .slerp(ball.rotation_in(values), t),
+                            values,
+                        );
+                    }
+                }
+            });
+            self.note_rotations(pose);
+        }
+    }
+
+    /// Returns the most degrees that a joint has turned in the world since the last call.
+    fn note_rotations(&mut self, pose: &Pose) -> f64 {
+        let (joints, world) = (&self.group.joints, self.world(pose));
+        let rotations = joints.iter().map(|&own| world.rotation(own)).collect();
+        largest_turn(&mut self.rotations, rotations)
     }
 
     /// Gives the group's joints in `pose` the values that they have in `model`.
