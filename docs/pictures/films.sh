@@ -7,4 +7,4 @@ manikin=${MANIKIN:-manikin}
 
 "$manikin" render demo:robot -o "$here/robot.gif" --size 480x400
 "$manikin" render demo:robot -o "$here/strobe.png" --strobe 7 --size 1400x420 --view side --background white
-"$manikin" render "$here/motion.toml" -o "$here/motion.gif" --size 880x400 --view 20,8 --zoom 1.2
+"$manikin" render "$here/motion.toml" -o "$here/motion.gif" --size 880x360 --view 20,8

@@ -10,8 +10,9 @@ use glam::DVec3;
 use super::task::{Aim, Place, Task};
 use crate::anatomy::{Foot, FootState, Gait, runs};
 
-/// How strongly a point is held while it is planted, and while it swings.
+/// How strongly a point is held while it is planted, while it would dip into the floor, and otherwise.
 const PLANTED: f64 = 30.0;
+const SKIMMING: f64 = 8.0;
 const SWINGING: f64 = 0.3;
 /// How strongly a planted foot keeps its rotation. Its two points alone would let it roll over.
 const SOLE: f64 = 0.5;
@@ -83,7 +84,7 @@ impl Plants<'_> {
     }
 
     /// The weight of the ankle, for `point` 0, or of the toe, on each frame.
-    fn weights(self, point: usize) -> Vec<f64> {
+    fn weights(self, point: usize, skims: &[[bool; 2]]) -> Vec<f64> {
         let fade = (SWINGING / PLANTED).powf(1.0 / (EASE * self.gait.fps));
         let count = self.gait.planted.len();
         let (mut weights, mut weight) = (vec![SWINGING; count], SWINGING);
@@ -91,7 +92,7 @@ impl Plants<'_> {
             weight = if self.at(frame)[point] {
                 PLANTED
             } else {
-                weight * fade
+                (weight * fade).max(if skims[frame][point] { SKIMMING } else { 0.0 })
             };
             weights[frame] = weights[frame].max(weight);
         }
@@ -111,6 +112,7 @@ impl<'a> Footing<'a> {
     ) -> Self {
         let miss = |frame: usize| [0, 1].map(|at| guide(frame)[at] - free[frame].points[at]);
         let corrections = plants.eased(|plant| plants.corrections(plant, up, miss));
+        let mut skims = Vec::new();
         for (frame, (state, correction)) in free.iter_mut().zip(corrections).enumerate() {
             let (points, guides) = (state.points.map(|own| own + correction), guide(frame));
             // A foot may be as far under the floor as its guide is, and no further.
@@ -119,12 +121,13 @@ impl<'a> Footing<'a> {
                 true => (guides[at] - points[at]).dot(up),
                 false => depth(0).max(depth(1)).max(0.0),
             };
+            skims.push([0, 1].map(|at| depth(at) > 0.0));
             state.points = [0, 1].map(|at| points[at] + up * lift(at));
         }
         Self {
             foot,
             targets: free,
-            weights: [0, 1].map(|point| plants.weights(point)),
+            weights: [0, 1].map(|point| plants.weights(point, &skims)),
         }
     }
 
