@@ -52,6 +52,10 @@ impl Root {
         }
     }
 
+    pub(super) fn slides_by(&self, channel: ChannelId) -> bool {
+        self.slides.contains(&channel)
+    }
+
     pub(super) fn variables(&self) -> impl Iterator<Item = Variable> {
         let slides = self.slides.iter().copied().map(Variable::Channel);
         slides.chain(self.ball.map(Variable::Ball))

@@ -10,7 +10,7 @@ use glam::Vec3;
 
 use super::names::{BodyPart, mirror_pairs, own_names};
 use super::sample::Sample;
-use crate::figure::{Figure, NodeId};
+use crate::figure::{Figure, FigureKind, NodeId, NodeKind};
 
 /// In a person, the path along the bones from toe to fingertip is this many times the height.
 pub(super) const SPAN_PER_STATURE: f32 = 1.37;
@@ -26,7 +26,7 @@ pub(super) struct Subtree {
     pub(super) has_head: bool,
     pub(super) has_hand: bool,
     pub(super) has_foot: bool,
-    /// Whether any node has channels.
+    /// Whether any node is a joint. A robot's fixed joints do not count.
     pub(super) has_joint: bool,
     /// Whether any node is named as a part of a body other than a foot, which controls are named after.
     has_body: bool,
@@ -183,7 +183,9 @@ impl<'a> Bones<'a> {
                 has_head,
                 has_hand,
                 has_foot,
-                has_joint: self.figure[node].channels().len() > 0,
+                has_joint: self.figure[node].channels().len() > 0
+                    || self.figure[node].kind() == NodeKind::Joint
+                        && self.figure.kind_at(node) != FigureKind::Machine,
                 has_body,
                 has_anatomy: has_body || has_foot,
                 ..Subtree::default()

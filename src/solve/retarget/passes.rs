@@ -22,6 +22,9 @@ const TURN_FACTOR: f64 = 1.5;
 const TURN_ALLOWANCE: f64 = 150.0;
 /// A leg may turn this much further than an arm before it is held back, as that moves a planted foot.
 const LEG_ALLOWANCE: f64 = 1.25;
+/// Legs with limits may be unable to hold a foot. The hips then leave their path to help, at up to this
+/// many leg lengths a second.
+const STRAYING: f64 = 1.2;
 
 pub(super) struct Passes<'a> {
     plan: &'a Plan,
@@ -108,6 +111,8 @@ impl<'a> Passes<'a> {
             progress(frame as u64, 2 * count as u64);
         }
         let footings = self.walk.as_ref().map(|own| own.footings(&steps));
+        let body_is_free = self.body.iter().all(|own| own.hinges.is_empty());
+        let mut last_on_path: Option<Pose> = None;
         for frame in 0..count {
             let source = self.source.at(frame, self.plan);
             let (done, rest) = poses.split_at_mut(frame);
@@ -121,9 +126,17 @@ impl<'a> Passes<'a> {
                     fps,
                     max_turn: self.max_turns[frame],
                 };
-                body.settle(&mut rest[0], &tasks, |id| {
-                    limits.range(&self.plan.stances[0].pose, id)
-                });
+                let on_path = rest[0].clone();
+                let range = |id| match (done.last(), &last_on_path) {
+                    (Some(previous), Some(before)) if walk.root.slides_by(id) && !body_is_free => {
+                        let same_offset = on_path.get(id) + previous.get(id) - before.get(id);
+                        [-1.0, 1.0]
+                            .map(|sign| same_offset + sign * STRAYING * walk.leg_length / fps)
+                    }
+                    _ => limits.range(&on_path, id),
+                };
+                body.settle(&mut rest[0], &tasks, range);
+                last_on_path = Some(on_path);
                 body.restrain(&mut poses[..=frame], LEG_ALLOWANCE * self.max_turns[frame]);
             }
             for arm in &mut self.arms {

@@ -43,7 +43,7 @@ pub(super) struct Walk<'a> {
     /// How much higher its toe stands than the mapping puts the source's.
     toe_lift: f64,
     toes: Vec<Toes>,
-    leg_length: f64,
+    pub(super) leg_length: f64,
     pub(super) is_sole_guessed: bool,
 }
 
