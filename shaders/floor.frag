@@ -27,8 +27,9 @@ void main() {
 #if LIGHTS > 0
     vec3 irradiance = ambient_light(up);
     for (int light = 0; light < LIGHTS; light++) {
-        float lambert = max(dot(up, to_light(light, world_position)), 0.0);
-        irradiance += light_colors[light] * lambert * (light == 0 ? visibility : 1.0);
+        vec3 direction = to_light(light, world_position);
+        float lambert = max(dot(up, direction), 0.0);
+        irradiance += light_color(light, direction) * lambert * (light == 0 ? visibility : 1.0);
     }
     surface *= irradiance;
     float shadow_opacity = color.a > 0.0 ? 0.0 : 0.45 * (1.0 - visibility);

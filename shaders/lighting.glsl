@@ -1,6 +1,6 @@
 // Lighting and shadow mapping, shared by surfaces and the floor. Colours are linear.
-// `render/program.rs` defines LIGHTS, the number of lights, and SHADOW_TAPS, the number of shadow
-// map samples per pixel: 0, 1 or 4.
+// `render/program.rs` defines LIGHTS, the number of lights; SPOTS, 1 if any is a spot light; and
+// SHADOW_TAPS, the number of shadow map samples per pixel: 0, 1 or 4.
 
 uniform vec3 up;
 uniform vec3 ambient;
@@ -11,6 +11,21 @@ uniform vec3 light_colors[LIGHTS];
 
 vec3 to_light(int light, vec3 position) {
     return normalize(light_positions[light].xyz - position * light_positions[light].w);
+}
+
+#if SPOTS
+uniform vec4 light_cones[LIGHTS]; // The axis, and the cosine of the angle to the edge.
+#endif
+
+// The colour that a light sends to a point that sees it in `direction`.
+vec3 light_color(int light, vec3 direction) {
+#if SPOTS
+    vec4 cone = light_cones[light];
+    float soft_edge = mix(cone.w, 1.0, 0.4);
+    return light_colors[light] * smoothstep(cone.w, soft_edge, dot(-direction, cone.xyz));
+#else
+    return light_colors[light];
+#endif
 }
 #endif
 

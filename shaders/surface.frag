@@ -48,7 +48,7 @@ void main() {
     vec3 specular = vec3(0.0);
     for (int light = 0; light < LIGHTS; light++) {
         vec3 direction = to_light(light, world_position);
-        vec3 irradiance = light_colors[light] * max(dot(normal, direction), 0.0);
+        vec3 irradiance = light_color(light, direction) * max(dot(normal, direction), 0.0);
         irradiance *= light == 0 ? visibility : 1.0;
         diffuse += irradiance;
         // Schlick's approximation of pow(n_dot_h, shininess), much cheaper on a software renderer.

@@ -53,8 +53,8 @@ pub mod studio;
 pub use glam;
 
 pub use clip::{
-    Blend, Clip, ClipBuilder, ClipError, ClipKind, Completion, Keys, Player, Recording, Repeat,
-    Slot, Sweep,
+    Blend, Clip, ClipBuilder, ClipError, ClipKind, Completion, Cue, Easing, Keys, Player,
+    Recording, Repeat, Slot, Sweep,
 };
 pub use figure::{
     AngleUnit, BuildError, Call, Channel, ChannelId, Direction, Figure, FigureBuilder, FigureKind,

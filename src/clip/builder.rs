@@ -7,8 +7,8 @@ use super::sequence::Sequence;
 use super::sweep::SweepLayer;
 use super::validation::{check_keys, check_recording, check_sweep, check_times};
 use super::{
-    Clip, ClipError, ClipKind, Content, DEFAULT_FPS, Entry, KeyMode, Keys, Layer, MAX_FRAMES,
-    MAX_STEPS, Recording, Repeat, Slot, Sweep, Timing,
+    Clip, ClipError, ClipKind, Content, Cue, DEFAULT_FPS, Easing, Entry, KeyMode, Keys, Layer,
+    MAX_FRAMES, MAX_STEPS, Member, Recording, Repeat, Slot, Sweep, Timing,
 };
 use crate::figure::{ChannelId, Figure, MAX_DEPTH};
 
@@ -60,6 +60,15 @@ impl ClipBuilder {
         self.entry(Entry::Keys(Keys::new(channel, keys, KeyMode::Absolute)))
     }
 
+    /// As [`keys`](Self::keys), with the easing from each key to the next.
+    pub fn eased_keys(
+        self,
+        channel: ChannelId,
+        keys: impl IntoIterator<Item = (f64, f64, Easing)>,
+    ) -> Self {
+        self.entry(Entry::Keys(Keys::eased(channel, keys, KeyMode::Absolute)))
+    }
+
     /// Adds keys whose values are added to the value that the previous step left on the channel.
     pub fn relative_keys(
         self,
@@ -87,7 +96,12 @@ impl ClipBuilder {
 
     /// Plays `clip` alongside the rest, on its own cycle, from `start` seconds on.
     pub fn together(self, clip: Clip, start: f64) -> Self {
-        self.entry(Entry::Together { clip, start })
+        self.cue(clip, Cue::at(start))
+    }
+
+    /// As [`together`](Self::together), with a speed, a phase or a count of repeats.
+    pub fn cue(self, clip: Clip, cue: Cue) -> Self {
+        self.entry(Entry::Together { clip, cue })
     }
 
     /// Adds recorded rows. They are played as they are, even beyond a limit.
@@ -169,9 +183,15 @@ impl ClipBuilder {
         } else {
             ClipKind::Keyed
         };
+        let timing = Timing::of(&layers, repeat, fps);
+        for layer in &mut layers {
+            if let Layer::Keys(keys) = layer {
+                keys.is_cyclic = repeat == Repeat::Loop && keys.closes_after(timing.length);
+            }
+        }
         let content = Content {
             kind,
-            timing: Timing::of(&layers, repeat, fps),
+            timing,
             size: Size::of(&layers),
             layers,
             repeat,
@@ -181,7 +201,7 @@ impl ClipBuilder {
             (
                 content.size.steps > MAX_STEPS,
                 "1,000,000 steps",
-                "repeat it instead of writing it out",
+                "loop it, instead of writing it out or giving it a count",
             ),
             (
                 content.size.depth > MAX_DEPTH,
@@ -220,13 +240,14 @@ impl Size {
     fn of(layers: &[Layer]) -> Self {
         let mut size = Self { steps: 0, depth: 1 };
         for layer in layers {
-            size.steps += u64::from(!matches!(
-                layer,
-                Layer::Sequence(_) | Layer::Together { .. }
-            ));
+            size.steps += u64::from(!matches!(layer, Layer::Sequence(_) | Layer::Together(_)));
+            let passes = match layer {
+                Layer::Together(member) => member.passes(),
+                _ => 1,
+            };
             for member in layer.members() {
                 let inner = &member.content.size;
-                size.steps += inner.steps.max(1);
+                size.steps = size.steps.saturating_add(inner.steps.max(1) * passes);
                 size.depth = size.depth.max(inner.depth + 1);
             }
         }
@@ -266,12 +287,11 @@ fn checked_layer(entry: Entry, figure: &Figure, fps: f64) -> Result<Layer, ClipE
             let steps = steps.into_iter().map(|step| step.fitted_to(figure));
             Layer::Sequence(Sequence::new(steps.collect::<Result<_, _>>()?))
         }
-        Entry::Together { clip, start } => {
-            check_times(&format!("the start of \"{}\"", clip.name()), [start])?;
-            Layer::Together {
-                clip: clip.fitted_to(figure)?,
-                start,
-            }
+        Entry::Together { clip, cue } => {
+            check_times(&format!("the start of \"{}\"", clip.name()), [cue.start])?;
+            cue.check(clip.name())?;
+            let clip = clip.fitted_to(figure)?;
+            Layer::Together(Member { clip, cue })
         }
     })
 }

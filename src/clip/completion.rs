@@ -5,7 +5,7 @@
 
 use std::sync::Arc;
 
-use super::{Clip, Layer, Repeat};
+use super::{Clip, Layer, Member, Repeat};
 
 /// A clip, a cycle of one, or a step of a sequence has finished.
 #[derive(Clone, Debug, PartialEq)]
@@ -89,9 +89,7 @@ impl Clip {
     fn find_in_layers(&self, span: Span, begin: f64, found: &mut Vec<Completion>) {
         for layer in &self.content.layers {
             match layer {
-                Layer::Together { clip, start } => {
-                    clip.find_completions(span, begin + start, false, found)
-                }
+                Layer::Together(member) => member.find_completions(span, begin, found),
                 Layer::Sequence(sequence) => {
                     // Only the steps that overlap the span can finish in it.
                     let first = sequence.finished_by(span.after - begin - 2.0 * span.tolerance);
@@ -113,6 +111,30 @@ impl Clip {
                 name: Arc::clone(&self.name),
                 seconds,
             });
+        }
+    }
+}
+
+impl Member {
+    /// Searches in its own time, for an outer clip that began at `begin`.
+    fn find_completions(&self, outer: Span, begin: f64, found: &mut Vec<Completion>) {
+        let mut span = Span {
+            after: self.own_time(outer.after - begin),
+            until: self.own_time(outer.until - begin),
+            stop: self.own_time(outer.stop - begin),
+            tolerance: outer.tolerance * self.cue.speed,
+        };
+        if self.first() > 0.0 {
+            span.after = span.after.max(self.first() + span.tolerance);
+        }
+        span = self.last().map_or(span, |last| span.ending_by(last));
+        let known = found.len();
+        for pass in self.pass_at(span.after)..=self.pass_at(span.until) {
+            let start = pass as f64 * self.clip.cycle();
+            self.clip.find_completions(span, start, false, found);
+        }
+        for completion in &mut found[known..] {
+            completion.seconds = begin + self.outer_time(completion.seconds);
         }
     }
 }

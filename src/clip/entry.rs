@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use super::layer::Layer;
-use super::{Clip, ClipError, ClipKind, Curve, Keys, Recording, Sweep};
+use super::{Clip, ClipError, ClipKind, Cue, Curve, Keys, Recording, Sweep};
 use crate::figure::{ChannelId, Figure};
 
 /// One thing that a clip plays. Its ids are those of the clip's figure.
@@ -16,10 +16,10 @@ pub(crate) enum Entry {
     Curve(Curve),
     /// One cycle of each clip in turn.
     Sequence(Vec<Clip>),
-    /// A clip on its own cycle, from `start` seconds on.
+    /// A clip on its own cycle.
     Together {
         clip: Clip,
-        start: f64,
+        cue: Cue,
     },
 }
 
@@ -152,9 +152,9 @@ impl Clip {
                 Entry::Sequence(steps) => {
                     Entry::Sequence(steps.iter().map(&mut member).collect::<Result<_, _>>()?)
                 }
-                Entry::Together { clip, start } => Entry::Together {
+                Entry::Together { clip, cue } => Entry::Together {
                     clip: member(&clip)?,
-                    start,
+                    cue,
                 },
             });
         }
@@ -182,9 +182,9 @@ impl Clip {
             Layer::Sequence(sequence) => {
                 Entry::Sequence(sequence.steps.iter().map(member).collect())
             }
-            Layer::Together { clip, start } => Entry::Together {
-                clip: member(clip),
-                start: *start,
+            Layer::Together(own) => Entry::Together {
+                clip: member(&own.clip),
+                cue: own.cue,
             },
         })
     }

@@ -1,7 +1,8 @@
-//! Linear keyframes on one channel.
+//! Keyframes on one channel.
 
 use std::sync::Arc;
 
+use super::easing::{Easing, Secant};
 use crate::figure::ChannelId;
 
 /// A clip's keys on one channel. [`Clip::keys`](crate::Clip::keys) lists them.
@@ -9,7 +10,11 @@ use crate::figure::ChannelId;
 pub struct Keys {
     pub(super) channel: ChannelId,
     pub(super) points: Arc<[(f64, f64)]>,
+    /// One for each key, or none if all are linear.
+    easings: Option<Arc<[Easing]>>,
     pub(super) mode: KeyMode,
+    /// Whether the first key follows the last, in a loop.
+    pub(super) is_cyclic: bool,
 }
 
 /// What keys do with the value that earlier steps and layers left on their channel.
@@ -32,7 +37,25 @@ impl Keys {
         Self {
             channel,
             points: points.into_iter().collect(),
+            easings: None,
             mode,
+            is_cyclic: false,
+        }
+    }
+
+    pub(crate) fn eased(
+        channel: ChannelId,
+        keys: impl IntoIterator<Item = (f64, f64, Easing)>,
+        mode: KeyMode,
+    ) -> Self {
+        let (points, easings): (Vec<_>, Vec<_>) = keys
+            .into_iter()
+            .map(|(seconds, value, easing)| ((seconds, value), easing))
+            .unzip();
+        let is_eased = easings.iter().any(|&easing| easing != Easing::Linear);
+        Self {
+            easings: is_eased.then(|| easings.into()),
+            ..Self::new(channel, points, mode)
         }
     }
 
@@ -44,6 +67,12 @@ impl Keys {
     /// The time in seconds and the value of each key, in order of time. There is at least one.
     pub fn points(&self) -> &[(f64, f64)] {
         &self.points
+    }
+
+    /// The easing from the key with this index to the next.
+    pub fn easing(&self, key: usize) -> Easing {
+        let easings = self.easings.as_deref().unwrap_or_default();
+        easings.get(key).copied().unwrap_or_default()
     }
 
     /// Whether the values are added to the channel's other motion.
@@ -59,6 +88,12 @@ impl Keys {
     /// The value that the keys alone give at `seconds`.
     pub(crate) fn value_at(&self, seconds: f64) -> f64 {
         self.value(seconds, 0.0, 0.0)
+    }
+
+    /// Whether they run from 0 to `seconds`, and end on the value that they start with.
+    pub(super) fn closes_after(&self, seconds: f64) -> bool {
+        let (first, last) = (self.points[0], self.points[self.points.len() - 1]);
+        first.0 == 0.0 && last == (seconds, first.1) && !self.starts_from_current()
     }
 
     pub(super) fn on(&self, channel: ChannelId) -> Self {
@@ -81,10 +116,23 @@ impl Keys {
             tolerance,
         );
         if t == 0.0 {
-            value_of(key)
-        } else {
-            value_of(key) + (value_of(key + 1) - value_of(key)) * t
+            return value_of(key);
         }
+        let eased = self.easing(key).apply(t, || self.slopes(key, value_of));
+        value_of(key) + (value_of(key + 1) - value_of(key)) * eased
+    }
+
+    /// The slopes of a smooth curve at `key` and at the next key.
+    fn slopes(&self, key: usize, value_of: impl Fn(usize) -> f64) -> [f64; 2] {
+        let secant = |from: usize| Secant {
+            seconds: self.points[from + 1].0 - self.points[from].0,
+            change: value_of(from + 1) - value_of(from),
+        };
+        let last = self.points.len() - 2;
+        let before = key.checked_sub(1).or(self.is_cyclic.then_some(last));
+        let after = (key < last).then_some(key + 1);
+        let after = after.or(self.is_cyclic.then_some(0));
+        [before, after].map(|other| secant(key).slope_beside(other.map(secant)))
     }
 }
 

@@ -4,7 +4,7 @@ use super::recording::RecordingLayer;
 use super::sequence::Sequence;
 use super::sweep::SweepLayer;
 use super::value::{Effect, Value};
-use super::{Clip, ClipTime, Curve, Keys};
+use super::{Clip, ClipTime, Curve, Keys, Member};
 use crate::figure::Channel;
 
 #[derive(Debug)]
@@ -14,11 +14,8 @@ pub(super) enum Layer {
     Recording(RecordingLayer),
     Curve(Curve),
     Sequence(Sequence),
-    /// A clip on its own cycle, from `start` seconds on.
-    Together {
-        clip: Clip,
-        start: f64,
-    },
+    /// A clip on its own cycle.
+    Together(Member),
 }
 
 impl Layer {
@@ -48,11 +45,7 @@ impl Layer {
                 values[index] = V::constant(value)
             }),
             Self::Sequence(sequence) => sequence.write(moment, channels, values),
-            Self::Together { clip, start } => {
-                if local + tolerance >= *start {
-                    clip.write(moment.for_member(local - start), channels, values);
-                }
-            }
+            Self::Together(member) => member.write(moment, channels, values),
         }
     }
 
@@ -65,7 +58,7 @@ impl Layer {
     pub(super) fn members(&self) -> &[Clip] {
         match self {
             Self::Sequence(sequence) => &sequence.steps,
-            Self::Together { clip, .. } => std::slice::from_ref(clip),
+            Self::Together(member) => std::slice::from_ref(&member.clip),
             Self::Keys(_) | Self::Sweep(_) | Self::Recording(_) | Self::Curve(_) => &[],
         }
     }

@@ -88,8 +88,10 @@ impl Clip {
                         fps: self.fps(),
                     });
                 }
-                Entry::Together { clip, start: delay } => {
-                    clip.add_recordings(start + delay, found, rows)
+                // The rows of a retimed clip are not at their logged times.
+                Entry::Together { cue, .. } if cue.retimes() => {}
+                Entry::Together { clip, cue } => {
+                    clip.add_recordings(start + cue.start, found, rows)
                 }
                 Entry::Sequence(steps) => {
                     let mut start = start;

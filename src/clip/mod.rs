@@ -7,11 +7,13 @@ mod builder;
 mod completion;
 mod continuity;
 mod curve;
+mod easing;
 mod entry;
 mod error;
 mod keys;
 mod layer;
 mod logged;
+mod member;
 mod player;
 mod recording;
 mod sequence;
@@ -28,12 +30,15 @@ pub use builder::ClipBuilder;
 pub use completion::Completion;
 pub(crate) use continuity::Unwrapper;
 pub(crate) use curve::{Curve, Interpolation, Keyframes};
+pub use easing::Easing;
 pub(crate) use entry::{ClipIdentity, Entry};
 pub use error::ClipError;
 pub(crate) use keys::KeyMode;
 pub use keys::Keys;
 use layer::Layer;
 pub(crate) use logged::{LoggedRow, PlacedRecording};
+pub use member::Cue;
+use member::Member;
 pub use player::Player;
 pub use recording::{Blend, Recording};
 pub use slot::Slot;
@@ -162,14 +167,18 @@ impl ClipTime {
         }
     }
 
-    /// The seconds since the latest cycle began.
-    fn within(self, cycle: f64) -> f64 {
-        let margin = if self.ending {
+    /// What to add to a time so that a boundary falls in the right cycle.
+    fn margin(self) -> f64 {
+        if self.ending {
             -self.tolerance
         } else {
             self.tolerance
-        };
-        let finished = ((self.elapsed + margin) / cycle).floor().max(0.0);
+        }
+    }
+
+    /// The seconds since the latest cycle began.
+    fn within(self, cycle: f64) -> f64 {
+        let finished = ((self.elapsed + self.margin()) / cycle).floor().max(0.0);
         (self.elapsed - finished * cycle).clamp(0.0, cycle)
     }
 }
@@ -288,6 +297,18 @@ impl Clip {
                 &mut values[self.shift..],
             );
         }
+    }
+
+    /// Writes the values that the clip has at the end of one cycle.
+    fn write_end<V: Value>(&self, channels: &[Channel], values: &mut [V]) {
+        let end = ClipTime {
+            elapsed: self.cycle(),
+            local: self.cycle(),
+            cycles: 0.0,
+            tolerance: SAME_FRAME / self.fps(),
+            ending: true,
+        };
+        self.write(end, channels, values);
     }
 
     /// The seconds of one pass through its keys and the clips in it. Sweeps do not count.

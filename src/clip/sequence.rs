@@ -6,7 +6,7 @@
 use std::sync::OnceLock;
 
 use super::value::{Effect, Value};
-use super::{Clip, ClipTime, SAME_FRAME};
+use super::{Clip, ClipTime};
 use crate::figure::Channel;
 
 /// The fewest steps from one checkpoint to the next.
@@ -95,13 +95,6 @@ impl Sequence {
 
 fn write_ends<V: Value>(steps: &[Clip], channels: &[Channel], values: &mut [V]) {
     for step in steps {
-        let end = ClipTime {
-            elapsed: step.cycle(),
-            local: step.cycle(),
-            cycles: 0.0,
-            tolerance: SAME_FRAME / step.fps(),
-            ending: true,
-        };
-        step.write(end, channels, values);
+        step.write_end(channels, values);
     }
 }

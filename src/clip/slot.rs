@@ -2,7 +2,7 @@
 
 use glam::{DVec3, Vec3};
 
-use super::{ClipError, KeyMode, Keys};
+use super::{ClipError, Easing, KeyMode, Keys};
 use crate::figure::{Channel, Figure, NodeId};
 
 /// Takes a joint's position, rotation or scale, in any mix, from a start to an end in a set time,
@@ -15,6 +15,7 @@ use crate::figure::{Channel, Figure, NodeId};
 pub struct Slot {
     joint: NodeId,
     seconds: f64,
+    easing: Easing,
     /// The start and end of the position, the rotation and the scale.
     pub(crate) moves: [Option<(Option<DVec3>, DVec3)>; 3],
 }
@@ -25,6 +26,7 @@ impl Slot {
         Self {
             joint,
             seconds,
+            easing: Easing::Linear,
             moves: [None; 3],
         }
     }
@@ -42,6 +44,11 @@ impl Slot {
     /// Moves `sx`, `sy` and `sz`.
     pub fn scale(self, from: impl Into<Option<Vec3>>, to: Vec3) -> Self {
         self.with(2, from.into(), to)
+    }
+
+    /// Sets how it gets from the start to the end. The default is linear.
+    pub fn easing(self, easing: Easing) -> Self {
+        Self { easing, ..self }
     }
 
     fn with(mut self, which: usize, from: Option<Vec3>, to: Vec3) -> Self {
@@ -66,9 +73,9 @@ impl Slot {
                 } else {
                     KeyMode::FromCurrent
                 };
-                keys.push(Keys::new(
+                keys.push(Keys::eased(
                     channel,
-                    [(0.0, start), (self.seconds, end)],
+                    [(0.0, start, self.easing), (self.seconds, end, self.easing)],
                     mode,
                 ));
             } else if start != neutral || end != neutral {

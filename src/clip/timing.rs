@@ -39,13 +39,13 @@ impl Timing {
                     continue;
                 }
                 // A repeating clip restarts its members, so it does not inherit their periods.
-                Layer::Together { clip, start } if clip.is_endless() && repeat == Repeat::Once => {
-                    let inner = &clip.content.timing;
-                    periods.extend(&inner.periods);
+                Layer::Together(member) if member.last().is_none() && repeat == Repeat::Once => {
+                    let (inner, cue) = (&member.clip.content.timing, member.cue);
+                    periods.extend(inner.periods.iter().map(|period| period / cue.speed));
                     (endless, drifts) = (true, drifts || inner.drifts);
-                    start + inner.lead_in
+                    cue.start + inner.lead_in / cue.speed
                 }
-                Layer::Together { clip, start } => start + clip.cycle(),
+                Layer::Together(member) => member.end(),
             };
             length = length.max(seconds);
         }

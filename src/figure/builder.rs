@@ -317,7 +317,12 @@ fn link_nodes(
                 .about("parent")
             })?,
         };
-        nodes[index].parent = Some(parent);
+        let pivot = nodes[parent.index()].pivot;
+        let node = &mut nodes[index];
+        if pivot != Vec3::ZERO && !node.is_on_pivot {
+            node.placement.insert(0, Transform::Translate(-pivot + 0.0));
+        }
+        (node.parent, node.is_on_pivot) = (Some(parent), true);
         nodes[parent.index()].children.push(child);
     }
     Ok(roots)

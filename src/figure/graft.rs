@@ -154,6 +154,7 @@ fn flipped(vector: Vec3) -> Vec3 {
 
 fn mirror(node: &mut Node, channels: &mut [Channel]) {
     let flip = Mat4::from_scale(FLIP);
+    node.pivot = flipped(node.pivot);
     for transform in &mut node.placement {
         *transform = match *transform {
             Transform::Translate(offset) => Transform::Translate(flipped(offset)),

@@ -43,6 +43,10 @@ pub struct Node {
     /// How many morph weights follow those channels.
     pub(super) morph_count: u32,
     pub(super) placement: Vec<Transform>,
+    /// Where its origin is, in the coordinates that its shapes and children were given in.
+    pub(crate) pivot: Vec3,
+    /// Whether its placement already starts from its parent's pivot.
+    pub(super) is_on_pivot: bool,
     pub(super) children: Vec<NodeId>,
     pub(super) parent: Option<NodeId>,
     pub(super) name: Arc<str>,
@@ -207,6 +211,8 @@ impl NodeBuilder {
             figure_kind: None,
             mechanics: None,
             placement: Vec::new(),
+            pivot: Vec3::ZERO,
+            is_on_pivot: false,
             children: Vec::new(),
             parent: None,
             name: name.into(),
@@ -230,6 +236,15 @@ impl NodeBuilder {
     /// Adds a `translate` to the placement.
     pub fn at(self, offset: Vec3) -> Self {
         self.place(Transform::Translate(offset))
+    }
+
+    /// Makes the later calls, and the channels, rotate and scale about `point`.
+    ///
+    /// This adds `translate(point)` to the placement, so the node's origin is at the pivot. Its
+    /// children, and the shapes that are added from here on, each start with `translate(-point)`.
+    pub fn pivot(mut self, point: Vec3) -> Self {
+        self.node.pivot += point;
+        self.at(point)
     }
 
     /// Adds a `rotate` to the placement.
@@ -265,7 +280,7 @@ impl NodeBuilder {
         if self.node.shapes.is_empty() {
             self.node.shapes.reserve_exact(1);
         }
-        self.node.shapes.push(shape);
+        self.node.shapes.push(shape.around(self.node.pivot));
         self
     }
 

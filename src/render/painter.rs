@@ -54,6 +54,11 @@ impl Painter {
         };
         let variant = Variant {
             lights: list.lighting.lights.len(),
+            has_spots: list
+                .lighting
+                .lights
+                .iter()
+                .any(|light| light.cone.is_some()),
             shadow_taps,
             encodes_srgb: quality.encodes_srgb,
             ..Variant::default()
@@ -280,13 +285,18 @@ impl Gpu {
 /// Sets the uniforms for the camera, the lights and the shadow map.
 fn set_scene_uniforms(program: &Program, list: &DrawList, quality: Quality) {
     let lighting = &list.lighting;
-    let (positions, colors): (Vec<Vec4>, Vec<Vec3>) = lighting.lights.iter().copied().unzip();
+    // This cone holds every direction.
+    let all_round = Vec4::NEG_W;
+    let (positions, colors, cones): (Vec<Vec4>, Vec<Vec3>, Vec<Vec4>) = (lighting.lights.iter())
+        .map(|light| (light.position, light.color, light.cone.unwrap_or(all_round)))
+        .collect();
     program.set("world_to_clip", Uniform::Mat4(list.eye.world_to_clip));
     program.set("eye", Uniform::Vec4(&[list.eye.position()]));
     program.set("up", Uniform::Vec3(&[lighting.up]));
     program.set("ambient", Uniform::Vec3(&[lighting.ambient]));
     program.set("light_positions", Uniform::Vec4(&positions));
     program.set("light_colors", Uniform::Vec3(&colors));
+    program.set("light_cones", Uniform::Vec4(&cones));
     if let Some(world_to_clip) = lighting.world_to_shadow {
         // Clip space runs from -1 to 1, and a texture from 0 to 1.
         let world_to_shadow = Mat4::from_translation(Vec3::splat(0.5))

@@ -50,6 +50,7 @@ impl Shader {
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub(super) struct Variant {
     pub(super) lights: usize,
+    pub(super) has_spots: bool,
     pub(super) shadow_taps: u32,
     pub(super) features: Features,
     pub(super) encodes_srgb: bool,
@@ -110,6 +111,7 @@ impl Programs {
 fn compile(gpu: &Rc<Gpu>, shader: Shader, variant: Variant) -> Result<Program, RenderError> {
     let defines = [
         ("LIGHTS", variant.lights as u32),
+        ("SPOTS", variant.has_spots.into()),
         ("SHADOW_TAPS", variant.shadow_taps),
         ("TEXTURED", variant.features.textured.into()),
         ("COLORED", variant.features.colored.into()),

@@ -23,7 +23,7 @@ pub use frames::{FrameError, FrameRange, Frames};
 pub(crate) use meshes::PlacedMesh;
 pub(crate) use sampler::{Change, Sampler};
 pub use stage::{Camera, Lens, Light, StageError};
-pub(crate) use stage::{Floor, LightSource, MAX_LIGHTS, Stage};
+pub(crate) use stage::{Cone, Floor, LightSource, MAX_LIGHTS, Stage};
 pub(crate) use survey::Survey;
 
 use crate::clip::{Clip, ClipError, ClipKind, DEFAULT_FPS};
@@ -195,8 +195,9 @@ impl Scene {
     /// Adds a camera, which a [`View`](crate::View) can then choose by its name.
     ///
     /// # Errors
-    /// If the name is taken, or the camera's numbers describe no view.
+    /// If the name is taken, its parent is unknown, or the camera's numbers describe no view.
     pub fn add_camera(&mut self, camera: Camera) -> Result<(), StageError> {
+        stage::check_parent(camera.parent.as_deref(), &self.figure)?;
         self.stage.add_camera(camera)
     }
 
@@ -204,8 +205,10 @@ impl Scene {
     /// casts the shadows.
     ///
     /// # Errors
-    /// If the name is taken, a number is out of range, or the scene has 8 lights already.
+    /// If the name is taken, its parent is unknown, a number is out of range, or the scene has 8
+    /// lights already.
     pub fn add_light(&mut self, light: Light) -> Result<(), StageError> {
+        stage::check_parent(light.parent.as_deref(), &self.figure)?;
         self.stage.add_light(light)
     }
 

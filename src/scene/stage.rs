@@ -1,10 +1,11 @@
 //! What surrounds a figure: lights, cameras, floor and background, all in the figure's own axes.
-//! Any setting that is left out is fitted to the figure when it is drawn.
+//! A light or a camera may hang from a node, and is then in that node's axes. Any setting that is left out is fitted to the figure when it is drawn.
 
 use std::ops::RangeInclusive;
 
 use glam::Vec3;
 
+use crate::figure::Figure;
 use crate::shape::Color;
 
 /// The most lights that the shader supports.
@@ -33,6 +34,11 @@ impl Stage {
             (
                 "has no place or direction",
                 "use finite numbers, and a direction that is not zero",
+            )
+        } else if light.cone.is_some_and(|cone| !cone.is_valid(vector)) {
+            (
+                "has a cone that lights nothing",
+                "move it away from its target, and use 0.1 to 179 degrees",
             )
         } else if !light
             .color
@@ -84,6 +90,17 @@ impl Stage {
     }
 }
 
+/// Fails if a light or a camera is to hang from a node that `figure` lacks.
+pub(super) fn check_parent(parent: Option<&str>, figure: &Figure) -> Result<(), StageError> {
+    match parent.filter(|name| figure.node_named(name).is_none()) {
+        None => Ok(()),
+        Some(name) => Err(StageError {
+            cause: format!("there is no node \"{name}\" to hang it from"),
+            cure: "name a node of the figure",
+        }),
+    }
+}
+
 /// Why a light or a camera cannot be added.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{cause}; {cure}")]
@@ -108,7 +125,10 @@ impl StageError {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Light {
     pub(crate) name: String,
+    /// The name of the node that it hangs from.
+    pub(crate) parent: Option<String>,
     pub(crate) source: LightSource,
+    pub(crate) cone: Option<Cone>,
     pub(crate) color: Color,
     pub(crate) intensity: f32,
 }
@@ -124,13 +144,31 @@ impl Light {
         Self::new(name, LightSource::At(at))
     }
 
+    /// A light at a point that shines towards `target`, in a cone that is `degrees` wide.
+    pub fn spot(name: &str, at: Vec3, target: Vec3, degrees: f32) -> Self {
+        let cone = Some(Cone { target, degrees });
+        Self {
+            cone,
+            ..Self::point(name, at)
+        }
+    }
+
     fn new(name: &str, source: LightSource) -> Self {
         Self {
             name: name.to_owned(),
+            parent: None,
             source,
+            cone: None,
             color: Color::WHITE,
             intensity: 1.0,
         }
+    }
+
+    /// Hangs the light from the node of this name. Its vectors are then in that node's coordinates.
+    #[must_use]
+    pub fn with_parent(self, node: &str) -> Self {
+        let parent = Some(node.to_owned());
+        Self { parent, ..self }
     }
 
     /// Sets the colour.
@@ -146,6 +184,20 @@ impl Light {
     }
 }
 
+/// What a spot light shines on.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Cone {
+    pub(crate) target: Vec3,
+    /// The angle from one side to the other.
+    pub(crate) degrees: f32,
+}
+
+impl Cone {
+    fn is_valid(self, apex: Vec3) -> bool {
+        (self.target - apex).try_normalize().is_some() && Lens::DEGREES.contains(&self.degrees)
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum LightSource {
     /// Far away, in this direction from the scene.
@@ -154,10 +206,12 @@ pub(crate) enum LightSource {
     At(Vec3),
 }
 
-/// A fixed camera, to add to a [`Scene`](crate::Scene). The figure's up is up in its picture.
+/// A camera, to add to a [`Scene`](crate::Scene). The figure's up is up in its picture.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Camera {
     pub(crate) name: String,
+    /// The name of the node that it hangs from.
+    pub(crate) parent: Option<String>,
     pub(crate) eye: Vec3,
     pub(crate) target: Vec3,
     pub(crate) lens: Lens,
@@ -168,10 +222,19 @@ impl Camera {
     pub fn new(name: &str, eye: Vec3, target: Vec3, lens: Lens) -> Self {
         Self {
             name: name.to_owned(),
+            parent: None,
             eye,
             target,
             lens,
         }
+    }
+
+    /// Hangs the camera from the node of this name. Its points are then in that node's coordinates,
+    /// and its picture rolls as the node turns from its rest pose.
+    #[must_use]
+    pub fn with_parent(self, node: &str) -> Self {
+        let parent = Some(node.to_owned());
+        Self { parent, ..self }
     }
 }
 

@@ -23,14 +23,19 @@ impl Scene {
             (goal.position, goal.orientation) =
                 (turn * goal.position, goal.orientation.map(|own| turn * own));
         }
-        let lights = turned.stage.lights.iter_mut().map(|light| {
-            let (LightSource::From(vector) | LightSource::At(vector)) = &mut light.source;
-            vector
-        });
+        // What hangs from a node turns with it.
+        let lights = turned.stage.lights.iter_mut();
+        let lights = lights
+            .filter(|light| light.parent.is_none())
+            .flat_map(|light| {
+                let (LightSource::From(vector) | LightSource::At(vector)) = &mut light.source;
+                std::iter::once(vector).chain(light.cone.as_mut().map(|cone| &mut cone.target))
+            });
         let cameras = turned
             .stage
             .cameras
             .iter_mut()
+            .filter(|camera| camera.parent.is_none())
             .flat_map(|camera| [&mut camera.eye, &mut camera.target]);
         lights
             .chain(cameras)

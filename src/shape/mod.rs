@@ -270,6 +270,17 @@ impl Shape {
         self.transformed(Mat4::from_translation(offset))
     }
 
+    /// The same shape, for a node whose origin has moved to `pivot`.
+    pub(crate) fn around(mut self, pivot: Vec3) -> Self {
+        if pivot == Vec3::ZERO {
+            return self;
+        }
+        if let Some(bone) = self.bone.as_mut().filter(|bone| bone.tip != pivot) {
+            Arc::make_mut(bone).tip -= pivot;
+        }
+        self.at(-pivot)
+    }
+
     /// Applies `matrix` after the shape's earlier transforms. A reflection does not turn it inside
     /// out.
     #[must_use]

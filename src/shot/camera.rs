@@ -4,8 +4,9 @@
 
 use glam::{Mat3, Mat4, Vec2, Vec3, Vec4, Vec4Swizzles, vec2};
 
+use super::scenery::parent_matrix;
+use crate::figure::Pose;
 use crate::scene::{Camera, Lens};
-
 use crate::stack::MatrixStack;
 
 /// The automatic camera's vertical field of view. It is narrow, so that limbs keep their
@@ -19,21 +20,40 @@ pub(crate) struct OrbitCamera {
     pub(crate) target: Vec3,
     /// The azimuth, from +Z towards +X, and the elevation above the horizontal, in degrees.
     pub(crate) angles: Vec2,
+    /// How far it is turned about its line of sight, in degrees.
+    roll: f32,
     pub(crate) distance: f32,
     lens: Lens,
 }
 
 impl OrbitCamera {
-    pub(super) fn named(camera: &Camera, origin: Vec3, world_to_upright: Mat4) -> Self {
-        let back = world_to_upright.transform_vector3(camera.eye - camera.target);
+    /// One of the scene's cameras, where it is in `pose`, relative to the point `origin`.
+    pub(super) fn named(camera: &Camera, pose: &Pose, origin: Vec3) -> Self {
+        let (figure, parent) = (pose.figure(), camera.parent.as_deref());
+        let to_upright = figure.to_upright() * parent_matrix(parent, pose, origin);
+        let back = to_upright.transform_vector3(camera.eye - camera.target);
         let angles =
             vec2(back.x.atan2(back.z), back.y.atan2(back.x.hypot(back.z))).map(f32::to_degrees);
-        Self {
-            target: world_to_upright.transform_point3(camera.target - origin),
+        let mut placed = Self {
+            target: to_upright.transform_point3(camera.target),
             angles,
+            roll: 0.0,
             distance: back.length().max(1e-6),
             lens: camera.lens,
+        };
+        if parent.is_some() {
+            // Whichever of the node's directions is up at rest stays up in the picture.
+            let at_rest = parent_matrix(parent, &figure.rest_pose(), origin).as_dmat4();
+            let up = at_rest
+                .inverse()
+                .transform_vector3(figure.up().vector().into());
+            let seen = placed.axes().transpose() * to_upright.transform_vector3(up.as_vec3());
+            let across = seen.normalize_or_zero().truncate();
+            if across.length() > 1e-3 {
+                placed.roll = (-across.x).atan2(across.y).to_degrees();
+            }
         }
+        placed
     }
 
     /// Looks at `target` from just far enough to show all of `points`.
@@ -47,6 +67,7 @@ impl OrbitCamera {
         let mut camera = Self {
             target,
             angles,
+            roll: 0.0,
             distance: 0.0,
             lens: Lens::Vertical(FIELD_OF_VIEW),
         };
@@ -73,6 +94,7 @@ impl OrbitCamera {
     pub(crate) fn axes(&self) -> Mat3 {
         Mat3::from_rotation_y(self.angles.x.to_radians())
             * Mat3::from_rotation_x(-self.angles.y.to_radians())
+            * Mat3::from_rotation_z(self.roll.to_radians())
     }
 
     pub(crate) fn zoomed(mut self, factor: f32) -> Self {
@@ -98,6 +120,7 @@ impl OrbitCamera {
     pub(super) fn eye(&self, world_to_upright: Mat4, size: Vec2, radius: f32) -> Eye {
         let mut stack = MatrixStack::new();
         stack.translate(Vec3::NEG_Z * self.distance);
+        stack.rotate(-self.roll, Vec3::Z);
         stack.rotate(self.angles.y, Vec3::X);
         stack.rotate(-self.angles.x, Vec3::Y);
         stack.translate(-self.target);

@@ -166,10 +166,18 @@ impl Look {
 pub(crate) struct Lighting {
     pub(crate) up: Vec3,
     pub(crate) ambient: Vec3,
-    /// Each light's homogeneous position (a direction if w is 0) and its colour.
-    pub(crate) lights: Vec<(Vec4, Vec3)>,
+    pub(crate) lights: Vec<PlacedLight>,
     /// The first light's view-projection matrix for the shadow map, if there are shadows.
     pub(crate) world_to_shadow: Option<Mat4>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct PlacedLight {
+    /// A direction if w is 0, and else a point.
+    pub(crate) position: Vec4,
+    pub(crate) color: Vec3,
+    /// A spot light's unit axis, and the cosine of the angle from there to the edge of its cone.
+    pub(crate) cone: Option<Vec4>,
 }
 
 /// The top of the floor: the square from -1 to 1 in X and Z, transformed by `square_to_world`.

@@ -20,7 +20,7 @@ use glam::{Mat4, Vec2, Vec3, vec2};
 
 pub(crate) use camera::{Eye, OrbitCamera};
 pub use draw_list::{DrawItem, DrawList};
-pub(crate) use draw_list::{FloorQuad, Label, Lighting, Look, Stroke};
+pub(crate) use draw_list::{FloorQuad, Label, Lighting, Look, PlacedLight, Stroke};
 pub(crate) use gizmo::{AXIS_COLORS, Gizmo};
 use scenery::Scenery;
 use view::DEFAULT_ANGLES;
@@ -162,7 +162,7 @@ impl Shot {
         } else {
             self.add_items(&mut items, pose, Mat4::IDENTITY, Look::PLAIN);
         }
-        let mut list = self.compose(items, &self.camera(seconds));
+        let mut list = self.compose(items, pose, &self.camera(pose, seconds));
         self.add_inertia_marks(&mut list, pose);
         self.add_overlays(&mut list, pose, seconds);
         list
@@ -188,11 +188,12 @@ impl Shot {
         }
     }
 
-    /// Puts the scenery around `items`.
-    fn compose(&self, mut items: Vec<DrawItem>, camera: &OrbitCamera) -> DrawList {
+    /// Puts the scenery around `items`, with the lights where `pose` has them.
+    fn compose(&self, mut items: Vec<DrawItem>, pose: &Pose, camera: &OrbitCamera) -> DrawList {
         let (stage, world_to_upright) = (&self.scene.stage, self.scene.figure().to_upright());
         let scenery = Scenery {
             stage,
+            pose,
             survey: &self.survey,
             camera,
             upright_to_world: world_to_upright.transpose(),
@@ -235,32 +236,36 @@ impl Shot {
         }
     }
 
-    pub(crate) fn camera(&self, seconds: f64) -> OrbitCamera {
+    pub(crate) fn camera(&self, pose: &Pose, seconds: f64) -> OrbitCamera {
         let follows = self.follows && self.named_camera().is_none();
         let anchor = if follows {
             self.survey.anchor(&self.scene, seconds)
         } else {
             Vec3::ZERO
         };
-        let mut camera = self.camera_on(&self.framed, &self.outline, DEFAULT_ANGLES);
+        let mut camera = self.camera_on(pose, &self.framed, &self.outline, DEFAULT_ANGLES);
         camera.target += anchor;
         camera
     }
 
     /// The view's camera. The automatic one shows the `framed` boxes, from `default_angles` unless
-    /// the view has its own.
-    fn camera_on(&self, framed: &[Bounds], outline: &[Vec3], default_angles: Vec2) -> OrbitCamera {
+    /// the view has its own. One that hangs from a node is where `pose` has it.
+    fn camera_on(
+        &self,
+        pose: &Pose,
+        framed: &[Bounds],
+        outline: &[Vec3],
+        default_angles: Vec2,
+    ) -> OrbitCamera {
         let angles = if let Viewpoint::Angles(around, up) = self.view.viewpoint {
             vec2(around, up)
         } else {
             default_angles
         };
         let mut camera = match self.named_camera() {
-            Some(index) => OrbitCamera::named(
-                &self.scene.stage.cameras[index],
-                self.survey.origin,
-                self.scene.figure().to_upright(),
-            ),
+            Some(index) => {
+                OrbitCamera::named(&self.scene.stage.cameras[index], pose, self.survey.origin)
+            }
             None => {
                 let center = framed
                     .iter()

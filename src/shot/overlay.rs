@@ -19,7 +19,7 @@ impl Shot {
     pub(super) fn add_overlays(&self, list: &mut DrawList, pose: &Pose, seconds: f64) {
         let (overlays, figure) = (&self.view.overlays, pose.figure());
         self.add_onion_skins(list, seconds);
-        self.add_ghost(list, seconds);
+        self.add_ghost(list, pose, seconds);
         legend::add(list, &self.scene.legend);
         if let Some(joint) = overlays
             .weights
@@ -99,13 +99,13 @@ impl Shot {
     }
 
     /// The source of a retargeted clip, at the figure's size and always to its left in the picture.
-    fn add_ghost(&self, list: &mut DrawList, seconds: f64) {
+    fn add_ghost(&self, list: &mut DrawList, pose: &Pose, seconds: f64) {
         let origin = self.scene.origin().filter(|_| self.view.overlays.ghost);
         let Some((source, mapping)) = origin.and_then(|own| own.ghost.as_ref()) else {
             return;
         };
         let to_world = self.scene.figure().to_upright().transpose();
-        let aside = to_world.transform_vector3(self.camera(seconds).axes().x_axis)
+        let aside = to_world.transform_vector3(self.camera(pose, seconds).axes().x_axis)
             * -0.55
             * self.survey.size;
         // The source may be far from its origin, so it is drawn relative to a point near it.

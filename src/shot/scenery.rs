@@ -6,8 +6,9 @@ use std::sync::Arc;
 use glam::camera::rh::{proj::opengl, view};
 use glam::{Mat4, Vec3, Vec3Swizzles, vec3};
 
-use super::{DrawItem, FloorQuad, Lighting, Look, OrbitCamera};
-use crate::scene::{LightSource, MAX_LIGHTS, Stage, Survey};
+use super::{DrawItem, FloorQuad, Lighting, Look, OrbitCamera, PlacedLight};
+use crate::figure::Pose;
+use crate::scene::{Cone, Light, LightSource, MAX_LIGHTS, Stage, Survey};
 use crate::shape::{Bounds, Color, Shape};
 
 const BACKGROUND: Color = Color::hex(0xe4e9f0);
@@ -21,6 +22,8 @@ const FLOOR_OPACITY: f32 = 0.8;
 /// A stage, with what its defaults depend on.
 pub(super) struct Scenery<'a> {
     pub(super) stage: &'a Stage,
+    /// It places the lights that hang from nodes.
+    pub(super) pose: &'a Pose,
     pub(super) survey: &'a Survey,
     pub(super) camera: &'a OrbitCamera,
     pub(super) upright_to_world: Mat4,
@@ -36,30 +39,20 @@ impl Scenery<'_> {
 
     /// `casters` is the bounding box of all that casts a shadow.
     pub(super) fn lighting(&self, casters: Option<Bounds>) -> Lighting {
-        let direction = |upright: Vec3| self.upright_to_world * upright.normalize().extend(0.0);
-        let mut lights: Vec<_> = self
-            .stage
-            .lights
-            .iter()
-            .take(MAX_LIGHTS)
-            .map(|light| {
-                let position = match light.source {
-                    LightSource::From(direction) => direction.normalize_or_zero().extend(0.0),
-                    LightSource::At(point) => (point - self.survey.origin).extend(1.0),
-                };
-                (position, light.color.to_linear() * light.intensity)
-            })
-            .collect();
+        let lights = self.stage.lights.iter().take(MAX_LIGHTS);
+        let mut lights: Vec<_> = lights.map(|light| self.placed(light)).collect();
         if lights.is_empty() {
-            lights.push((direction(KEY_LIGHT), vec3(0.66, 0.63, 0.58)));
-            lights.push((
-                direction(self.camera.axes() * FILL_LIGHT),
-                vec3(0.25, 0.26, 0.29),
-            ));
+            let sun = |upright: Vec3, color: Vec3| PlacedLight {
+                position: self.upright_to_world * upright.normalize().extend(0.0),
+                color,
+                cone: None,
+            };
+            lights.push(sun(KEY_LIGHT, vec3(0.66, 0.63, 0.58)));
+            lights.push(sun(self.camera.axes() * FILL_LIGHT, vec3(0.25, 0.26, 0.29)));
         }
         // The directional lights come first, since the first of them casts the shadows.
-        lights.sort_by_key(|(position, _)| position.w != 0.0);
-        let sun = lights[0].0;
+        lights.sort_by_key(|light| light.position.w != 0.0);
+        let sun = lights[0].position;
         Lighting {
             up: self.upright_to_world.y_axis.truncate(),
             ambient: self
@@ -70,6 +63,27 @@ impl Scenery<'_> {
                 .filter(|_| sun.w == 0.0)
                 .and_then(|casters| shadow_view(sun.truncate(), casters)),
             lights,
+        }
+    }
+
+    fn placed(&self, light: &Light) -> PlacedLight {
+        let to_world = parent_matrix(light.parent.as_deref(), self.pose, self.survey.origin);
+        let position = match light.source {
+            LightSource::From(direction) => {
+                let direction = to_world.transform_vector3(direction);
+                direction.normalize_or_zero().extend(0.0)
+            }
+            LightSource::At(point) => to_world.transform_point3(point).extend(1.0),
+        };
+        let cone = light.cone.map(|Cone { target, degrees }| {
+            let axis = to_world.transform_point3(target) - position.truncate();
+            let cosine = (degrees / 2.0).to_radians().cos();
+            axis.normalize_or_zero().extend(cosine)
+        });
+        PlacedLight {
+            position,
+            color: light.color.to_linear() * light.intensity,
+            cone,
         }
     }
 
@@ -173,6 +187,15 @@ impl Scenery<'_> {
                 ..Look::PLAIN
             },
         })
+    }
+}
+
+/// The matrix of the node that a light or a camera hangs from, or of the world if there is none,
+/// relative to the point `origin`.
+pub(super) fn parent_matrix(parent: Option<&str>, pose: &Pose, origin: Vec3) -> Mat4 {
+    match parent.and_then(|name| pose.figure().node_named(name)) {
+        Some(node) => pose.matrices_from(origin)[node.index()],
+        None => Mat4::from_translation(-origin),
     }
 }
 

@@ -23,7 +23,7 @@ impl Shot {
     fn widened_for_row(&self, count: u32) -> Self {
         let mut shot = self.clone();
         if let (Viewpoint::Opening, Some(index)) = (&self.view.viewpoint, self.named_camera()) {
-            let angles = self.camera(0.0).angles;
+            let angles = self.camera(&self.scene.pose(0), 0.0).angles;
             shot.view.viewpoint = Viewpoint::Angles(angles.x, angles.y);
             shot.view.orthographic |=
                 matches!(self.scene.stage.cameras[index].lens, Lens::Orthographic(_));
@@ -61,8 +61,8 @@ impl Shot {
             })
             .collect();
 
-        let angles = self.side_view_angles(&boxes);
-        let right = self.camera_on(&boxes, &[], angles).axes().x_axis;
+        let (last, angles) = (&poses[poses.len() - 1], self.side_view_angles(&boxes));
+        let right = self.camera_on(last, &boxes, &[], angles).axes().x_axis;
         let stays_put = self.view.follow == Some(false);
         let shifts = if stays_put {
             vec![Vec3::ZERO; boxes.len()]
@@ -88,7 +88,8 @@ impl Shot {
             .map(|(bounds, &shift)| bounds.transformed(Mat4::from_translation(shift)));
         let mut list = self.compose(
             items,
-            &self.camera_on(&placed.collect::<Vec<_>>(), &[], angles),
+            last,
+            &self.camera_on(last, &placed.collect::<Vec<_>>(), &[], angles),
         );
         // With the poses spread out, a grid would wrongly suggest that the figure travelled.
         if let Some(floor) = list
@@ -98,9 +99,7 @@ impl Shot {
         {
             floor.cells = 0.0;
         }
-        if let Some(last) = poses.last() {
-            self.add_overlays(&mut list, last, frame(count - 1) as f64 / self.scene.fps());
-        }
+        self.add_overlays(&mut list, last, frame(count - 1) as f64 / self.scene.fps());
         list
     }
 

@@ -144,7 +144,7 @@ impl Workspace {
     /// Continues the drag: the pointer has moved `by`, to `pixel`.
     pub(super) fn drag_to(&mut self, list: &DrawList, pixel: Vec2, by: Vec2) {
         let Some(mut drag) = self.drag else { return };
-        let camera = self.shot.camera(self.playback.seconds());
+        let camera = self.shot.camera(&self.pose, self.playback.seconds());
         let across = camera.axes() * (by * vec2(1.0, -1.0)).extend(0.0);
         match &mut drag {
             Drag::Orbit => {

@@ -319,7 +319,7 @@ impl Workspace {
 
     /// Brings the whole figure back into view, and keeps the camera's direction.
     pub(super) fn frame_figure(&mut self) {
-        let angles = self.shot.camera(self.playback.seconds()).angles;
+        let angles = self.shot.camera(&self.pose, self.playback.seconds()).angles;
         (self.shot.view.viewpoint, self.shot.view.zoom) =
             (Viewpoint::Angles(angles.x, angles.y), 1.0);
         self.shot.orbit = Orbit::default();

@@ -2,13 +2,15 @@
 
 use crate::file::{Diagnostic, Source};
 
-const DEMOS: [(&str, &str); 6] = [
+const DEMOS: [(&str, &str); 8] = [
     ("robot", include_str!("../../demos/robot.toml")),
     ("android", include_str!("../../demos/android.toml")),
     ("arm", include_str!("../../demos/arm.toml")),
     ("cube", include_str!("../../demos/cube.toml")),
     ("gymnast", include_str!("../../demos/gymnast.toml")),
     ("planets", include_str!("../../demos/planets.toml")),
+    ("lamp", include_str!("../../demos/lamp.toml")),
+    ("dog", include_str!("../../demos/dog.toml")),
 ];
 
 /// The text of the built-in figure `demo:NAME`.

@@ -7,8 +7,8 @@ use super::context::Context;
 use super::field::{Field, Table};
 use super::movement::{self, Movement};
 use super::order::{Dependencies, innermost_first};
-use super::vocabulary::{CLIP, KeyNames, LAYERS, REFERENCE, START, STEP};
-use crate::clip::{Clip, Repeat};
+use super::vocabulary::{CLIP, CUE, KeyNames, LAYERS, REFERENCE, START, STEP};
+use crate::clip::{Clip, ClipError, Cue, Easing, MAX_STEPS, Repeat};
 use crate::figure::{Figure, UnknownName};
 
 const REPEATS: [(&str, Repeat); 3] = [
@@ -20,15 +20,22 @@ const REPEATS: [(&str, Repeat); 3] = [
 /// One layer of a clip. A nested clip is given by its index in the [`ClipSet`].
 enum ClipLayer<'a> {
     Movement(Movement<'a>),
-    Sequence(Vec<usize>),
-    Together(usize, f64),
+    Sequence(Vec<(usize, Cue)>),
+    Together(usize, Cue),
 }
 
 /// A clip that has been read and not yet built.
 struct Draft<'a> {
     table: Table<'a>,
     name: String,
+    defaults: Defaults,
+}
+
+/// What an inline clip inherits from the clip around it.
+#[derive(Clone, Copy)]
+struct Defaults {
     fps: f64,
+    easing: Easing,
 }
 
 /// Every clip of a section: its own, those imported by its uses, and those nested in others.
@@ -55,7 +62,10 @@ pub(super) fn read<'a>(
         let index = clips.draft(
             field.table_of(&[CLIP, LAYERS])?,
             field.key.to_owned(),
-            context.fps,
+            Defaults {
+                fps: context.fps,
+                easing: Easing::Linear,
+            },
         )?;
         clips.name(field.key, index, field)?;
     }
@@ -93,9 +103,16 @@ impl<'a> ClipSet<'a> {
         }
     }
 
-    fn draft(&mut self, table: Table<'a>, name: String, fps: f64) -> Result<usize> {
-        let fps = table.read("fps", Field::rate)?.unwrap_or(fps);
-        self.drafts.push(Some(Draft { table, name, fps }));
+    fn draft(&mut self, table: Table<'a>, name: String, outer: Defaults) -> Result<usize> {
+        let defaults = Defaults {
+            fps: table.read("fps", Field::rate)?.unwrap_or(outer.fps),
+            easing: table.read("ease", Field::easing)?.unwrap_or(outer.easing),
+        };
+        self.drafts.push(Some(Draft {
+            table,
+            name,
+            defaults,
+        }));
         self.built.push(None);
         Ok(self.built.len() - 1)
     }
@@ -106,13 +123,16 @@ impl<'a> ClipSet<'a> {
         index: usize,
         dependencies: &mut Dependencies<'a>,
     ) -> Result<Vec<(Field<'a>, ClipLayer<'a>)>> {
-        let Some(Draft { table, fps, .. }) = self.drafts[index] else {
+        let Some(Draft {
+            table, defaults, ..
+        }) = self.drafts[index]
+        else {
             return Ok(Vec::new());
         };
         let mut member = |item, extra| {
-            let member = self.member(item, extra, dependencies.len() + 1, fps)?;
+            let member = self.member(item, extra, dependencies.len() + 1, defaults)?;
             dependencies.push((member, item));
-            Ok(member)
+            Ok((member, cue(item)?))
         };
         let mut layers = Vec::new();
         for &key in LAYERS {
@@ -128,9 +148,8 @@ impl<'a> ClipSet<'a> {
                 }
                 "together" => {
                     for item in field.list()? {
-                        let start = item.as_table().and_then(|table| table.get("start"));
-                        let start = start.map_or(Ok(0.0), Field::not_negative)?;
-                        layers.push((item, ClipLayer::Together(member(item, START)?, start)));
+                        let (index, cue) = member(item, START)?;
+                        layers.push((item, ClipLayer::Together(index, cue)));
                     }
                 }
                 _ => {
@@ -150,17 +169,21 @@ impl<'a> ClipSet<'a> {
         item: Field<'a>,
         extra: KeyNames,
         number: usize,
-        fps: f64,
+        defaults: Defaults,
     ) -> Result<usize> {
         let name = match item.as_table() {
             None => item,
             Some(table) if table.get("clip").is_some() => {
-                item.table_of(&[REFERENCE, extra])?.require("clip")?
+                item.table_of(&[REFERENCE, CUE, extra])?.require("clip")?
             }
             Some(_) => {
-                let table = item.table_of(&[CLIP, LAYERS, STEP, REFERENCE, extra])?;
+                let table = item.table_of(&[CLIP, LAYERS, STEP, REFERENCE, CUE, extra])?;
                 let name = table.read("name", Field::text)?.map(str::to_owned);
-                return self.draft(table, name.unwrap_or_else(|| format!("step {number}")), fps);
+                return self.draft(
+                    table,
+                    name.unwrap_or_else(|| format!("step {number}")),
+                    defaults,
+                );
             }
         };
         let text = name.text()?;
@@ -179,8 +202,9 @@ impl<'a> ClipSet<'a> {
         context: &mut Context,
     ) -> Result<Clip> {
         let repeat = draft.table.read("repeat", |field| field.choice(&REPEATS))?;
+        let Defaults { fps, easing } = draft.defaults;
         let mut clip = Clip::builder(&draft.name)
-            .fps(draft.fps)
+            .fps(fps)
             .repeat(repeat.unwrap_or_default());
         let member = |index: usize| self.built[index].clone().expect("inner ones come first");
         // The field that each addition came from, since the builder's errors give an addition's
@@ -189,9 +213,15 @@ impl<'a> ClipSet<'a> {
         for (field, layer) in layers {
             let added;
             (clip, added) = match layer {
-                ClipLayer::Movement(movement) => movement.add_to(clip, figure, context)?,
-                ClipLayer::Sequence(steps) => (clip.sequence(steps.iter().copied().map(member)), 1),
-                ClipLayer::Together(index, start) => (clip.together(member(*index), *start), 1),
+                ClipLayer::Movement(movement) => movement.add_to(clip, easing, figure, context)?,
+                ClipLayer::Sequence(steps) => {
+                    let steps = steps.iter().zip(1..).map(|(&(index, cue), number)| {
+                        retimed(member(index), cue, number, figure)
+                            .map_err(|error| field.error(error.cause, error.cure))
+                    });
+                    (clip.sequence(steps.collect::<Result<Vec<_>>>()?), 1)
+                }
+                ClipLayer::Together(index, cue) => (clip.cue(member(*index), *cue), 1),
             };
             additions.extend(std::iter::repeat_n(*field, added));
         }
@@ -202,4 +232,37 @@ impl<'a> ClipSet<'a> {
             field.error(error.cause, error.cure)
         })
     }
+}
+
+/// How the item of a `sequence` or a `together` is played.
+fn cue(item: Field) -> Result<Cue> {
+    let Some(table) = item.as_table() else {
+        return Ok(Cue::at(0.0));
+    };
+    let plain = Cue::at(table.read("start", Field::not_negative)?.unwrap_or(0.0));
+    Ok(Cue {
+        speed: table
+            .read("speed", Field::exact_positive)?
+            .unwrap_or(plain.speed),
+        phase: table
+            .read("phase", Field::fraction_of_cycle)?
+            .unwrap_or(plain.phase),
+        count: table.read("count", |count| count.whole(1..=MAX_STEPS as u32))?,
+        ..plain
+    })
+}
+
+/// Step `number` of a sequence: `clip` itself, or a clip that plays it on its `cue`.
+fn retimed(
+    clip: Clip,
+    cue: Cue,
+    number: usize,
+    figure: &Figure,
+) -> std::result::Result<Clip, ClipError> {
+    if !cue.retimes() {
+        return Ok(clip);
+    }
+    let step = Clip::builder(&format!("step {number}")).fps(clip.fps());
+    step.cue(clip, cue.count(cue.count.unwrap_or(1)))
+        .build(figure)
 }

@@ -3,7 +3,7 @@
 use crate::file::{Diagnostic, Source};
 
 /// Terms from other tools, each with its equivalent in a rig.
-const SYNONYMS: [(&str, &str); 12] = [
+const SYNONYMS: [(&str, &str); 17] = [
     ("position", "at"),
     ("translation", "at"),
     ("offset", "at"),
@@ -11,6 +11,11 @@ const SYNONYMS: [(&str, &str); 12] = [
     ("look_at", "target"),
     ("loop", "repeat"),
     ("delay", "start"),
+    ("easing", "ease"),
+    ("interpolation", "ease"),
+    ("repeats", "count"),
+    ("times", "count"),
+    ("origin", "pivot"),
     ("cube", "box"),
     ("cuboid", "box"),
     ("ball", "sphere"),
@@ -39,13 +44,9 @@ pub(super) fn word<'a>(written: &str, known: impl IntoIterator<Item = &'a str>) 
         ("children" | "child", "parent") => Some(
             "a node does not list its children; give each child a parent = \"NAME\"".to_owned(),
         ),
-        ("speed", "repeat") => {
-            Some("change the times of its keys, or the step of its sweeps".to_owned())
-        }
-        ("phase", "start") => Some(
-            "start only delays a clip; to shift its cycle, move its keys or set from on its sweeps"
-                .to_owned(),
-        ),
+        ("speed" | "phase" | "count", "repeat") => Some(format!(
+            "it belongs where another clip plays this one: together = [{{ clip = \"NAME\", {written} = ... }}]"
+        )),
         _ if synonym?.1 == known => Some(format!("did you mean \"{known}\"?")),
         _ => None,
     })

@@ -8,7 +8,7 @@ use glam::{Vec3, vec3};
 
 use super::context::Context;
 use super::field::{Field, Table};
-use super::placement::Placement;
+use super::placement::{Placement, is_in_box};
 use super::section::{Member, Section, Sections};
 use super::uses::Use;
 use super::{Result, channels, clips, shapes, warnings};
@@ -242,7 +242,8 @@ fn stands_in_box(node: Table) -> bool {
         .filter_map(Field::as_table)
         .chain([node])
         .any(|table| {
-            table.get("wedge").is_some() || table.get("at").is_some_and(|at| at.as_list().is_none())
+            let mut points = ["at", "pivot"].into_iter().filter_map(|key| table.get(key));
+            table.get("wedge").is_some() || points.any(is_in_box)
         })
 }
 

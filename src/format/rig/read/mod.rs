@@ -123,7 +123,11 @@ fn scene(top: Table, main: &Section, assembly: Assembly, fps: f64) -> Result<Sce
     if let Some(used) = main.extended() {
         scene.origins.clone_from(&used.origins);
     }
-    scene.stage = stage::read(top, main.extended().map(|scene| &scene.stage))?;
+    scene.stage = stage::read(
+        top,
+        scene.figure(),
+        main.extended().map(|scene| &scene.stage),
+    )?;
     for clip in assembly.clips {
         scene.add_clip(clip);
     }

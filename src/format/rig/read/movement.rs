@@ -7,7 +7,7 @@ use super::field::Field;
 use super::target::{self, ChannelPattern};
 use super::vocabulary::{MOVE, SLOT, SWEEP};
 use super::{Result, recording, warnings};
-use crate::clip::{ClipBuilder, Entry, KeyMode, Keys, Slot, Sweep};
+use crate::clip::{ClipBuilder, Easing, Entry, KeyMode, Keys, Slot, Sweep};
 use crate::figure::Figure;
 
 /// One entry of a clip that moves something.
@@ -59,19 +59,21 @@ pub(super) fn list(under: Field<'_>) -> Result<Vec<Movement<'_>>> {
 }
 
 impl Movement<'_> {
-    /// Adds this entry to `clip`. Returns the builder and the number of additions made.
+    /// Adds this entry to `clip`, whose default is `easing`. Returns the builder and the number of
+    /// additions made.
     pub(super) fn add_to(
         &self,
         mut clip: ClipBuilder,
+        easing: Easing,
         figure: &Figure,
         context: &mut Context,
     ) -> Result<(ClipBuilder, usize)> {
         let (field, mut added) = (self.field, 0);
         match self.kind {
             MovementKind::Keys(target, mode) => {
-                let (points, mode) = points(field, mode)?;
+                let (points, mode) = points(field, mode, easing)?;
                 for channel in target.channels(figure, points.len(), &mut context.clip_budget)? {
-                    let keys = Keys::new(channel, points.iter().copied(), mode);
+                    let keys = Keys::eased(channel, points.iter().copied(), mode);
                     warnings::of_keys(field, &keys, figure, context.loader);
                     clip = clip.entry(Entry::Keys(keys));
                     added += 1;
@@ -90,7 +92,7 @@ impl Movement<'_> {
                 }
             }
             MovementKind::Slot => {
-                let slot = slot(field, figure)?;
+                let slot = slot(field, easing, figure)?;
                 for keys in slot.keys(figure).unwrap_or_default() {
                     warnings::of_keys(field, &keys, figure, context.loader);
                 }
@@ -107,17 +109,35 @@ impl Movement<'_> {
     }
 }
 
-/// `[[seconds, value], ...]`, where the first value of plain keys may be `"current"`.
-fn points(list: Field, mut mode: KeyMode) -> Result<(Vec<(f64, f64)>, KeyMode)> {
-    let mut points = Vec::new();
+/// A key's seconds, value and easing.
+type Point = (f64, f64, Easing);
+
+/// `[[seconds, value], ...]`, where the first value of plain keys may be `"current"`. An easing may
+/// come before all the keys, or last in one key.
+fn points(list: Field, mut mode: KeyMode, easing: Easing) -> Result<(Vec<Point>, KeyMode)> {
     let malformed = || list.expected("a list of keys", "[[0, -30], [0.4, 45]]");
-    for key in list.as_list().ok_or_else(malformed)? {
-        let [seconds, value] = key.items("[[seconds, value], ...]")?;
+    let items = list.as_list().ok_or_else(malformed)?;
+    let (easing, keys) = match &items[..] {
+        [word, keys @ ..] if word.as_text().is_some() => (word.easing()?, keys),
+        keys => (easing, keys),
+    };
+    let mut points = Vec::new();
+    for key in keys {
+        let (seconds, value, easing) = match key.as_list().as_deref() {
+            Some(&[seconds, value]) => (seconds, value, easing),
+            Some(&[seconds, value, word]) if word.as_text().is_some() => {
+                (seconds, value, word.easing()?)
+            }
+            _ => {
+                let example = "[[seconds, value], [seconds, value, \"in-out\"], ...]";
+                return Err(key.expected("a list of 2", example));
+            }
+        };
         if points.is_empty() && mode == KeyMode::Absolute && value.as_text() == Some("current") {
             mode = KeyMode::FromCurrent;
-            points.push((seconds.number()?, 0.0));
+            points.push((seconds.number()?, 0.0, easing));
         } else {
-            points.push((seconds.number()?, value.number()?));
+            points.push((seconds.number()?, value.number()?, easing));
         }
     }
     Ok((points, mode))
@@ -137,12 +157,13 @@ fn sweep(field: Field) -> Result<Sweep> {
     })
 }
 
-fn slot(field: Field, figure: &Figure) -> Result<Slot> {
+fn slot(field: Field, easing: Easing, figure: &Figure) -> Result<Slot> {
     let table = field.table_of(&[SLOT])?;
     let mut slot = Slot::new(
         target::joint(figure, field.key, field)?,
         table.require("seconds")?.not_negative()?,
-    );
+    )
+    .easing(table.read("ease", Field::easing)?.unwrap_or(easing));
     for (moved, key) in slot.moves.iter_mut().zip(["position", "rotation", "scale"]) {
         *moved = table.read(key, ends)?;
     }

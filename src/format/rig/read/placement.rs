@@ -1,4 +1,4 @@
-//! The fixed transform of a node or a shape: `at`, then `rotate`, `scale` and `matrix`.
+//! The fixed transform of a node or a shape: `at`, then a node's `pivot`, `rotate`, `scale` and `matrix`.
 
 use glam::{DVec3, Mat4, Vec3};
 
@@ -12,6 +12,7 @@ pub(super) struct Placement {
     pub(super) offset: DVec3,
     /// The point of the containing box that `at` named, if it named one.
     pub(super) box_position: Option<Vec3>,
+    pivot: Option<Vec3>,
     after: Vec<Transform>,
 }
 
@@ -24,7 +25,7 @@ impl Placement {
     ) -> Result<Self> {
         let mut placement = Self::default();
         if let Some(at) = table.get("at") {
-            if at.as_text().is_some() || at.as_table().is_some() {
+            if is_in_box(at) {
                 let box_position = ContainingBox::needed_by(containing_box, at)?.point(at)?;
                 (placement.offset, placement.box_position) =
                     ((box_position - origin).as_dvec3(), Some(box_position));
@@ -32,6 +33,13 @@ impl Placement {
                 placement.offset = at.exact_vector()?;
             }
         }
+        placement.pivot = table.read("pivot", |pivot| match is_in_box(pivot) {
+            true => Ok(
+                ContainingBox::needed_by(containing_box, pivot)?.point(pivot)?
+                    - placement.box_position.unwrap_or(origin),
+            ),
+            false => pivot.vector(),
+        })?;
         placement.after = table.read("rotate", rotations)?.unwrap_or_default();
         placement
             .after
@@ -42,17 +50,20 @@ impl Placement {
         Ok(placement)
     }
 
-    fn calls(&self) -> impl Iterator<Item = Transform> {
-        Transform::translations(self.offset).chain(self.after.iter().copied())
-    }
-
     pub(super) fn place(&self, node: NodeBuilder) -> NodeBuilder {
-        self.calls().fold(node, NodeBuilder::place)
+        let node = Transform::translations(self.offset).fold(node, NodeBuilder::place);
+        let node = self.pivot.into_iter().fold(node, NodeBuilder::pivot);
+        self.after.iter().copied().fold(node, NodeBuilder::place)
     }
 
     pub(super) fn matrix(&self) -> Mat4 {
-        Transform::product(self.calls())
+        Transform::product(Transform::translations(self.offset).chain(self.after.iter().copied()))
     }
+}
+
+/// Whether a point is one of the containing box, and not three numbers.
+pub(super) fn is_in_box(point: Field) -> bool {
+    point.as_text().is_some() || point.as_table().is_some()
 }
 
 /// Euler angles as `Rx * Ry * Rz`, without the zero rotations, or one rotation about any axis.

@@ -5,15 +5,17 @@ use glam::Vec3;
 use super::field::{Field, Table};
 use super::materials::color;
 use super::{Result, vocabulary};
-use crate::figure::UnknownName;
-use crate::scene::{Camera, Floor, Lens, Light, LightSource, MAX_LIGHTS, Stage};
+use crate::figure::{Figure, UnknownName};
+use crate::scene::{Camera, Cone, Floor, Lens, Light, LightSource, MAX_LIGHTS, Stage};
 use crate::shape::Color;
 
 /// The default vertical field of view, in degrees.
 const FOV: f32 = 40.0;
+/// The default width of a spot light's cone, in degrees.
+const CONE: f32 = 60.0;
 
 /// Whatever `top` does not set comes from the `inherited` stage.
-pub(super) fn read(top: Table, inherited: Option<&Stage>) -> Result<Stage> {
+pub(super) fn read(top: Table, figure: &Figure, inherited: Option<&Stage>) -> Result<Stage> {
     let mut stage = inherited.cloned().unwrap_or_default();
     stage.ambient = top.read("ambient", color)?.or(stage.ambient);
     stage.background = top.read("background", color)?.or(stage.background);
@@ -25,11 +27,17 @@ pub(super) fn read(top: Table, inherited: Option<&Stage>) -> Result<Stage> {
         return Err(extra.fault(&fault, "remove a light"));
     }
     if !lights.is_empty() {
-        stage.lights = lights.into_iter().map(light).collect::<Result<_>>()?;
+        stage.lights = lights
+            .into_iter()
+            .map(|field| light(field, figure))
+            .collect::<Result<_>>()?;
     }
     let cameras = top.named("camera")?;
     if !cameras.is_empty() {
-        stage.cameras = cameras.into_iter().map(camera).collect::<Result<_>>()?;
+        stage.cameras = cameras
+            .into_iter()
+            .map(|field| camera(field, figure))
+            .collect::<Result<_>>()?;
         stage.opening_camera = None;
     }
     if let Some(field) = top.get("view") {
@@ -46,10 +54,36 @@ pub(super) fn read(top: Table, inherited: Option<&Stage>) -> Result<Stage> {
     Ok(stage)
 }
 
-fn light(field: Field) -> Result<Light> {
+/// The name of the node that a light or a camera hangs from, and the pivot that its points are
+/// measured from.
+fn parent(table: Table, figure: &Figure) -> Result<(Option<String>, Vec3)> {
+    let node = table.read("parent", |field| {
+        let found = figure.find_node(field.text()?);
+        Ok(&figure[found.map_err(|unknown| field.unknown(unknown))?])
+    })?;
+    Ok(node.map_or((None, Vec3::ZERO), |node| {
+        (Some(node.name().to_owned()), node.pivot)
+    }))
+}
+
+/// `target`, unless the light or the camera of `field` is `at` that very point.
+fn aimed(field: Field, at: Vec3, target: Vec3) -> Result<Vec3> {
+    match (target - at).try_normalize() {
+        Some(_) => Ok(target),
+        None => Err(field.fault(
+            "has no direction to look in",
+            "move it away from its target",
+        )),
+    }
+}
+
+fn light(field: Field, figure: &Figure) -> Result<Light> {
     let table = field.table_of(&[vocabulary::LIGHT])?;
+    table.only_with("at", &["target"])?;
+    table.only_with("target", &["cone"])?;
+    let (parent, pivot) = parent(table, figure)?;
     let source = match table.one_of(&["from", "at"])? {
-        Some(at) if at.key == "at" => LightSource::At(at.vector()?),
+        Some(at) if at.key == "at" => LightSource::At(at.vector()? - pivot),
         Some(from) => LightSource::From(from.direction()?),
         None => {
             let cure =
@@ -57,24 +91,28 @@ fn light(field: Field) -> Result<Light> {
             return Err(field.fault("has no position or direction", cure));
         }
     };
+    let cone = table.read("target", |target| {
+        let degrees = table.read("cone", |cone| cone.within(Lens::DEGREES))?;
+        Ok(Cone {
+            target: aimed(field, table.require("at")?.vector()?, target.vector()?)? - pivot,
+            degrees: degrees.unwrap_or(CONE),
+        })
+    })?;
     Ok(Light {
         name: field.key.to_owned(),
+        parent,
         source,
+        cone,
         color: table.read("color", color)?.unwrap_or(Color::WHITE),
         intensity: table.read("intensity", Field::not_negative)?.unwrap_or(1.0) as f32,
     })
 }
 
-fn camera(field: Field) -> Result<Camera> {
+fn camera(field: Field, figure: &Figure) -> Result<Camera> {
     let table = field.table_of(&[vocabulary::CAMERA])?;
     let eye = table.require("at")?.vector()?;
     let target = table.read("target", Field::vector)?.unwrap_or(Vec3::ZERO);
-    if (target - eye).try_normalize().is_none() {
-        return Err(field.fault(
-            "has no direction to look in",
-            "move it away from its target",
-        ));
-    }
+    let (parent, pivot) = parent(table, figure)?;
     let degrees = |field: Field| field.within(Lens::DEGREES);
     let lens = match table.one_of(&["fov", "horizontal_fov", "orthographic"])? {
         None => Lens::Vertical(FOV),
@@ -84,8 +122,9 @@ fn camera(field: Field) -> Result<Camera> {
     };
     Ok(Camera {
         name: field.key.to_owned(),
-        eye,
-        target,
+        parent,
+        eye: eye - pivot,
+        target: aimed(field, eye, target)? - pivot,
         lens,
     })
 }

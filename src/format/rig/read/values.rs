@@ -8,6 +8,7 @@ use toml_edit::Value;
 
 use super::field::Field;
 use super::{Result, hints};
+use crate::clip::Easing;
 use crate::figure::{AngleUnit, Direction, UnknownName};
 use crate::file::{self, number};
 use crate::format::demo_name;
@@ -71,6 +72,12 @@ impl<'a> Field<'a> {
 
     pub(super) fn exact_positive(self) -> Result<f64> {
         self.number_that(|number| number as f32 > 0.0, "a number above 0")
+    }
+
+    /// A phase. Larger numbers are refused, since they are likely to be degrees or frames.
+    pub(super) fn fraction_of_cycle(self) -> Result<f64> {
+        let wanted = "a fraction of the cycle from -1 to 1, such as 0.5 for half of it";
+        self.number_that(|number| number.abs() <= 1.0, wanted)
     }
 
     /// A frame rate.
@@ -155,6 +162,13 @@ impl<'a> Field<'a> {
             let UnknownName { cause, cure } = UnknownName::among(self.key, text, names());
             self.error(cause, hints::word(text, names()).unwrap_or(cure))
         })
+    }
+
+    pub(super) fn easing(self) -> Result<Easing> {
+        // In a list of keys, the field's own key is a channel's name.
+        let mut field = self;
+        field.key = "easing";
+        field.choice(&Easing::NAMED)
     }
 
     pub(super) fn angle_unit(self) -> Result<AngleUnit> {

@@ -24,7 +24,7 @@ pub(super) const TOP: KeyNames = &[
 ];
 pub(super) const SECTION: KeyNames = &["joint", "part", "use", "clip"];
 
-pub(super) const NODE: KeyNames = &["parent", "hidden", "shapes"];
+pub(super) const NODE: KeyNames = &["parent", "pivot", "hidden", "shapes"];
 pub(super) const JOINT: KeyNames = &["order", "channels"];
 pub(super) const PLACEMENT: KeyNames = &["at", "rotate", "scale", "matrix"];
 pub(super) const AXIS_ANGLE: KeyNames = &["degrees", "axis"];
@@ -93,7 +93,7 @@ pub(super) const READING: KeyNames = &[
     "blend",
     "edit",
 ];
-pub(super) const CLIP: KeyNames = &["fps", "repeat"];
+pub(super) const CLIP: KeyNames = &["fps", "repeat", "ease"];
 /// The layers of a clip. They apply in this order, whatever their order in the file.
 pub(super) const LAYERS: KeyNames = &[
     "keys",
@@ -106,13 +106,30 @@ pub(super) const LAYERS: KeyNames = &[
 ];
 /// What a clip may also have when it is written inside another.
 pub(super) const STEP: KeyNames = &["name"];
+/// How a clip plays another.
+pub(super) const CUE: KeyNames = &["speed", "phase", "count"];
 pub(super) const START: KeyNames = &["start"];
 pub(super) const REFERENCE: KeyNames = &["clip"];
 pub(super) const SWEEP: KeyNames = &["step", "min", "max", "from"];
-pub(super) const SLOT: KeyNames = &["seconds", "position", "rotation", "scale"];
+pub(super) const SLOT: KeyNames = &["seconds", "position", "rotation", "scale", "ease"];
 pub(super) const MOVE: KeyNames = &["from", "to"];
 pub(super) const RECORDING: KeyNames = &["file", "channels", "rows", "times", "blend", "travels"];
 
-pub(super) const LIGHT: KeyNames = &["from", "at", "color", "intensity"];
-pub(super) const CAMERA: KeyNames = &["at", "target", "fov", "horizontal_fov", "orthographic"];
+pub(super) const LIGHT: KeyNames = &[
+    "parent",
+    "from",
+    "at",
+    "target",
+    "cone",
+    "color",
+    "intensity",
+];
+pub(super) const CAMERA: KeyNames = &[
+    "parent",
+    "at",
+    "target",
+    "fov",
+    "horizontal_fov",
+    "orthographic",
+];
 pub(super) const FLOOR: KeyNames = &["hidden", "color", "height", "size", "thickness", "grid"];

@@ -7,7 +7,7 @@ use std::collections::HashMap;
 use std::io::Write;
 
 use super::syntax::{TableText, column, key, list, number, text};
-use crate::clip::{Blend, Clip, ClipIdentity, Entry, Keys, Recording, Repeat, Sweep};
+use crate::clip::{Blend, Clip, ClipIdentity, Cue, Easing, Entry, Keys, Recording, Repeat, Sweep};
 use crate::figure::{ChannelId, Figure, Motion, Pose, UniqueNames};
 use crate::file::{Progress, WriteError};
 use crate::format::writing::{ExportOptions, each_pose, tidy};
@@ -123,7 +123,7 @@ impl<'a> Clips<'a> {
         {
             return None;
         }
-        let member = |clip: &Clip, start| self.member(clip, start, depth + 1);
+        let member = |clip: &Clip, cue| self.member(clip, cue, depth + 1);
         let path = |kind: &str, id| format!("{kind}.{}", self.channel(id).map(key).join("."));
         let mut together = Vec::new();
         for (index, layer) in layers.iter().enumerate() {
@@ -140,11 +140,11 @@ impl<'a> Clips<'a> {
                 Entry::Recording(recording) => self.add_recording(table, recording),
                 Entry::Curve(_) => return None,
                 Entry::Sequence(steps) => {
-                    let steps = steps.iter().map(|step| member(step, 0.0));
+                    let steps = steps.iter().map(|step| member(step, Cue::at(0.0)));
                     table.add("sequence", column(steps.collect::<Option<Vec<_>>>()?));
                 }
-                Entry::Together { clip, start } => {
-                    together.push(member(clip, *start)?);
+                Entry::Together { clip, cue } => {
+                    together.push(member(clip, *cue)?);
                     if !matches!(layers.get(index + 1), Some(Entry::Together { .. })) {
                         table.add("together", column(together.drain(..)));
                     }
@@ -155,10 +155,10 @@ impl<'a> Clips<'a> {
     }
 
     /// A nested clip: its name if it is one of the scene's clips, or else an inline table.
-    fn member(&self, clip: &Clip, start: f64, depth: usize) -> Option<String> {
+    fn member(&self, clip: &Clip, cue: Cue, depth: usize) -> Option<String> {
         let mut entries = TableText::default();
         match self.names.get(&clip.identity()) {
-            Some(name) if start == 0.0 => return Some(text(name)),
+            Some(name) if cue == Cue::at(0.0) => return Some(text(name)),
             Some(name) => entries.add("clip", text(name)),
             None => {
                 entries.add("name", text(clip.name()));
@@ -166,7 +166,10 @@ impl<'a> Clips<'a> {
                 self.add_layers(&mut entries, clip, depth)?;
             }
         }
-        entries.add_if(start != 0.0, "start", number(start));
+        entries.add_if(cue.start != 0.0, "start", number(cue.start));
+        entries.add_if(cue.speed != 1.0, "speed", number(cue.speed));
+        entries.add_if(cue.phase != 0.0, "phase", number(cue.phase % 1.0));
+        entries.add_some("count", cue.count);
         Some(entries.inline())
     }
 
@@ -287,21 +290,32 @@ fn keeps_its_order(layers: &[Entry]) -> bool {
     })
 }
 
+/// The list of `keys`. An easing that all share is written once, before them.
 fn points(keys: &Keys) -> String {
-    list(
-        keys.points()
-            .iter()
-            .enumerate()
-            .map(|(index, &(seconds, value))| {
-                let is_current = index == 0 && keys.starts_from_current();
-                let value = if is_current {
-                    text("current")
-                } else {
-                    number(value)
-                };
-                list([number(seconds), value])
-            }),
-    )
+    let is_shared = (0..keys.points().len()).all(|key| keys.easing(key) == keys.easing(0));
+    let shared = if is_shared {
+        keys.easing(0)
+    } else {
+        Easing::Linear
+    };
+    let word = |easing: Easing, usual| (easing != usual).then(|| text(&easing.to_string()));
+    let points = keys
+        .points()
+        .iter()
+        .enumerate()
+        .map(|(key, &(seconds, value))| {
+            let value = if key == 0 && keys.starts_from_current() {
+                text("current")
+            } else {
+                number(value)
+            };
+            list(
+                [number(seconds), value]
+                    .into_iter()
+                    .chain(word(keys.easing(key), shared)),
+            )
+        });
+    list(word(shared, Easing::Linear).into_iter().chain(points))
 }
 
 fn sweep(sweep: Sweep) -> String {

@@ -16,9 +16,14 @@ pub(super) fn add_settings(top: &mut TableText, stage: &Stage) {
 pub(super) fn write_tables(out: &mut dyn Write, stage: &Stage) -> io::Result<()> {
     for light in &stage.lights {
         let mut table = TableText::default();
+        table.add_some("parent", light.parent.as_deref().map(text));
         match light.source {
             LightSource::From(direction) => table.add("from", numbers(direction.to_array())),
             LightSource::At(point) => table.add("at", numbers(point.to_array())),
+        }
+        if let Some(cone) = light.cone {
+            table.add("target", numbers(cone.target.to_array()));
+            table.add("cone", number(cone.degrees));
         }
         table.add("color", color(light.color));
         table.add("intensity", number(light.intensity));
@@ -26,6 +31,7 @@ pub(super) fn write_tables(out: &mut dyn Write, stage: &Stage) -> io::Result<()>
     }
     for camera in &stage.cameras {
         let mut table = TableText::default();
+        table.add_some("parent", camera.parent.as_deref().map(text));
         table.add("at", numbers(camera.eye.to_array()));
         table.add("target", numbers(camera.target.to_array()));
         match camera.lens {
