@@ -11,10 +11,12 @@ use crate::posing::SceneArgs;
 use crate::progress::with_progress;
 
 const EXAMPLES: &str = "\
-The extension of OUT picks the format: glb (a folder's default), bvh, npz, csv or toml; or urdf, for xacro.
+The extension of OUT picks the format: glb (a folder's default), bvh, npz, csv or toml;
+svg or dot, for a diagram of the tree; or urdf, for xacro.
 
 Examples:
   manikin export demo:robot -o mine.toml
+  manikin export demo:robot -o tree.svg
   manikin export take.bvh -o take.glb --scale 0.01
   manikin export take.bvh -o short.bvh --frames 10-99 --fps 30
   manikin export dance.fbx -o dance.npz --to-up z
@@ -86,6 +88,12 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     options.scale = arguments.scale;
     options.to_up = arguments.to_up;
     options.bare = arguments.layout == Layout::Bare;
+    if export::is_diagram(&extension) && asks_for_motion(arguments, &request, &options) {
+        return Err(Failure::Usage(
+            "a diagram shows the whole tree, and no pose or motion; leave out the flags for those"
+                .to_owned(),
+        ));
+    }
     if extension == "urdf" {
         return expand(arguments, &request, &options);
     }
@@ -117,17 +125,19 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     })
 }
 
+/// Whether any flag poses the figure, makes a clip, or says how to write one.
+fn asks_for_motion(arguments: &Arguments, request: &Request, options: &ExportOptions) -> bool {
+    let makes_clips = !(request.options.motion.is_empty() && request.options.edits.is_empty());
+    *options != ExportOptions::default() || arguments.input.posing.changes_anything() || makes_clips
+}
+
 /// Writes the URDF that xacro expands to.
 fn expand(
     arguments: &Arguments,
     request: &Request,
     options: &ExportOptions,
 ) -> Result<(), Failure> {
-    let makes_clips = !(request.options.motion.is_empty() && request.options.edits.is_empty());
-    if *options != ExportOptions::default()
-        || arguments.input.posing.changes_anything()
-        || makes_clips
-    {
+    if asks_for_motion(arguments, request, options) {
         return Err(Failure::Usage(
             "a URDF holds no pose or motion; leave out the flags for those".to_owned(),
         ));

@@ -64,7 +64,7 @@ enum Command {
     Trace(trace::Arguments),
     /// Draw a picture or a film: png, gif or mp4. Needs no display
     Render(render::Arguments),
-    /// Write a figure and its motion as toml, glb, bvh, npz or csv; or xacro as urdf
+    /// Write a figure and its motion as toml, glb, bvh, npz or csv; its tree as svg or dot; or xacro as urdf
     Export(export::Arguments),
     /// Find faults in files or whole folders
     Check(check::Arguments),

@@ -117,7 +117,8 @@ impl Format {
                 .map(|(format, _)| format)),
         };
         found.ok_or_else(|| {
-            let cure = format!("name a file in one of these: {}", names(|_| true));
+            let readable = names(|format| !matches!(format.reader, Reader::None));
+            let cure = format!("name a file in one of these: {readable}");
             Diagnostic::new(path, "it is in no format that manikin reads", cure)
         })
     }

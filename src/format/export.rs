@@ -1,4 +1,4 @@
-//! Exports a scene as a rig file, binary glTF, BVH, NumPy arrays or a CSV table.
+//! Exports a scene as a rig file, binary glTF, BVH, NumPy arrays, a CSV table or a diagram of its tree.
 //!
 //! Files are written atomically. Motion keeps its speed however it is trimmed or resampled, and
 //! captured angles are unwrapped, so that they do not spin between two frames.
@@ -13,7 +13,7 @@ pub use super::rig::copy_rig;
 use super::writing::Export;
 pub use super::writing::ExportOptions;
 pub use super::xacro::expand_xacro;
-use super::{FORMATS, Writer};
+use super::{FORMATS, Writer, diagram};
 use crate::file::{self, Diagnostic, Progress, WriteError, number, write_atomically};
 use crate::scene::{Frames, Sampler, Scene};
 
@@ -39,13 +39,22 @@ pub fn can_scale(extension: &str) -> bool {
     writer_for(extension).is_some_and(|writer| writer.can_scale)
 }
 
+/// Whether the format with this extension, in lower case, is a diagram of the tree. A diagram shows
+/// no pose or motion, and takes none of the [`ExportOptions`].
+pub fn is_diagram(extension: &str) -> bool {
+    [&diagram::SVG, &diagram::DOT]
+        .iter()
+        .any(|format| format.extensions.contains(&extension))
+}
+
 fn writer_for(extension: &str) -> Option<&'static Writer> {
     let mut writers = FORMATS.iter().filter_map(|format| format.writer.as_ref());
     writers.find(|writer| writer.extension == extension)
 }
 
 /// Writes `scene` to `path`, in the format that its extension names, and returns warnings about
-/// what that format cannot store. glb and toml store every clip; the others only the current one.
+/// what that format cannot store. glb and toml store every clip, svg and dot none, and the others only
+/// the current one.
 ///
 /// `watch` is called with the number of frames done and the total, and can cancel the export.
 ///
@@ -161,7 +170,12 @@ fn export(
 }
 
 fn check(options: &ExportOptions, writer: &Writer) -> Result<(), WriteError> {
-    let (cause, cure) = if options.fps.is_some_and(|fps| !number::is_rate(fps)) {
+    let (cause, cure) = if is_diagram(writer.extension) && *options != ExportOptions::default() {
+        (
+            "a diagram shows only the tree",
+            "leave out the frames, rate, scale, up axis and layout",
+        )
+    } else if options.fps.is_some_and(|fps| !number::is_rate(fps)) {
         (
             "that rate cannot be played",
             "use one above 0, up to 1,000,000",

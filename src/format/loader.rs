@@ -411,6 +411,10 @@ impl Loader {
                     extensions[0]
                 ),
             ),
+            Reader::None => (
+                format!("manikin writes {}, but does not read it", file.format.name),
+                "name the figure that it was exported from".to_owned(),
+            ),
         };
         Err(Diagnostic::new(path, cause, cure))
     }

@@ -7,6 +7,7 @@
 mod asf;
 mod bvh;
 mod dae;
+mod diagram;
 #[cfg(feature = "fbx")]
 mod fbx;
 mod gltf;
@@ -87,6 +88,8 @@ static FORMATS: &[&Format] = &[
     &dae::DAE,
     &obj::OBJ,
     &msh::MSH,
+    &diagram::SVG,
+    &diagram::DOT,
 ];
 
 /// The kinds of figure that files of those formats may hold. The first that matches a file wins.
@@ -155,6 +158,8 @@ enum Reader {
         /// Whether `read` gives metres. Otherwise the unit is unknown.
         is_in_meters: bool,
     },
+    /// Nothing to read: the format is only written.
+    None,
 }
 
 /// How to write a format.

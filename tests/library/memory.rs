@@ -131,7 +131,10 @@ fn what_is_not_in_memory_is_not_looked_for_on_the_disk() {
 #[test]
 fn every_export_goes_to_any_writer() {
     let scene = load(&[("hop.bvh", TAKE)]);
-    assert_eq!(export::EXTENSIONS, ["glb", "bvh", "npz", "csv", "toml"]);
+    assert_eq!(
+        export::EXTENSIONS,
+        ["glb", "bvh", "npz", "csv", "toml", "svg", "dot"]
+    );
     assert_eq!(exported(&scene, "out.bvh").0.replace('\t', ""), TAKE);
     assert_eq!(exported(&scene, "out.CSV").0, "time,hips.ty\n0,1\n0.5,2\n");
     assert!(exported(&scene, "out.glb").0.starts_with("glTF\x02"));

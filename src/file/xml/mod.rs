@@ -9,6 +9,7 @@ use roxmltree::{Document, Error, Node, ParsingOptions};
 use super::Diagnostic;
 use super::source::Source;
 pub(crate) use tag::{Attribute, Content, Tag};
+pub(crate) use tree::escaped_text;
 
 /// The limit on the nesting of elements, which readers walk recursively.
 pub(crate) const MAX_DEPTH: usize = 1024;

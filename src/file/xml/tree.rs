@@ -46,7 +46,7 @@ impl Tag {
             new_line(out, depth + 1)?;
             match item {
                 Content::Tag(tag) => tag.write(out, depth + 1)?,
-                Content::Text(text) => write!(out, "{}", escaped(text, "&<>\r"))?,
+                Content::Text(text) => write!(out, "{}", escaped_text(text))?,
                 Content::Cdata(text) => write!(out, "{CDATA}{text}]]>")?,
                 Content::Comment(text) => write!(out, "<!--{text}-->")?,
             }
@@ -58,6 +58,11 @@ impl Tag {
 
 /// Deeper tags are indented no further, so that the spaces cannot outgrow the rest.
 const MAX_INDENT: usize = 20;
+
+/// `text` as it is written between two tags.
+pub(crate) fn escaped_text(text: &str) -> String {
+    escaped(text, "&<>\r")
+}
 
 /// `text` with a reference in place of each of the `special` characters.
 fn escaped(text: &str, special: &str) -> String {
