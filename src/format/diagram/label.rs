@@ -3,7 +3,8 @@
 use crate::figure::{Channel, ChannelId, Figure, Motion, Node};
 
 /// A line of channels is wrapped at this many characters, or at the length of a longer name.
-const WRAP_AT: usize = 24;
+/// All nine standard channels just fit.
+const WRAP_AT: usize = 26;
 
 /// A node's name and channels, without any character that cannot be printed.
 pub(super) struct Label {

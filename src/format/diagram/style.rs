@@ -17,7 +17,7 @@ pub(super) const CHANNEL_FONT: Font = Font {
 };
 
 pub(super) const TEXT_COLOR: &str = "#1f2933";
-pub(super) const EDGE_COLOR: &str = "#7b8794";
+pub(super) const EDGE_COLOR: &str = "#8d98a5";
 /// The space between a box and its text.
 pub(super) const PADDING: I64Vec2 = I64Vec2::new(10, 5);
 

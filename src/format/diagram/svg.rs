@@ -47,7 +47,7 @@ pub(super) fn write(
 fn write_edges(out: &mut dyn Write, figure: &Figure, page: &Page) -> io::Result<()> {
     writeln!(
         out,
-        r#"<g class="edges" fill="none" stroke="{EDGE_COLOR}" stroke-linejoin="round">"#
+        r#"<g class="edges" fill="none" stroke="{EDGE_COLOR}" stroke-width="2" stroke-linejoin="round">"#
     )?;
     for parent in figure.depth_first() {
         for &child in figure[parent].children() {
