@@ -6,6 +6,7 @@ mod batches;
 #[path = "../support/character.rs"]
 mod character;
 mod characters;
+mod diagram;
 mod figures;
 mod films;
 mod glb;
