@@ -1,6 +1,6 @@
 #!/bin/sh
-# Draws demos.png and the tutorial's pictures. Needs ImageMagick; set MANIKIN if the command is
-# not on the path.
+# Draws demos.png, tree.svg and the tutorial's pictures. Needs ImageMagick; set MANIKIN if the
+# command is not on the path.
 set -eu
 manikin=${MANIKIN:-manikin}
 pictures=$(dirname "$0")
@@ -40,6 +40,8 @@ tile 4 cube --frame 40
 tile 5 gymnast --clip balance --frame 45
 tile 6 planets --frame 25
 sheet 3 demos
+
+"$manikin" export demo:arm -o "$pictures/tree.svg"
 
 lesson 1 0 170 290
 lesson 2 0 15 30
