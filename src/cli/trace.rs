@@ -18,11 +18,15 @@ const GUARANTEED_DEPTH: usize = 32;
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   manikin trace demo:arm --node wrist
+  manikin trace demo:arm --node elbow --shapes
   manikin trace demo:robot --frame 8 --gl")]
 pub struct Arguments {
     /// Keep only the calls that place this node
     #[arg(long, value_name = "NAME", allow_hyphen_values = true)]
     node: Option<String>,
+    /// Add each shape's own push, placement, size and pop
+    #[arg(long)]
+    shapes: bool,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
@@ -51,6 +55,7 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
         pose,
         frame,
         only,
+        shapes: arguments.shapes,
     };
     print(|out| match arguments {
         Arguments { json: true, .. } => trace.write_json(out, time),
@@ -63,6 +68,7 @@ struct Trace {
     pose: Pose,
     frame: u64,
     only: Option<NodeId>,
+    shapes: bool,
     far: Option<Vec<DVec3>>,
     /// How many decimals a position is shown with.
     decimals: usize,
@@ -76,6 +82,9 @@ struct CallObject<'a> {
     depth: usize,
     #[serde(skip_serializing_if = "Option::is_none")]
     channel: Option<&'a str>,
+    /// The index of the node's shape that the call is for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    shape: Option<usize>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     args: Vec<f32>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -87,7 +96,8 @@ impl Trace {
         self.pose.figure()
     }
 
-    /// Passes the selected calls to `write`. With `--node` they end at its draw, and have no pops.
+    /// Passes the selected calls to `write`. With `--node` they end at its draw or its shapes,
+    /// and no node is popped.
     fn each(&self, mut write: impl FnMut(Step<'_>) -> Result<(), Failure>) -> Result<(), Failure> {
         let path: HashSet<NodeId> = self
             .only
@@ -95,8 +105,9 @@ impl Trace {
             .flat_map(|node| self.figure().path_to_root(node))
             .collect();
         let mut result = Ok(());
-        self.pose.trace(&mut MatrixStack::new(), |step| {
+        let watch = |step: Step<'_>| {
             let keep = self.only.is_none_or(|only| match step.call {
+                _ if step.shape.is_some() => step.node.id() == only,
                 Call::Draw => step.node.id() == only,
                 Call::Pop => false,
                 _ => path.contains(&step.node.id()),
@@ -105,20 +116,31 @@ impl Trace {
                 result = json::check_finite(step.node, step.stack.top(), self.frame)
                     .and_then(|()| write(step));
             }
-        });
+        };
+        if self.shapes {
+            self.pose.trace_with_shapes(&mut MatrixStack::new(), watch);
+        } else {
+            self.pose.trace(&mut MatrixStack::new(), watch);
+        }
         result
     }
 
     fn far(&self, step: Step<'_>) -> Option<DVec3> {
-        self.far.as_ref().map(|far| far[step.node.id().index()])
+        let far = self.far.as_ref().filter(|_| step.shape.is_none());
+        far.map(|far| far[step.node.id().index()])
     }
 
-    /// Where a call comes from: its channel, or its node.
+    /// Where a call comes from: its channel, its shape, or its node.
     fn origin(&self, step: Step<'_>) -> String {
-        step.channel.map_or_else(
-            || step.node.name().to_owned(),
-            |channel| self.figure().channel_name(channel),
-        )
+        match (step.channel, step.shape) {
+            (Some(channel), _) => self.figure().channel_name(channel),
+            (_, Some(index)) => format!(
+                "{} of {}",
+                step.node.shapes()[index].kind(),
+                step.node.name()
+            ),
+            _ => step.node.name().to_owned(),
+        }
     }
 
     fn write_text(&self, out: &mut dyn Write) -> Result<(), Failure> {
@@ -158,8 +180,9 @@ impl Trace {
                 node: step.node.name(),
                 depth: step.stack.depth(),
                 channel: step.channel.map(|channel| self.figure()[channel].name()),
+                shape: step.shape,
                 args: step.call.arguments(),
-                world: (step.call == Call::Draw)
+                world: matches!(step.call, Call::Draw | Call::Shape)
                     .then(|| json::matrix(step.stack.top(), self.far(step))),
             };
             out.write_all(std::mem::replace(&mut separator, ",").as_bytes())?;
@@ -172,13 +195,17 @@ impl Trace {
         let moment = time.map_or(format!("Frame {}", self.frame), |time| {
             format!("At {time} s")
         });
+        let yours = if self.shapes {
+            "/* Yours to write: draw need do nothing, and draw_shape draws one shape at size 1. */
+void draw(const char *node);
+void draw_shape(const char *node, int index, const char *kind);"
+        } else {
+            "/* Yours to write: draws the node's shapes, if it has any. */
+void draw(const char *node);"
+        };
         writeln!(
             out,
-            "#include <GL/gl.h>\n\n/* Yours to write: draws the node's shapes, if it has any. */"
-        )?;
-        writeln!(
-            out,
-            "void draw(const char *node);\n\n/* {moment}. */\nvoid draw_figure(void)\n{{"
+            "#include <GL/gl.h>\n\n{yours}\n\n/* {moment}. */\nvoid draw_figure(void)\n{{"
         )?;
         let (mut depth, mut deepest) = (1, 1);
         self.each(|step| {
@@ -224,7 +251,15 @@ fn c_call(step: Step<'_>) -> String {
         Call::Transform(Transform::Rotate(..)) => format!("glRotatef({numbers})"),
         Call::Transform(Transform::Scale(_)) => format!("glScalef({numbers})"),
         Call::Transform(_) => format!("glMultMatrixf((const GLfloat[]){{{numbers}}})"),
-        _ => format!("draw({})", c_string(step.node.name())),
+        _ => match (c_string(step.node.name()), step.shape) {
+            (node, None) => format!("draw({node})"),
+            (node, Some(index)) => {
+                format!(
+                    "draw_shape({node}, {index}, \"{}\")",
+                    step.node.shapes()[index].kind()
+                )
+            }
+        },
     }
 }
 

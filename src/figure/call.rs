@@ -31,6 +31,9 @@ pub enum Call {
     /// The node is in place: the top of the stack is its `node_to_world`. Every node has this
     /// call, whether or not it has shapes.
     Draw,
+    /// One of the node's shapes is drawn under the top of the stack. Only
+    /// [`trace_with_shapes`](crate::Pose::trace_with_shapes) reports this call.
+    Shape,
     /// Returns to the parent's matrix.
     Pop,
 }
@@ -45,7 +48,7 @@ impl Transform {
 }
 
 impl Call {
-    /// `push`, `translate`, `rotate`, `scale`, `multiply`, `draw` or `pop`.
+    /// `push`, `translate`, `rotate`, `scale`, `multiply`, `draw`, `shape` or `pop`.
     pub fn name(self) -> &'static str {
         match self {
             Self::Push => "push",
@@ -54,6 +57,7 @@ impl Call {
             Self::Transform(Transform::Scale(_)) => "scale",
             Self::Transform(Transform::Multiply(_)) => "multiply",
             Self::Draw => "draw",
+            Self::Shape => "shape",
             Self::Pop => "pop",
         }
     }
@@ -66,7 +70,7 @@ impl Call {
             }
             Self::Transform(Transform::Rotate(degrees, axis)) => &[degrees, axis.x, axis.y, axis.z],
             Self::Transform(Transform::Multiply(matrix)) => &matrix.to_cols_array(),
-            Self::Push | Self::Draw | Self::Pop => &[],
+            Self::Push | Self::Draw | Self::Shape | Self::Pop => &[],
         };
         // Adding 0 turns -0 into 0.
         numbers.iter().map(|number| number + 0.0).collect()

@@ -19,6 +19,7 @@ mod mechanics;
 mod names;
 mod node;
 mod pose;
+mod shape_calls;
 mod skin;
 mod space;
 mod step;

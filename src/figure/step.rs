@@ -13,6 +13,8 @@ pub struct Step<'a> {
     pub call: Call,
     /// The channel that made it, if one did.
     pub channel: Option<ChannelId>,
+    /// The index among the node's shapes of the one that the call is for, if it is for one.
+    pub shape: Option<usize>,
     /// The stack after the call.
     pub stack: &'a MatrixStack,
 }
@@ -23,6 +25,7 @@ impl<'a> Step<'a> {
             node,
             call,
             channel: None,
+            shape: None,
             stack,
         }
     }
@@ -30,6 +33,13 @@ impl<'a> Step<'a> {
     pub(super) fn made_by(self, channel: ChannelId) -> Self {
         Self {
             channel: Some(channel),
+            ..self
+        }
+    }
+
+    pub(super) fn of_shape(self, index: usize) -> Self {
+        Self {
+            shape: Some(index),
             ..self
         }
     }

@@ -23,9 +23,9 @@ use schedule::Schedule;
 pub use self::png::{encode_png, numbered, write_png};
 
 use crate::file::{Diagnostic, Progress, WriteError, extension, write_atomically};
-use crate::render::{Picture, Renderer};
+use crate::render::{Picture, RenderError, Renderer};
 use crate::scene::Frames;
-use crate::shot::Shot;
+use crate::shot::{DrawList, Shot};
 
 /// The extensions that [`save`] knows, in any letter case.
 pub const EXTENSIONS: &[&str] = &["gif", "png", "mp4"];
@@ -90,8 +90,27 @@ pub fn save(
     options: &FilmOptions,
     mut watch: impl FnMut(u64, u64) -> ControlFlow<()>,
 ) -> Result<Vec<Diagnostic>, Diagnostic> {
-    let path = path.as_ref();
-    film(renderer, shot, path, options, &mut watch, |encode| {
+    save_drawn(
+        &mut |list| renderer.render(list),
+        shot,
+        path.as_ref(),
+        options,
+        &mut watch,
+    )
+}
+
+/// Draws one picture of a film.
+type Draw<'a> = &'a mut dyn FnMut(&DrawList) -> Result<Picture, RenderError>;
+
+/// As [`save`], for a caller whose renderer is on another thread.
+pub(crate) fn save_drawn(
+    draw: Draw<'_>,
+    shot: &Shot,
+    path: &Path,
+    options: &FilmOptions,
+    watch: &mut dyn FnMut(u64, u64) -> ControlFlow<()>,
+) -> Result<Vec<Diagnostic>, Diagnostic> {
+    film(draw, shot, path, options, watch, |encode| {
         write_atomically(path, |out| encode(out))
     })
 }
@@ -117,7 +136,8 @@ pub fn write(
             "write a GIF or an MP4, or encode each picture",
         ));
     }
-    film(renderer, shot, path, options, &mut watch, |encode| {
+    let draw = &mut |list: &DrawList| renderer.render(list);
+    film(draw, shot, path, options, &mut watch, |encode| {
         let mut out = BufWriter::new(out);
         encode(&mut out)
             .and_then(|()| Ok(out.flush()?))
@@ -130,7 +150,7 @@ type Encode<'a> = Box<dyn FnOnce(&mut dyn Write) -> Result<(), WriteError> + 'a>
 
 /// `output` provides the writer, for a film that is one file.
 fn film(
-    renderer: &mut Renderer,
+    draw: Draw<'_>,
     shot: &Shot,
     path: &Path,
     options: &FilmOptions,
@@ -141,9 +161,8 @@ fn film(
     let format = FilmFormat::of(path, shot).map_err(refused)?;
     let schedule = &Schedule::new(shot.scene(), options, format).map_err(refused)?;
     let mut film_renderer = FilmRenderer {
-        renderer,
+        draw,
         shot: shot.clone(),
-
         schedule,
         progress: Progress::new(watch),
     };
@@ -196,9 +215,8 @@ impl FilmFormat {
 
 /// The drawing side of a film. It stays on the thread that has the GL context.
 struct FilmRenderer<'a> {
-    renderer: &'a mut Renderer,
+    draw: Draw<'a>,
     shot: Shot,
-
     schedule: &'a Schedule,
     progress: Progress<'a>,
 }
@@ -208,9 +226,7 @@ impl FilmRenderer<'_> {
         if let Some(degrees) = self.schedule.degrees(index) {
             self.shot.turn(degrees);
         }
-        let picture = self
-            .renderer
-            .render(&self.shot.draw_list(self.schedule.moment(index)));
+        let picture = (self.draw)(&self.shot.draw_list(self.schedule.moment(index)));
         self.progress.step()?;
         picture.map_err(|error| WriteError::refused(error.cause(), error.cure()))
     }

@@ -156,9 +156,17 @@ impl Renderer {
     fn open(device: Option<usize>) -> Result<Self, RenderError> {
         let (gpu, passed_over) = offscreen::open(device)?;
         Ok(Self {
-            device_name: gpu.name(),
-            painter: Painter::new(Rc::new(gpu))?,
             passed_over,
+            ..Self::on(Rc::new(gpu))?
+        })
+    }
+
+    /// Draws with a context that is already open, such as a window's.
+    pub(crate) fn on(gpu: Rc<Gpu>) -> Result<Self, RenderError> {
+        Ok(Self {
+            device_name: gpu.name(),
+            painter: Painter::new(gpu)?,
+            passed_over: None,
         })
     }
 

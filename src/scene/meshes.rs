@@ -100,20 +100,28 @@ impl Scene {
                     .bone
                     .as_ref()
                     .map_or(node_to_world, |bone| node_to_world * pose.bone_matrix(bone));
-                let deformation = node
-                    .is_deformed()
-                    .then(|| Arc::new(pose.deformation(node, shape, &world)));
-                for (mesh, material, mesh_to_node) in shape.shared_meshes() {
-                    visit(PlacedMesh {
-                        node,
-                        mesh,
-                        material,
-                        mesh_to_world: to_world * mesh_to_node,
-                        deformation: deformation.as_ref(),
-                    });
-                }
+                let top = to_world * shape.sized_to_node();
+                place_shape(pose, &world, (node, shape), top, &mut visit);
             }
         });
+    }
+
+    /// As `for_each_mesh`, with the nodes at `world`. `top_of` gives the matrix of a node's shape of
+    /// some index, with its placement and size, or `None` to leave it out.
+    pub(crate) fn for_each_mesh_at(
+        &self,
+        pose: &Pose,
+        world: &[Mat4],
+        top_of: impl Fn((NodeId, usize)) -> Option<Mat4>,
+        mut visit: impl FnMut(PlacedMesh<'_>),
+    ) {
+        for node in self.figure.nodes() {
+            for (index, shape) in self.visible_shapes(node).iter().enumerate() {
+                if let Some(top) = top_of((node.id(), index)) {
+                    place_shape(pose, world, (node, shape), top, &mut visit);
+                }
+            }
+        }
     }
 
     /// What is drawn at `node`. A skin is drawn without the limbs of its hidden joints.
@@ -161,5 +169,29 @@ impl Scene {
             })
             .map(trimmed)
             .collect()
+    }
+}
+
+/// Gives `visit` each mesh of a node's shape, under the matrix `top`. A skin needs the `world`
+/// matrix of every node.
+#[inline]
+fn place_shape(
+    pose: &Pose,
+    world: &[Mat4],
+    (node, shape): (&Node, &Shape),
+    top: Mat4,
+    visit: &mut impl FnMut(PlacedMesh<'_>),
+) {
+    let deformation = node
+        .is_deformed()
+        .then(|| Arc::new(pose.deformation(node, shape, world)));
+    for surface in shape.surfaces.iter() {
+        visit(PlacedMesh {
+            node,
+            mesh: &surface.mesh,
+            material: shape.material_of(surface),
+            mesh_to_world: top * surface.mesh_to_shape,
+            deformation: deformation.as_ref(),
+        });
     }
 }

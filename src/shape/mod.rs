@@ -370,6 +370,23 @@ impl Shape {
         self
     }
 
+    /// What a rig calls its form, such as `box` or `capsule`, or else `mesh`.
+    pub fn kind(&self) -> &'static str {
+        match *self.form {
+            Form::Box { .. } => "box",
+            Form::Sphere { .. } => "sphere",
+            Form::Cylinder { .. } => "cylinder",
+            Form::Cone { .. } => "cone",
+            Form::Capsule { .. } => "capsule",
+            Form::Torus { .. } => "torus",
+            Form::Ellipse { .. } => "ellipse",
+            Form::Polygon { .. } => "polygon",
+            Form::Wedge { .. } => "wedge",
+            Form::Tube { .. } => "tube",
+            Form::File(_) | Form::Triangles => "mesh",
+        }
+    }
+
     /// Each mesh of the shape, with its material and its `mesh_to_node` matrix.
     pub fn meshes(&self) -> impl Iterator<Item = (&Mesh, &Material, Mat4)> {
         self.shared_meshes()
@@ -377,14 +394,23 @@ impl Shape {
     }
 
     pub(crate) fn shared_meshes(&self) -> impl Iterator<Item = (&Arc<Mesh>, &Arc<Material>, Mat4)> {
-        let sized = self.shape_to_node * Mat4::from_scale(self.size);
+        let sized = self.sized_to_node();
         self.surfaces.iter().map(move |surface| {
             (
                 &surface.mesh,
-                surface.material.as_ref().unwrap_or(&self.material),
+                self.material_of(surface),
                 sized * surface.mesh_to_shape,
             )
         })
+    }
+
+    /// The shape's placement, times its size.
+    pub(crate) fn sized_to_node(&self) -> Mat4 {
+        self.shape_to_node * Mat4::from_scale(self.size)
+    }
+
+    pub(crate) fn material_of<'a>(&'a self, surface: &'a Surface) -> &'a Arc<Material> {
+        surface.material.as_ref().unwrap_or(&self.material)
     }
 
     /// The tight bounding box of the shape in its node's coordinates, unless it has no triangles.

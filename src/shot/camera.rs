@@ -32,8 +32,7 @@ impl OrbitCamera {
         let (figure, parent) = (pose.figure(), camera.parent.as_deref());
         let to_upright = figure.to_upright() * parent_matrix(parent, pose, origin);
         let back = to_upright.transform_vector3(camera.eye - camera.target);
-        let angles =
-            vec2(back.x.atan2(back.z), back.y.atan2(back.x.hypot(back.z))).map(f32::to_degrees);
+        let angles = Self::angles_of(back);
         let mut placed = Self {
             target: to_upright.transform_point3(camera.target),
             angles,
@@ -54,6 +53,13 @@ impl OrbitCamera {
             }
         }
         placed
+    }
+
+    /// The angles of a camera that stands in the direction `back` from its target.
+    pub(crate) fn angles_of(back: Vec3) -> Vec2 {
+        // Adding 0 turns -0 into 0, which straight above would turn the picture round.
+        let back = back + 0.0;
+        vec2(back.x.atan2(back.z), back.y.atan2(back.x.hypot(back.z))).map(f32::to_degrees)
     }
 
     /// Looks at `target` from just far enough to show all of `points`.

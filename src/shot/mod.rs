@@ -3,6 +3,7 @@
 //! Nothing here remembers earlier frames: the automatic camera, the floor and the shadows depend
 //! only on the scene and the time.
 
+mod altered;
 mod camera;
 mod draw_list;
 mod gizmo;
@@ -26,7 +27,7 @@ use scenery::Scenery;
 use view::DEFAULT_ANGLES;
 pub use view::{Overlays, View, Viewpoint};
 #[cfg(feature = "studio")]
-pub(crate) use {gizmo::axis_color, pen::Pen, pen::SELECTED};
+pub(crate) use {altered::Placements, gizmo::axis_color, pen::Pen, pen::SELECTED};
 
 use crate::figure::{Pose, UnknownName};
 use crate::scene::{PlacedMesh, Scene, Survey};
@@ -58,6 +59,8 @@ pub struct Shot {
     outline: Vec<Vec3>,
     follows: bool,
     pub(crate) orbit: Orbit,
+    /// A factor for the size of labels.
+    pub(crate) text_scale: f32,
 }
 
 /// How far the user or a turntable has orbited, panned and zoomed the view's camera.
@@ -110,6 +113,7 @@ impl Shot {
             survey,
             follows: false,
             orbit: Orbit::default(),
+            text_scale: 1.0,
         };
         shot.fit(shot.survey.clone());
         Ok(shot)

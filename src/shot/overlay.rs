@@ -61,7 +61,7 @@ impl Shot {
             });
         }
         if overlays.names {
-            add_names(list, &joints, &world, &mark_sizes);
+            add_names(list, &joints, &world, &mark_sizes, self.text_scale);
         }
     }
 
@@ -266,8 +266,14 @@ fn add_limits(list: &mut DrawList, pose: &Pose, world: &[Mat4], mark_sizes: &[f3
 }
 
 /// Labels the joints, largest first, and skips a label that would overlap another.
-fn add_names(list: &mut DrawList, joints: &[&Node], world: &[Mat4], mark_sizes: &[f32]) {
-    let height = 15.0 * list.pen_scale();
+fn add_names(
+    list: &mut DrawList,
+    joints: &[&Node],
+    world: &[Mat4],
+    mark_sizes: &[f32],
+    text_scale: f32,
+) {
+    let height = list.label_height() * text_scale;
     let mut joints = joints.to_vec();
     joints.sort_by(|a, b| mark_sizes[b.id().index()].total_cmp(&mark_sizes[a.id().index()]));
     let mut taken: Vec<(Vec2, Vec2)> = Vec::new();

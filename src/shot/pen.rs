@@ -2,9 +2,9 @@
 
 use std::collections::HashSet;
 
-use glam::{Mat4, Vec3, Vec4};
+use glam::{Mat4, Vec2, Vec3, Vec4, vec2};
 
-use super::{AXIS_COLORS, DrawItem, DrawList, Look, Stroke};
+use super::{AXIS_COLORS, DrawItem, DrawList, Label, Look, Stroke};
 use crate::figure::{Figure, NodeId, NodeKind};
 use crate::shape::Color;
 
@@ -35,14 +35,24 @@ impl DrawList {
         (self.eye.size.min_element() / 720.0).max(0.85)
     }
 
+    pub(crate) fn label_height(&self) -> f32 {
+        15.0 * self.pen_scale()
+    }
+
     /// Draws a line through points of the world.
     pub(crate) fn path(&mut self, points: impl IntoIterator<Item = Vec3>, pen: Pen) {
+        let eye = self.eye;
+        self.pixel_path(points.into_iter().map(|point| eye.pixel(point)), pen);
+    }
+
+    /// Draws a line through pixels, with a gap wherever there is none.
+    fn pixel_path(&mut self, pixels: impl IntoIterator<Item = Option<Vec2>>, pen: Pen) {
         let (color, width) = (
             pen.color.to_linear().extend(pen.opacity).to_array(),
             pen.width * self.pen_scale(),
         );
         let mut previous = None;
-        for pixel in points.into_iter().map(|point| self.eye.pixel(point)) {
+        for pixel in pixels {
             self.strokes
                 .extend(previous.zip(pixel).map(|(from, to)| Stroke {
                     ends: [from, to],
@@ -63,6 +73,69 @@ impl DrawList {
             },
         );
         self.path([point, point], pen);
+    }
+
+    pub(crate) fn arrow(&mut self, ends: [Vec3; 2], pen: Pen) {
+        self.path(ends, pen);
+        if let [Some(start), Some(tip)] = ends.map(|end| self.eye.pixel(end)) {
+            let back = (start - tip).clamp_length_max(12.0 * self.pen_scale());
+            let barbs = [0.45, -0.45].map(|side| Some(tip + back + back.perp() * side));
+            self.pixel_path([barbs[0], Some(tip), barbs[1]], pen);
+        }
+    }
+
+    /// Draws the axes of `frame` as named arrows, of the same size at any zoom. If its origin is
+    /// outside the picture, they stand at the nearest edge, and say so.
+    pub(crate) fn axes_in_view(&mut self, frame: Mat4, text_scale: f32) {
+        let (size, height) = (self.eye.size, self.label_height() * text_scale);
+        let length = (80.0 * self.pen_scale()).min(size.min_element() / 5.0);
+        let mut origin = frame.w_axis.truncate();
+        let pixel = self.eye.pixel(origin).filter(|pixel| pixel.is_finite());
+        let margin = Vec2::splat(length + height).min(size / 2.0);
+        let inside = pixel
+            .unwrap_or(size * vec2(0.5, 1.0))
+            .clamp(margin, size - margin);
+        let tips_of = |list: &Self, origin: Vec3| {
+            let length = length / list.eye.pixels_per_unit(origin);
+            Vec3::AXES
+                .map(|axis| origin + frame.transform_vector3(axis).normalize_or_zero() * length)
+        };
+        let is_seen = |point: &Vec3| {
+            self.eye
+                .pixel(*point)
+                .is_some_and(|pixel| pixel.clamp(Vec2::ZERO, size) == pixel)
+        };
+        let mut labels = Vec::new();
+        if !(is_seen(&origin) && tips_of(self, origin).iter().all(is_seen)) {
+            let (near, direction) = self.eye.ray(inside);
+            origin = near + direction * 10.0 * length / self.eye.pixels_per_unit(near);
+            let pen = Pen::new(Color::hex(0x3c4858), 1.6);
+            self.pixel_path(
+                [Some(inside), pixel],
+                Pen {
+                    opacity: 0.5,
+                    ..pen
+                },
+            );
+            labels.push((
+                "moved into view",
+                inside + Vec2::Y * height,
+                inside.x > size.x / 2.0,
+            ));
+        }
+        let tips = tips_of(self, origin);
+        for ((tip, color), name) in tips.into_iter().zip(AXIS_COLORS).zip(["x", "y", "z"]) {
+            self.arrow([origin, tip], Pen::new(color, 4.0));
+            let ends = self.eye.pixel(origin).zip(self.eye.pixel(tip));
+            labels.extend(ends.map(|(start, tip)| (name, tip, tip.x < start.x)));
+        }
+        self.labels
+            .extend(labels.into_iter().map(|(text, anchor, leftwards)| Label {
+                text: text.to_owned(),
+                anchor,
+                leftwards,
+                height,
+            }));
     }
 
     /// Draws the three axes of `frame`, each `length` long.

@@ -16,7 +16,7 @@ mod task;
 mod transfer;
 
 pub use edit::Edit;
-pub(crate) use edit::{Edited, close_loop, in_place, join, lock_feet, mirror};
+pub(crate) use edit::{Edited, close_loop, in_place, join, lock_feet, mirror, mirrored_pose};
 pub(crate) use reach::{Goal, reach, reach_with_restarts};
 pub use retarget::{JointPair, Retargeting};
 pub(crate) use retarget::{Matching, Subject};

@@ -1,11 +1,13 @@
-//! Key bindings. One table serves the keyboard, the menus and the list that `?` shows.
+//! What a key, a menu or a button can ask the workspace to do.
 
 use super::debugger::Debugger;
 use super::document::Document;
-use super::prompt::{PendingAction, Prompt};
+use super::keyboard::{Arrow, Side};
+use super::marks::KeyMove;
+use super::prompt::{Output, PendingAction, Prompt};
 use super::workspace::{Notice, Workspace};
 use crate::scene::ClipId;
-use crate::shot::{Orbit, Viewpoint};
+use crate::shot::Viewpoint;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Action {
@@ -18,10 +20,35 @@ pub(super) enum Action {
     PreviousFile,
     FrameFigure,
     NextCamera,
+    LookFrom(Side),
+    Orbit(Arrow),
+    Pan(Arrow),
+    Zoom(i8),
+    ZoomTimeline(i8),
+    /// Makes the text larger or smaller, or with 0 its usual size.
+    SizeText(i8),
+    GoThroughTree(Arrow),
+    Search,
+    Hide,
+    ChangeChannel(isize),
+    Nudge(i8),
     Toggle(Switch),
     StepCall(isize),
     StepDraw(isize),
+    SwapCall(isize),
+    SwitchCall,
+    RestoreCalls,
     SetKeys,
+    NextKey,
+    PreviousKey,
+    SelectKeys,
+    MoveKeys(i64),
+    /// Moves the last of the selected keys, and the others in proportion.
+    StretchKeys(i64),
+    NextEasing,
+    Copy,
+    Paste,
+    MirrorPose,
     DeleteKeys,
     ResetPose,
     NewClip,
@@ -31,6 +58,7 @@ pub(super) enum Action {
     Open,
     Save,
     SaveAs,
+    Write(Output),
     Deselect,
     Quit,
 }
@@ -54,101 +82,13 @@ pub(super) enum Switch {
     Inertia,
     Radians,
     Seconds,
+    Orthographic,
+    Curve,
+    Bank,
 }
 
-/// A key as it is written, such as `Ctrl+S`, with its action and its name in menus.
-pub(super) const BINDINGS: &[(&str, Action, &str)] = &[
-    ("Right", Action::Step(1), "Step forward"),
-    ("Left", Action::Step(-1), "Step back"),
-    ("Shift+Right", Action::Step(10), "Ten frames forward"),
-    ("Shift+Left", Action::Step(-10), "Ten frames back"),
-    ("Home", Action::First, "First frame"),
-    ("End", Action::Last, "Last frame"),
-    ("Space", Action::PlayOrPause, "Play or pause"),
-    ("Down", Action::ChangeClip(1), "Next clip"),
-    ("Up", Action::ChangeClip(-1), "Previous clip"),
-    ("PageDown", Action::NextFile, "Next file"),
-    ("PageUp", Action::PreviousFile, "Previous file"),
-    ("F", Action::FrameFigure, "Frame the figure"),
-    ("C", Action::NextCamera, "Next camera"),
-    ("Tab", Action::Toggle(Switch::Panels), "Panels"),
-    ("?", Action::Toggle(Switch::Keys), "List of keys"),
-    ("R", Action::Toggle(Switch::Rate), "Frame rate"),
-    ("A", Action::Toggle(Switch::Axes), "Joint axes"),
-    ("N", Action::Toggle(Switch::Names), "Names"),
-    ("S", Action::Toggle(Switch::Skeleton), "Skeleton"),
-    ("L", Action::Toggle(Switch::Limits), "Limits"),
-    ("T", Action::Toggle(Switch::Trail), "Trail of the selection"),
-    (
-        "W",
-        Action::Toggle(Switch::Weights),
-        "Weights of the selection",
-    ),
-    ("O", Action::Toggle(Switch::Onion), "Onion skins"),
-    (
-        "Shift+O",
-        Action::Toggle(Switch::Ghost),
-        "Source of the motion",
-    ),
-    ("G", Action::Toggle(Switch::Collision), "Collision geometry"),
-    ("I", Action::Toggle(Switch::Inertia), "Inertia"),
-    ("U", Action::Toggle(Switch::Radians), "Radians"),
-    ("Shift+U", Action::Toggle(Switch::Seconds), "Seconds"),
-    ("D", Action::Toggle(Switch::Debugger), "Stack debugger"),
-    (".", Action::StepCall(1), "Next call"),
-    (",", Action::StepCall(-1), "Previous call"),
-    (">", Action::StepDraw(1), "Next draw"),
-    ("<", Action::StepDraw(-1), "Previous draw"),
-    ("K", Action::SetKeys, "Set keys"),
-    ("Delete", Action::DeleteKeys, "Delete keys"),
-    ("Backspace", Action::ResetPose, "Reset the pose"),
-    ("Escape", Action::Deselect, "Select nothing"),
-    ("Ctrl+N", Action::NewClip, "New clip…"),
-    ("Ctrl+Z", Action::Undo, "Undo"),
-    ("Ctrl+Shift+Z", Action::Redo, "Redo"),
-    ("Ctrl+Y", Action::Redo, "Redo"),
-    ("Enter", Action::RestoreDraft, "Restore unsaved edits"),
-    ("Ctrl+O", Action::Open, "Open…"),
-    ("Ctrl+S", Action::Save, "Save"),
-    ("Ctrl+Shift+S", Action::SaveAs, "Save as…"),
-    ("Ctrl+Q", Action::Quit, "Quit"),
-];
-
-impl Action {
-    /// The action bound to `key`. Shift is ignored unless the table has a binding with it.
-    pub(super) fn of_key(key: &str, control: bool, shift: bool) -> Option<Self> {
-        let bound = |shift: bool| {
-            let chord = [
-                if control { "Ctrl+" } else { "" },
-                if shift { "Shift+" } else { "" },
-                key,
-            ]
-            .concat();
-            BINDINGS
-                .iter()
-                .find(|(known, ..)| known.eq_ignore_ascii_case(&chord))
-        };
-        bound(shift)
-            .or_else(|| bound(false))
-            .map(|&(_, action, _)| action)
-    }
-
-    /// Its key and its name.
-    pub(super) fn labels(self) -> (&'static str, &'static str) {
-        BINDINGS
-            .iter()
-            .find(|&&(_, action, _)| action == self)
-            .map_or(("", ""), |&(key, _, name)| (key, name))
-    }
-
-    /// Whether it auto-repeats while its key is held down.
-    pub(super) fn repeats(self) -> bool {
-        matches!(
-            self,
-            Self::Step(_) | Self::StepCall(_) | Self::StepDraw(_) | Self::Undo | Self::Redo
-        )
-    }
-}
+/// The sizes of text to choose from, as multiples of the usual one.
+const TEXT_SCALES: [f32; 7] = [0.8, 1.0, 1.15, 1.3, 1.5, 1.75, 2.0];
 
 impl Workspace {
     pub(super) fn perform(&mut self, action: Action) {
@@ -166,10 +106,35 @@ impl Workspace {
             Action::PreviousFile => self.change_file(false),
             Action::FrameFigure => self.frame_figure(),
             Action::NextCamera => self.next_camera(),
+            Action::LookFrom(side) => self.look_from_side(side),
+            Action::Orbit(arrow) => self.orbit_by_key(arrow),
+            Action::Pan(arrow) => self.pan_by_key(arrow),
+            Action::Zoom(steps) => self.zoom(0.25 * f32::from(steps)),
+            Action::ZoomTimeline(steps) => self.shown.zoom_timeline(0.5 * f32::from(steps)),
+            Action::SizeText(by) => self.size_text(by),
+            Action::GoThroughTree(arrow) => self.go_through_tree(arrow),
+            Action::Search => (self.shown.panels, self.shown.wants_search) = (true, true),
+            Action::Hide => self.hide_selection(),
+            Action::ChangeChannel(by) => self.change_channel(by),
+            Action::Nudge(steps) => self.nudge(steps),
             Action::Toggle(switch) => self.toggle(switch),
             Action::StepCall(by) => self.open_debugger().step(by),
             Action::StepDraw(by) => self.open_debugger().step_to_draw(by),
+            Action::SwapCall(by) => self.alter_calls(|debugger| {
+                debugger.swap_with(debugger.cursor.saturating_add_signed(by))
+            }),
+            Action::SwitchCall => self.alter_calls(Debugger::switch_current),
+            Action::RestoreCalls => self.alter_calls(Debugger::restore),
             Action::SetKeys => self.set_keys(),
+            Action::NextKey => self.go_to_key(true),
+            Action::PreviousKey => self.go_to_key(false),
+            Action::SelectKeys => self.selected_keys = self.key_marks(),
+            Action::MoveKeys(frames) => self.move_keys(KeyMove::by(frames)),
+            Action::StretchKeys(frames) => self.stretch_keys(frames),
+            Action::NextEasing => self.next_easing(),
+            Action::Copy => self.copy(),
+            Action::Paste => self.paste(),
+            Action::MirrorPose => self.mirror_pose(),
             Action::DeleteKeys => self.delete_keys(),
             Action::ResetPose => self.release(None),
             Action::NewClip => {
@@ -177,6 +142,7 @@ impl Workspace {
                     name: self.free_clip_name("clip"),
                 })
             }
+            Action::Undo if self.has_altered_calls() => self.alter_calls(Debugger::restore),
             Action::Undo => self.undo(),
             Action::Redo => self.redo(),
             Action::RestoreDraft => self.restore_draft(),
@@ -187,7 +153,10 @@ impl Workspace {
             }
             Action::Save => self.save(PendingAction::Stay),
             Action::SaveAs => self.ask_where_to_save(PendingAction::Stay),
+            Action::Write(output) => self.ask_where_to_write(output),
             Action::Deselect if self.shown.keys => self.shown.keys = false,
+            Action::Deselect if self.job.is_some() => self.cancel_job(),
+            Action::Deselect if !self.selected_keys.is_empty() => self.selected_keys.clear(),
             Action::Deselect => (self.selection, self.channel, self.notice) = (None, None, None),
             Action::Quit => self.request(PendingAction::Close),
         }
@@ -212,6 +181,9 @@ impl Workspace {
             Switch::Inertia => overlays.inertia,
             Switch::Radians => self.shown.radians,
             Switch::Seconds => self.shown.seconds,
+            Switch::Orthographic => self.shot.view.orthographic,
+            Switch::Curve => self.shown.curve,
+            Switch::Bank => self.shown.bank,
         }
     }
 
@@ -252,6 +224,9 @@ impl Workspace {
             Switch::Inertia => overlays.inertia = on,
             Switch::Radians => self.shown.radians = on,
             Switch::Seconds => self.shown.seconds = on,
+            Switch::Orthographic => self.shot.view.orthographic = on,
+            Switch::Curve => self.shown.curve = on,
+            Switch::Bank => self.shown.bank = on,
         }
         if on && matches!(switch, Switch::Collision | Switch::Inertia) {
             self.read_physics();
@@ -280,6 +255,29 @@ impl Workspace {
         })
     }
 
+    pub(super) fn has_altered_calls(&self) -> bool {
+        self.debugger.as_ref().is_some_and(Debugger::is_altered)
+    }
+
+    fn alter_calls(&mut self, alter: impl FnOnce(&mut Debugger)) {
+        match &mut self.debugger {
+            Some(debugger) => alter(debugger),
+            None => {
+                let hint = "That key changes a call in the stack debugger, which D opens.";
+                self.notice = Some(Notice::Done(hint.to_owned()));
+            }
+        }
+    }
+
+    fn size_text(&mut self, by: i8) {
+        let (mut scales, now) = (TEXT_SCALES.into_iter(), self.shot.text_scale);
+        self.shot.text_scale = match by {
+            0 => 1.0,
+            1.. => scales.find(|&scale| scale > now).unwrap_or(now),
+            _ => scales.rfind(|&scale| scale < now).unwrap_or(now),
+        };
+    }
+
     fn change_clip(&mut self, by: isize) {
         if let Some(ClipId(index)) = self.scene().playing() {
             let count = self.scene().clips().len() as isize;
@@ -298,7 +296,6 @@ impl Workspace {
             "Camera: {}",
             next.as_deref().unwrap_or("automatic")
         )));
-        self.shot.view.viewpoint = next.map_or(Viewpoint::THREE_QUARTER, Viewpoint::Camera);
-        self.shot.orbit = Orbit::default();
+        self.set_viewpoint(next.map_or(Viewpoint::THREE_QUARTER, Viewpoint::Camera));
     }
 }

@@ -134,11 +134,17 @@ impl App {
         let name = key_name(event);
         let control = self.modifiers.control_key()
             || (cfg!(target_os = "macos") && self.modifiers.super_key());
-        let action = Action::of_key(&name, control, self.modifiers.shift_key())
-            .filter(|action| !event.repeat || action.repeats());
+        let held = [
+            control,
+            self.modifiers.alt_key(),
+            self.modifiers.shift_key(),
+        ];
+        let action = Action::of_key(&name, held).filter(|action| !event.repeat || action.repeats());
         if let Some(action) = action.filter(|_| event.state == ElementState::Pressed) {
             self.workspace.perform(action);
-            self.focus_is_stale = self.workspace.prompt.is_some();
+            // The next key may come before the next frame, and must find this one's effect.
+            self.workspace.refresh();
+            self.focus_is_stale = self.workspace.prompt.is_some() || action == Action::Search;
             self.window.request_redraw();
         }
         // The panels must receive every release, or they would think a key is still down.
@@ -197,11 +203,12 @@ impl App {
         {
             self.watch_files();
         }
-        let asking = self
-            .workspace
-            .prompt
-            .as_ref()
-            .filter(|prompt| matches!(prompt, Prompt::Open { .. } | Prompt::SaveAs { .. }));
+        let asking = self.workspace.prompt.as_ref().filter(|prompt| {
+            matches!(
+                prompt,
+                Prompt::Open { .. } | Prompt::SaveAs { .. } | Prompt::Output { .. }
+            )
+        });
         if let Some(prompt) = asking.filter(|_| !self.dialog_offered) {
             self.desktop.offer_dialog(prompt.clone());
         }
@@ -279,6 +286,15 @@ impl ApplicationHandler for App {
         if self.workspace.closed || self.failure.is_some() {
             return events.exit();
         }
+        if let Some(screen) = self
+            .screen
+            .as_mut()
+            .filter(|_| self.workspace.job.is_some())
+        {
+            screen.serve_job(&mut self.workspace);
+            self.window.request_redraw();
+            return events.set_control_flow(ControlFlow::Poll);
+        }
         let mut draw_at = self
             .screen
             .as_ref()
@@ -291,6 +307,7 @@ impl ApplicationHandler for App {
     }
 
     fn exiting(&mut self, _: &ActiveEventLoop) {
+        self.workspace.cancel_job();
         self.screen = None;
         self.window.set_visible(false);
     }

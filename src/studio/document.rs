@@ -79,6 +79,10 @@ impl Document {
             .filter(|file| !is_demo(file))
     }
 
+    pub(super) fn is_read_from(&self, path: &Path) -> bool {
+        self.sources().any(|source| is_same_file(source, path))
+    }
+
     pub(super) fn name(&self) -> String {
         let names = self
             .files
@@ -221,12 +225,7 @@ impl Document {
 
     /// Writes the rig to `path`, which becomes the open file. If that fails, nothing changes.
     pub(super) fn save(&mut self, path: &Path, scene: &Scene) -> Result<(), Diagnostic> {
-        let is_same = |other: &Path| {
-            other
-                .canonicalize()
-                .is_ok_and(|other| path.canonicalize().is_ok_and(|path| path == other))
-        };
-        if !self.own_file().is_some_and(is_same) && self.sources().any(|source| is_same(source)) {
+        if !self.own_file().is_some_and(|own| is_same_file(own, path)) && self.is_read_from(path) {
             return Err(Diagnostic::new(
                 path,
                 "the figure is read from this file, so it is not overwritten",
@@ -249,6 +248,11 @@ impl Document {
         (self.text, self.saved) = (Some(Arc::clone(&text)), Some(text));
         Ok(())
     }
+}
+
+fn is_same_file(a: &Path, b: &Path) -> bool {
+    a.canonicalize()
+        .is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b))
 }
 
 fn paths(files: &[PathBuf]) -> Vec<&Path> {

@@ -33,6 +33,14 @@ impl Workspace {
         }
     }
 
+    /// As [`hold`](Self::hold), as an undo step of its own.
+    pub(super) fn hold_once(&mut self, values: impl IntoIterator<Item = (ChannelId, f64)>) {
+        self.history.end_gesture();
+        self.hold(values);
+        self.history.end_gesture();
+        self.refresh();
+    }
+
     /// Releases one held channel, or all of them, so that the clip drives it again.
     pub(super) fn release(&mut self, channel: Option<ChannelId>) {
         self.history.record(self.snapshot());

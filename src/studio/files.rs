@@ -33,6 +33,7 @@ impl Workspace {
             PendingAction::Stay => {}
             PendingAction::Close => {
                 self.remove_draft();
+                self.cancel_job();
                 self.closed = true;
             }
             PendingAction::Open(files) => self.open(files),
@@ -241,6 +242,10 @@ impl Workspace {
                     self.write(&path, next)
                 }
                 path => self.save_as(path, next),
+            },
+            (Some(Prompt::Output { output, .. }), Prompt::Output { .. }) => match files.remove(0) {
+                path if path.extension().is_some() => self.start_job(output, path),
+                path => self.request_output(output, path),
             },
             _ => {}
         }

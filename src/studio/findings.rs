@@ -9,7 +9,7 @@ use crate::scene::Scene;
 /// A clip is left to `manikin check` if its frames times its figure's nodes are more than this.
 const MAX_WORK: u64 = 20_000_000;
 /// Nested clips are evaluated recursively.
-const STACK_BYTES: usize = 16 << 20;
+pub(super) const STACK_BYTES: usize = 16 << 20;
 
 #[derive(Default)]
 pub(super) struct Findings {

@@ -1,118 +1,47 @@
-//! Mouse interaction in the view: picking, rotation gizmos, dragging with inverse kinematics, and
+//! Mouse interaction in the view: picking, dragging a gizmo, pulling with inverse kinematics, and
 //! camera control. Positions are in pixels from the view's top left corner.
 
 use glam::{Vec2, Vec3, vec2};
 
-use super::drag::Drag;
+use super::drag::{Drag, Pull};
+use super::gizmos::nearest_on_ring;
 use super::workspace::Workspace;
-use crate::figure::{Figure, Motion, NodeId};
-use crate::shot::{DrawItem, DrawList, Gizmo, Pen, SELECTED};
+use crate::figure::{ChannelId, Figure, NodeId};
+use crate::shot::{DrawItem, DrawList, OrbitCamera};
 use crate::solve::{Goal, reach_with_restarts};
 
-/// In pixels, for a view that is 720 pixels high.
-const RING_RADIUS: f32 = 58.0;
-const RING_GRIP: f32 = 7.0;
-const RING_POINTS: u16 = 72;
 const DEGREES_PER_VIEW_HEIGHT: f32 = 220.0;
 
 impl Workspace {
-    /// A gizmo for each rotation channel of the selected joint, with its ring's radius in world
-    /// units.
-    fn rings(&self, list: &DrawList) -> Vec<(Gizmo, f32)> {
-        let (figure, joint) = (
-            self.pose.figure(),
-            self.selected_joint()
-                .filter(|_| self.debugger.is_none() && !self.playback.is_playing()),
-        );
-        let gizmos = joint
-            .map(|joint| Gizmo::of(&self.pose, &self.world, |node| node == joint))
-            .unwrap_or_default();
-        let rotations = gizmos.into_iter().filter(|gizmo| {
-            figure[gizmo.channel].motion() == Motion::Rotate
-                && figure.leader_of(gizmo.channel).is_none()
-        });
-        // Rings differ in size, so that two stay apart when their axes line up.
-        let pixels =
-            |index: usize| RING_RADIUS * list.pen_scale() * (1.0 - 0.14 * index.min(5) as f32);
-        rotations
-            .enumerate()
-            .map(|(index, gizmo)| {
-                (
-                    gizmo,
-                    pixels(index) / list.eye.pixels_per_unit(gizmo.center),
-                )
-            })
-            .collect()
-    }
-
-    pub(super) fn draw_rings(&self, list: &mut DrawList) {
-        for (gizmo, radius) in self.rings(list) {
-            let is_dragged = matches!(self.drag, Some(Drag::Ring { gizmo: dragged, .. }) if dragged.channel == gizmo.channel);
-            let pen = Pen::new(gizmo.color, if is_dragged { 4.5 } else { 2.6 });
-            list.path(
-                (0..=RING_POINTS).map(|point| gizmo.ring_point(ring_degrees(point), radius)),
-                pen,
-            );
-            list.dot(gizmo.ring_point(0.0, radius), Pen { width: 7.0, ..pen });
-        }
-        if let Some(Drag::Pull { node, target }) = self.drag {
-            let pen = Pen::new(SELECTED, 2.0);
-            list.path([self.world[node.index()].w_axis.truncate(), target], pen);
-            list.dot(target, Pen { width: 9.0, ..pen });
-        }
-    }
-
-    /// The gizmo whose ring is under `pixel`, with its radius and the angle of `pixel` around it.
-    fn ring_at(&self, list: &DrawList, pixel: Vec2) -> Option<(Gizmo, f32, f32)> {
-        let nearest = |(gizmo, radius): (Gizmo, f32)| {
-            let all_round = (0..4 * RING_POINTS).map(|point| ring_degrees(point) / 4.0);
-            nearest_on_ring(list, &gizmo, radius, pixel, all_round)
-                .map(|(distance, degrees)| (distance, (gizmo, radius, degrees)))
-        };
-        let gripped = self
-            .rings(list)
-            .into_iter()
-            .filter_map(nearest)
-            .filter(|&(distance, _)| distance <= RING_GRIP * list.pen_scale());
-        gripped
-            .min_by(|a, b| a.0.total_cmp(&b.0))
-            .map(|(_, ring)| ring)
-    }
-
     pub(super) fn click(&mut self, list: &DrawList, pixel: Vec2) {
-        match self.ring_at(list, pixel) {
-            Some((gizmo, ..)) => self.channel = Some(gizmo.channel),
+        match self.gizmo_at(list, pixel) {
+            Some(drag) => self.channel = drag.channel(),
             None => self.select(pick(list, self.pose.figure(), pixel)),
         }
     }
 
-    /// Starts a left-button drag: on a ring it rotates the joint; while paused, on a hand, a foot
-    /// or the selection it pulls that node; anywhere else it orbits the camera.
+    /// Starts a left-button drag: on a ring or an arrow it moves that channel; while paused, on a
+    /// hand, a foot or the selection it pulls that node; anywhere else it orbits the camera.
     pub(super) fn grab(&mut self, list: &DrawList, pixel: Vec2) {
         let can_pose = !self.playback.is_playing() && self.debugger.is_none();
-        self.drag = Some(
-            if let Some((gizmo, radius, degrees)) = self.ring_at(list, pixel) {
-                self.channel = Some(gizmo.channel);
-                Drag::Ring {
-                    gizmo,
-                    radius,
-                    start_value: self.pose.get(gizmo.channel),
-                    start_degrees: degrees,
-                    degrees,
-                }
-            } else if let Some(node) = pick(list, self.pose.figure(), pixel)
-                .filter(|_| can_pose)
-                .and_then(|picked| self.node_to_pull(picked))
-            {
-                self.select(Some(node));
-                Drag::Pull {
-                    node,
-                    target: self.world[node.index()].w_axis.truncate(),
-                }
-            } else {
-                Drag::Orbit
-            },
-        );
+        self.drag = Some(if let Some(drag) = self.gizmo_at(list, pixel) {
+            self.channel = drag.channel();
+            drag
+        } else if let Some(node) = pick(list, self.pose.figure(), pixel)
+            .filter(|_| can_pose)
+            .and_then(|picked| self.node_to_pull(picked))
+        {
+            self.select(Some(node));
+            Drag::Pull(Box::new(Pull {
+                node,
+                target: self.world[node.index()].w_axis.truncate(),
+                start: self.pose.clone(),
+                reached: self.pose.clone(),
+                taken: Vec::new(),
+            }))
+        } else {
+            Drag::Orbit
+        });
     }
 
     /// The end effector to pull: the wrist for any part of a hand, and likewise for a foot or a
@@ -143,20 +72,14 @@ impl Workspace {
 
     /// Continues the drag: the pointer has moved `by`, to `pixel`.
     pub(super) fn drag_to(&mut self, list: &DrawList, pixel: Vec2, by: Vec2) {
-        let Some(mut drag) = self.drag else { return };
-        let camera = self.shot.camera(&self.pose, self.playback.seconds());
-        let across = camera.axes() * (by * vec2(1.0, -1.0)).extend(0.0);
+        let Some(mut drag) = self.drag.take() else {
+            return;
+        };
         match &mut drag {
             Drag::Orbit => {
-                let turn = by * vec2(-1.0, 1.0) * DEGREES_PER_VIEW_HEIGHT / list.eye.size.y;
-                self.shot.orbit.degrees +=
-                    turn.with_y((camera.angles.y + turn.y).clamp(-90.0, 90.0) - camera.angles.y);
+                self.orbit(by * vec2(-1.0, 1.0) * DEGREES_PER_VIEW_HEIGHT / list.eye.size.y)
             }
-            Drag::Pan => {
-                self.shot.orbit.pan -= across
-                    * camera.visible_height(list.eye.size.x / list.eye.size.y)
-                    / list.eye.size.y
-            }
+            Drag::Pan => self.pan(by / list.eye.size.y),
             Drag::Ring {
                 gizmo,
                 radius,
@@ -168,63 +91,85 @@ impl Workspace {
                 let nearby = (-360..=360).map(|step: i16| *degrees + f32::from(step) / 4.0);
                 *degrees = nearest_on_ring(list, gizmo, *radius, pixel, nearby)
                     .map_or(*degrees, |(_, found)| found);
-                self.hold([(
+                self.hold_rounded(
                     gizmo.channel,
                     *start_value + f64::from(*degrees - *start_degrees),
-                )]);
-            }
-            Drag::Pull { node, target } => {
-                *target += self
-                    .pose
-                    .figure()
-                    .to_upright()
-                    .transpose()
-                    .transform_vector3(across)
-                    / list.eye.pixels_per_unit(*target);
-                let mut reached = self.pose.clone();
-                reach_with_restarts(
-                    &mut reached,
-                    *node,
-                    Goal::at(target.as_dvec3() + list.origin.as_dvec3()),
-                    0,
                 );
-                let figure = reached.figure();
-                let moved = figure.channels().filter(|&id| {
-                    reached.get(id) != self.pose.get(id) && figure.leader_of(id).is_none()
-                });
-                let values: Vec<_> = moved.map(|id| (id, reached.get(id))).collect();
-                self.hold(values);
             }
+            Drag::Arrow {
+                channel,
+                start_value,
+                start_pixel,
+                pixels_per_unit,
+            } => {
+                let moved =
+                    (pixel - *start_pixel).dot(*pixels_per_unit) / pixels_per_unit.length_squared();
+                self.hold_rounded(*channel, *start_value + f64::from(moved));
+            }
+            Drag::Pull(pull) => self.pull(pull, list, by),
         }
         self.drag = Some(drag);
+    }
+
+    pub(super) fn hold_rounded(&mut self, channel: ChannelId, value: f64) {
+        self.hold([(channel, self.rounded(channel, value))]);
+    }
+
+    /// Moves the target of `pull` with the pointer, and holds the channels that reaching it moves
+    /// by a step or more.
+    fn pull(&mut self, pull: &mut Pull, list: &DrawList, by: Vec2) {
+        let figure = self.pose.figure().clone();
+        let across = figure
+            .to_upright()
+            .transpose()
+            .transform_vector3(self.across_view(by));
+        pull.target += across / list.eye.pixels_per_unit(pull.target);
+        let goal = Goal::at(pull.target.as_dvec3() + list.origin.as_dvec3());
+        reach_with_restarts(&mut pull.reached, pull.node, goal, 0);
+
+        pull.taken
+            .drain(..)
+            .for_each(|id| self.shot.scene.unset(id));
+        let mut values = Vec::new();
+        for id in figure.independent_channels() {
+            let (start, reached) = (pull.start.get(id), pull.reached.get(id));
+            if reached != start && (reached - start).abs() >= self.drag_step(id) {
+                pull.taken.extend((!self.is_held(id)).then_some(id));
+                values.push((id, self.rounded(id, reached)));
+            } else if self.is_held(id) {
+                values.push((id, start));
+            }
+        }
+        self.hold(values);
+    }
+
+    pub(super) fn camera(&self) -> OrbitCamera {
+        self.shot.camera(&self.pose, self.playback.seconds())
+    }
+
+    /// A move in the view's pixels, in upright coordinates.
+    fn across_view(&self, by: Vec2) -> Vec3 {
+        self.camera().axes() * (by * vec2(1.0, -1.0)).extend(0.0)
+    }
+
+    /// Adds to the camera's azimuth and elevation.
+    pub(super) fn orbit(&mut self, degrees: Vec2) {
+        let elevation = self.camera().angles.y;
+        self.shot.orbit.degrees +=
+            degrees.with_y((elevation + degrees.y).clamp(-90.0, 90.0) - elevation);
+    }
+
+    /// Moves the picture by fractions of its height.
+    pub(super) fn pan(&mut self, by: Vec2) {
+        let height = self
+            .camera()
+            .visible_height(self.shot.size.x / self.shot.size.y);
+        self.shot.orbit.pan -= self.across_view(by) * height;
     }
 
     pub(super) fn zoom(&mut self, doublings: f32) {
         self.shot.orbit.zoom = (self.shot.orbit.zoom + doublings).clamp(-6.0, 10.0);
     }
-}
-
-fn ring_degrees(point: u16) -> f32 {
-    360.0 * f32::from(point) / f32::from(RING_POINTS)
-}
-
-/// Finds the angle among `candidates` that is nearest to `pixel`. Returns `(distance, degrees)`.
-fn nearest_on_ring(
-    list: &DrawList,
-    gizmo: &Gizmo,
-    radius: f32,
-    pixel: Vec2,
-    candidates: impl Iterator<Item = f32>,
-) -> Option<(f32, f32)> {
-    let measured = candidates.filter_map(|degrees| {
-        Some((
-            list.eye
-                .pixel(gizmo.ring_point(degrees, radius))?
-                .distance(pixel),
-            degrees,
-        ))
-    });
-    measured.min_by(|a, b| a.0.total_cmp(&b.0))
 }
 
 /// Whether some joint above `node` can move it.

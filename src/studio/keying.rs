@@ -1,4 +1,4 @@
-//! Setting, moving and deleting keys.
+//! Setting keys.
 //!
 //! A key never replaces other motion. Where a sweep, a recording or another clip moves a channel,
 //! its keys are `relative`: corrections that are added to that motion.
@@ -12,36 +12,12 @@ use crate::clip::{Clip, ClipKind, Repeat};
 use crate::figure::{ChannelId, UniqueNames};
 use crate::format::rig::edit::{self, KeyTrack, frame_of};
 
-const NO_FILE: &str = "this figure was built by a program, so there is no file to keep keys in";
-const NOT_EDITABLE: &str =
+pub(super) const NO_FILE: &str =
+    "this figure was built by a program, so there is no file to keep keys in";
+pub(super) const NOT_EDITABLE: &str =
     "these keys come from a slot, a pattern or another clip; edit them in the file";
 
 impl Workspace {
-    /// The frame of each of the clip's own keys, with its channel, in order.
-    fn all_key_marks(&self) -> Vec<(u64, ChannelId)> {
-        let (Some(clip), mut marks) = (self.playback.clip(), Vec::new()) else {
-            return Vec::new();
-        };
-        for keys in clip.keys() {
-            let frames = keys
-                .points()
-                .iter()
-                .map(|&(seconds, _)| frame_of(seconds, clip.fps()));
-            marks.extend(frames.map(|frame| (frame, keys.channel())));
-        }
-        marks.sort_unstable();
-        marks
-    }
-
-    /// The marks of the selected joint, or with no selection all of them.
-    pub(super) fn key_marks(&self) -> Vec<(u64, ChannelId)> {
-        let (joint, mut marks) = (self.selected_joint(), self.all_key_marks());
-        marks.retain(|&(_, channel)| {
-            joint.is_none_or(|joint| self.scene().figure().joint_of(channel) == joint)
-        });
-        marks
-    }
-
     /// The held channels; else the selected joint's; else every channel that has keys.
     fn channels_to_key(&self) -> Vec<ChannelId> {
         let figure = self.scene().figure();
@@ -87,13 +63,16 @@ impl Workspace {
         {
             self.playback.seek(self.playback.place());
         }
+        self.selected_keys.clear();
         self.refresh();
         let wanted: Vec<(ChannelId, f64)> = self
             .channels_to_key()
             .into_iter()
-            .map(|id| (id, self.pose.get(id)))
+            .map(|id| match self.pose.get(id) {
+                typed if self.is_held(id) => (id, typed),
+                between_keys => (id, self.finely_rounded(id, between_keys)),
+            })
             .collect();
-        let fps = self.scene().fps();
         let what = match wanted.as_slice() {
             [] => {
                 return self.notice = Some(Notice::Failed(
@@ -104,10 +83,7 @@ impl Workspace {
             several => format!("{} channels", several.len()),
         };
         self.edit(
-            format!(
-                "Keyed {what} at frame {}.",
-                frame_of(self.playback.key_seconds(fps), fps)
-            ),
+            format!("Keyed {what} at frame {}.", self.key_frame()),
             |workspace, mut state| {
                 state.held.clear();
                 workspace.make_clip_editable(&mut state)?;
@@ -149,7 +125,10 @@ impl Workspace {
                 times.push(end);
             }
             let anchors: Vec<(f64, f64)> = if is_relative {
-                correction::anchors(&clip, id, seconds, end)
+                let anchors = correction::anchors(&clip, id, seconds, end).into_iter();
+                anchors
+                    .map(|(time, value)| (time, self.finely_rounded(id, value)))
+                    .collect()
             } else if marks.iter().all(|&(_, keyed)| keyed != id) {
                 // A lone key applies to every frame, so also key the rest value at the neighbouring
                 // keyed frames.
@@ -174,7 +153,7 @@ impl Workspace {
         self.adopt(&state)?;
         for (id, value, is_relative, times) in keyed {
             let value = if is_relative {
-                value - self.pose.get(id)
+                self.finely_rounded(id, value - self.pose.get(id))
             } else {
                 value
             };
@@ -199,7 +178,9 @@ impl Workspace {
         mut keys: impl Iterator<Item = (f64, f64)>,
     ) -> Result<(), &'static str> {
         keys.try_for_each(|(time, value)| {
-            self.edit_track(state, id, |track, text| track.set_key(text, time, value))
+            let (track, text) = (self.track(state, id)?, state.text.as_ref().ok_or(NO_FILE)?);
+            state.text = Some(track.set_key(text, time, value).ok_or(NOT_EDITABLE)?.into());
+            Ok(())
         })
     }
 
@@ -229,34 +210,6 @@ impl Workspace {
             .and_then(|text| edit::set_looping(text, clip.name()));
         state.text = Some(text.ok_or(NOT_EDITABLE)?.into());
         self.adopt(state)
-    }
-
-    pub(super) fn delete_keys(&mut self) {
-        let fps = self.scene().fps();
-        let frame = frame_of(self.playback.key_seconds(fps), fps);
-        self.edit_keys_at(
-            frame,
-            format!("Deleted the keys at frame {frame}."),
-            |track, text| Some(track.remove_key(text, frame)?.0),
-        );
-    }
-
-    pub(super) fn move_keys(&mut self, from: u64, to: u64) {
-        let marks = self.key_marks();
-        let in_the_way = marks
-            .iter()
-            .filter(|&&(frame, id)| frame == from && from != to && marks.contains(&(to, id)));
-        let replaced = match in_the_way.count() {
-            0 => String::new(),
-            1 => ", and replaced the key that was there".to_owned(),
-            several => format!(", and replaced the {several} keys that were there"),
-        };
-        self.edit_keys_at(
-            from,
-            format!("Moved the keys from frame {from} to {to}{replaced}."),
-            |track, text| track.move_key(text, from, to),
-        );
-        self.playback.place_cursor(to);
     }
 
     /// Starts an empty clip, and keeps the held values.
@@ -289,67 +242,27 @@ impl Workspace {
         UniqueNames::reserving(taken).made_up(stem.to_owned())
     }
 
-    fn edit_keys_at(
-        &mut self,
-        frame: u64,
-        done: String,
-        change: impl Fn(KeyTrack<'_>, &str) -> Option<String>,
-    ) {
-        let mut marks = self.key_marks();
-        marks.retain(|&(marked, _)| marked == frame);
-        self.edit(done, |workspace, mut state| {
-            if marks.is_empty() {
-                return Err("there is no key at this frame".to_owned());
-            }
-            marks
-                .iter()
-                .try_for_each(|&(_, id)| workspace.edit_track(&mut state, id, &change))?;
-            workspace.adopt(&state)
-        });
-    }
-
-    /// Lets `change` rewrite the rig's text, given the track of channel `id` in the current clip.
-    fn edit_track(
+    pub(super) fn track(
         &self,
-        state: &mut Snapshot,
+        state: &Snapshot,
         id: ChannelId,
-        change: impl Fn(KeyTrack<'_>, &str) -> Option<String>,
-    ) -> Result<(), &'static str> {
-        let (track, text) = (self.track(state, id)?, state.text.as_ref().ok_or(NO_FILE)?);
-        state.text = Some(change(track, text).ok_or(NOT_EDITABLE)?.into());
-        Ok(())
-    }
-
-    fn track(&self, state: &Snapshot, id: ChannelId) -> Result<KeyTrack<'_>, &'static str> {
+    ) -> Result<KeyTrack<'_>, &'static str> {
         let (figure, clip, text) = (
             self.scene().figure(),
             self.scene().clip().ok_or(NOT_EDITABLE)?,
             state.text.as_ref().ok_or(NO_FILE)?,
         );
-        let mut track = KeyTrack {
-            clip: clip.name(),
-            relative: true,
-            joint: figure[figure.joint_of(id)].name(),
-            channel: figure[id].name(),
-            fps: clip.fps(),
-        };
+        let mut track = KeyTrack::of(clip, figure, id, false);
         // Use relative keys if anything but the channel's own absolute keys moves it in this clip.
         let layers = clip.entries().filter(|entry| entry.moves(id)).count();
-        track.relative = layers
-            > usize::from(
-                KeyTrack {
-                    relative: false,
-                    ..track
-                }
-                .is_in(text),
-            );
+        track.relative = layers > usize::from(track.is_in(text));
         Ok(track)
     }
 
     /// Keys can only go into a clip that is written in the rig. If the current clip is not, this
     /// adds a new clip that plays it, so that its motion is kept. A generated clip is dropped
     /// instead.
-    fn make_clip_editable(&self, state: &mut Snapshot) -> Result<(), &'static str> {
+    pub(super) fn make_clip_editable(&self, state: &mut Snapshot) -> Result<(), &'static str> {
         let under = self
             .scene()
             .clip()

@@ -4,9 +4,13 @@
 //! The panels only show that state and request changes to it.
 
 mod action;
+mod alterations;
 mod app;
+mod bindings;
 mod browsing;
 mod canvas;
+mod clipboard;
+mod copying;
 mod correction;
 mod debugger;
 mod document;
@@ -16,18 +20,24 @@ mod editing;
 mod files;
 mod findings;
 mod folder;
+mod gizmos;
 mod handles;
 mod history;
+mod job;
+mod keyboard;
 mod keying;
+mod marks;
 mod meter;
 mod motions;
+mod output;
 mod panels;
 mod playback;
 mod prompt;
 mod recovery;
 mod resolution;
+mod rounding;
 mod screen;
-
+mod shown;
 mod system;
 #[cfg(test)]
 mod tests;

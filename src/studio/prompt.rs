@@ -14,6 +14,15 @@ pub(super) enum PendingAction {
     Browse(usize),
 }
 
+/// A file to write, other than the rig.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Output {
+    /// The figure and its motion, or a diagram of its tree.
+    Export,
+    /// A picture or a film of the view.
+    Render,
+}
+
 /// A question to the user. While one is open, keys go to it.
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Prompt {
@@ -27,6 +36,14 @@ pub(super) enum Prompt {
     Overwrite {
         path: PathBuf,
         next: PendingAction,
+    },
+    Output {
+        output: Output,
+        path: String,
+    },
+    ReplaceOutput {
+        output: Output,
+        path: PathBuf,
     },
     Unsaved(PendingAction),
     NewClip {

@@ -14,7 +14,7 @@ use super::meter::FrameRateMeter;
 use super::panels::{self, Panels};
 use super::resolution::DynamicResolution;
 use super::workspace::{Notice, Workspace};
-use crate::render::{Gpu, Painter, Quality, Region, RenderError};
+use crate::render::{Gpu, Painter, Quality, Region, RenderError, Renderer};
 use crate::shape::Color;
 use crate::shot::DrawList;
 
@@ -23,6 +23,8 @@ pub(super) struct Screen {
     panels: Panels,
     panel_fill: Color,
     painter: Painter,
+    /// It draws the pictures of a file that is being written, and lives only that long.
+    renderer: Option<Renderer>,
     /// What the painter last rendered. It is used for picking, and is reused if only the panels
     /// change.
     painted: Option<(DrawList, Quality)>,
@@ -80,6 +82,7 @@ impl Screen {
             egui,
             panels: Panels::default(),
             painter,
+            renderer: None,
             painted: None,
             painted_revision: 0,
             is_software: gpu.is_software(),
@@ -107,6 +110,17 @@ impl Screen {
 
     pub(super) fn has_open_menu(&self) -> bool {
         egui::Popup::is_any_open(&self.egui.egui_ctx)
+    }
+
+    /// Draws pictures for the file that is being written, for a short while.
+    pub(super) fn serve_job(&mut self, workspace: &mut Workspace) {
+        workspace.serve_job(|list| match &mut self.renderer {
+            Some(renderer) => renderer.render(list),
+            none => none
+                .insert(Renderer::on(Rc::clone(&self.gpu))?)
+                .render(list),
+        });
+        self.renderer.take_if(|_| workspace.job.is_none());
     }
 
     /// When the next frame is due, unless nothing is going to change.
@@ -180,6 +194,9 @@ impl Screen {
         started: Instant,
     ) -> Result<(), RenderError> {
         workspace.refresh();
+        self.egui
+            .egui_ctx
+            .set_zoom_factor(workspace.shot.text_scale);
         let (mut view, before_panels) = (egui::Rect::ZERO, Instant::now());
         let is_current = self.painted_revision == workspace.revision;
         let displayed = self

@@ -105,14 +105,11 @@ impl Desktop {
             let (dialog, asked) = (rfd::FileDialog::new(), Instant::now());
             let chosen = match &prompt {
                 Prompt::SaveAs { path, .. } => {
-                    let path = std::path::absolute(path).unwrap_or_default();
-                    let dialog = dialog
-                        .set_directory(path.parent().unwrap_or(&path))
-                        .add_filter("Rig", &["toml"]);
-                    dialog
-                        .set_file_name(path.file_name().unwrap_or_default().to_string_lossy())
-                        .save_file()
-                        .map(|file| vec![file])
+                    ask_for_name(dialog.add_filter("Rig", &["toml"]), path)
+                }
+                Prompt::Output { output, path } => {
+                    let kinds = output.extensions();
+                    ask_for_name(dialog.add_filter(kinds.join(", "), kinds), path)
                 }
                 _ => dialog.pick_files(),
             };
@@ -122,4 +119,13 @@ impl Desktop {
             }
         });
     }
+}
+
+/// Lets the user choose a file to write, starting from the `suggested` path.
+fn ask_for_name(dialog: rfd::FileDialog, suggested: &str) -> Option<Vec<PathBuf>> {
+    let path = std::path::absolute(suggested).unwrap_or_default();
+    let dialog = dialog
+        .set_directory(path.parent().unwrap_or(&path))
+        .set_file_name(path.file_name().unwrap_or_default().to_string_lossy());
+    dialog.save_file().map(|file| vec![file])
 }

@@ -1,21 +1,24 @@
 //! The window's whole state, independent of any real window.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
 use glam::{Mat4, Vec2};
 
 use super::canvas::FrameCallback;
+use super::clipboard::Clipboard;
 use super::debugger::Debugger;
 use super::document::{Document, RigText};
 use super::drafts::Drafts;
 use super::drag::Drag;
 use super::folder::Folder;
 use super::history::History;
+use super::job::Job;
 use super::playback::{Playback, Position};
 use super::prompt::Prompt;
+use super::shown::Shown;
 use super::{OnComplete, Studio};
-use crate::clip::Completion;
-use crate::figure::{Channel, ChannelId, Motion, NodeId, Pose, UnknownName};
+use crate::clip::{Clip, ClipKind, Completion};
+use crate::figure::{ChannelId, Motion, NodeId, Pose, UnknownName};
 use crate::file::Diagnostic;
 use crate::scene::{ClipId, Scene, Survey};
 use crate::shot::{DrawList, Look, Orbit, SELECTED, Shot, Viewpoint};
@@ -30,36 +33,14 @@ pub(super) struct Snapshot {
     pub(super) held: Vec<(String, f64)>,
 }
 
+/// The frame and the channel of a key.
+pub(super) type Mark = (u64, ChannelId);
+
 /// A line for the user about what just happened.
 #[derive(Debug, PartialEq)]
 pub(super) enum Notice {
     Done(String),
     Failed(String),
-}
-
-/// What is shown besides the figure.
-pub(super) struct Shown {
-    pub(super) panels: bool,
-    pub(super) keys: bool,
-    pub(super) rate: bool,
-    pub(super) trail: bool,
-    /// Whether a skin shows the selected joint's weights.
-    pub(super) weights: bool,
-    /// Whether angles are shown in radians.
-    pub(super) radians: bool,
-    /// Whether the timeline counts seconds.
-    pub(super) seconds: bool,
-}
-
-impl Shown {
-    /// The factor from a value of `channel` to the number that is shown, and the unit after it.
-    pub(super) fn unit_of(&self, channel: &Channel) -> (f64, &'static str) {
-        match channel.motion() {
-            Motion::Rotate if self.radians => (1f64.to_radians(), " rad"),
-            Motion::Rotate => (1.0, "°"),
-            _ => (1.0, ""),
-        }
-    }
 }
 
 pub(super) struct Workspace {
@@ -74,8 +55,13 @@ pub(super) struct Workspace {
     pub(super) pose: Pose,
     pub(super) world: Vec<Mat4>,
     pub(super) selection: Option<NodeId>,
-    /// The channel whose curve the timeline shows.
+    /// The channel whose curve the timeline shows, and that the keyboard poses.
     pub(super) channel: Option<ChannelId>,
+    pub(super) selected_keys: BTreeSet<Mark>,
+    /// The nodes whose children the tree does not list.
+    pub(super) folded: HashSet<NodeId>,
+    pub(super) clipboard: Option<Clipboard>,
+    pub(super) job: Option<Job>,
     pub(super) debugger: Option<Debugger>,
     pub(super) drag: Option<Drag>,
     pub(super) prompt: Option<Prompt>,
@@ -126,8 +112,11 @@ impl Workspace {
             drafts: Drafts::default(),
             world: Vec::new(),
             selection: None,
-
             channel: None,
+            selected_keys: BTreeSet::new(),
+            folded: HashSet::new(),
+            clipboard: None,
+            job: None,
             debugger: None,
             drag: None,
             prompt: None,
@@ -136,12 +125,7 @@ impl Workspace {
             conflict: false,
             shown: Shown {
                 panels: !matches!(callback, Some(FrameCallback::Sketch(_))),
-                keys: false,
-                rate: false,
-                trail: false,
-                weights: false,
-                radians: false,
-                seconds: false,
+                ..Shown::default()
             },
             closed: false,
             revision: 0,
@@ -208,8 +192,18 @@ impl Workspace {
     }
 
     pub(super) fn step(&mut self, frames: i64) {
+        let next = self.playback.frame().saturating_add_signed(frames);
+        if frames > 0 && self.can_lengthen_clip() && next >= self.playback.frames() {
+            return self.playback.place_cursor(next);
+        }
         let completed = self.playback.step(frames);
         self.notify_completions(&completed, false);
+    }
+
+    /// Whether the user has begun to pose or to key a clip that a later key would make longer.
+    fn can_lengthen_clip(&self) -> bool {
+        let is_open_ended = |clip: &Clip| !clip.is_endless() && clip.kind() == ClipKind::Keyed;
+        self.history.can_undo() && self.playback.clip().is_none_or(is_open_ended)
     }
 
     fn notify_completions(&mut self, completed: &[Completion], is_playing: bool) {
@@ -259,24 +253,34 @@ impl Workspace {
     pub(super) fn draw_list(&mut self, size: Vec2) -> DrawList {
         self.shot.size = size.max(Vec2::ONE);
         let (seconds, figure) = (self.playback.seconds(), self.pose.figure());
-        let mut list = self.shot.draw_pose(&self.pose, seconds);
-        if let Some(joint) = self.selection.filter(|_| self.shown.weights) {
-            list.show_weights(figure, joint);
-        }
+        let show_weights = |list: &mut DrawList| {
+            if let Some(joint) = self.selection.filter(|_| self.shown.weights) {
+                list.show_weights(figure, joint);
+            }
+        };
         if let Some(debugger) = &self.debugger {
-            debugger.draw(&mut list, figure, &self.world, self.shot.survey.size);
-        } else if let Some(node) = self.selection {
+            return debugger.draw(&self.shot, (&self.pose, seconds), &self.world, show_weights);
+        }
+        let mut list = self.shot.draw_pose(&self.pose, seconds);
+        show_weights(&mut list);
+        if let Some(node) = self.selection {
             list.tint_limbs(figure, &HashSet::from([node]), Look::tinted(SELECTED, 0.6));
             if self.shown.trail {
                 self.shot.add_trail(&mut list, node, seconds);
             }
-            self.draw_rings(&mut list);
+            self.draw_gizmos(&mut list);
         }
         list
     }
 
     pub(super) fn select(&mut self, node: Option<NodeId>) {
         self.selection = node;
+        for above in node
+            .into_iter()
+            .flat_map(|node| self.pose.figure().path_to_root(node).skip(1))
+        {
+            self.folded.remove(&above);
+        }
         self.channel = self.selected_joint().and_then(|joint| {
             let figure = self.scene().figure();
             // Below a root, a joint's translation is seldom more than noise.
@@ -296,15 +300,31 @@ impl Workspace {
 
     /// The joint that moves the selection: itself, or the nearest above it that has channels.
     pub(super) fn selected_joint(&self) -> Option<NodeId> {
+        self.joint_moving(self.selection?)
+    }
+
+    /// The joint that moves the node of the debugger's current call.
+    pub(super) fn debugged_joint(&self) -> Option<NodeId> {
+        self.joint_moving(self.debugger.as_ref()?.current()?.owner.node)
+    }
+
+    fn joint_moving(&self, node: NodeId) -> Option<NodeId> {
         let figure = self.scene().figure();
         figure
-            .path_to_root(self.selection?)
+            .path_to_root(node)
             .find(|&node| figure[node].channels().len() > 0)
     }
 
     pub(super) fn choose_clip(&mut self, clip: ClipId) {
         self.shot.scene.play(clip);
+        self.start_clip();
+    }
+
+    /// Shows the scene's clip from its start.
+    fn start_clip(&mut self) {
         self.playback.set_clip(self.shot.scene.clip(), 0);
+        self.selected_keys.clear();
+        self.shown.timeline_zoom = 0.0;
         self.revision += 1;
         self.fit_camera();
     }
@@ -331,9 +351,8 @@ impl Workspace {
         (self.selection, self.channel, self.debugger, self.drag) = (None, None, None, None);
         (self.history, self.load_error, self.conflict) = (History::new(), None, false);
         (self.shot.view.viewpoint, self.shot.orbit) = (Viewpoint::Opening, Orbit::default());
-        self.playback.set_clip(self.shot.scene.clip(), 0);
-        self.revision += 1;
-        self.fit_camera();
+        self.folded.clear();
+        self.start_clip();
     }
 
     pub(super) fn snapshot(&self) -> Snapshot {
@@ -359,7 +378,7 @@ impl Workspace {
     /// Shows `scene`, a new version of the same files, with the clip and the held values of
     /// `state`. The camera, the frame, the selection and the hidden nodes stay as they are.
     pub(super) fn show_revised(&mut self, mut scene: Scene, state: &Snapshot) {
-        let (old, new) = (self.scene(), scene.figure().clone());
+        let (old, new) = (&self.shot.scene, scene.figure().clone());
         let same_node = |node: NodeId| new.node_named(old.figure()[node].name());
         for node in old
             .figure()
@@ -391,6 +410,11 @@ impl Workspace {
         let channel = self
             .channel
             .and_then(|channel| new.channel_named(&old.figure().channel_name(channel)));
+        self.folded = self
+            .folded
+            .iter()
+            .filter_map(|&node| same_node(node))
+            .collect();
         (self.selection, self.channel, self.drag) =
             (self.selection.and_then(same_node), channel, None);
 
@@ -400,6 +424,7 @@ impl Workspace {
             self.playback.place_cursor(frame);
         }
         self.shot.scene = scene;
+        self.selected_keys = &self.selected_keys & &self.all_key_marks();
         self.revision += 1;
         self.refresh();
     }

@@ -7,13 +7,31 @@ use glam::{DMat3, DVec3};
 use super::edited::Edited;
 use crate::anatomy::{Humanoid, Stance, mirror_pairs, mirrored_name, upright_axes};
 use crate::clip::{Clip, ClipError};
-use crate::figure::{ChannelId, Figure, Motion, NodeId};
+use crate::figure::{ChannelId, Figure, Motion, NodeId, Pose};
 use crate::solve::baked::Baked;
 use crate::solve::transfer::{Partners, Transfer, aligned};
 
 /// Each joint does what its counterpart did, seen in a mirror between the figure's two sides.
 pub(crate) fn mirror(figure: &Figure, clip: &Clip) -> Result<Edited, ClipError> {
-    let body = Humanoid::find(figure, Some(clip), &[]).ok();
+    let ((transfer, mut mirrored), mut baked) =
+        (mirroring(figure, Some(clip))?, Baked::of(figure, clip)?);
+    for pose in &mut baked.poses {
+        transfer.apply(pose, &mut mirrored);
+        pose.clone_from(&mirrored);
+    }
+    Edited::of(baked, clip.name(), None)
+}
+
+/// The mirror image of one pose. A `clip` of its figure helps to find the two sides.
+pub(crate) fn mirrored_pose(pose: &Pose, clip: Option<&Clip>) -> Result<Pose, ClipError> {
+    let ((transfer, _), mut mirrored) = (mirroring(pose.figure(), clip)?, pose.clone());
+    transfer.apply(pose, &mut mirrored);
+    Ok(mirrored)
+}
+
+/// The transfer from a pose to its mirror image, and the figure's stance.
+fn mirroring(figure: &Figure, clip: Option<&Clip>) -> Result<(Transfer, Pose), ClipError> {
+    let body = Humanoid::find(figure, clip, &[]).ok();
     let pairs = counterparts(figure, body.as_ref());
     if pairs.is_empty() {
         return Err(ClipError::new(
@@ -22,13 +40,7 @@ pub(crate) fn mirror(figure: &Figure, clip: &Clip) -> Result<Edited, ClipError> 
         ));
     }
     let stance = body.map_or_else(|| Stance::at_rest(figure, None), |own| own.stance);
-    let (transfer, mut baked) = (transfer(&stance, &pairs), Baked::of(figure, clip)?);
-    let mut mirrored = stance.pose;
-    for pose in &mut baked.poses {
-        transfer.apply(pose, &mut mirrored);
-        pose.clone_from(&mirrored);
-    }
-    Edited::of(baked, clip.name(), None)
+    Ok((transfer(&stance, &pairs), stance.pose))
 }
 
 /// Each node of the left side with its counterpart: by their names, or else by a humanoid's limbs.

@@ -14,7 +14,7 @@ pub(crate) use edited::Edited;
 pub(crate) use in_place::in_place;
 pub(crate) use join::join;
 pub(crate) use lock_feet::lock_feet;
-pub(crate) use mirror::mirror;
+pub(crate) use mirror::{mirror, mirrored_pose};
 
 /// A change to the clip that plays. [`Scene::edit`](crate::Scene::edit) makes it.
 #[derive(Clone, Debug, PartialEq)]

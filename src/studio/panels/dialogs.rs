@@ -4,18 +4,25 @@ use std::mem::{Discriminant, discriminant};
 use std::path::PathBuf;
 
 use egui::text::{CCursor, CCursorRange};
-use egui::{Align2, Context, Grid, Id, Key, Modal, RichText, TextEdit, Ui, Window};
+use egui::{Align2, Context, Grid, Id, Key, Modal, RichText, ScrollArea, TextEdit, Ui, Window};
 
-use crate::studio::action::BINDINGS;
-use crate::studio::prompt::{PendingAction, Prompt};
+use crate::studio::bindings::GROUPS;
+use crate::studio::prompt::{Output, PendingAction, Prompt};
 use crate::studio::workspace::Workspace;
 
-const POINTER: [(&str, &str); 5] = [
+const COLUMN_WIDTH: f32 = 304.0;
+const POINTER: [(&str, &str); 11] = [
     ("Drag", "Orbit"),
     ("Right-drag", "Pan"),
     ("Scroll", "Zoom"),
     ("Drag a ring", "Rotate the joint"),
+    ("Drag an arrow", "Slide the joint"),
     ("Drag a hand", "Reach, while paused"),
+    ("Drag a call", "Swap it with another"),
+    ("Drag a number", "Change the call"),
+    ("Drag a box", "Select keys"),
+    ("Drag a grip", "Scale the selected keys"),
+    ("Ctrl+scroll", "Zoom the timeline"),
 ];
 
 #[derive(Default)]
@@ -107,7 +114,23 @@ fn ask(ui: &mut Ui, prompt: &mut Prompt, is_new: bool) -> Option<Answer> {
             Some(name),
             "Create",
         ),
-        Prompt::Overwrite { path, .. } => (
+        Prompt::Output { output, path } => {
+            let (title, what) = match output {
+                Output::Export => (
+                    "Export",
+                    "the figure and its motion, or a diagram of its tree",
+                ),
+                Output::Render => ("Render", "a film of the clip, or a PNG of this frame"),
+            };
+            let kinds = output.extensions().join(", ");
+            (
+                title,
+                format!("Type the path for {what}. Its extension picks the format: {kinds}."),
+                Some(path),
+                title,
+            )
+        }
+        Prompt::Overwrite { path, .. } | Prompt::ReplaceOutput { path, .. } => (
             "Replace the file?",
             format!("The current contents of {} would be lost.", path.display()),
             None,
@@ -182,7 +205,13 @@ impl Workspace {
             Prompt::SaveAs { path, next } if !path.trim().is_empty() => {
                 self.save_as(typed_path(&path), next)
             }
-            Prompt::Open { .. } | Prompt::SaveAs { .. } => self.prompt = Some(prompt),
+            Prompt::Output { output, path } if !path.trim().is_empty() => {
+                self.request_output(output, typed_path(&path))
+            }
+            Prompt::ReplaceOutput { output, path } => self.start_job(output, path),
+            Prompt::Open { .. } | Prompt::SaveAs { .. } | Prompt::Output { .. } => {
+                self.prompt = Some(prompt)
+            }
             Prompt::Overwrite { path, next } => self.write(&path, next),
             Prompt::Unsaved(next) => self.save(next),
             Prompt::NewClip { name } => self.new_clip(&name),
@@ -199,20 +228,41 @@ fn typed_path(text: &str) -> PathBuf {
         .map_or_else(|| text.into(), |(rest, home)| home.join(rest))
 }
 
+/// The bindings and the pointer's uses, in as many columns as fit.
 fn keys(ui: &mut Ui) {
-    let entries: Vec<(&str, &str)> = BINDINGS
-        .iter()
-        .map(|&(key, _, name)| (key, name))
-        .chain(POINTER)
-        .collect();
-    let rows = entries.len().div_ceil(3);
-    Grid::new("keys").spacing([14.0, 4.0]).show(ui, |ui| {
-        for row in 0..rows {
-            for &(key, name) in entries.iter().skip(row).step_by(rows) {
-                ui.label(RichText::new(key).monospace().color(super::ACCENT));
-                ui.label(name);
-            }
-            ui.end_row();
-        }
-    });
+    let mut groups = Vec::from_iter(GROUPS.map(|(title, bindings)| {
+        let mut entries = Vec::from_iter(bindings.iter().map(|&(key, _, name)| (key, name)));
+        entries.dedup_by_key(|&mut (_, name)| name);
+        (title, entries)
+    }));
+    groups.insert(1, ("Mouse", POINTER.to_vec()));
+    let room = ui.ctx().content_rect().size() - egui::vec2(40.0, 90.0);
+    let count = ((room.x / COLUMN_WIDTH) as usize).clamp(1, 4);
+    ui.set_width(count as f32 * COLUMN_WIDTH);
+    ScrollArea::vertical()
+        .max_height(room.y)
+        .min_scrolled_height(room.y)
+        .show(ui, |ui| {
+            ui.columns(count, |columns| {
+                for (title, entries) in groups {
+                    let by_height =
+                        |a: &&mut Ui, b: &&mut Ui| a.cursor().top().total_cmp(&b.cursor().top());
+                    let Some(ui) = columns.iter_mut().min_by(by_height) else {
+                        return;
+                    };
+                    ui.strong(title);
+                    Grid::new(title)
+                        .min_row_height(0.0)
+                        .spacing([8.0, 1.0])
+                        .show(ui, |ui| {
+                            for (key, name) in entries {
+                                ui.label(RichText::new(key).monospace().color(super::ACCENT_INK));
+                                ui.label(name);
+                                ui.end_row();
+                            }
+                        });
+                    ui.add_space(6.0);
+                }
+            })
+        });
 }

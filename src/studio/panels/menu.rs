@@ -1,16 +1,19 @@
 //! The menu bar.
 
-use egui::{Align, Button, Layout, MenuBar, RichText, Ui};
+use egui::{Align, Button, Layout, MenuBar, RichText, ScrollArea, Ui};
 
-use super::KEY;
+use super::KEY_INK;
 use crate::studio::action::{Action, Switch};
+use crate::studio::keyboard::Side;
+use crate::studio::prompt::Output;
 use crate::studio::workspace::Workspace;
 
-const MENUS: [(&str, &[&[Action]]); 3] = [
+const MENUS: [(&str, &[&[Action]]); 4] = [
     (
         "File",
         &[
             &[Action::Open, Action::Save, Action::SaveAs],
+            &[Action::Write(Output::Export), Action::Write(Output::Render)],
             &[Action::NextFile, Action::PreviousFile],
             &[Action::Quit],
         ],
@@ -19,18 +22,35 @@ const MENUS: [(&str, &[&[Action]]); 3] = [
         "Edit",
         &[
             &[Action::Undo, Action::Redo],
+            &[Action::Copy, Action::Paste],
+            &[Action::MirrorPose, Action::ResetPose],
             &[
                 Action::SetKeys,
+                Action::SelectKeys,
+                Action::NextEasing,
                 Action::DeleteKeys,
-                Action::ResetPose,
-                Action::NewClip,
             ],
+            &[Action::NewClip],
+        ],
+    ),
+    (
+        "Camera",
+        &[
+            &[Action::FrameFigure, Action::NextCamera],
+            &[
+                Action::LookFrom(Side::Front),
+                Action::LookFrom(Side::Right),
+                Action::LookFrom(Side::Top),
+                Action::LookFrom(Side::Corner),
+            ],
+            &[Action::Toggle(Switch::Orthographic)],
         ],
     ),
     (
         "View",
         &[
-            &[Action::FrameFigure, Action::NextCamera],
+            &[Action::SizeText(1), Action::SizeText(-1)],
+            &[Action::Toggle(Switch::Bank), Action::Toggle(Switch::Curve)],
             &[
                 Action::Toggle(Switch::Axes),
                 Action::Toggle(Switch::Names),
@@ -58,12 +78,18 @@ pub(super) fn show(ui: &mut Ui, workspace: &mut Workspace, warnings_are_open: &m
     MenuBar::new().ui(ui, |ui| {
         for (title, groups) in MENUS {
             ui.menu_button(title, |ui| {
-                for (index, group) in groups.iter().enumerate() {
-                    if index > 0 {
-                        ui.separator();
-                    }
-                    group.iter().for_each(|&action| item(ui, workspace, action));
-                }
+                let height = ui.ctx().content_rect().height() - 50.0;
+                ScrollArea::vertical()
+                    .max_height(height)
+                    .min_scrolled_height(height)
+                    .show(ui, |ui| {
+                        for (index, group) in groups.iter().enumerate() {
+                            if index > 0 {
+                                ui.separator();
+                            }
+                            group.iter().for_each(|&action| item(ui, workspace, action));
+                        }
+                    })
             });
         }
         ui.separator();
@@ -86,7 +112,7 @@ pub(super) fn show(ui: &mut Ui, workspace: &mut Workspace, warnings_are_open: &m
                         "⚠ {count} warning{}",
                         if count == 1 { "" } else { "s" }
                     ))
-                    .color(KEY),
+                    .color(KEY_INK),
                 );
             }
         });
@@ -97,7 +123,7 @@ fn item(ui: &mut Ui, workspace: &mut Workspace, action: Action) {
     let (key, name) = action.labels();
     let is_on = matches!(action, Action::Toggle(switch) if workspace.is_on(switch));
     let enabled = match action {
-        Action::Undo => workspace.history.can_undo(),
+        Action::Undo => workspace.history.can_undo() || workspace.has_altered_calls(),
         Action::Redo => workspace.history.can_redo(),
         Action::NextFile | Action::PreviousFile => workspace.folder.is_some(),
         _ => true,

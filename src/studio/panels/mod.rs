@@ -1,36 +1,51 @@
 //! The panels around the view. They show the workspace and request changes to it, and keep only UI
 //! state of their own. Long lists lay out just the visible rows.
 
+mod calls;
+mod compass;
 mod dialogs;
 mod files;
-mod findings;
 mod inspector;
 mod menu;
+mod sliders;
 mod stack;
 mod timeline;
 mod tree;
 mod view;
 
 use egui::{
-    CentralPanel, Color32, FontData, FontDefinitions, FontFamily, Frame, Panel, Rect, RichText, Ui,
+    CentralPanel, Color32, FontData, FontDefinitions, FontFamily, FontId, Frame, Panel, Rect,
+    RichText, Ui,
 };
-use glam::Mat4;
+use glam::{Mat4, Vec3};
 
 use super::action::Action;
 use super::workspace::Workspace;
-use crate::shape::Color;
-use crate::shot::{AXIS_COLORS, DrawList};
+use crate::shot::{DrawList, axis_color};
 
 const ACCENT: Color32 = Color32::from_rgb(0x2f, 0x6f, 0xd0);
 const KEY: Color32 = Color32::from_rgb(0xd9, 0x82, 0x0b);
-const BAD: Color32 = Color32::from_rgb(0xc8, 0x1e, 0x1e);
+// Colours for text. Each has a contrast of 4.5 or more on a panel and on a selected row.
+const INK: Color32 = Color32::from_gray(15);
+const WEAK: Color32 = Color32::from_gray(70);
+const ACCENT_INK: Color32 = Color32::from_rgb(0x14, 0x4a, 0xa8);
+const KEY_INK: Color32 = Color32::from_rgb(0x85, 0x45, 0x00);
+const BAD: Color32 = Color32::from_rgb(0xb0, 0x10, 0x10);
+
+/// The width of a [`matrix`].
+const MATRIX_WIDTH: f32 = 226.0;
+/// Below this width, the side panels are narrower, and the debugger has only one.
+const WIDE: f32 = 1000.0;
 
 #[derive(Default)]
 pub(super) struct Panels {
     files: files::FilePanel,
     tree: tree::TreePanel,
     timeline: timeline::Timeline,
-    stack: stack::StackPanel,
+    calls: calls::CallList,
+    /// Whether a narrow window shows the debugger's stack in place of its calls.
+    shows_stack: bool,
+    bank: sliders::Bank,
     dialogs: dialogs::Dialogs,
 }
 
@@ -43,39 +58,12 @@ impl Panels {
         displayed: Option<&DrawList>,
         rate: &str,
     ) -> Rect {
-        let width = ui.available_width();
         if workspace.shown.panels && ui.available_height() > 200.0 {
             Panel::top("menu").show(ui, |ui| {
                 menu::show(ui, workspace, &mut self.dialogs.warnings)
             });
-            Panel::bottom("timeline").show(ui, |ui| self.timeline.show(ui, workspace));
-            // A narrow window drops the side panels, to leave space for the figure.
-            if width > 760.0 {
-                Panel::left("tree")
-                    .default_size(240.0)
-                    .size_range(150.0..=width / 3.0)
-                    .show(ui, |ui| {
-                        if workspace.folder.is_some() {
-                            let height = ui.available_height();
-                            let list = Panel::top("files")
-                                .frame(Frame::NONE)
-                                .resizable(true)
-                                .default_size(0.55 * height);
-                            list.size_range(0.2 * height..=0.9 * height)
-                                .show(ui, |ui| self.files.show(ui, workspace));
-                        }
-                        self.tree.show(ui, workspace)
-                    });
-            }
-            if width > 560.0 {
-                Panel::right("details")
-                    .exact_size(316.0)
-                    .resizable(false)
-                    .show(ui, |ui| match workspace.debugger {
-                        Some(_) => self.stack.show(ui, workspace),
-                        None => inspector::show(ui, workspace),
-                    });
-            }
+            self.bottom(ui, workspace);
+            self.sides(ui, workspace);
         }
         let view_area = CentralPanel::no_frame()
             .show(ui, |ui| view::show(ui, workspace, displayed, rate))
@@ -85,6 +73,115 @@ impl Panels {
             workspace.history.end_gesture();
         }
         view_area
+    }
+
+    fn bottom(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
+        let height = ui.available_height();
+        let lanes = |name: &'static str, usual: f32| {
+            let panel = Panel::bottom(name).resizable(true).default_size(usual);
+            panel.size_range(90.0..=0.6 * height)
+        };
+        let panel = match workspace.shown.curve {
+            _ if workspace.debugger.is_some() => Panel::bottom("product").exact_size(152.0),
+            true => lanes("curve", 0.42 * height),
+            false => lanes("keys", (0.3 * height).min(166.0)),
+        };
+        panel.show(ui, |ui| {
+            self.timeline
+                .show(ui, workspace, workspace.debugger.is_none());
+            stack::product(ui, workspace);
+        });
+    }
+
+    /// A narrow window drops them one by one, to leave space for the figure.
+    fn sides(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
+        let (width, is_debugging) = (ui.available_width(), workspace.debugger.is_some());
+        let is_wide = width >= WIDE;
+        if is_wide || width > 700.0 && !is_debugging {
+            let (name, usual) = if is_wide {
+                ("tree", 244.0)
+            } else {
+                ("narrow tree", 170.0)
+            };
+            let least = if is_debugging { 244.0 } else { 150.0 };
+            let panel = Panel::left(name)
+                .default_size(usual)
+                .size_range(least..=width / 3.0);
+            panel.show(ui, |ui| self.left(ui, workspace));
+        }
+        if width > 560.0 {
+            let size = if is_debugging {
+                340.0
+            } else if is_wide {
+                316.0
+            } else {
+                280.0
+            };
+            Panel::right("details")
+                .exact_size(size)
+                .resizable(false)
+                .show(ui, |ui| {
+                    if is_debugging {
+                        self.debugger(ui, workspace, is_wide)
+                    } else {
+                        inspector::show(ui, workspace, &mut self.bank)
+                    }
+                });
+        }
+    }
+
+    fn left(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
+        let height = ui.available_height();
+        let part = |panel: Panel| {
+            let panel = panel
+                .frame(Frame::NONE)
+                .resizable(true)
+                .default_size(0.55 * height);
+            panel.size_range(0.2 * height..=0.9 * height)
+        };
+        if workspace.debugger.is_some() {
+            part(Panel::bottom("stack")).show(ui, |ui| stack::levels(ui, workspace));
+        } else if workspace.folder.is_some() {
+            part(Panel::top("files")).show(ui, |ui| self.files.show(ui, workspace));
+        }
+        self.tree.show(ui, workspace)
+    }
+
+    /// The calls, and below them the sliders of the joint that the current one belongs to.
+    fn debugger(&mut self, ui: &mut Ui, workspace: &mut Workspace, is_wide: bool) {
+        ui.add_space(6.0);
+        let sliders = Panel::bottom("sliders").frame(Frame::NONE);
+        sliders
+            .exact_size((0.25 * ui.available_height()).min(112.0))
+            .show(ui, |ui| {
+                egui::ScrollArea::vertical()
+                    .auto_shrink(false)
+                    .show(ui, |ui| {
+                        ui.add_space(3.0);
+                        let figure = workspace.pose.figure().clone();
+                        if let Some(joint) = workspace.debugged_joint() {
+                            ui.add(
+                                egui::Label::new(RichText::new(figure[joint].name()).strong())
+                                    .truncate(),
+                            );
+                            figure[joint]
+                                .channels()
+                                .for_each(|id| sliders::row(ui, workspace, id));
+                        }
+                        inspector::held_pose(ui, workspace);
+                    })
+            });
+        if !is_wide {
+            ui.horizontal(|ui| {
+                ui.selectable_value(&mut self.shows_stack, false, "Calls");
+                ui.selectable_value(&mut self.shows_stack, true, "Stack");
+            });
+        }
+        if self.shows_stack && !is_wide {
+            stack::levels(ui, workspace)
+        } else {
+            self.calls.show(ui, workspace)
+        }
     }
 }
 
@@ -98,8 +195,13 @@ pub(super) fn set_style(context: &egui::Context) {
         style.scroll_animation = egui::style::ScrollAnimation::none();
         style.visuals.text_cursor.blink = false;
         style.visuals.panel_fill = Color32::from_rgb(0xf7, 0xf8, 0xfa);
-        style.visuals.widgets.noninteractive.fg_stroke.color = Color32::from_gray(40);
-        style.visuals.widgets.inactive.fg_stroke.color = Color32::from_gray(30);
+        style.visuals.widgets.noninteractive.fg_stroke.color = INK;
+        style.visuals.widgets.inactive.fg_stroke.color = INK;
+        style.visuals.weak_text_color = Some(WEAK);
+        style.visuals.selection.stroke.color = INK;
+        // The font is a light one, whose thin strokes would fade on a projector.
+        style.visuals.text_options.color_transfer_function =
+            egui::epaint::FontColorTransferFunction::Gamma(0.62);
         style.visuals.selection.bg_fill = Color32::from_rgb(0xc4, 0xdb, 0xfb);
         style.interaction.selectable_labels = false;
     });
@@ -129,9 +231,14 @@ fn fonts() -> FontDefinitions {
     fonts
 }
 
-fn color32(color: Color) -> Color32 {
-    let [red, green, blue] = color.to_bytes();
-    Color32::from_rgb(red, green, blue)
+fn small_font() -> FontId {
+    FontId::proportional(12.0)
+}
+
+/// The colour of the coordinate axis that `axis` is nearest to, dark enough for text.
+fn axis_ink(axis: Vec3) -> Color32 {
+    let [red, green, blue] = axis_color(axis).to_bytes();
+    Color32::from_rgb(red, green, blue).lerp_to_gamma(Color32::BLACK, 0.38)
 }
 
 /// A button that performs `action`, with its key in a tooltip.
@@ -150,26 +257,25 @@ fn action_button(ui: &mut Ui, workspace: &mut Workspace, text: &str, action: Act
 fn matrix(ui: &mut Ui, matrix: Mat4) {
     let number = |value: f32| match value.abs() {
         ..0.0005 => "0    ".to_owned(),
-        ..1000.0 => format!("{value:.3}"),
-        ..1e7 => format!("{value:.0}"),
+        ..10.0 => format!("{value:.3}"),
+        ..100.0 => format!("{value:.2}"),
+        ..1000.0 => format!("{value:.1}"),
+        ..1e6 => format!("{value:.0}"),
         _ => format!("{value:.1e}"),
     };
-    let colors = AXIS_COLORS.map(|color| color32(color).lerp_to_gamma(Color32::BLACK, 0.3));
+    let colors = Vec3::AXES.map(axis_ink);
     Frame::new()
         .fill(Color32::WHITE)
         .inner_margin(4)
         .corner_radius(3)
         .show(ui, |ui| {
             ui.horizontal(|ui| {
-                for (index, color) in colors
-                    .into_iter()
-                    .chain([Color32::from_gray(20)])
-                    .enumerate()
-                {
+                ui.spacing_mut().item_spacing.x = 0.0;
+                for (index, color) in colors.into_iter().chain([INK]).enumerate() {
                     let column = matrix
                         .col(index)
                         .to_array()
-                        .map(|value| format!("{:>8}", number(value)));
+                        .map(|value| format!("{:>7}", number(value)));
                     ui.label(RichText::new(column.join("\n")).monospace().color(color));
                 }
             });

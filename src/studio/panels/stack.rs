@@ -1,142 +1,131 @@
-//! The stack debugger: the frame's calls, and the stack after the current one.
+//! The stack debugger's matrices: the stack after the current call, and that call as a product.
 
-use egui::{Align2, Color32, FontId, Rangef, RichText, ScrollArea, Sense, Ui, vec2};
+use egui::{Grid, RichText, ScrollArea, Ui};
 
-use super::{ACCENT, KEY, action_button, indenting, matrix, scroll_to_row, visible_part};
-use crate::figure::{Call, Figure};
-use crate::studio::action::Action;
-use crate::studio::debugger::{CallLine, Debugger};
+use super::calls::{fit_numbers_in_text, number};
+use super::{ACCENT_INK, matrix};
+use crate::figure::{Call, Figure, Transform};
+use crate::studio::alterations::Owner;
+use crate::studio::debugger::Debugger;
 use crate::studio::workspace::Workspace;
-
-const ROW_HEIGHT: f32 = 17.0;
 
 /// The height of one matrix with its name.
 const LEVEL_HEIGHT: f32 = 84.0;
 
-#[derive(Default)]
-pub(super) struct StackPanel {
-    /// The cursor as of the last frame, to notice when it moves.
-    cursor: Option<usize>,
-    visible: Option<Rangef>,
+/// Every matrix on the stack, the top first.
+pub(super) fn levels(ui: &mut Ui, workspace: &Workspace) {
+    let Some(debugger) = &workspace.debugger else {
+        return;
+    };
+    let stack = &debugger.replay.stack;
+    ui.strong(format!("The stack, top first: {} deep", stack.len()));
+    let area = ScrollArea::vertical().id_salt("levels").auto_shrink(false);
+    area.show_rows(ui, LEVEL_HEIGHT, stack.len(), |ui, rows| {
+        for &(owner, level) in stack.iter().rev().take(rows.end).skip(rows.start) {
+            let name = RichText::new(name_of(owner, workspace.pose.figure())).color(ACCENT_INK);
+            ui.add(egui::Label::new(name).truncate());
+            matrix(ui, level);
+        }
+    });
 }
 
-impl StackPanel {
-    pub(super) fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
-        ui.add_space(6.0);
-        ui.horizontal(|ui| {
-            for (text, action) in [
-                ("⏪", Action::StepDraw(-1)),
-                ("Back", Action::StepCall(-1)),
-                ("Next call", Action::StepCall(1)),
-                ("⏩", Action::StepDraw(1)),
-            ] {
-                action_button(ui, workspace, text, action);
-            }
-            if let Some(debugger) = &workspace.debugger {
-                ui.weak(format!(
-                    "{} of {}",
-                    debugger.lines.len().min(debugger.cursor + 1),
-                    debugger.lines.len()
-                ));
-            }
-        });
-        let (figure, Some(debugger)) = (workspace.pose.figure(), &mut workspace.debugger) else {
-            return;
-        };
-        self.calls(ui, debugger, figure);
-        ui.separator();
-        ui.strong(format!(
-            "The stack, top first: {} deep",
-            debugger.stack.len()
-        ));
-        ScrollArea::vertical()
-            .id_salt("levels")
-            .auto_shrink(false)
-            .show_rows(ui, LEVEL_HEIGHT, debugger.stack.len(), |ui, rows| {
-                for &(node, level) in debugger.stack.iter().rev().take(rows.end).skip(rows.start) {
-                    ui.label(
-                        RichText::new(node.map_or("the world", |node| figure[node].name()))
-                            .color(ACCENT),
-                    );
-                    matrix(ui, level);
-                }
-            });
-    }
-
-    fn calls(&mut self, ui: &mut Ui, debugger: &mut Debugger, figure: &Figure) {
-        let moved = (self.cursor.replace(debugger.cursor) != Some(debugger.cursor))
-            .then_some(debugger.cursor);
-        let height = 0.52 * ui.available_height();
-        let area = ScrollArea::vertical()
-            .id_salt("calls")
-            .auto_shrink(false)
-            .max_height(height);
-        let area = scroll_to_row(
-            area,
-            moved,
-            ROW_HEIGHT,
-            self.visible.unwrap_or(Rangef::new(0.0, height)),
-        );
-        ui.scope(|ui| {
-            ui.spacing_mut().item_spacing.y = 0.0;
-            let output = area.show_rows(ui, ROW_HEIGHT, debugger.lines.len(), |ui, rows| {
-                let indents = debugger.lines[rows.clone()].iter().map(|line| line.indent);
-                let indent = indenting(&indents.collect::<Vec<_>>(), 80.0);
-                for row in rows {
-                    let line = &debugger.lines[row];
-                    if call_row(
-                        ui,
-                        line,
-                        row.cmp(&debugger.cursor),
-                        indent(line.indent),
-                        figure,
-                    ) {
-                        debugger.cursor = row;
-                    }
-                }
-            });
-            self.visible = Some(visible_part(&output));
-        });
+fn name_of(owner: Option<Owner>, figure: &Figure) -> String {
+    match owner.map(|Owner { node, shape }| (&figure[node], shape)) {
+        Some((node, Some(index))) => format!("{} of {}", node.shapes()[index].kind(), node.name()),
+        Some((node, None)) => node.name().to_owned(),
+        None => "the world".to_owned(),
     }
 }
 
-/// Draws one call, which is before, at or after the cursor. Returns whether it was clicked.
-fn call_row(
-    ui: &mut Ui,
-    line: &CallLine,
-    place: std::cmp::Ordering,
-    indent: f32,
-    figure: &Figure,
-) -> bool {
-    let (rect, response) =
-        ui.allocate_exact_size(vec2(ui.available_width(), ROW_HEIGHT), Sense::click());
-    let painter = ui.painter_at(rect);
-    if place.is_eq() {
-        painter.rect_filled(rect, 3.0, ui.visuals().selection.bg_fill);
-    }
-    let (ink, note) = match line.call {
-        Call::Push | Call::Pop => (ACCENT, figure[line.node].name()),
-        Call::Draw => (KEY, figure[line.node].name()),
-        Call::Transform(_) => (
-            Color32::from_gray(20),
-            line.channel.map_or("", |channel| figure[channel].name()),
+/// The top before the current call, times that call's matrix, equals the top after it.
+pub(super) fn product(ui: &mut Ui, workspace: &mut Workspace) {
+    let size = workspace.shot.survey.size;
+    let Some(debugger) = &mut workspace.debugger else {
+        return;
+    };
+    let Some((&line, &(_, after))) = debugger.current().zip(debugger.replay.stack.last()) else {
+        return;
+    };
+    let (before, has_failed) = (
+        debugger.replay.before,
+        debugger.replay.underflow == Some(debugger.cursor),
+    );
+    let (signs, meaning) = match line.call {
+        _ if line.is_off => (
+            ["", "="],
+            "This call is switched off, so the stack stays as it is.",
+        ),
+        Call::Transform(_) => (["×", "="], ""),
+        Call::Push => (
+            ["", "="],
+            "A copy of the top is saved, for the pop to come back to.",
+        ),
+        Call::Pop if has_failed => (
+            ["", "="],
+            "Nothing was saved, so this pop fails: a stack underflow.",
+        ),
+        Call::Pop => (
+            ["", "→"],
+            "The top is thrown away, and the matrix that the last push saved comes back.",
+        ),
+        Call::Draw => (
+            ["", "="],
+            "The top is this node's world matrix. Its shapes and its children start from it.",
+        ),
+        Call::Shape => (
+            ["", "="],
+            "Each vertex of the shape is multiplied by the top.",
         ),
     };
-    let fade = if place.is_gt() { 0.5 } else { 1.0 };
-    let start = rect.left_center() + vec2(3.0 + indent, 0.0);
-    let call = painter.text(
-        start,
-        Align2::LEFT_CENTER,
-        format!("{:.2}", line.call),
-        FontId::monospace(11.5),
-        ink.gamma_multiply(fade),
-    );
-    painter.text(
-        call.right_center() + vec2(7.0, 0.0),
-        Align2::LEFT_CENTER,
-        note,
-        FontId::proportional(12.0),
-        Color32::from_gray(90).gamma_multiply(fade),
-    );
-    response.clicked()
+    ScrollArea::horizontal().id_salt("product").show(ui, |ui| {
+        Grid::new("product")
+            .min_col_width(10.0)
+            .spacing([5.0, 2.0])
+            .show(ui, |ui| {
+                let title = match line.call {
+                    Call::Transform(Transform::Multiply(_)) => line.call.name().to_owned(),
+                    call => format!("{call:.2}"),
+                };
+                for heading in ["Top before", "", &title, "", "Top after"] {
+                    ui.strong(heading);
+                }
+                ui.end_row();
+                matrix(ui, before);
+                ui.heading(signs[0]);
+                match line.call {
+                    Call::Transform(Transform::Multiply(_)) if !line.is_off => {
+                        numbers(ui, debugger, size)
+                    }
+                    Call::Transform(call) if !line.is_off => {
+                        _ = matrix(ui, Transform::product([call]))
+                    }
+                    _ => {
+                        _ = ui.vertical(|ui| {
+                            ui.set_width(super::MATRIX_WIDTH);
+                            ui.add(egui::Label::new(meaning).wrap());
+                        })
+                    }
+                }
+                ui.heading(signs[1]);
+                matrix(ui, after);
+            });
+    });
+}
+
+/// The 16 numbers of the current call, a `multiply`, to drag or to type.
+fn numbers(ui: &mut Ui, debugger: &mut Debugger, size: f32) {
+    ui.vertical(|ui| {
+        fit_numbers_in_text(ui);
+        let grid = Grid::new("numbers")
+            .min_col_width(52.0)
+            .min_row_height(15.0);
+        grid.spacing([2.0, 1.0]).show(ui, |ui| {
+            for row in 0..4 {
+                for column in 0..4 {
+                    number(ui, debugger, (debugger.cursor, 4 * column + row), size);
+                }
+                ui.end_row();
+            }
+        });
+    });
 }

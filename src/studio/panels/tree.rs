@@ -3,12 +3,12 @@
 use std::collections::HashSet;
 
 use egui::{
-    Align2, Color32, FontId, Pos2, Rangef, Rect, ScrollArea, Sense, Shape, Stroke, TextEdit, Ui,
-    vec2,
+    Align2, Color32, FontId, Key, Pos2, Rangef, Rect, ScrollArea, Sense, Shape, Stroke, TextEdit,
+    Ui, vec2,
 };
 
-use super::{ACCENT, BAD, indenting, scroll_to_row, visible_part};
-use crate::figure::{Figure, NodeId, NodeKind};
+use super::{ACCENT, BAD, INK, WEAK, indenting, scroll_to_row, visible_part};
+use crate::figure::{NodeId, NodeKind};
 use crate::studio::workspace::Workspace;
 
 const ROW_HEIGHT: f32 = 19.0;
@@ -16,11 +16,10 @@ const ROW_HEIGHT: f32 = 19.0;
 #[derive(Default)]
 pub(super) struct TreePanel {
     search: String,
-    folded: HashSet<NodeId>,
     /// The nodes that are listed, each with its depth.
     rows: Vec<(NodeId, usize)>,
-    /// The revision that `rows` was built from, or `None` if it must be rebuilt.
-    listed: Option<u64>,
+    /// The revision, the search and the folded nodes that `rows` was built from.
+    listed: Option<(u64, String, HashSet<NodeId>)>,
     /// The selection as of the last frame, to notice when the view changes it.
     selection: Option<NodeId>,
     visible: Option<Rangef>,
@@ -29,30 +28,34 @@ pub(super) struct TreePanel {
 impl TreePanel {
     pub(super) fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
         ui.add_space(6.0);
-        if ui
-            .add(
-                TextEdit::singleline(&mut self.search)
-                    .hint_text("Search joints and parts")
-                    .desired_width(f32::INFINITY),
-            )
-            .changed()
-        {
-            self.listed = None;
+        let field = TextEdit::singleline(&mut self.search).hint_text("Search joints and parts");
+        let search = ui.add(field.desired_width(f32::INFINITY));
+        if std::mem::take(&mut workspace.shown.wants_search) {
+            search.request_focus();
         }
-        let figure = workspace.scene().figure().clone();
+        if search.lost_focus()
+            && ui.input(|input| input.key_pressed(Key::Enter))
+            && !self.search.is_empty()
+        {
+            workspace.select(
+                self.rows
+                    .first()
+                    .map(|&(node, _)| node)
+                    .or(workspace.selection),
+            );
+            self.search.clear();
+        }
         let newly_selected = workspace
             .selection
             .filter(|_| workspace.selection != self.selection);
-        for above in newly_selected
-            .into_iter()
-            .flat_map(|node| figure.path_to_root(node).skip(1))
-        {
-            if self.folded.remove(&above) {
-                self.listed = None;
-            }
-        }
-        if self.listed.replace(workspace.revision) != Some(workspace.revision) {
-            self.list(&figure);
+        let wanted = (
+            workspace.revision,
+            self.search.trim().to_lowercase(),
+            workspace.folded.clone(),
+        );
+        if self.listed.as_ref() != Some(&wanted) {
+            self.rows = rows(workspace, &wanted.1);
+            self.listed = Some(wanted);
         }
         if self.rows.is_empty() && !self.search.is_empty() {
             ui.weak("No name contains that text.");
@@ -77,30 +80,7 @@ impl TreePanel {
         (self.visible, self.selection) = (Some(visible_part(&output)), workspace.selection);
     }
 
-    fn list(&mut self, figure: &Figure) {
-        let search = self.search.trim().to_lowercase();
-        let mut waiting: Vec<(NodeId, usize)> =
-            figure.roots().iter().rev().map(|&root| (root, 0)).collect();
-        self.rows.clear();
-        while let Some((node, depth)) = waiting.pop() {
-            if search.is_empty() {
-                self.rows.push((node, depth));
-            } else if figure[node].name().to_lowercase().contains(&search) {
-                self.rows.push((node, 0));
-            }
-            if !search.is_empty() || !self.folded.contains(&node) {
-                waiting.extend(
-                    figure[node]
-                        .children()
-                        .iter()
-                        .rev()
-                        .map(|&child| (child, depth + 1)),
-                );
-            }
-        }
-    }
-
-    fn row(&mut self, ui: &mut Ui, workspace: &mut Workspace, id: NodeId, indent: f32) {
+    fn row(&self, ui: &mut Ui, workspace: &mut Workspace, id: NodeId, indent: f32) {
         let (rect, response) =
             ui.allocate_exact_size(vec2(ui.available_width(), ROW_HEIGHT), Sense::click());
         let (figure, hidden) = (workspace.scene().figure(), workspace.scene().is_hidden(id));
@@ -118,13 +98,13 @@ impl TreePanel {
             painter.rect_filled(rect, 3.0, ui.visuals().widgets.hovered.weak_bg_fill);
         }
         if can_fold {
-            painter.add(triangle(fold, self.folded.contains(&id)));
+            painter.add(triangle(fold, workspace.folded.contains(&id)));
         }
         if node.kind() == NodeKind::Joint {
             let ink = if node.channels().len() > 0 {
                 ACCENT
             } else {
-                Color32::from_gray(175)
+                Color32::from_gray(140)
             };
             painter.circle_stroke(mark, 3.5, Stroke::new(1.8, ink));
         } else {
@@ -140,7 +120,7 @@ impl TreePanel {
         let ink = if is_broken {
             BAD
         } else {
-            Color32::from_gray(if hidden { 165 } else { 30 })
+            if hidden { WEAK } else { INK }
         };
         let has_eye = hidden || response.hovered();
         let name_area = rect.with_max_x(if has_eye { eye.x - 10.0 } else { rect.right() });
@@ -151,6 +131,13 @@ impl TreePanel {
             FontId::proportional(13.0),
             ink,
         );
+        if hidden {
+            painter.with_clip_rect(name_area).hline(
+                name.x_range(),
+                name.center().y,
+                Stroke::new(1.0, WEAK),
+            );
+        }
         if name.right() > name_area.right() {
             response.clone().on_hover_text(node.name());
         }
@@ -160,7 +147,7 @@ impl TreePanel {
                 Align2::CENTER_CENTER,
                 "👁",
                 FontId::proportional(14.0),
-                Color32::from_gray(if hidden { 175 } else { 60 }),
+                WEAK,
             );
         }
 
@@ -172,16 +159,27 @@ impl TreePanel {
                 workspace.shot.scene.set_hidden(id, !hidden)
             }
             Some(pointer) if can_fold && (pointer.x - fold.x).abs() < 7.0 => {
-                if !self.folded.remove(&id) {
-                    self.folded.insert(id);
+                if !workspace.folded.remove(&id) {
+                    workspace.folded.insert(id);
                 }
-                self.listed = None;
                 ui.ctx().request_repaint();
             }
             Some(_) => workspace.select(Some(id)),
             None => {}
         }
     }
+}
+
+/// The nodes whose names contain `search`, or with no search the tree as it is folded.
+fn rows(workspace: &Workspace, search: &str) -> Vec<(NodeId, usize)> {
+    if search.is_empty() {
+        return workspace.tree_rows();
+    }
+    let figure = workspace.scene().figure();
+    let found = figure
+        .depth_first()
+        .filter(|&node| figure[node].name().to_lowercase().contains(search));
+    found.map(|node| (node, 0)).collect()
 }
 
 fn triangle(center: Pos2, points_right: bool) -> Shape {

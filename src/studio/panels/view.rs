@@ -3,7 +3,7 @@
 use egui::{Color32, Frame, PointerButton, Pos2, Rect, Response, RichText, Sense, Ui};
 use glam::Vec2;
 
-use super::BAD;
+use super::{BAD, compass};
 use crate::shot::DrawList;
 use crate::studio::action::Action;
 use crate::studio::drag::Drag;
@@ -21,6 +21,9 @@ pub(super) fn show(
     let response = ui.interact(area, egui::Id::unique("view"), Sense::click_and_drag());
     if let Some(list) = displayed {
         handle_pointer(ui, &response, workspace, list);
+    }
+    if workspace.shown.panels && area.size().min_elem() > 160.0 {
+        compass::show(ui, area, workspace);
     }
     Frame::new()
         .inner_margin(8)
@@ -78,6 +81,41 @@ fn messages(ui: &mut Ui, workspace: &mut Workspace, rate: &str) {
             });
         });
     }
+    if let Some(debugger) = workspace.debugger.as_ref().filter(|own| own.is_altered()) {
+        let (underflows, unpopped) = (
+            debugger.replay.underflow.is_some(),
+            debugger.replay.unpopped,
+        );
+        card(ui, |ui| {
+            ui.horizontal_wrapped(|ui| {
+                if ui.button("Restore (Z)").clicked() {
+                    workspace.perform(Action::RestoreCalls);
+                }
+                ui.label("The blue ghost is the true figure.");
+            });
+            if underflows {
+                ui.colored_label(BAD, "A pop finds nothing to pop: the stack underflows.");
+            }
+            if unpopped > 0 {
+                ui.colored_label(
+                    BAD,
+                    format!(
+                        "The stack ends {} deep, not 1: a pop is missing.",
+                        unpopped + 1
+                    ),
+                );
+            }
+        });
+    }
+    if let Some(job) = &workspace.job {
+        let text = format!("Writing {}: {}%", job.path.display(), job.percent_done());
+        card(ui, |ui| {
+            ui.label(text);
+            if ui.button("Cancel (Escape)").clicked() {
+                workspace.cancel_job();
+            }
+        });
+    }
     if workspace.offers_draft() {
         card(ui, |ui| {
             ui.label("An earlier window left unsaved edits to this figure.");
@@ -115,7 +153,7 @@ fn messages(ui: &mut Ui, workspace: &mut Workspace, rate: &str) {
 
 fn card(ui: &mut Ui, content: impl FnOnce(&mut Ui)) {
     Frame::new()
-        .fill(Color32::from_white_alpha(235))
+        .fill(Color32::from_white_alpha(245))
         .inner_margin(6)
         .corner_radius(4)
         .show(ui, content);

@@ -3,170 +3,25 @@
 
 #[cfg(test)]
 mod tests;
+mod track;
 
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use toml_edit::{Array, InlineTable, Item, Key, Value};
 
-use super::long_rows::{self, RigDocument};
-use crate::clip::{DEFAULT_FPS, SAME_FRAME};
+pub(crate) use track::{KeyTrack, WrittenKey, frame_of};
 
+use super::long_rows::{self, RigDocument};
+use crate::clip::DEFAULT_FPS;
 use crate::file::Store;
 use crate::format::{LoadOptions, demo_name, gltf};
 use crate::solve::Edit;
-
-/// The frame nearest to a key's time. Ties round down, so that the last key is within the clip.
-pub(crate) fn frame_of(seconds: f64, fps: f64) -> u64 {
-    (seconds * fps + 0.499) as u64
-}
-
-/// The keys of one channel in one clip.
-#[derive(Clone, Copy)]
-pub(crate) struct KeyTrack<'a> {
-    pub(crate) clip: &'a str,
-    /// Whether they are added to the channel's other motion.
-    pub(crate) relative: bool,
-    pub(crate) joint: &'a str,
-    pub(crate) channel: &'a str,
-
-    pub(crate) fps: f64,
-}
-
-impl KeyTrack<'_> {
-    fn path(&self) -> [&str; 5] {
-        [
-            "clip",
-            self.clip,
-            if self.relative { "relative" } else { "keys" },
-            self.joint,
-            self.channel,
-        ]
-    }
-
-    pub(crate) fn is_in(&self, text: &str) -> bool {
-        long_rows::parse(text).is_ok_and(|document| find(&document, &self.path()).is_some())
-    }
-
-    fn is_at(&self, key: &Value, frame: u64) -> bool {
-        seconds_of(key).is_some_and(|own| frame_of(own, self.fps) == frame)
-    }
-
-    /// Formats a time with the fewest decimals that still land on the same frame.
-    fn format_time(&self, seconds: f64) -> String {
-        let near = |text: &String| {
-            text.parse()
-                .is_ok_and(|read: f64| (read - seconds).abs() * self.fps < SAME_FRAME / 2.0)
-        };
-        (0..17)
-            .map(|decimals| format!("{seconds:.decimals$}"))
-            .find(near)
-            .unwrap_or_else(|| seconds.to_string())
-    }
-
-    /// `text` with a key at `seconds`, which replaces any key at that time.
-    pub(crate) fn set_key(&self, text: &str, seconds: f64, value: f64) -> Option<String> {
-        self.set_formatted_key(
-            text,
-            seconds,
-            &((value * 1e6).round() / 1e6 + 0.0).to_string(),
-        )
-    }
-
-    fn set_formatted_key(&self, text: &str, seconds: f64, value: &str) -> Option<String> {
-        let document = long_rows::parse(text).ok()?;
-        let key = format!("[{}, {value}]", self.format_time(seconds));
-        let Some(keys) = find(&document, &self.path()).and_then(Item::as_array) else {
-            return insert(text, &self.path(), &format!("[{key}]"));
-        };
-        let is_within = |key: &Value, frames: f64| {
-            seconds_of(key).is_some_and(|own| (own - seconds).abs() * self.fps < frames)
-        };
-        // A time that was rounded, such as 0.333 for frame 10, is made exact.
-        match keys.iter().filter(|old| is_within(old, 0.2)).last() {
-            Some(old) if is_within(old, SAME_FRAME) => {
-                return Some(replaced(text, old.as_array()?.get(1)?.span()?, value));
-            }
-            Some(old) => return Some(replaced(text, old.span()?, &key)),
-            None => {}
-        }
-        let gap = gap_between(text, keys)?;
-        Some(
-            match keys.iter().find(|key| seconds_of(key) > Some(seconds)) {
-                Some(next) => inserted(text, next.span()?.start, &format!("{key},{gap}")),
-                None => {
-                    let end = keys.iter().last()?.span()?.end;
-                    let rest = &text[end..line_end(text, end)];
-                    // A comment after the last key stays with that key.
-                    match rest.trim_start().strip_prefix(',').map(str::trim) {
-                        Some(after)
-                            if gap != " " && (after.is_empty() || after.starts_with('#')) =>
-                        {
-                            inserted(text, end + rest.len(), &format!("{gap}{key},"))
-                        }
-                        _ => inserted(text, end, &format!(",{gap}{key}")),
-                    }
-                }
-            },
-        )
-    }
-
-    /// `text` without the key at `frame`, and that key's value as it was written.
-    pub(crate) fn remove_key(&self, text: &str, frame: u64) -> Option<(String, String)> {
-        let document = long_rows::parse(text).ok()?;
-        let keys = find(&document, &self.path())?.as_array()?;
-        let key = keys.iter().filter(|key| self.is_at(key, frame)).last()?;
-        let value = text[key.as_array()?.get(1)?.span()?].to_owned();
-        let gone = if keys.len() > 1 {
-            key.span()?
-        } else {
-            entry_span(&document, &self.path())?
-        };
-        Some((without(text, gone), value))
-    }
-
-    pub(crate) fn move_key(&self, text: &str, from: u64, to: u64) -> Option<String> {
-        let (rest, value) = self.remove_key(text, from)?;
-        let document = long_rows::parse(text).ok()?;
-        let keys = find(&document, &self.path())?.as_array()?;
-        let moved = keys.iter().filter(|key| self.is_at(key, from)).last()?;
-        let in_the_way = |key: &Value| {
-            seconds_of(key)
-                .is_some_and(|own| (from.min(to)..=from.max(to)).contains(&frame_of(own, self.fps)))
-        };
-        if keys
-            .iter()
-            .any(|key| !std::ptr::eq(key, moved) && in_the_way(key))
-        {
-            return self.set_formatted_key(&rest, to as f64 / self.fps, &value);
-        }
-        Some(replaced(
-            text,
-            moved.as_array()?.get(0)?.span()?,
-            &self.format_time(to as f64 / self.fps),
-        ))
-    }
-}
 
 fn number(value: &Value) -> Option<f64> {
     value
         .as_float()
         .or(value.as_integer().map(|whole| whole as f64))
-}
-
-fn seconds_of(key: &Value) -> Option<f64> {
-    number(key.as_array()?.get(0)?)
-}
-
-/// The separator between two keys: a newline and an indent if the list has one key per line.
-fn gap_between(text: &str, keys: &Array) -> Option<String> {
-    let start = keys.iter().last()?.span()?.start;
-    let before = &text[line_start(text, start)..start];
-    Some(if before.trim().is_empty() {
-        format!("\n{before}")
-    } else {
-        " ".to_owned()
-    })
 }
 
 /// The text of a rig, to be saved in `folder`, that only refers to the figure in `files`, read

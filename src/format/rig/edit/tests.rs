@@ -1,4 +1,5 @@
-use super::{KeyTrack, add_clip};
+use super::{KeyTrack, WrittenKey, add_clip};
+use crate::clip::Easing;
 
 const TRACK: KeyTrack<'_> = KeyTrack {
     clip: "c",
@@ -46,7 +47,8 @@ fn a_key_can_be_added_and_removed_in_any_toml_layout() {
     for (marked, addition) in cases {
         let (before, after) = (marked.replace('@', ""), marked.replace('@', addition));
         assert_eq!(TRACK.set_key(&before, 1.0, 5.0).as_deref(), Some(&*after));
-        assert_eq!(TRACK.remove_key(&after, 30), Some((before, "5".to_owned())));
+        let removed = TRACK.edit(&after, |keys| keys.retain(|key| key.seconds != 1.0));
+        assert_eq!(removed, Some(before));
     }
 }
 
@@ -60,15 +62,43 @@ fn an_implicit_clip_table_gets_a_header() {
 #[test]
 fn a_moved_key_keeps_its_formatting_and_keys_stay_sorted() {
     let text = "[clip.c]\nkeys.'a b'.rx = [[0, 1e1], [2, 3]]";
-    for (to, want) in [
-        (30, "[[1, 1e1], [2, 3]]"),
-        (90, "[[2, 3], [3, 1e1]]"),
-        (60, "[[2, 1e1]]"),
-    ] {
+    for (to, want) in [(1.0, "[[1, 1e1], [2, 3]]"), (3.0, "[[2, 3], [3, 1e1]]")] {
         assert_eq!(
-            TRACK.move_key(text, 0, to).unwrap(),
+            TRACK.edit(text, |keys| keys[0].seconds = to).unwrap(),
             format!("[clip.c]\nkeys.'a b'.rx = {want}")
         );
+    }
+}
+
+#[test]
+fn keys_that_stay_keep_their_comments_when_several_come_and_go() {
+    let rig = |keys: &str| format!("[clip.c]\nkeys.'a b'.rx = [\n{keys}]\n");
+    let text = rig(" [0,1], # a\n [1,2],\n [2,3], # c\n [3,4],\n");
+    let odd_ones_gone = TRACK.edit(&text, |keys| keys.retain(|key| key.seconds % 2.0 == 0.0));
+    assert_eq!(odd_ones_gone.unwrap(), rig(" [0,1], # a\n [2,3], # c\n"));
+    let new = [0.5, 4.0, 5.0].map(|seconds| WrittenKey::new(seconds, 0.0, None));
+    assert_eq!(
+        TRACK.edit(&text, |keys| keys.extend(new)).unwrap(),
+        rig(" [0,1], # a\n [0.5, 0],\n [1,2],\n [2,3], # c\n [3,4],\n [4, 0],\n [5, 0],\n")
+    );
+}
+
+#[test]
+fn an_easing_is_written_only_where_it_differs_from_the_usual_one() {
+    let cases = [
+        ("keys.'a b' = [[0, 1@]]", Easing::Linear, ""),
+        ("keys.'a b' = [[0, 1@]]", Easing::Out, ", \"out\""),
+        ("keys.'a b'.rx = ['out', [0, 1@]]", Easing::Out, ""),
+        (
+            "ease = 'in'\nkeys.'a b'.rx = [[0, 1@]]",
+            Easing::Linear,
+            ", \"linear\"",
+        ),
+    ];
+    for (marked, easing, addition) in cases {
+        let rig = |word| format!("[clip.c]\n{}", marked.replace('@', word));
+        let eased = TRACK.edit(&rig(""), |keys| keys[0].easing = Some(easing));
+        assert_eq!(eased.unwrap(), rig(addition));
     }
 }
 

@@ -2,25 +2,24 @@
 
 use egui::{Painter, Rect, Response, pos2};
 
-use super::BAD;
+use super::super::BAD;
+use super::ruler::Ruler;
 use crate::check::Finding;
 use crate::studio::workspace::Workspace;
 
 const MARK_HEIGHT: f32 = 5.0;
-/// How far down from the top of the timeline the pointer counts as on a mark.
-const LANE_HEIGHT: f32 = 16.0;
 const MAX_MARKS: usize = 2000;
 const MAX_DESCRIBED: usize = 8;
 
-/// `x` gives the place of a frame on the timeline, to which `response` belongs.
+/// `response` belongs to the ruler.
 pub(super) fn show(
     painter: &Painter,
     response: &Response,
-    x: impl Fn(u64) -> f32,
+    ruler: Ruler,
     findings: &[Finding],
     workspace: &mut Workspace,
 ) {
-    let bottom = response.rect.top() + LANE_HEIGHT;
+    let (bottom, x) = (response.rect.bottom(), |frame: u64| ruler.x(frame as f64));
     let mark = |finding: &Finding| {
         Rect::from_min_max(
             pos2(x(finding.frame) - 3.0, bottom - MARK_HEIGHT),
@@ -33,7 +32,7 @@ pub(super) fn show(
     {
         painter.rect_filled(mark(finding), 1.5, BAD);
     }
-    let Some(pointer) = response.hover_pos().filter(|pointer| pointer.y <= bottom) else {
+    let Some(pointer) = response.hover_pos() else {
         return;
     };
     let pointed: Vec<&Finding> = findings

@@ -1,0 +1,115 @@
+//! A file that is written on a thread of its own, so that the window can show the progress and
+//! cancel it. That thread has no OpenGL context, so it asks the window to draw each picture.
+
+use std::ops::ControlFlow;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::mpsc::{Receiver, Sender, channel};
+use std::thread::{self, JoinHandle};
+use std::time::{Duration, Instant};
+
+use super::findings::STACK_BYTES;
+use crate::file::Diagnostic;
+use crate::render::{Picture, RenderError};
+use crate::shot::DrawList;
+
+/// How long the window draws for a job before it attends to the user again.
+const TURN: Duration = Duration::from_millis(100);
+
+pub(super) type Drawn = Result<Picture, RenderError>;
+/// A file's warnings, or why it was not written.
+pub(super) type Outcome = Result<Vec<Diagnostic>, Diagnostic>;
+
+pub(super) struct Job {
+    pub(super) path: PathBuf,
+    status: Arc<Status>,
+    wanted: Receiver<(DrawList, Sender<Drawn>)>,
+    thread: JoinHandle<Outcome>,
+}
+
+#[derive(Default)]
+struct Status {
+    percent_done: AtomicU64,
+    is_cancelled: AtomicBool,
+}
+
+/// The writing thread's link to the window.
+pub(super) struct Link {
+    status: Arc<Status>,
+    ask: Sender<(DrawList, Sender<Drawn>)>,
+}
+
+impl Link {
+    /// Reports the progress, and says whether to go on.
+    pub(super) fn watch(&self, done: u64, total: u64) -> ControlFlow<()> {
+        self.status
+            .percent_done
+            .store(100 * done / total.max(1), Relaxed);
+        if self.status.is_cancelled.load(Relaxed) {
+            ControlFlow::Break(())
+        } else {
+            ControlFlow::Continue(())
+        }
+    }
+
+    /// Waits for the window to draw `list`.
+    pub(super) fn draw(&self, list: &DrawList) -> Drawn {
+        let (answer, drawn) = channel();
+        // If the window no longer listens, the answer's channel closes too.
+        let _ = self.ask.send((list.clone(), answer));
+        let closed = |_| {
+            Err(RenderError::Driver(
+                "the window has stopped drawing".to_owned(),
+            ))
+        };
+        drawn.recv().unwrap_or_else(closed)
+    }
+}
+
+impl Job {
+    /// Starts `write`, which makes the file `path`.
+    pub(super) fn start(
+        path: PathBuf,
+        write: impl FnOnce(&Link) -> Outcome + Send + 'static,
+    ) -> std::io::Result<Self> {
+        let (status, (ask, wanted)) = (Arc::<Status>::default(), channel());
+        let link = Link {
+            status: Arc::clone(&status),
+            ask,
+        };
+        let thread = thread::Builder::new()
+            .stack_size(STACK_BYTES)
+            .spawn(move || write(&link))?;
+        Ok(Self {
+            path,
+            status,
+            wanted,
+            thread,
+        })
+    }
+
+    pub(super) fn percent_done(&self) -> u64 {
+        self.status.percent_done.load(Relaxed)
+    }
+
+    /// Lets `draw` make its pictures for a short while. Returns whether it is over.
+    pub(super) fn serve(&self, mut draw: impl FnMut(&DrawList) -> Drawn) -> bool {
+        let end = Instant::now() + TURN;
+        while let Some(left) = end.checked_duration_since(Instant::now())
+            && let Ok((list, answer)) = self.wanted.recv_timeout(left)
+        {
+            let _ = answer.send(draw(&list));
+        }
+        self.thread.is_finished()
+    }
+
+    /// Stops it, unless it is over, and waits until it has removed any temporary file.
+    pub(super) fn end(self) -> Outcome {
+        self.status.is_cancelled.store(true, Relaxed);
+        drop(self.wanted);
+        self.thread
+            .join()
+            .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    }
+}

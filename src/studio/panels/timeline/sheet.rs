@@ -1,0 +1,204 @@
+//! The dope sheet: a row of key marks for each keyed joint, and one for each channel of the
+//! selected joint, with its curve.
+
+use std::collections::HashMap;
+
+use egui::{
+    Align2, Color32, Painter, Rangef, Rect, ScrollArea, Sense, Shape, Stroke, Ui, pos2, vec2,
+};
+
+use super::super::{BAD, INK, WEAK, axis_ink, scroll_to_row, small_font, visible_part};
+use super::ruler::Ruler;
+use super::samples::{Samples, range_of};
+use super::selector::{Dot, Lanes, Selector};
+use crate::figure::{Channel, ChannelId, NodeId};
+use crate::studio::workspace::{Mark, Workspace};
+
+const ROW_HEIGHT: f32 = 18.0;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Subject {
+    Figure,
+    Joint(NodeId),
+    Channel(ChannelId),
+}
+
+#[derive(Default)]
+pub(super) struct Sheet {
+    /// The revision and the selected joint that `rows` was built for.
+    built_for: Option<(u64, Option<NodeId>)>,
+    rows: Vec<(Subject, Vec<Mark>)>,
+    samples: Samples,
+    visible: Option<Rangef>,
+}
+
+impl Sheet {
+    /// Builds the rows again if they are out of date. Returns the row to bring into sight.
+    pub(super) fn update(&mut self, workspace: &Workspace) -> Option<usize> {
+        let (figure, selected) = (workspace.scene().figure(), workspace.selected_joint());
+        let before = self.built_for.replace((workspace.revision, selected));
+        if before == self.built_for {
+            return None;
+        }
+        let (marks, mut of_joint) = (workspace.all_key_marks(), HashMap::<_, Vec<_>>::new());
+        for &mark in &marks {
+            of_joint
+                .entry(figure.joint_of(mark.1))
+                .or_default()
+                .push(mark);
+        }
+        self.rows = vec![(Subject::Figure, Vec::from_iter(marks))];
+        for joint in figure.depth_first() {
+            if selected == Some(joint) {
+                let own = of_joint.remove(&joint).unwrap_or_default();
+                self.rows.push((Subject::Joint(joint), own.clone()));
+                self.rows.extend(figure[joint].channels().map(|id| {
+                    let marks = own.iter().filter(|&&(_, channel)| channel == id);
+                    (Subject::Channel(id), marks.copied().collect())
+                }));
+            } else {
+                self.rows.extend(
+                    of_joint
+                        .remove(&joint)
+                        .map(|own| (Subject::Joint(joint), own)),
+                );
+            }
+        }
+        let shown = workspace
+            .channel
+            .filter(|_| before.is_none_or(|(_, joint)| joint != selected))?;
+        self.rows
+            .iter()
+            .position(|(subject, _)| *subject == Subject::Channel(shown))
+    }
+
+    pub(super) fn has_keys(&self) -> bool {
+        self.rows
+            .first()
+            .is_some_and(|(_, marks)| !marks.is_empty())
+    }
+
+    /// The names go to the left of `track`, the area for the marks. `reveal` is a row to scroll to.
+    pub(super) fn show(
+        &mut self,
+        ui: &mut Ui,
+        (track, ruler): (Rect, Ruler),
+        reveal: Option<usize>,
+        selector: &mut Selector,
+        workspace: &mut Workspace,
+    ) {
+        let figure = workspace.scene().figure().clone();
+        let channels = workspace
+            .selected_joint()
+            .into_iter()
+            .flat_map(|joint| figure[joint].channels());
+        self.samples.update(workspace, ruler, channels.collect());
+        let area = ScrollArea::vertical().id_salt("rows").auto_shrink(false);
+        let area = scroll_to_row(
+            area,
+            reveal,
+            ROW_HEIGHT,
+            self.visible.unwrap_or(Rangef::new(0.0, track.height())),
+        );
+        let output = area.show_viewport(ui, |ui, viewport| {
+            let height = (self.rows.len() as f32 * ROW_HEIGHT).max(track.height());
+            let (_, whole) = ui.allocate_space(vec2(ui.available_width(), height));
+            let response = ui.interact(track, ui.scope_id().with("marks"), Sense::click_and_drag());
+            let (painter, mut dots) = (ui.painter_at(track), Vec::new());
+            let first = (viewport.min.y / ROW_HEIGHT) as usize;
+            let count = (viewport.height() / ROW_HEIGHT) as usize + 2;
+            for (index, (subject, marks)) in self.rows.iter().enumerate().skip(first).take(count) {
+                let top = whole.top() + index as f32 * ROW_HEIGHT;
+                let row = Rect::from_x_y_ranges(whole.x_range(), top..=top + ROW_HEIGHT);
+                name(ui, row.with_max_x(track.left()), *subject, workspace);
+                painter.hline(track.x_range(), row.bottom(), Stroke::new(1.0, Color32::from_gray(228)));
+                if let Subject::Channel(id) = *subject {
+                    draw_small_curve(&painter, row, ruler, self.samples.of(id), &figure[id]);
+                }
+                dots.extend(marks.iter().map(|&mark| Dot {
+                    place: pos2(ruler.x(mark.0 as f64), row.center().y),
+                    mark,
+                }));
+            }
+            if self.rows.len() == 1 {
+                let hint = "This clip has no keys of its own. Select a joint to see its motion; K keys it.";
+                painter.text(track.center(), Align2::CENTER_CENTER, hint, small_font(), WEAK);
+            }
+            let lanes = Lanes {
+                area: track,
+                ruler,
+                dots: &dots,
+                values: None,
+            };
+            selector.interact(ui, &response, &lanes, workspace);
+            selector.draw(&painter, &response, &lanes, workspace);
+        });
+        self.visible = Some(visible_part(&output));
+    }
+}
+
+/// A row's name. A click on it selects its joint or its channel.
+fn name(ui: &Ui, area: Rect, subject: Subject, workspace: &mut Workspace) {
+    let figure = workspace.scene().figure();
+    let (text, indent, ink, is_selected) = match subject {
+        Subject::Figure => ("All keys", 0.0, WEAK, false),
+        Subject::Joint(joint) => (figure[joint].name(), 0.0, INK, false),
+        Subject::Channel(id) => (
+            figure[id].name(),
+            14.0,
+            axis_ink(figure[id].axis()),
+            workspace.channel == Some(id),
+        ),
+    };
+    let painter = ui.painter_at(area);
+    if is_selected {
+        painter.rect_filled(area, 3.0, ui.visuals().selection.bg_fill);
+    }
+    painter.text(
+        area.left_center() + vec2(4.0 + indent, 0.0),
+        Align2::LEFT_CENTER,
+        text,
+        small_font(),
+        ink,
+    );
+    if ui
+        .interact(area, ui.scope_id().with(area.top() as i32), Sense::click())
+        .clicked()
+    {
+        match subject {
+            Subject::Figure => workspace.select(None),
+            Subject::Joint(joint) => workspace.select(Some(joint)),
+            Subject::Channel(id) => workspace.channel = Some(id),
+        }
+    }
+}
+
+/// A curve that fills the height of its `row`. Where it is beyond a limit, it is red.
+fn draw_small_curve(
+    painter: &Painter,
+    row: Rect,
+    ruler: Ruler,
+    points: &[(f64, f64)],
+    channel: &Channel,
+) {
+    let Some([low, high]) = range_of(points.iter().map(|&(_, value)| value)) else {
+        return;
+    };
+    let place = |&(frame, value): &(f64, f64)| {
+        let up = (value - low.midpoint(high)) / (high - low).max(1e-4);
+        pos2(
+            ruler.x(frame),
+            row.center().y - up as f32 * (row.height() - 4.0),
+        )
+    };
+    painter.add(Shape::line(
+        points.iter().map(place).collect(),
+        Stroke::new(1.2, Color32::from_gray(90)),
+    ));
+    for broken in points
+        .iter()
+        .filter(|&&(_, value)| channel.is_broken_by(value))
+    {
+        painter.circle_filled(place(broken), 1.8, BAD);
+    }
+}
