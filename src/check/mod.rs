@@ -3,7 +3,10 @@
 //! False alarms would make the check useless, so each rule tolerates what real performers and real
 //! capture systems do. Lengths are judged against the figure's own size, and times in seconds, so
 //! no rule depends on the file's unit, frame rate or up axis.
+//!
+//! [`diff`] compares a motion with another, or with the matrices of another program.
 
+pub mod diff;
 mod feet;
 mod jumps;
 mod limits;
