@@ -35,6 +35,8 @@ pub struct Loaded {
     pub defects: Vec<Defect>,
     /// What retargeting and edits have to say: how near a result is to its source, and what was chosen.
     pub notes: Vec<String>,
+    /// The timestamp that became time 0, if the motion is a log that has timestamps.
+    pub(super) clock_start: Option<f64>,
 }
 
 /// Reads a figure and its motions, or several figures to compare.
@@ -134,6 +136,7 @@ fn load_from(
         notes: loader.notes,
         warnings: loader.warnings,
         files: loader.files,
+        clock_start: loader.clock_start,
     })
 }
 

@@ -31,6 +31,14 @@ mod options;
 mod search;
 mod unsupported;
 
+// The other side of a comparison.
+mod matrix_entry;
+mod matrix_json;
+mod matrix_lines;
+mod matrix_reader;
+mod matrix_syntax;
+mod other;
+
 // What several formats share.
 mod budget;
 mod capture;
@@ -55,8 +63,10 @@ pub(crate) use gather::is_motion_of;
 pub(crate) use loader::Loader;
 pub use loader::{Loaded, load, load_from_memory, load_watched};
 pub use log::QuaternionOrder;
+pub use matrix_reader::MatrixReader;
 use mesh::MeshFile;
 pub use options::LoadOptions;
+pub use other::{Other, load_other};
 pub use robot::{Defect, DefectKind};
 pub use search::{find_figures, folders_to_search};
 use writing::Export;

@@ -1,6 +1,9 @@
 //! What every fuzz target asks: any bytes give an error, or a figure with finite matrices.
 
-use manikin::format::{LoadOptions, MemoryFiles, load_from_memory};
+use std::error::Error;
+
+use manikin::check::diff;
+use manikin::format::{LoadOptions, MatrixReader, MemoryFiles, load, load_from_memory};
 
 /// Loads the files, each a name and its content, together.
 pub fn check(files: &[(&str, &[u8])]) {
@@ -28,5 +31,18 @@ pub fn check_beside(files: &[(&str, &[u8])], others: &[(&str, &[u8])]) {
         loaded.scene.bounds(&pose);
         let matrices = pose.world_matrices();
         assert!(matrices.iter().all(|matrix| matrix.is_finite()));
+    }
+}
+
+/// Compares a file of matrices with the demo arm: any bytes give an error, or a report of some node.
+pub fn check_matrices(bytes: &[u8]) {
+    let scene = load(&["demo:arm"], &LoadOptions::default()).unwrap().scene;
+    let mut memory = MemoryFiles::new();
+    memory.insert("matrices.txt", bytes);
+    let reader = MatrixReader::from_memory(&memory, "matrices.txt", scene.figure()).unwrap();
+    let samples = reader.map(|sample| sample.map_err(|error| error.report("error").into()));
+    let options = diff::Options::default();
+    if let Ok(report) = diff::matrices::<Box<dyn Error>>(&scene, samples, &options) {
+        assert!(report.frames > 0 && !report.nodes.is_empty());
     }
 }
