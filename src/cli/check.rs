@@ -11,7 +11,7 @@ use manikin::format::{LoadOptions, find_figures};
 use rayon::prelude::*;
 use serde::Serialize;
 
-use crate::failure::{Failure, print, say};
+use crate::failure::{Failure, print_if_read, say};
 use crate::input::{LoadArgs, Request};
 use crate::json;
 use crate::text::counted;
@@ -80,17 +80,6 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
         return Err(Failure::Reported);
     }
     Ok(())
-}
-
-/// The exit code is the verdict, so the check goes on when nothing reads its output any more.
-fn print_if_read(write: impl FnOnce(&mut dyn Write) -> Result<(), Failure>) -> Result<(), Failure> {
-    print(write).or_else(|failure| {
-        if failure.is_closed_pipe() {
-            Ok(())
-        } else {
-            Err(failure)
-        }
-    })
 }
 
 /// Prints the lines as they come, unless JSON is asked for.

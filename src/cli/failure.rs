@@ -5,6 +5,7 @@ use std::io::{self, BufWriter, Write};
 use std::process::ExitCode;
 
 use crate::text::escaped;
+use manikin::check::diff::DiffError;
 use manikin::format::Diagnostic;
 use manikin::{FrameError, UnknownName};
 
@@ -63,6 +64,12 @@ impl From<FrameError> for Failure {
     }
 }
 
+impl From<DiffError> for Failure {
+    fn from(error: DiffError) -> Self {
+        Self::refused(error)
+    }
+}
+
 impl From<io::Error> for Failure {
     fn from(error: io::Error) -> Self {
         Self::Output(error)
@@ -80,6 +87,19 @@ pub fn print(write: impl FnOnce(&mut dyn Write) -> Result<(), Failure>) -> Resul
     let mut out = BufWriter::new(io::stdout().lock());
     write(&mut out)?;
     Ok(out.flush()?)
+}
+
+/// As `print`, for a command whose exit code is its verdict, and so must go on when the pipe is closed.
+pub fn print_if_read(
+    write: impl FnOnce(&mut dyn Write) -> Result<(), Failure>,
+) -> Result<(), Failure> {
+    print(write).or_else(|failure| {
+        if failure.is_closed_pipe() {
+            Ok(())
+        } else {
+            Err(failure)
+        }
+    })
 }
 
 /// Writes one line to stderr, with control characters escaped. Unlike `eprintln!`, it does not panic if stderr is closed.

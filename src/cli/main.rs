@@ -5,6 +5,7 @@
 
 mod batch;
 mod check;
+mod diff;
 mod export;
 mod failure;
 mod info;
@@ -40,6 +41,7 @@ Examples:
   manikin trace demo:arm --node wrist
   manikin render demo:robot -o walk.gif
   manikin export take.bvh -o take.glb
+  manikin diff demo:arm --against homework.txt
   manikin check takes";
 
 /// Show, pose and animate jointed figures: rigs, motion captures and robots.
@@ -68,6 +70,8 @@ enum Command {
     Export(export::Arguments),
     /// Find faults in files or whole folders
     Check(check::Arguments),
+    /// Compare with another figure or motion, or with your own program's matrices, and say why they differ
+    Diff(diff::Arguments),
     /// Print the script that completes manikin's arguments in a shell
     #[command(
         after_help = "Example:\n  manikin completions bash > ~/.local/share/bash-completion/completions/manikin"
@@ -91,6 +95,7 @@ fn run(arguments: Arguments) -> Result<(), Failure> {
         Some(Command::Render(arguments)) => render::run(&arguments),
         Some(Command::Export(arguments)) => export::run(&arguments),
         Some(Command::Check(arguments)) => check::run(&arguments),
+        Some(Command::Diff(arguments)) => diff::run(&arguments),
         Some(Command::Completions { shell }) => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Arguments::command(), "manikin", &mut script);

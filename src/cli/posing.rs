@@ -7,6 +7,7 @@ use manikin::{Frames, Motion, Scene};
 
 use crate::failure::{Failure, say};
 use crate::input::{FILES_HELP, LoadArgs, Request};
+use crate::shell::quoted;
 use crate::text::seconds;
 
 /// Files, and how to read and pose them.
@@ -109,6 +110,46 @@ impl PoseArgs {
             }
         }
         self.apply_goals(scene, moment)
+    }
+
+    /// Poses the other side of a comparison in the same way. A motion that was named keeps playing.
+    pub fn apply_to_other(
+        &self,
+        scene: &mut Scene,
+        is_motion: bool,
+        moment: Moment,
+    ) -> Result<(), Failure> {
+        if let Some(name) = self.clip.as_ref().filter(|_| !is_motion) {
+            match (scene.find_clip(name), scene.clip()) {
+                (Ok(clip), _) => scene.play(clip),
+                (Err(_), Some(own)) => say(format_args!(
+                    "note: the other side has no clip \"{name}\", so it plays \"{}\"",
+                    own.name()
+                )),
+                (Err(_), None) => {}
+            }
+        }
+        for setting in &self.set {
+            setting.apply(scene)?;
+        }
+        self.apply_goals(scene, moment)
+    }
+
+    /// `--clip`, `--set` and `--reach` as they were given, for another command line.
+    pub fn flags(&self) -> Vec<String> {
+        let clip = self
+            .clip
+            .iter()
+            .map(|name| format!("--clip {}", quoted(name)));
+        let set =
+            (self.set.iter()).map(|own| format!("--set {}={}", quoted(&own.channel), own.value));
+        let reach = self.reach.iter().map(|goal| {
+            let turn = goal.orientation.iter().flat_map(|turn| turn.to_array());
+            let numbers = goal.target.to_array().into_iter().chain(turn);
+            let numbers = Vec::from_iter(numbers.map(|number| number.to_string()));
+            format!("--reach {}={}", quoted(&goal.node), numbers.join(","))
+        });
+        clip.chain(set).chain(reach).collect()
     }
 
     /// The frame or the time that is asked for, if either is.

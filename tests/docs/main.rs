@@ -16,13 +16,14 @@ use std::process::Command;
 use desktop::Desktop;
 use support::Scratch;
 
-const COMMANDS: [&str; 7] = [
+const COMMANDS: [&str; 8] = [
     "info",
     "matrices",
     "trace",
     "render",
     "export",
     "check",
+    "diff",
     "completions",
 ];
 
