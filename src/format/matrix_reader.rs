@@ -94,6 +94,17 @@ impl MatrixReader {
     fn next_sample(&mut self) -> Result<Option<Sample>, Diagnostic> {
         while let Some(item) = self.items.as_mut().and_then(Iterator::next) {
             let finished = match item? {
+                // A frame's time may have a line of its own, after its number.
+                Item::Frame(Label {
+                    frame: None,
+                    time: Some(time),
+                }) if let Some(sample) = &mut self.sample
+                    && sample.matrices.is_empty()
+                    && sample.time.is_none() =>
+                {
+                    sample.time = Some(time);
+                    None
+                }
                 Item::Frame(label) => self.start(label),
                 Item::Matrix(entry) => self.add(entry)?,
             };

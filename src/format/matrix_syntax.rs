@@ -72,7 +72,7 @@ pub(super) fn parse_line<'a>(line: &'a str, figure: &Figure) -> Line<'a> {
     }
     let decorated =
         words(line.trim_matches(|own: char| own.is_whitespace() || "#/-=*".contains(own)));
-    if let (Some(label), []) = label(&decorated, true) {
+    if let (Some(label), [] | [Word { text: "of", .. }, _]) = label(&decorated, true) {
         return Line::Frame(label);
     }
     let is_comment = |(at, _): &(usize, char)| {

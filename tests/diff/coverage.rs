@@ -139,9 +139,9 @@ fn what_matrices_prints_carries_its_own_times() {
         ("take.bvh", "--time 0.0403", "", 1),
         ("take.bvh", "--time 0.1", "--time 0.1", 1),
         ("take.bvh", "--fps 60", "--frames all", 11),
-        ("take.bvh", "--fps 10", "--frames all", 3),
+        ("take.bvh", "--fps 10", "", 3),
         (
-            "demo:robot --clip wave --set neck.ry=20",
+            "demo:robot --clip walk --set neck.ry=20",
             "--frames 0-1999",
             "",
             2000,

@@ -102,11 +102,11 @@ pub fn traced(scratch: &Scratch, arguments: &str) -> Figure {
     Figure { arguments, nodes }
 }
 
-/// The demo arm at a frame, with the limbs that its file gives.
+/// The demo arm at a frame, with the last shape that its file gives each node.
 pub fn arm(scratch: &Scratch, frame: u64) -> Figure {
     let mut arm = traced(scratch, &format!("demo:arm --frame {frame}"));
     let limbs = [
-        [0.62, 3.2, 0.56],
+        [0.6, 0.7, 0.6],
         [0.34, 1.2, 0.34],
         [0.28, 1.0, 0.28],
         [0.14, 0.44, 0.26],
@@ -115,7 +115,7 @@ pub fn arm(scratch: &Scratch, frame: u64) -> Figure {
         .nodes
         .iter_mut()
         .zip(limbs)
-        .zip([1.7, -0.6, -0.5, -0.22])
+        .zip([3.6, -0.6, -0.5, -0.22])
     {
         node.shape = Some(([0.0, y, 0.0], size));
     }

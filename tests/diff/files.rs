@@ -86,7 +86,7 @@ fn layouts() -> Vec<(&'static str, Vec<u8>)> {
         ),
         (
             "labelled.log",
-            format!("OpenGL 2.1\n--- Frame 0 ---\n{plain}"),
+            format!("OpenGL 2.1\n--- Frame 0 of 1 ---\ntime: 0.0 s\n{plain}"),
         ),
         ("lines.jsonl", json.clone()),
         ("pretty.json", pretty.clone()),

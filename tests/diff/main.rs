@@ -9,6 +9,7 @@ mod files;
 #[allow(dead_code, reason = "only the modelview stack is used")]
 mod legacy_gl;
 mod motions;
+mod planted;
 mod program;
 #[path = "../support/mod.rs"]
 mod support;
@@ -31,6 +32,15 @@ fn report(scratch: &Scratch, line: &str) -> Value {
         serde_json::from_str(&run.stdout).unwrap_or_else(|_| panic!("{line}: {run:?}"));
     assert_eq!(run.code, Some(i32::from(report["agree"] != true)), "{line}");
     report
+}
+
+/// The causes that fit the first wrong node, the likeliest first.
+fn causes(report: &Value) -> Vec<&str> {
+    let explanations = report["first_wrong"]["explanations"].as_array().unwrap();
+    explanations
+        .iter()
+        .map(|own| own["cause"].as_str().unwrap())
+        .collect()
 }
 
 /// Asserts the exit status, and that the output has each of the `phrases`.

@@ -128,8 +128,11 @@ impl Site<'_> {
         let world = frame.pose.matrices_in(Space::World);
         let expected = world[wrong.index()];
         for &node in self.chain.iter().take(MOST_TRIED) {
-            let parent = self.node(node).parent();
-            if let Some(parent) = parent {
+            let scopes = [Scope::Node(node), Scope::Everywhere];
+            let calls = &self.replay.calls[node.index()];
+            let selections = singly(calls).chain(groups());
+            add(&mut all, selections.map(Mistake::LeftOut), &scopes);
+            if let Some(parent) = self.node(node).parent() {
                 // found = parent × scale × rest, where expected = parent × rest.
                 let above = world[parent.index()];
                 let scales = as_scale(above.inverse() * found * expected.inverse() * above);
@@ -140,10 +143,6 @@ impl Site<'_> {
                     &[Scope::SiblingsFrom(node), Scope::Node(node)],
                 );
             }
-            let scopes = [Scope::Node(node), Scope::Everywhere];
-            let calls = &self.replay.calls[node.index()];
-            let selections = singly(calls).chain(groups());
-            add(&mut all, selections.map(Mistake::LeftOut), &scopes);
             add(&mut all, [Mistake::WrongParent(None)], &scopes);
             let above = frame
                 .pose
@@ -161,6 +160,18 @@ impl Site<'_> {
         let own = as_scale(expected.inverse() * found)
             .flat_map(|scale| REACHES.map(|reach| Mistake::OwnScale(scale, reach)));
         add(&mut all, own, &[Scope::Node(wrong), Scope::Everywhere]);
+        // The sums of all the distances from the origin give the factor with the most digits.
+        let given = world
+            .iter()
+            .zip(&frame.found)
+            .filter_map(|(own, found)| Some((own, (*found)?.matrix)));
+        let distance = |matrix: &DMat4| matrix.w_axis.truncate().length();
+        let right: f64 = given.clone().map(|(own, _)| distance(own)).sum();
+        let factor = given.map(|(_, found)| distance(&found)).sum::<f64>() / right;
+        // No two units are nearer than the inch and the centimetre.
+        if !(0.4..2.5).contains(&factor) {
+            add(&mut all, [Mistake::Unit(factor)], &[Scope::Everywhere]);
+        }
         if frame.given_parent(wrong).is_none() {
             let view = Mistake::View(found * expected.inverse());
             add(&mut all, [view], &[Scope::Everywhere]);

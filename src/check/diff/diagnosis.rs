@@ -7,11 +7,11 @@ use glam::DMat4;
 use rayon::prelude::*;
 
 use super::candidates::Site;
+use super::explanation::{explain, without_mistake};
 use super::frame::{Frame, Verdict};
-use super::mistake::{Hypothesis, Mistake};
+use super::mistake::{Hypothesis, Mistake, Scope};
 use super::replay::Replay;
 use super::report::{Cause, Explanation, WrongNode};
-use super::wording::{explain, without_mistake};
 use crate::figure::{NodeId, Space};
 
 /// How much of the node's error a mistake may leave unexplained. With a wide tolerance, many
@@ -93,9 +93,9 @@ fn explanations(chain: &[NodeId], frame: &Frame, others: &[&Frame]) -> Vec<Expla
     if fits.iter().all(|fit| fit.misses > 0) {
         fits.extend(test(site.other_mistakes()));
     }
-    // Any fault of a lone root is some extra matrix, so that says something only if it holds for more.
+    // Any one matrix is the right one times something, so these count only if they hold for all.
     fits.retain(|fit| {
-        !matches!(fit.hypothesis.mistake, Mistake::View(_))
+        !matches!(fit.hypothesis.mistake, Mistake::View(_) | Mistake::Unit(_))
             || fit.misses == 0 && frame.found.iter().flatten().count() > 1
     });
 
@@ -133,6 +133,7 @@ fn error(frame: &Frame, node: NodeId, printed: &[DMat4]) -> Option<f64> {
 fn fit(hypothesis: Hypothesis, node: NodeId, replays: &[Replay], order: &[NodeId]) -> Option<Fit> {
     let (mut misses, mut residual) = (0, 0.0_f64);
     let (mut most_left, mut is_occasional) = (0.0_f64, false);
+    let is_everywhere = hypothesis.scope == Scope::Everywhere;
     for replay in replays {
         let (frame, printed) = (replay.frame, replay.run(&hypothesis, order));
         if let (Some(found), Some(left)) = (frame.found[node.index()], error(frame, node, &printed))
@@ -145,11 +146,13 @@ fn fit(hypothesis: Hypothesis, node: NodeId, replays: &[Replay], order: &[NodeId
                 most_left = most_left.max(left / found.error);
             }
         }
-        for error in order.iter().filter_map(|&own| error(frame, own, &printed)) {
-            if error <= 1.0 {
-                residual = residual.max(error);
-            } else {
-                misses += 1;
+        for &own in order {
+            match error(frame, own, &printed) {
+                None => {}
+                Some(error @ ..=1.0) => residual = residual.max(error),
+                // A mistake is not made everywhere if it would spoil a node that is right.
+                Some(_) if is_everywhere && frame.verdict(own) != Verdict::Wrong => return None,
+                Some(_) => misses += 1,
             }
         }
     }

@@ -48,6 +48,8 @@ pub(super) enum Mistake {
     EulerOrder(Selection, [usize; 3]),
     /// The first, second and third rotation are made in this order.
     EulerPermuted(Selection, [usize; 3]),
+    /// The same, but only where there are exactly three.
+    TriplePermuted(Selection, [usize; 3]),
     /// The angles keep their order, and go to these axes.
     EulerAxes(Selection, [usize; 3]),
 
@@ -93,6 +95,8 @@ pub(super) enum Mistake {
     WrongParent(Option<NodeId>),
     /// The stack holds this matrix before the traversal begins.
     View(DMat4),
+    /// Every position is multiplied by this factor.
+    Unit(f64),
 }
 
 /// The part of a matrix that is transposed.
@@ -223,6 +227,9 @@ impl Mistake {
                     *slot = call;
                 }
             }),
+            Self::TriplePermuted(selection, order) if selection.indices(&calls).len() == 3 => {
+                calls = Self::EulerPermuted(selection, order).edited(calls);
+            }
             Self::EulerAxes(selection, axes) => selection.edit(&mut calls, |rotations| {
                 let is_triple = rotations.len() == 3;
                 for (call, axis) in rotations.iter_mut().zip(axes).filter(|_| is_triple) {

@@ -17,6 +17,7 @@ mod tolerance;
 mod calls;
 mod candidates;
 mod diagnosis;
+mod explanation;
 mod mistake;
 mod replay;
 mod variants;

@@ -72,6 +72,10 @@ impl<'a> Replay<'a> {
                 Mistake::TransposedWorld(block, reach) => (block.transposed(top), reach),
                 Mistake::OwnShape(shape, reach) => (top * shape.of(node), reach),
                 Mistake::OwnScale(scale, reach) => (top * scale, reach),
+                Mistake::Unit(factor) => {
+                    let w_axis = (top.w_axis * factor).with_w(1.0);
+                    (DMat4 { w_axis, ..top }, Reach::OutputOnly)
+                }
                 _ => (top, Reach::OutputOnly),
             };
             printed[index] = output;

@@ -144,6 +144,8 @@ pub enum Cause {
     Parent,
     /// One more matrix, such as the camera's, is applied to the whole figure.
     View,
+    /// Lengths are in another unit.
+    Unit,
     /// The numbers have too few digits.
     Rounding,
     /// A number is infinite, or is not a number.
@@ -169,6 +171,7 @@ impl Cause {
             Self::Call => ("call", "a call that is not made"),
             Self::Parent => ("parent", "the wrong parent"),
             Self::View => ("view", "an extra matrix on the whole figure"),
+            Self::Unit => ("unit", "another unit of length"),
             Self::Rounding => ("rounding", "only rounding"),
             Self::NotFinite => ("nan", "a number that is NaN or infinite"),
         }

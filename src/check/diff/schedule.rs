@@ -58,8 +58,9 @@ impl<'a> Schedule<'a> {
         let (first, last) = self.span.unwrap_or((moment.time, f64::NEG_INFINITY));
         let (end, is_frame) = (end(self.scene), self.is_frame(moment));
         // The last sample at another rate may lie a little past the end.
-        let closes_the_clip =
-            !is_frame && (moment.frame < self.scene.frames() || self.span.is_some() && last < end);
+        let is_resampled = !is_frame || sample.frame.is_some_and(|own| own != moment.frame);
+        let is_in_last_frame = moment.frame < self.scene.frames();
+        let closes_the_clip = is_resampled && (is_in_last_frame || (0.0..end).contains(&last));
         if moment.time > end + self.slack() && !closes_the_clip {
             self.past_the_end += 1;
             return Ok(None);

@@ -58,6 +58,7 @@ fn in_rotations(calls: &[PreciseCall]) -> Vec<Mistake> {
     for euler in [
         Mistake::EulerOrder,
         Mistake::EulerPermuted,
+        Mistake::TriplePermuted,
         Mistake::EulerAxes,
     ] {
         for order in permutations(3) {

@@ -28,27 +28,15 @@ pub fn lines(report: &Report, scene: &Scene, trace: &str, is_partial: bool) -> V
             } else {
                 ""
             },
-            listed(&report.missing_nodes, figure),
+            listed_nodes(&report.missing_nodes, figure),
         ));
     }
     lines.extend((report.missing_frames.iter()).map(|why| format!("{label}: {why}{cure}")));
-    for unknown in report.unknown_nodes.iter().take(MOST_LISTED) {
-        let hint = match unknown.suggestion {
-            Some(node) => format!("; did you mean \"{}\"?", figure[node].name()),
-            None => ", so it is not compared".to_owned(),
-        };
-        lines.push(format!(
-            "note: the figure has no node \"{}\"{hint}",
-            unknown.name
-        ));
-    }
-    if report.unknown_nodes.len() > MOST_LISTED {
-        lines.push("note: there are more such names, which --json lists".to_owned());
-    }
+    lines.extend(unknown_names(report, figure));
     lines.extend(report.notes.iter().map(|note| format!("note: {note}")));
     if let Some(wrong) = &report.first_wrong {
         lines.push(String::new());
-        lines.extend(diagnosis(wrong, scene));
+        lines.extend(diagnosis(wrong, report, scene));
         lines.push(format!("See every step with: {trace}"));
     }
     if report.frames > 1 {
@@ -73,11 +61,32 @@ fn verdict(report: &Report) -> String {
     }
 }
 
+fn unknown_names(report: &Report, figure: &Figure) -> Vec<String> {
+    let (mut lines, mut others) = (Vec::new(), Vec::new());
+    for unknown in &report.unknown_nodes {
+        match unknown.suggestion.filter(|_| lines.len() < MOST_LISTED) {
+            Some(node) => lines.push(format!(
+                "note: the figure has no node \"{}\"; did you mean \"{}\"?",
+                unknown.name,
+                figure[node].name()
+            )),
+            None => others.push(unknown.name.as_str()),
+        }
+    }
+    if !others.is_empty() {
+        let names = listed(&others);
+        lines.push(format!(
+            "note: not in the figure, and so not compared: {names}"
+        ));
+    }
+    lines
+}
+
 pub fn is_between_frames(wrong: &WrongNode, scene: &Scene) -> bool {
     wrong.time * scene.fps() - wrong.frame as f64 > 1e-6
 }
 
-fn diagnosis(wrong: &WrongNode, scene: &Scene) -> Vec<String> {
+fn diagnosis(wrong: &WrongNode, report: &Report, scene: &Scene) -> Vec<String> {
     let figure = scene.figure();
     let name = |node: NodeId| format!("\"{}\"", figure[node].name());
     let when = if is_between_frames(wrong, scene) {
@@ -100,7 +109,11 @@ fn diagnosis(wrong: &WrongNode, scene: &Scene) -> Vec<String> {
         name(wrong.node)
     )];
     if wrong.distance.is_finite() {
-        let (distance, degrees) = (amount(wrong.distance), amount(wrong.degrees));
+        // An error that is far within the tolerance is noise.
+        let shown =
+            |error: f64, limit: f64| amount(if error < limit / 100.0 { 0.0 } else { error });
+        let distance = shown(wrong.distance, report.tolerance);
+        let degrees = shown(wrong.degrees, report.angle_tolerance);
         lines.push(format!(
             "It is off by {distance}, and turned by {degrees} degrees."
         ));
@@ -126,7 +139,7 @@ fn diagnosis(wrong: &WrongNode, scene: &Scene) -> Vec<String> {
         .first()
         .is_some_and(|own| own.explains_all);
     if !is_explained && !wrong.others.is_empty() {
-        let others = listed(&wrong.others, figure);
+        let others = listed_nodes(&wrong.others, figure);
         lines.push(format!("Also wrong below a right parent: {others}."));
     }
     lines.push(String::new());
@@ -200,23 +213,24 @@ fn table(report: &Report, figure: &Figure) -> Vec<String> {
     lines
 }
 
-/// An error or a tolerance, with at least three significant digits.
+/// An error or a tolerance, with about three significant digits.
 fn amount(value: f64) -> String {
-    if value != 0.0 && !(1e-4..1e9).contains(&value) {
+    if value < 1e-12 {
+        "0".to_owned()
+    } else if !(1e-4..1e9).contains(&value) {
         format!("{value:.1e}")
     } else {
         rounded(value, decimals_for(value))
     }
 }
 
-fn listed(nodes: &[NodeId], figure: &Figure) -> String {
-    let names = nodes
-        .iter()
-        .take(MOST_LISTED)
-        .map(|&own| figure[own].name());
-    let names = Vec::from_iter(names).join(", ");
-    match nodes.len().saturating_sub(MOST_LISTED) {
-        0 => names,
-        more => format!("{names} and {more} more"),
+fn listed_nodes(nodes: &[NodeId], figure: &Figure) -> String {
+    listed(&Vec::from_iter(nodes.iter().map(|&own| figure[own].name())))
+}
+
+fn listed(names: &[&str]) -> String {
+    match names.split_at(names.len().min(MOST_LISTED)) {
+        (all, []) => all.join(", "),
+        (first, rest) => format!("{} and {} more", first.join(", "), rest.len()),
     }
 }
