@@ -201,7 +201,7 @@ impl Workspace {
     }
 
     /// Whether the user has begun to pose or to key a clip that a later key would make longer.
-    fn can_lengthen_clip(&self) -> bool {
+    pub(super) fn can_lengthen_clip(&self) -> bool {
         let is_open_ended = |clip: &Clip| !clip.is_endless() && clip.kind() == ClipKind::Keyed;
         self.history.can_undo() && self.playback.clip().is_none_or(is_open_ended)
     }

@@ -63,7 +63,7 @@ fn buttons(ui: &mut Ui, workspace: &mut Workspace) {
         for (text, action) in [
             ("⏪", Action::StepDraw(-1)),
             ("Back", Action::StepCall(-1)),
-            ("Next call", Action::StepCall(1)),
+            ("Next", Action::StepCall(1)),
             ("⏩", Action::StepDraw(1)),
             ("Swap ⏶", Action::SwapCall(-1)),
             ("Swap ⏷", Action::SwapCall(1)),

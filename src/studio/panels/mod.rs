@@ -33,7 +33,7 @@ const KEY_INK: Color32 = Color32::from_rgb(0x85, 0x45, 0x00);
 const BAD: Color32 = Color32::from_rgb(0xb0, 0x10, 0x10);
 
 /// The width of a [`matrix`].
-const MATRIX_WIDTH: f32 = 226.0;
+const MATRIX_WIDTH: f32 = 214.0;
 /// Below this width, the side panels are narrower, and the debugger has only one.
 const WIDE: f32 = 1000.0;
 
@@ -167,6 +167,8 @@ impl Panels {
                             figure[joint]
                                 .channels()
                                 .for_each(|id| sliders::row(ui, workspace, id));
+                        } else {
+                            ui.weak("No joint moves this node, so it has no sliders.");
                         }
                         inspector::held_pose(ui, workspace);
                     })

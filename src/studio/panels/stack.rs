@@ -1,9 +1,9 @@
 //! The stack debugger's matrices: the stack after the current call, and that call as a product.
 
-use egui::{Grid, RichText, ScrollArea, Ui};
+use egui::{Align2, FontId, Grid, Label, RichText, ScrollArea, Ui, vec2};
 
 use super::calls::{fit_numbers_in_text, number};
-use super::{ACCENT_INK, matrix};
+use super::{ACCENT_INK, INK, MATRIX_WIDTH, matrix};
 use crate::figure::{Call, Figure, Transform};
 use crate::studio::alterations::Owner;
 use crate::studio::debugger::Debugger;
@@ -23,7 +23,7 @@ pub(super) fn levels(ui: &mut Ui, workspace: &Workspace) {
     area.show_rows(ui, LEVEL_HEIGHT, stack.len(), |ui, rows| {
         for &(owner, level) in stack.iter().rev().take(rows.end).skip(rows.start) {
             let name = RichText::new(name_of(owner, workspace.pose.figure())).color(ACCENT_INK);
-            ui.add(egui::Label::new(name).truncate());
+            ui.add(Label::new(name).truncate());
             matrix(ui, level);
         }
     });
@@ -77,39 +77,46 @@ pub(super) fn product(ui: &mut Ui, workspace: &mut Workspace) {
             "Each vertex of the shape is multiplied by the top.",
         ),
     };
+    let title = match line.call {
+        Call::Transform(Transform::Multiply(_)) => line.call.name().to_owned(),
+        call => format!("{call:.2}"),
+    };
     ScrollArea::horizontal().id_salt("product").show(ui, |ui| {
-        Grid::new("product")
-            .min_col_width(10.0)
-            .spacing([5.0, 2.0])
-            .show(ui, |ui| {
-                let title = match line.call {
-                    Call::Transform(Transform::Multiply(_)) => line.call.name().to_owned(),
-                    call => format!("{call:.2}"),
-                };
-                for heading in ["Top before", "", &title, "", "Top after"] {
-                    ui.strong(heading);
+        ui.horizontal_top(|ui| {
+            ui.spacing_mut().item_spacing.x = 4.0;
+            factor(ui, "Top before", |ui| matrix(ui, before));
+            sign(ui, signs[0]);
+            factor(ui, &title, |ui| match line.call {
+                Call::Transform(Transform::Multiply(_)) if !line.is_off => {
+                    numbers(ui, debugger, size)
                 }
-                ui.end_row();
-                matrix(ui, before);
-                ui.heading(signs[0]);
-                match line.call {
-                    Call::Transform(Transform::Multiply(_)) if !line.is_off => {
-                        numbers(ui, debugger, size)
-                    }
-                    Call::Transform(call) if !line.is_off => {
-                        _ = matrix(ui, Transform::product([call]))
-                    }
-                    _ => {
-                        _ = ui.vertical(|ui| {
-                            ui.set_width(super::MATRIX_WIDTH);
-                            ui.add(egui::Label::new(meaning).wrap());
-                        })
-                    }
-                }
-                ui.heading(signs[1]);
-                matrix(ui, after);
+                Call::Transform(call) if !line.is_off => matrix(ui, Transform::product([call])),
+                _ => _ = ui.add(Label::new(meaning).wrap()),
             });
+            sign(ui, signs[1]);
+            factor(ui, "Top after", |ui| matrix(ui, after));
+        });
     });
+}
+
+fn factor(ui: &mut Ui, title: &str, content: impl FnOnce(&mut Ui)) {
+    ui.vertical(|ui| {
+        ui.set_width(MATRIX_WIDTH);
+        ui.add(Label::new(title).truncate());
+        content(ui);
+    });
+}
+
+fn sign(ui: &mut Ui, sign: &str) {
+    let (_, area) = ui.allocate_space(vec2(20.0, LEVEL_HEIGHT));
+    let place = area.center() + vec2(0.0, 8.0);
+    ui.painter().text(
+        place,
+        Align2::CENTER_CENTER,
+        sign,
+        FontId::monospace(20.0),
+        INK,
+    );
 }
 
 /// The 16 numbers of the current call, a `multiply`, to drag or to type.

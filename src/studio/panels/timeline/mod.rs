@@ -18,7 +18,7 @@ use ruler::{Ruler, Window};
 
 const RULER_HEIGHT: f32 = 20.0;
 /// The width of the names to the left of the marks.
-const NAMES_WIDTH: f32 = 150.0;
+const NAMES_WIDTH: f32 = 164.0;
 /// The room at each end of the ruler, for a mark and its grip.
 const PADDING: f32 = 20.0;
 
@@ -38,7 +38,7 @@ impl Timeline {
         ui.horizontal(|ui| controls::show(ui, workspace));
         let reveal = self.sheet.update(workspace);
         let height = if has_lanes {
-            ui.available_height() - 2.0
+            ui.available_height()
         } else {
             0.0
         };
@@ -118,7 +118,8 @@ impl Timeline {
             let (frames, second) = (workspace.playback.frames(), workspace.scene().fps() as u64);
             let margin = match frames {
                 1 => 4 * second,
-                _ if self.sheet.has_keys() => (frames / 4).max(2 * second),
+                _ if workspace.can_lengthen_clip() => (frames / 4).max(2 * second),
+                _ if self.sheet.has_keys() => (frames / 4).max(second / 2),
                 _ => 0,
             };
             let whole = (frames - 1 + margin).max(cursor).max(1);

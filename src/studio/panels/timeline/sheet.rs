@@ -2,12 +2,11 @@
 //! selected joint, with its curve.
 
 use std::collections::HashMap;
+use std::ops::Range;
 
-use egui::{
-    Align2, Color32, Painter, Rangef, Rect, ScrollArea, Sense, Shape, Stroke, Ui, pos2, vec2,
-};
+use egui::{Align2, Color32, Painter, Rect, ScrollArea, Sense, Shape, Stroke, Ui, pos2, vec2};
 
-use super::super::{BAD, INK, WEAK, axis_ink, scroll_to_row, small_font, visible_part};
+use super::super::{BAD, INK, WEAK, axis_ink, small_font, visible_part};
 use super::ruler::Ruler;
 use super::samples::{Samples, range_of};
 use super::selector::{Dot, Lanes, Selector};
@@ -29,12 +28,12 @@ pub(super) struct Sheet {
     built_for: Option<(u64, Option<NodeId>)>,
     rows: Vec<(Subject, Vec<Mark>)>,
     samples: Samples,
-    visible: Option<Rangef>,
+    scrolled: f32,
 }
 
 impl Sheet {
-    /// Builds the rows again if they are out of date. Returns the row to bring into sight.
-    pub(super) fn update(&mut self, workspace: &Workspace) -> Option<usize> {
+    /// Builds the rows again if they are out of date. Returns the rows to bring into sight.
+    pub(super) fn update(&mut self, workspace: &Workspace) -> Option<Range<usize>> {
         let (figure, selected) = (workspace.scene().figure(), workspace.selected_joint());
         let before = self.built_for.replace((workspace.revision, selected));
         if before == self.built_for {
@@ -64,12 +63,12 @@ impl Sheet {
                 );
             }
         }
-        let shown = workspace
-            .channel
-            .filter(|_| before.is_none_or(|(_, joint)| joint != selected))?;
-        self.rows
+        let joint = selected.filter(|_| before.is_none_or(|(_, joint)| joint != selected))?;
+        let first = self
+            .rows
             .iter()
-            .position(|(subject, _)| *subject == Subject::Channel(shown))
+            .position(|(subject, _)| *subject == Subject::Joint(joint))?;
+        Some(first..first + 1 + figure[joint].channels().len())
     }
 
     pub(super) fn has_keys(&self) -> bool {
@@ -78,12 +77,12 @@ impl Sheet {
             .is_some_and(|(_, marks)| !marks.is_empty())
     }
 
-    /// The names go to the left of `track`, the area for the marks. `reveal` is a row to scroll to.
+    /// The names go to the left of `track`, the area for the marks. `reveal` are rows to scroll to.
     pub(super) fn show(
         &mut self,
         ui: &mut Ui,
         (track, ruler): (Rect, Ruler),
-        reveal: Option<usize>,
+        reveal: Option<Range<usize>>,
         selector: &mut Selector,
         workspace: &mut Workspace,
     ) {
@@ -93,13 +92,11 @@ impl Sheet {
             .into_iter()
             .flat_map(|joint| figure[joint].channels());
         self.samples.update(workspace, ruler, channels.collect());
-        let area = ScrollArea::vertical().id_salt("rows").auto_shrink(false);
-        let area = scroll_to_row(
-            area,
-            reveal,
-            ROW_HEIGHT,
-            self.visible.unwrap_or(Rangef::new(0.0, track.height())),
-        );
+        let mut area = ScrollArea::vertical().id_salt("rows").auto_shrink(false);
+        if let Some(rows) = reveal {
+            let [top, bottom] = [rows.start, rows.end].map(|row| row as f32 * ROW_HEIGHT);
+            area = area.vertical_scroll_offset(self.scrolled.max(bottom - track.height()).min(top));
+        }
         let output = area.show_viewport(ui, |ui, viewport| {
             let height = (self.rows.len() as f32 * ROW_HEIGHT).max(track.height());
             let (_, whole) = ui.allocate_space(vec2(ui.available_width(), height));
@@ -133,7 +130,7 @@ impl Sheet {
             selector.interact(ui, &response, &lanes, workspace);
             selector.draw(&painter, &response, &lanes, workspace);
         });
-        self.visible = Some(visible_part(&output));
+        self.scrolled = visible_part(&output).min;
     }
 }
 
