@@ -7,7 +7,7 @@ RUN_PACKAGES=(gcc libc6-dev libgl1 libegl1 libegl-mesa0 libglx-mesa0 libgl1-mesa
     libxkbcommon-x11-0 libxcursor1 libxi6 libxrandr2 libx11-xcb1 libwayland-client0 libwayland-egl1)
 # To test as well: a virtual screen, real key presses, films, and the batch recipes.
 # shellcheck disable=SC2034
-TEST_PACKAGES=("${RUN_PACKAGES[@]}" xvfb xdotool ffmpeg parallel jq)
+TEST_PACKAGES=("${RUN_PACKAGES[@]}" xvfb xdotool ffmpeg parallel jq python3)
 
 # Installs those of the named packages that are missing. Without apt it only names them.
 install_packages() {

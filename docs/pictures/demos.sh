@@ -20,15 +20,16 @@ tile() {
     "$manikin" render "demo:$demo" --size 400x400 -o "$scratch/$number.png" "$@"
 }
 
-# lesson NUMBER FRAMES...: draws that example of the tutorial.
+# lesson NUMBER FILE CLIP FRAMES...: draws that file of the tutorial.
 lesson() {
-    number=$1
-    shift
-    awk -v wanted="$number" '/^```/ { inside = /toml/ && ++seen == wanted; next } inside' \
+    number=$1 file=$2 clip=$3 count=0
+    shift 3
+    awk -v wanted="$file" '/^```/ { inside = 0 } inside; $0 ~ "^# " wanted { inside = 1 }' \
         "$pictures/../tutorial.md" > "$scratch/rig.toml"
     for frame; do
-        "$manikin" render "$scratch/rig.toml" --size 260x240 --frame "$frame" \
-            -o "$scratch/$((1000 + frame)).png"
+        count=$((count + 1))
+        "$manikin" render "$scratch/rig.toml" --size 260x240 --view 62,10 --clip "$clip" --frame "$frame" \
+            -o "$scratch/$count.png"
     done
     sheet "$#" "tutorial-$number"
 }
@@ -39,11 +40,12 @@ tile 3 arm --frame 35
 tile 4 cube --frame 40
 tile 5 gymnast --clip balance --frame 45
 tile 6 planets --frame 25
-sheet 3 demos
+tile 7 lamp --frame 57
+tile 8 dog --frame 9 --view 52,12
+sheet 4 demos
 
 "$manikin" export demo:arm -o "$pictures/tree.svg"
 
-lesson 1 0 170 290
-lesson 2 0 15 30
-lesson 3 0 15 30
-lesson 4 22 30 37
+lesson 1 leg.toml step 0 15 22
+lesson 2 walker.toml legs 0 7 15
+lesson 3 walker.toml stroll 30 37 45

@@ -33,11 +33,7 @@ mod search;
 mod unsupported;
 
 // The other side of a comparison.
-mod matrix_entry;
-mod matrix_json;
-mod matrix_lines;
-mod matrix_reader;
-mod matrix_syntax;
+mod matrices;
 mod other;
 
 // What several formats share.
@@ -64,7 +60,7 @@ pub(crate) use gather::is_motion_of;
 pub(crate) use loader::Loader;
 pub use loader::{Loaded, load, load_from_memory, load_watched};
 pub use log::QuaternionOrder;
-pub use matrix_reader::MatrixReader;
+pub use matrices::MatrixReader;
 use mesh::MeshFile;
 pub use options::LoadOptions;
 pub use other::{Other, load_other};

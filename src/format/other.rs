@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::matrix_reader::{MatrixReader, holds_matrices};
+use super::matrices::{MatrixReader, holds_matrices};
 use super::{LoadOptions, Loaded, Loader, load};
 use crate::file::{Diagnostic, Store, pipe};
 

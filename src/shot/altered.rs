@@ -4,12 +4,15 @@ use std::collections::HashMap;
 
 use glam::Mat4;
 
+use super::overlay::add_bones;
+use super::pen::Pen;
 use super::{DrawItem, DrawList, Look, OrbitCamera, Shot};
 use crate::figure::{NodeId, Pose};
 use crate::shape::Color;
 
 /// The automatic camera shows at most this many times its usual height, to keep a stray limb in view.
 const MAX_WIDENING: f32 = 4.0;
+const GHOST: Color = Color::hex(0x3b7ddd);
 /// The floor lets a limb that has gone below it show through.
 const FLOOR_OPACITY: f32 = 0.4;
 
@@ -52,7 +55,7 @@ impl Shot {
         let ghost = Look {
             opacity: 0.3,
             casts_shadow: false,
-            ..Look::tinted(Color::hex(0x3b7ddd), 0.9)
+            ..Look::tinted(GHOST, 0.9)
         };
         let mut items = items_of(altered, true, Look::PLAIN);
         let camera = self.widened(self.camera(pose, seconds), &items);
@@ -63,7 +66,11 @@ impl Shot {
         if let Some(floor) = list.floor.as_mut().filter(|floor| floor.fades) {
             floor.color.w = floor.color.w.min(FLOOR_OPACITY);
         }
-        self.add_overlays(&mut list, pose, seconds);
+        self.add_motion_marks(&mut list, pose, seconds);
+        if self.view.overlays.skeleton {
+            add_bones(&mut list, pose.figure(), &truth.nodes, Pen::new(GHOST, 2.2));
+        }
+        self.add_joint_marks(&mut list, pose, || altered.nodes.clone());
         list
     }
 
@@ -79,6 +86,6 @@ impl Shot {
         let needed =
             OrbitCamera::fitted(camera.target, corners, camera.angles, aspect, is_parallel);
         let factor = needed.visible_height(aspect) / camera.visible_height(aspect);
-        camera.zoomed(factor.max(1.0).min(MAX_WIDENING).recip())
+        camera.zoomed(factor.clamp(1.0, MAX_WIDENING).recip())
     }
 }

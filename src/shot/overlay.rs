@@ -17,6 +17,12 @@ const LATER: Color = Color::hex(0x3fa94d);
 
 impl Shot {
     pub(super) fn add_overlays(&self, list: &mut DrawList, pose: &Pose, seconds: f64) {
+        self.add_motion_marks(list, pose, seconds);
+        self.add_joint_marks(list, pose, || pose.matrices_from(self.survey.origin));
+    }
+
+    /// The onion skins, the ghost, the legend, the weights and the trails.
+    pub(super) fn add_motion_marks(&self, list: &mut DrawList, pose: &Pose, seconds: f64) {
         let (overlays, figure) = (&self.view.overlays, pose.figure());
         self.add_onion_skins(list, seconds);
         self.add_ghost(list, pose, seconds);
@@ -35,10 +41,20 @@ impl Shot {
         {
             self.add_trail(list, node, seconds);
         }
+    }
+
+    /// The skeleton, the limits, the axes and the names. `world` gives the nodes' matrices.
+    pub(super) fn add_joint_marks(
+        &self,
+        list: &mut DrawList,
+        pose: &Pose,
+        world: impl FnOnce() -> Vec<Mat4>,
+    ) {
+        let (overlays, figure) = (&self.view.overlays, pose.figure());
         if !(overlays.skeleton || overlays.limits || overlays.axes || overlays.names) {
             return;
         }
-        let world = pose.matrices_from(self.survey.origin);
+        let world = world();
         let joints: Vec<&Node> = figure
             .nodes()
             .iter()
@@ -183,10 +199,19 @@ fn bones(figure: &Figure) -> impl Iterator<Item = (NodeId, NodeId)> {
         .filter_map(|node| Some((nearest_joint(figure, node.parent()?)?, node.id())))
 }
 
+pub(super) fn add_bones(list: &mut DrawList, figure: &Figure, world: &[Mat4], pen: Pen) {
+    for (upper, lower) in bones(figure) {
+        list.path(
+            [upper, lower].map(|node| world[node.index()].w_axis.truncate()),
+            pen,
+        );
+    }
+}
+
 fn add_skeleton(list: &mut DrawList, figure: &Figure, world: &[Mat4]) {
     let origin = |node: NodeId| world[node.index()].w_axis.truncate();
     for pen in [Pen::new(Color::WHITE, 4.2), Pen::new(INK, 2.2)] {
-        bones(figure).for_each(|(upper, lower)| list.path([origin(upper), origin(lower)], pen));
+        add_bones(list, figure, world, pen);
     }
     for joint in figure
         .nodes()

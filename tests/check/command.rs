@@ -89,8 +89,10 @@ fn a_folder_is_reported_in_order_and_a_bad_file_stops_nothing() {
 
 #[test]
 fn the_demos_are_quiet() {
-    let demos = ["robot", "arm", "planets", "android", "cube", "gymnast"]
-        .map(|name| format!("demo:{name}"));
+    let demos = [
+        "robot", "arm", "planets", "android", "cube", "gymnast", "lamp", "dog",
+    ]
+    .map(|name| format!("demo:{name}"));
     let args: Vec<&str> = ["check", "--strict"]
         .into_iter()
         .chain(demos.iter().map(String::as_str))

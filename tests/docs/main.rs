@@ -4,6 +4,7 @@
 mod architecture;
 #[path = "../support/desktop.rs"]
 mod desktop;
+mod lessons;
 #[path = "../support/person.rs"]
 mod person;
 #[path = "../support/mod.rs"]
@@ -52,14 +53,44 @@ fn pages() -> Vec<(PathBuf, String)> {
         .collect()
 }
 
+/// Each fenced block of a page, with its language.
+fn fenced(page: &str) -> impl Iterator<Item = (&str, &str)> {
+    page.split("```")
+        .skip(1)
+        .step_by(2)
+        .map(|block| block.split_once('\n').unwrap())
+}
+
+/// The `sh` blocks that stand on their own. Those of the lessons need the steps before them.
 fn blocks() -> Vec<(PathBuf, String)> {
-    let of_page = |(path, text): (PathBuf, String)| {
-        let fenced = text.split("```sh\n").skip(1);
-        fenced
-            .map(|rest| (path.clone(), rest.split("```").next().unwrap().to_owned()))
-            .collect::<Vec<_>>()
-    };
-    pages().into_iter().flat_map(of_page).collect()
+    let mut blocks = Vec::new();
+    for (path, text) in pages() {
+        if !path.ends_with("tutorial.md") && !path.ends_with("exercises.md") {
+            let scripts = fenced(&text).filter(|&(language, _)| language == "sh");
+            blocks.extend(scripts.map(|(_, block)| (path.clone(), block.to_owned())));
+        }
+    }
+    blocks
+}
+
+/// Runs `script`, which must succeed, and returns what it prints.
+#[track_caller]
+fn run_in(folder: &Path, script: &str) -> String {
+    let binaries = Path::new(env!("CARGO_BIN_EXE_manikin")).parent().unwrap();
+    let search_path = format!("{}:{}", binaries.display(), std::env::var("PATH").unwrap());
+    let mut shell = Command::new("bash");
+    shell
+        .args(["-e", "-o", "pipefail", "-c", script])
+        .current_dir(folder)
+        .env("PATH", search_path)
+        .env("PYTHONDONTWRITEBYTECODE", "1")
+        .env("SLURM_ARRAY_TASK_ID", "0")
+        .env("SLURM_ARRAY_TASK_COUNT", "1");
+    let output = shell.output().unwrap();
+    let [stdout, stderr] =
+        [&output.stdout, &output.stderr].map(|bytes| String::from_utf8_lossy(bytes));
+    assert!(output.status.success(), "{script}\n{stdout}{stderr}");
+    stdout.into_owned()
 }
 
 /// The arguments of a line that opens the window.
@@ -103,29 +134,13 @@ fn users_folder() -> Scratch {
 
 #[test]
 fn every_command_succeeds() {
-    let binaries = Path::new(env!("CARGO_BIN_EXE_manikin")).parent().unwrap();
-    let search_path = format!("{}:{}", binaries.display(), std::env::var("PATH").unwrap());
     assert!(blocks().len() > 10);
-    for (page, block) in blocks() {
+    for (_, block) in blocks() {
         let script: Vec<&str> = block
             .lines()
             .filter(|line| window_arguments(line).is_none())
             .collect();
-        let (folder, mut shell) = (users_folder(), Command::new("bash"));
-        shell
-            .args(["-e", "-o", "pipefail", "-c", &script.join("\n")])
-            .current_dir(folder.root());
-        shell
-            .env("PATH", &search_path)
-            .env("SLURM_ARRAY_TASK_ID", "0")
-            .env("SLURM_ARRAY_TASK_COUNT", "1");
-        let output = shell.output().unwrap();
-        assert!(
-            output.status.success(),
-            "{}:\n{block}\n{}",
-            page.display(),
-            String::from_utf8_lossy(&output.stderr)
-        );
+        run_in(users_folder().root(), &script.join("\n"));
     }
 }
 

@@ -21,7 +21,7 @@ from typing import Any
 Json = Any
 World = dict[str, list[float]]
 
-DEMOS = ["robot", "android", "arm", "cube", "gymnast", "planets"]
+DEMOS = ["robot", "android", "arm", "cube", "gymnast", "planets", "lamp", "dog"]
 TESTS = Path(__file__).resolve().parent.parent
 # The files of each fixture, from TESTS.
 FIXTURES = [

@@ -4,7 +4,9 @@ use manikin::{NodeKind, Scene};
 
 use crate::{assert_near, bounds, clip_names, open, place, playing, rig, text_of, value, world};
 
-pub const NAMES: [&str; 6] = ["robot", "android", "arm", "cube", "gymnast", "planets"];
+pub const NAMES: [&str; 8] = [
+    "robot", "android", "arm", "cube", "gymnast", "planets", "lamp", "dog",
+];
 
 fn demo(name: &str) -> Scene {
     let loaded = open(format!("demo:{name}")).unwrap();
@@ -24,6 +26,7 @@ fn nothing_sinks_through_its_floor() {
         ("android", -0.075),
         ("cube", -0.5),
         ("gymnast", 0.0),
+        ("dog", 0.0),
     ] {
         let scene = demo(name);
         for clip in clip_names(&scene) {

@@ -1,6 +1,6 @@
-//! Every example in the rig's reference and tutorial loads without a warning.
+//! Every example in the rig's reference loads without a warning.
 
-use crate::{load_beside, rig, text_of, value};
+use crate::{load_beside, text_of};
 
 fn examples(page: &str) -> Vec<String> {
     let text = text_of(page);
@@ -22,22 +22,9 @@ fn every_example_loads() {
         ("hat.obj", &mesh),
         ("moves.csv", table),
     ];
-    for example in ["docs/rig-format.md", "docs/tutorial.md"]
-        .into_iter()
-        .flat_map(examples)
-    {
+    for example in examples("docs/rig-format.md") {
         let loaded =
             load_beside(&example, &others).unwrap_or_else(|error| panic!("{error}\n{example}"));
         assert_eq!(loaded.warnings, [], "{example}");
-    }
-}
-
-#[test]
-fn the_tutorials_walk_loops() {
-    let scene = rig(&examples("docs/tutorial.md")[3]);
-    for frame in 0..scene.frames() {
-        let right = value(&scene, frame, "right_leg_middle");
-        let left = value(&scene, frame + scene.frames() / 2, "left_leg_middle");
-        assert!((left - right).abs() < 1e-9, "{frame}: {left} != {right}");
     }
 }

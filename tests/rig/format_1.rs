@@ -91,3 +91,19 @@ fn the_keys_that_make_clips_keep_their_meaning() {
     scene.play(scene.find_clip("guest_joined").unwrap());
     assert_near(place(&scene, 2, "guest_hips"), [8.0, 0.0, 0.0], "joined");
 }
+
+#[test]
+fn the_keys_for_easing_cues_and_pivots_keep_their_meaning() {
+    let scene = open(in_repo("tests/fixtures/format-1/easing-keys.toml"))
+        .unwrap()
+        .scene;
+    assert_eq!(scene.frames(), 9);
+    // Half-way through `open`, the lid has slid 3/4 of 8, and has turned the knob to below its pivot.
+    assert_near(place(&scene, 0, "knob"), [7.0, -1.0, 0.0], "at its phase");
+    // A quarter of the way, it has slid 7/16 of 8, and the step is still to come.
+    assert_near(
+        place(&scene, 3, "knob"),
+        [3.5, 0.0, 0.0],
+        "in its second cycle",
+    );
+}

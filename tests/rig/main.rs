@@ -4,6 +4,7 @@ mod clips;
 mod composites;
 mod demos;
 mod docs;
+mod easing;
 mod format_1;
 mod nodes;
 mod refusals;

@@ -81,8 +81,8 @@ fn first_slips_get_their_own_cures() {
                 2,
                 &["on its use"],
             ),
-            ("[clip.c]\nspeed = 2", 2, &["times of its keys"]),
-            ("[clip.c]\ntogether = [{ phase = 1 }]", 2, &["only delays"]),
+            ("[clip.c]\nspeed = 2", 2, &["another clip plays"]),
+            ("[clip.c]\nphase = 1", 2, &["phase = ..."]),
             ("shape = 'capsule'\nsize = [1, 2]", 2, &["[x, y, z]"]),
         ],
     );

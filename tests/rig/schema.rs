@@ -78,7 +78,8 @@ fn the_fixture_and_the_reference_have_every_key() {
     let (fixture, reference) = (
         text_of("tests/fixtures/format-1/rig.toml")
             + &text_of("tests/fixtures/format-1/optional-keys.toml")
-            + &text_of("tests/fixtures/format-1/motion-keys.toml"),
+            + &text_of("tests/fixtures/format-1/motion-keys.toml")
+            + &text_of("tests/fixtures/format-1/easing-keys.toml"),
         text_of("docs/rig-format.md"),
     );
     let words: BTreeSet<&str> = fixture

@@ -1,6 +1,7 @@
 //! The real window under Xvfb, judged by its title, its pixels and the files that it writes.
 #![cfg(all(feature = "cli", target_os = "linux"))]
 
+mod classroom;
 #[path = "../support/desktop.rs"]
 mod desktop;
 mod endings;
@@ -27,8 +28,8 @@ keys.hip.rx = [[0, 0], [1, 30]]  # gently
 ";
 
 /// Places in a window of 1280 by 720 with the thigh selected.
-const SLIDER_END: (usize, usize) = (1143, 117);
-const SET_KEYS_BUTTON: (usize, usize) = (1080, 625);
+const SLIDER_END: (usize, usize) = (1149, 153);
+const SET_KEYS_BUTTON: (usize, usize) = (1092, 570);
 
 fn leg(args: &[&str], environment: &[(&str, &str)]) -> Desktop {
     let scratch = Scratch::new();

@@ -24,10 +24,12 @@ pub(super) fn show(ui: &mut Ui, workspace: &mut Workspace, bank: &mut Bank) {
             .on_hover_text("B");
     });
     ui.separator();
-    egui::Panel::bottom("held")
-        .frame(egui::Frame::NONE)
-        .show_separator_line(false)
-        .show(ui, |ui| held_pose(ui, workspace));
+    if !workspace.scene().settings.is_empty() {
+        let panel = egui::Panel::bottom("held").frame(egui::Frame::NONE);
+        panel
+            .exact_size(28.0)
+            .show(ui, |ui| held_pose(ui, workspace));
+    }
     match workspace.selection {
         _ if workspace.shown.bank => bank.show(ui, workspace),
         Some(node) => selection(ui, workspace, node),

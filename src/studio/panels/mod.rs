@@ -318,3 +318,35 @@ fn visible_part<R>(output: &egui::scroll_area::ScrollAreaOutput<R>) -> egui::Ran
         output.state.clamped_offset().y + output.inner_rect.height(),
     )
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_text_is_faint() {
+        // The contrast ratio of the Web Content Accessibility Guidelines, whose least is 4.5.
+        let luminance = |color: Color32| {
+            let linear = egui::Rgba::from(color);
+            0.2126 * linear.r() + 0.7152 * linear.g() + 0.0722 * linear.b() + 0.05
+        };
+        let context = egui::Context::default();
+        set_style(&context);
+        let visuals = &context.global_style().visuals;
+        let inks = [
+            visuals.text_color(),
+            visuals.weak_text_color(),
+            ACCENT_INK,
+            KEY_INK,
+            BAD,
+        ];
+        for ink in inks.into_iter().chain(Vec3::AXES.map(axis_ink)) {
+            for paper in [visuals.panel_fill, visuals.selection.bg_fill] {
+                assert!(
+                    luminance(paper) / luminance(ink) >= 4.5,
+                    "{ink:?} on {paper:?}"
+                );
+            }
+        }
+    }
+}

@@ -7,7 +7,7 @@ use crate::figure::{Channel, ChannelId, Figure, Motion};
 use crate::studio::shown::number_text;
 use crate::studio::workspace::Workspace;
 
-const ROW_HEIGHT: f32 = 18.0;
+const ROW_HEIGHT: f32 = 22.0;
 
 #[derive(Clone, Copy)]
 enum Row {
@@ -80,6 +80,7 @@ pub(super) fn row(ui: &mut Ui, workspace: &mut Workspace, id: ChannelId) {
 fn widgets(ui: &mut Ui, workspace: &mut Workspace, id: ChannelId) {
     let (figure, is_held) = (workspace.pose.figure().clone(), workspace.is_held(id));
     let channel = &figure[id];
+    ui.spacing_mut().button_padding.x = 4.0;
     // Adding 0 turns -0 into 0.
     let mut value = egui::emath::round_to_decimals(workspace.pose.get(id), 5) + 0.0;
     let name = RichText::new(if channel.motion() == Motion::Morph {
@@ -91,7 +92,7 @@ fn widgets(ui: &mut Ui, workspace: &mut Workspace, id: ChannelId) {
     .strong();
     if ui
         .add_sized(
-            [44.0, 18.0],
+            [50.0, 18.0],
             Button::selectable(workspace.channel == Some(id), name).truncate(),
         )
         .on_hover_text("Show its curve")
@@ -109,7 +110,7 @@ fn widgets(ui: &mut Ui, workspace: &mut Workspace, id: ChannelId) {
         return;
     }
     let (low, high) = slider_range(channel, workspace.size_along(id));
-    ui.spacing_mut().slider_width = (ui.available_width() - 128.0).max(30.0);
+    ui.spacing_mut().slider_width = (ui.available_width() - 120.0).max(30.0);
     let slider = Slider::new(&mut value, low..=high)
         .show_value(false)
         .smart_aim(false)

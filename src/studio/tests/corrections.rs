@@ -84,16 +84,14 @@ fn a_correction_of_a_capture_fades_in_and_out() {
 #[test]
 fn moving_a_key_onto_another_says_that_it_is_replaced() {
     let mut workspace = Fixture::new("leg.toml", LEG).workspace;
-    workspace.move_keys(0, 10);
+    workspace.drag_keys(0, 10);
     assert_eq!(
         workspace.notice,
-        Some(Notice::Done(
-            "Moved the keys from frame 0 to 10.".to_owned()
-        ))
+        Some(Notice::Done("Moved 1 key.".to_owned()))
     );
-    workspace.move_keys(10, 30);
+    workspace.drag_keys(10, 30);
     assert!(
-        matches!(&workspace.notice, Some(Notice::Done(text)) if text.ends_with("replaced the key that was there."))
+        matches!(&workspace.notice, Some(Notice::Done(text)) if text.ends_with("replaced 1 key in the way."))
     );
 }
 

@@ -99,7 +99,7 @@ fn a_reload_keeps_the_view_state_and_a_broken_file_keeps_the_figure() {
     workspace.press("Down Right Right");
     workspace.select_named("thigh");
     workspace.zoom(1.0);
-    let camera = workspace.shot.camera(0.0);
+    let camera = workspace.camera();
 
     fs::write(&file, LEG.replace("'hip'", "'hop'")).unwrap();
     workspace.files_changed();
@@ -123,7 +123,7 @@ fn a_reload_keeps_the_view_state_and_a_broken_file_keeps_the_figure() {
         workspace.selection,
         workspace.scene().figure().node_named("thigh")
     );
-    assert_eq!(workspace.shot.camera(0.0), camera);
+    assert_eq!(workspace.camera(), camera);
 }
 
 #[test]

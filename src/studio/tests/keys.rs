@@ -5,7 +5,7 @@ use glam::{Vec3, vec2, vec3};
 
 use super::{Fixture, LEG, Studio, Workspace, open};
 use crate::figure::Call;
-use crate::studio::action::BINDINGS;
+use crate::studio::bindings::bindings;
 
 #[test]
 fn keys_move_the_frame_as_the_manual_says() {
@@ -50,7 +50,7 @@ fn playing_follows_the_clock_and_a_step_pauses() {
 fn every_key_is_safe_on_a_figure_with_nothing_in_it() {
     for text in ["[part.alone]", "[joint.alone]\nrx = 'free'", LEG] {
         let mut workspace = Fixture::new("rig.toml", text).workspace;
-        for &(key, ..) in BINDINGS.iter().chain(BINDINGS.iter().rev()) {
+        for (key, ..) in bindings().chain(bindings().rev()) {
             workspace.press(key);
             assert_eq!(workspace.draw_list(vec2(0.0, 0.0)).size(), [1, 1], "{key}");
         }
@@ -59,8 +59,12 @@ fn every_key_is_safe_on_a_figure_with_nothing_in_it() {
 
 #[test]
 fn the_manual_lists_every_key() {
-    let manual = include_str!("../../../docs/studio.md");
-    for (key, ..) in BINDINGS {
+    let manual = concat!(
+        include_str!("../../../docs/studio.md"),
+        include_str!("../../../docs/debugger.md"),
+        include_str!("../../../docs/keying.md")
+    );
+    for (key, ..) in bindings() {
         assert!(manual.contains(&format!("`{key}`")), "{key}");
     }
 }
@@ -83,10 +87,10 @@ fn the_debugger_shows_the_stack_at_each_call_and_builds_the_figure_up() {
     let state = |workspace: &mut Workspace| {
         let is_drawn = workspace.draw_list(vec2(64.0, 64.0)).items[0].opacity() == 1.0;
         let debugger = workspace.debugger.as_ref().unwrap();
-        let origin = debugger.stack.last().unwrap().1.w_axis.truncate();
+        let origin = debugger.replay.stack.last().unwrap().1.w_axis.truncate();
         (
             debugger.lines[debugger.cursor].call.name(),
-            debugger.stack.len(),
+            debugger.replay.stack.len(),
             is_drawn,
             (origin * 100.0).round(),
         )
@@ -97,7 +101,8 @@ fn the_debugger_shows_the_stack_at_each_call_and_builds_the_figure_up() {
         (".", ("translate", 2, false, hip)),
         (".", ("rotate", 2, false, hip)),
         ("> >", ("draw", 3, true, thigh)),
-        (".", ("pop", 2, true, hip)),
+        (". .", ("scale", 4, true, thigh)),
+        (". . .", ("pop", 2, true, hip)),
         (". .", ("pop", 1, true, Vec3::ZERO)),
         ("< ,", ("translate", 3, false, thigh)),
     ];

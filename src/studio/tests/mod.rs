@@ -1,10 +1,12 @@
 //! Drives the workspace as keys and drags would, with no window.
 
+mod animating;
 #[path = "../../../tests/support/character.rs"]
 mod character;
 mod characters;
 mod clips;
 mod corrections;
+mod debugging;
 mod files;
 mod folders;
 mod keys;
@@ -17,6 +19,8 @@ use std::path::PathBuf;
 
 use super::Studio;
 use super::action::Action;
+use super::bindings::MODIFIERS;
+use super::marks::KeyMove;
 use super::workspace::Workspace;
 
 const LEG: &str = "# My leg.
@@ -75,10 +79,10 @@ impl Workspace {
     /// Presses keys, written as the table of bindings writes them, with spaces between.
     fn press(&mut self, keys: &str) {
         for chord in keys.split(' ') {
-            let key = chord.rsplit('+').next().unwrap();
-            self.perform(
-                Action::of_key(key, chord.contains("Ctrl+"), chord.contains("Shift+")).unwrap(),
-            );
+            let key = MODIFIERS
+                .iter()
+                .fold(chord, |key, held| key.trim_start_matches(held));
+            self.perform(Action::of_key(key, MODIFIERS.map(|held| chord.contains(held))).unwrap());
             self.refresh();
         }
     }
@@ -97,6 +101,13 @@ impl Workspace {
         self.hold([(self.scene().figure().find_channel(channel).unwrap(), value)]);
         self.history.end_gesture();
         self.refresh();
+    }
+
+    /// Moves the keys at one frame to another.
+    fn drag_keys(&mut self, from: u64, to: u64) {
+        self.selected_keys.clear();
+        self.playback.place_cursor(from);
+        self.move_keys(KeyMove::by(to as i64 - from as i64));
     }
 
     fn select_named(&mut self, node: &str) {

@@ -68,8 +68,9 @@ fn a_dragged_hand_follows_the_pointer_within_the_limits() {
     let end = list
         .pixel(workspace.world[wrist.index()].w_axis.truncate())
         .unwrap();
+    // Angles are rounded to whole degrees, and one of those is 5 pixels at the wrist.
     assert!(
-        end.distance(start + vec2(50.0, -90.0)) < 2.0,
+        end.distance(start + vec2(50.0, -90.0)) < 5.0,
         "{start} to {end}"
     );
     assert!(
@@ -96,7 +97,7 @@ fn keys_are_set_moved_deleted_undone_and_redone() {
         (marks(&workspace), workspace.value("hip")),
         (vec![0, 10, 30], 37.5)
     );
-    workspace.move_keys(10, 45);
+    workspace.drag_keys(10, 45);
     assert_eq!(
         (marks(&workspace), workspace.playback.frames()),
         (vec![0, 30, 45], 46)
@@ -125,7 +126,10 @@ fn a_key_set_in_the_reverse_half_of_a_bounce_lands_in_the_forward_half() {
         (50, -7.0)
     );
     assert_eq!(
-        (workspace.key_marks()[1].0, workspace.playback.frames()),
+        (
+            workspace.key_marks().iter().nth(1).unwrap().0,
+            workspace.playback.frames()
+        ),
         (10, 30)
     );
 }
@@ -186,7 +190,9 @@ fn a_key_corrects_the_motion_that_is_there_and_does_not_replace_it() {
 fn a_key_between_frames_can_be_reached() {
     let mut workspace = Fixture::new("leg.toml", &LEG.replace("[0.5, 15]", "[0.25, 15]")).workspace;
     workspace.press("Down");
-    workspace.playback.place_cursor(workspace.key_marks()[1].0);
+    workspace
+        .playback
+        .place_cursor(workspace.key_marks().iter().nth(1).unwrap().0);
     workspace.press("Delete");
     assert_eq!(workspace.key_marks().len(), 1);
 }

@@ -10,9 +10,9 @@ use glam::DMat4;
 use rayon::prelude::*;
 use serde_json::{Map, Value};
 
-use super::detect::Head;
-use super::matrix_entry::{Entry, Item, Label};
+use super::entry::{Entry, Item, Label};
 use crate::file::{Diagnostic, decode, number};
+use crate::format::detect::Head;
 
 /// About how much text is parsed at once, on all cores.
 const BATCH_BYTES: usize = 2 << 20;

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use glam::DMat4;
 
-use super::matrix_entry::{Entry, Item, Label};
-use super::matrix_syntax::{Line, parse_line, trailing_numbers, words};
+use super::entry::{Entry, Item, Label};
+use super::syntax::{Line, parse_line, trailing_numbers, words};
 use crate::figure::Figure;
 use crate::file::{Diagnostic, decode};
 

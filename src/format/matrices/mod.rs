@@ -2,6 +2,11 @@
 //!
 //! It is no row of the table of formats, because matrices alone make neither a figure nor a clip.
 
+mod entry;
+mod json;
+mod lines;
+mod syntax;
+
 use std::collections::HashSet;
 use std::fmt;
 use std::io::{BufRead, BufReader, Cursor};
@@ -9,14 +14,14 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::detect::{Head, demo_name};
-use super::matrix_entry::{Entry, Item, Label};
-use super::matrix_json::{JsonItems, is_json};
-use super::matrix_lines::LineItems;
-use super::matrix_syntax::has_matrix_lines;
 use super::{Format, table, unsupported};
 use crate::check::diff::Sample;
 use crate::figure::Figure;
 use crate::file::{Diagnostic, MemoryFiles, Store, decode, pipe};
+use entry::{Entry, Item, Label};
+use json::{JsonItems, is_json};
+use lines::LineItems;
+use syntax::has_matrix_lines;
 
 /// Whether the file at `path` is matrices for `figure`, and not a figure or a motion.
 pub(super) fn holds_matrices(path: &Path, figure: &Figure, store: &Store) -> bool {

@@ -5,7 +5,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::matrix_entry::Label;
+use super::entry::Label;
 use crate::figure::Figure;
 use crate::file::number;
 
