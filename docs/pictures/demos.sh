@@ -20,11 +20,11 @@ tile() {
     "$manikin" render "demo:$demo" --size 400x400 -o "$scratch/$number.png" "$@"
 }
 
-# lesson NUMBER FILE CLIP FRAMES...: draws that file of the tutorial.
+# lesson NUMBER HEADING CLIP FRAMES...: draws the tutorial's blocks whose first line matches HEADING.
 lesson() {
-    number=$1 file=$2 clip=$3 count=0
+    number=$1 heading=$2 clip=$3 count=0
     shift 3
-    awk -v wanted="$file" '/^```/ { inside = 0 } inside; $0 ~ "^# " wanted { inside = 1 }' \
+    awk -v wanted="$heading" '/^```/ { inside = 0 } inside; $0 ~ "^# " wanted { inside = 1 }' \
         "$pictures/../tutorial.md" > "$scratch/rig.toml"
     for frame; do
         count=$((count + 1))
@@ -47,5 +47,5 @@ sheet 4 demos
 "$manikin" export demo:arm -o "$pictures/tree.svg"
 
 lesson 1 leg.toml step 0 15 22
-lesson 2 walker.toml legs 0 7 15
+lesson 2 'walker.toml$' legs 0 7 15
 lesson 3 walker.toml stroll 30 37 45

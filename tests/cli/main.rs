@@ -197,6 +197,30 @@ fn trace_keeps_the_calls_that_place_a_node() {
 }
 
 #[test]
+fn trace_lists_a_shapes_own_calls_between_a_push_and_a_pop() {
+    let scratch = Scratch::new();
+    let rig = "part.a.shapes = [{ shape = 'box', at = [0, 1, 0], size = [2, 3, 4] }]\npart.b.parent = 'a'";
+    scratch.write("rig.toml", rig);
+    let trace = scratch.json(&["trace", "rig.toml", "--shapes", "--json"]);
+    let calls = trace["calls"].as_array().unwrap();
+    let of_shape = calls.iter().filter(|call| call["shape"] == 0);
+    let names: Vec<_> = of_shape
+        .map(|call| call["call"].as_str().unwrap())
+        .collect();
+    assert_eq!(names, ["push", "translate", "scale", "shape", "pop"]);
+    let corner =
+        |call: usize| support::matrix(&calls[call]["world"]).transform_point3([1.0; 3].into());
+    assert_eq!(
+        [5, 8].map(|call| corner(call).to_array()),
+        [[2.0, 4.0, 4.0], [1.0; 3]]
+    );
+    let code = scratch
+        .ok(&["trace", "rig.toml", "--shapes", "--gl"])
+        .stdout;
+    assert!(code.contains("draw_shape(\"a\", 0, \"box\");"), "{code}");
+}
+
+#[test]
 fn trace_as_c_is_balanced_and_warns_past_a_depth_of_32() {
     let scratch = Scratch::new();
     let chain: String = (1..32)

@@ -209,3 +209,21 @@ fn without_opengl_it_names_the_cure() {
     );
     assert!(!scratch.path("out.png").exists());
 }
+
+#[test]
+fn a_spot_light_on_a_node_lights_only_its_cone() {
+    let rig = stage("[0, 0, -1]")
+        + "light.spot = { parent = 'arm', at = [1, 0, 1], target = [1, 0, 0], cone = 60 }
+joint.arm.rz = 'free'
+part.wall = { shape = 'ellipse', size = 9, material = 'matt' }";
+    // A unit is 50 pixels, and the cone's radius on the wall is tan 30°.
+    let area = std::f64::consts::PI * 50.0 * 50.0 / 3.0;
+    for (turn, middle) in [
+        ("arm=0", dvec2(150.0, 100.0)),
+        ("arm=90", dvec2(100.0, 50.0)),
+    ] {
+        let (got, lit) = blob(&picture(&rig, &["--set", turn]), |[red, ..]| red > 0);
+        assert!(got.distance(middle) < 0.5, "{turn}: {got}");
+        assert!((lit as f64 / area - 1.0).abs() < 0.05, "{turn}: {lit}");
+    }
+}
