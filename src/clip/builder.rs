@@ -291,7 +291,7 @@ fn checked_layer(entry: Entry, figure: &Figure, fps: f64) -> Result<Layer, ClipE
             check_times(&format!("the start of \"{}\"", clip.name()), [cue.start])?;
             cue.check(clip.name())?;
             let clip = clip.fitted_to(figure)?;
-            Layer::Together(Member { clip, cue })
+            Layer::Together(Member::new(clip, cue))
         }
     })
 }

@@ -1,6 +1,9 @@
 //! A clip that another plays: when it starts, how fast it goes, and how often it repeats.
 
-use super::value::Value;
+use std::sync::OnceLock;
+
+use super::sequence::MIN_INTERVAL;
+use super::value::{Effect, Value};
 use super::{Clip, ClipError, ClipTime};
 use crate::figure::Channel;
 
@@ -66,9 +69,16 @@ impl Cue {
 pub(super) struct Member {
     pub(super) clip: Clip,
     pub(super) cue: Cue,
+    /// What one pass does to each channel that it moves, by its index. Only a high count needs it.
+    effects: OnceLock<Vec<(usize, Effect)>>,
 }
 
 impl Member {
+    pub(super) fn new(clip: Clip, cue: Cue) -> Self {
+        let effects = OnceLock::new();
+        Self { clip, cue, effects }
+    }
+
     /// The own time at which it begins.
     pub(super) fn first(&self) -> f64 {
         self.cue.phase.rem_euclid(1.0) * self.clip.cycle()
@@ -123,8 +133,26 @@ impl Member {
         }
         // Each pass starts from the end of the one before, as the steps of a sequence do.
         let finished = self.pass_at(seconds + moment.margin());
-        (0..finished).for_each(|_| self.clip.write_end(channels, values));
+        self.write_passes(finished, channels, values);
         let within = seconds - finished as f64 * self.clip.cycle();
         self.clip.write(moment.for_member(within), channels, values);
+    }
+
+    /// Writes the end of this many passes, without replaying each of very many.
+    fn write_passes<V: Value>(&self, passes: u64, channels: &[Channel], values: &mut [V]) {
+        if passes < MIN_INTERVAL as u64 {
+            return (0..passes).for_each(|_| self.clip.write_end(channels, values));
+        }
+        let effects = self.effects.get_or_init(|| {
+            let mut effects = vec![Effect::NONE; channels.len()];
+            self.clip.write_end(channels, &mut effects);
+            let effects = effects.into_iter().enumerate();
+            effects
+                .filter(|&(_, effect)| effect != Effect::NONE)
+                .collect()
+        });
+        for &(index, effect) in effects {
+            values[index] = values[index].after(effect.repeated(passes));
+        }
     }
 }

@@ -234,7 +234,7 @@ impl Clip {
 
     /// Makes `pose` the pose at `frame`. Channels that the clip does not move go to rest.
     /// Past its last frame a clip holds its end values. No memory is allocated, except once for
-    /// a long sequence.
+    /// a long sequence or a high count.
     ///
     /// # Panics
     /// May panic if `pose` is not of the figure that the clip was built for.

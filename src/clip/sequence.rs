@@ -10,7 +10,7 @@ use super::{Clip, ClipTime};
 use crate::figure::Channel;
 
 /// The fewest steps from one checkpoint to the next.
-const MIN_INTERVAL: usize = 16;
+pub(super) const MIN_INTERVAL: usize = 16;
 
 #[derive(Debug)]
 pub(super) struct Sequence {

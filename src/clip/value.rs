@@ -66,6 +66,19 @@ impl Effect {
         max: f64::INFINITY,
     };
 
+    /// The effect of applying this one so many `times`, found by repeated squaring.
+    pub(super) fn repeated(self, times: u64) -> Self {
+        if times == 0 {
+            return Self::NONE;
+        }
+        let even = self.after(self).repeated(times / 2);
+        if times % 2 == 1 {
+            even.after(self)
+        } else {
+            even
+        }
+    }
+
     pub(super) fn adding(offset: f64) -> Self {
         Self {
             offset,

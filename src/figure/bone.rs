@@ -1,6 +1,6 @@
 //! Shapes that run from a joint to one of its children, and follow when the child translates.
 
-use glam::{DQuat, DVec3, Mat4};
+use glam::{DQuat, DVec3, Mat4, Vec3};
 
 use super::{BuildError, Figure, NodeId, Pose, Trs};
 use crate::shape::Bone;
@@ -66,6 +66,17 @@ pub(super) fn check(figure: &Figure) -> Result<(), BuildError> {
                     node.id(),
                     cause,
                     "name one of its children",
+                ));
+            }
+            if bone.tip == Vec3::ZERO {
+                let cause = format!(
+                    "a bone of \"{}\" ends at its pivot, so it has no length",
+                    node.name()
+                );
+                return Err(BuildError::new(
+                    node.id(),
+                    cause,
+                    "move the pivot, or remove the bone",
                 ));
             }
         }

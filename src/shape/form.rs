@@ -76,6 +76,23 @@ impl Shading {
 }
 
 impl Form {
+    /// What a rig calls it.
+    pub(crate) fn name(&self) -> &'static str {
+        match self {
+            Self::Box { .. } => "box",
+            Self::Sphere { .. } => "sphere",
+            Self::Cylinder { .. } => "cylinder",
+            Self::Cone { .. } => "cone",
+            Self::Capsule { .. } => "capsule",
+            Self::Torus { .. } => "torus",
+            Self::Ellipse { .. } => "ellipse",
+            Self::Polygon { .. } => "polygon",
+            Self::Wedge { .. } => "wedge",
+            Self::Tube { .. } => "tube",
+            Self::File(_) | Self::Triangles => "mesh",
+        }
+    }
+
     /// The segments in a whole circle of a box's rounded edges.
     pub(super) const BOX_SEGMENTS: u32 = 24;
 

@@ -275,7 +275,7 @@ impl Shape {
         if pivot == Vec3::ZERO {
             return self;
         }
-        if let Some(bone) = self.bone.as_mut().filter(|bone| bone.tip != pivot) {
+        if let Some(bone) = &mut self.bone {
             Arc::make_mut(bone).tip -= pivot;
         }
         self.at(-pivot)
@@ -372,19 +372,7 @@ impl Shape {
 
     /// What a rig calls its form, such as `box` or `capsule`, or else `mesh`.
     pub fn kind(&self) -> &'static str {
-        match *self.form {
-            Form::Box { .. } => "box",
-            Form::Sphere { .. } => "sphere",
-            Form::Cylinder { .. } => "cylinder",
-            Form::Cone { .. } => "cone",
-            Form::Capsule { .. } => "capsule",
-            Form::Torus { .. } => "torus",
-            Form::Ellipse { .. } => "ellipse",
-            Form::Polygon { .. } => "polygon",
-            Form::Wedge { .. } => "wedge",
-            Form::Tube { .. } => "tube",
-            Form::File(_) | Form::Triangles => "mesh",
-        }
+        self.form.name()
     }
 
     /// Each mesh of the shape, with its material and its `mesh_to_node` matrix.

@@ -194,7 +194,12 @@ impl Scenery<'_> {
 /// relative to the point `origin`.
 pub(super) fn parent_matrix(parent: Option<&str>, pose: &Pose, origin: Vec3) -> Mat4 {
     match parent.and_then(|name| pose.figure().node_named(name)) {
-        Some(node) => pose.matrices_from(origin)[node.index()],
+        Some(node) => Mat4 {
+            w_axis: (pose.position(node) - origin.as_dvec3())
+                .as_vec3()
+                .extend(1.0),
+            ..pose.world_matrix(node)
+        },
         None => Mat4::from_translation(-origin),
     }
 }

@@ -67,7 +67,7 @@ pub(super) enum Action {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Switch {
     Panels,
-    Keys,
+    Shortcuts,
     Rate,
     Debugger,
     Axes,
@@ -84,7 +84,7 @@ pub(super) enum Switch {
     Seconds,
     Orthographic,
     Curve,
-    Bank,
+    Sliders,
 }
 
 /// The sizes of text to choose from, as multiples of the usual one.
@@ -129,7 +129,7 @@ impl Workspace {
             Action::NextKey => self.go_to_key(true),
             Action::PreviousKey => self.go_to_key(false),
             Action::SelectKeys => self.selected_keys = self.key_marks(),
-            Action::MoveKeys(frames) => self.move_keys(KeyMove::by(frames)),
+            Action::MoveKeys(frames) => self.step_keys(KeyMove::by(frames)),
             Action::StretchKeys(frames) => self.stretch_keys(frames),
             Action::NextEasing => self.next_easing(),
             Action::Copy => self.copy(),
@@ -142,7 +142,6 @@ impl Workspace {
                     name: self.free_clip_name("clip"),
                 })
             }
-            Action::Undo if self.has_altered_calls() => self.alter_calls(Debugger::restore),
             Action::Undo => self.undo(),
             Action::Redo => self.redo(),
             Action::RestoreDraft => self.restore_draft(),
@@ -154,7 +153,7 @@ impl Workspace {
             Action::Save => self.save(PendingAction::Stay),
             Action::SaveAs => self.ask_where_to_save(PendingAction::Stay),
             Action::Write(output) => self.ask_where_to_write(output),
-            Action::Deselect if self.shown.keys => self.shown.keys = false,
+            Action::Deselect if self.shown.shortcuts => self.shown.shortcuts = false,
             Action::Deselect if self.job.is_some() => self.cancel_job(),
             Action::Deselect if !self.selected_keys.is_empty() => self.selected_keys.clear(),
             Action::Deselect => (self.selection, self.channel, self.notice) = (None, None, None),
@@ -166,7 +165,7 @@ impl Workspace {
         let overlays = &self.shot.view.overlays;
         match switch {
             Switch::Panels => self.shown.panels,
-            Switch::Keys => self.shown.keys,
+            Switch::Shortcuts => self.shown.shortcuts,
             Switch::Rate => self.shown.rate,
             Switch::Trail => self.shown.trail,
             Switch::Weights => self.shown.weights,
@@ -183,7 +182,7 @@ impl Workspace {
             Switch::Seconds => self.shown.seconds,
             Switch::Orthographic => self.shot.view.orthographic,
             Switch::Curve => self.shown.curve,
-            Switch::Bank => self.shown.bank,
+            Switch::Sliders => self.shown.sliders,
         }
     }
 
@@ -192,7 +191,7 @@ impl Workspace {
         let overlays = &mut self.shot.view.overlays;
         match switch {
             Switch::Panels => self.shown.panels = on,
-            Switch::Keys => self.shown.keys = on,
+            Switch::Shortcuts => self.shown.shortcuts = on,
             Switch::Rate => self.shown.rate = on,
             Switch::Trail => {
                 self.shown.trail = on;
@@ -226,7 +225,7 @@ impl Workspace {
             Switch::Seconds => self.shown.seconds = on,
             Switch::Orthographic => self.shot.view.orthographic = on,
             Switch::Curve => self.shown.curve = on,
-            Switch::Bank => self.shown.bank = on,
+            Switch::Sliders => self.shown.sliders = on,
         }
         if on && matches!(switch, Switch::Collision | Switch::Inertia) {
             self.read_physics();
@@ -253,10 +252,6 @@ impl Workspace {
             self.playback.pause();
             Debugger::new(&self.pose, self.selection)
         })
-    }
-
-    pub(super) fn has_altered_calls(&self) -> bool {
-        self.debugger.as_ref().is_some_and(Debugger::is_altered)
     }
 
     fn alter_calls(&mut self, alter: impl FnOnce(&mut Debugger)) {

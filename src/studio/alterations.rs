@@ -44,6 +44,12 @@ impl CallLine {
             is_changed: false,
         }
     }
+
+    /// Whether it is the same call, apart from its numbers.
+    pub(super) fn is_like(&self, other: &Self) -> bool {
+        (self.owner, self.channel, self.call.name())
+            == (other.owner, other.channel, other.call.name())
+    }
 }
 
 /// The user's changes. They name calls by id, so they hold on every frame.

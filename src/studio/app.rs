@@ -216,7 +216,7 @@ impl App {
     }
 }
 
-/// The key's name in `BINDINGS`. On a non-Latin layout, it uses the physical key's position.
+/// The key's name in the bindings. On a non-Latin layout, it uses the physical key's position.
 fn key_name(event: &KeyEvent) -> String {
     match (&event.logical_key, event.physical_key) {
         (Key::Named(named), _) => format!("{named:?}").replace("Arrow", ""),

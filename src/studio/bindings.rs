@@ -106,7 +106,7 @@ pub(super) const GROUPS: [(&str, &[Binding]); 8] = [
     ]),
     ("Panels", &[
         ("Tab", Toggle(Switch::Panels), "Panels"),
-        ("B", Toggle(Switch::Bank), "All sliders"),
+        ("B", Toggle(Switch::Sliders), "All sliders"),
         ("V", Toggle(Switch::Curve), "Curve view"),
         ("U", Toggle(Switch::Radians), "Radians"),
         ("Shift+U", Toggle(Switch::Seconds), "Seconds"),
@@ -115,7 +115,7 @@ pub(super) const GROUPS: [(&str, &[Binding]); 8] = [
         ("Ctrl+-", SizeText(-1), "Smaller text"),
         ("Ctrl+0", SizeText(0), "Usual text"),
         ("R", Toggle(Switch::Rate), "Frame rate"),
-        ("?", Toggle(Switch::Keys), "List of keys"),
+        ("?", Toggle(Switch::Shortcuts), "List of shortcuts"),
     ]),
     ("Files", &[
         ("Ctrl+O", Open, "Open…"),

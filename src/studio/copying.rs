@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::clipboard::{Clipboard, CopiedKeys};
-use super::keying::{NO_FILE, NOT_EDITABLE};
+use super::keying::rewrite;
 use super::marks::{count_of, frames_of, put_keys};
 use super::workspace::{Notice, Workspace};
 use crate::figure::{ChannelId, Pose};
@@ -124,9 +124,7 @@ impl Workspace {
                     key.seconds = frame as f64 / fps;
                     pasted.insert((frame, id));
                 }
-                let text = state.text.as_deref().ok_or(NO_FILE)?;
-                let edited = track.edit(text, |keys| put_keys(keys, new, fps));
-                state.text = Some(edited.ok_or(NOT_EDITABLE)?.into());
+                rewrite(&mut state, |text| track.edit(text, |keys| put_keys(keys, new, fps)))?;
             }
             workspace.adopt(&state)
         });

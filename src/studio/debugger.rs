@@ -44,7 +44,9 @@ impl Debugger {
             true_lines.push(CallLine::of(true_lines.len(), step))
         });
         // After a reload, the alterations may name other calls.
-        if true_lines.len() != self.lines.len() {
+        let is_as_it_was =
+            |line: &CallLine| true_lines.get(line.id).is_some_and(|own| own.is_like(line));
+        if true_lines.len() != self.lines.len() || !self.lines.iter().all(is_as_it_was) {
             self.alterations = Alterations::default();
         }
         self.lines = self.alterations.apply(&true_lines);

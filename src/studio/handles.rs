@@ -111,7 +111,7 @@ impl Workspace {
         self.drag = Some(drag);
     }
 
-    pub(super) fn hold_rounded(&mut self, channel: ChannelId, value: f64) {
+    fn hold_rounded(&mut self, channel: ChannelId, value: f64) {
         self.hold([(channel, self.rounded(channel, value))]);
     }
 

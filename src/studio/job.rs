@@ -16,6 +16,8 @@ use crate::shot::DrawList;
 
 /// How long the window draws for a job before it attends to the user again.
 const TURN: Duration = Duration::from_millis(100);
+/// How long it waits for the job to ask for a picture.
+const PATIENCE: Duration = Duration::from_millis(12);
 
 pub(super) type Drawn = Result<Picture, RenderError>;
 /// A file's warnings, or why it was not written.
@@ -96,8 +98,8 @@ impl Job {
     /// Lets `draw` make its pictures for a short while. Returns whether it is over.
     pub(super) fn serve(&self, mut draw: impl FnMut(&DrawList) -> Drawn) -> bool {
         let end = Instant::now() + TURN;
-        while let Some(left) = end.checked_duration_since(Instant::now())
-            && let Ok((list, answer)) = self.wanted.recv_timeout(left)
+        while Instant::now() < end
+            && let Ok((list, answer)) = self.wanted.recv_timeout(PATIENCE)
         {
             let _ = answer.send(draw(&list));
         }
@@ -108,8 +110,14 @@ impl Job {
     pub(super) fn end(self) -> Outcome {
         self.status.is_cancelled.store(true, Relaxed);
         drop(self.wanted);
-        self.thread
-            .join()
-            .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+        // The window stays open, so that the user can still save.
+        let crashed = |_| {
+            Err(Diagnostic::new(
+                &self.path,
+                "the writer has crashed",
+                "try another format",
+            ))
+        };
+        self.thread.join().unwrap_or_else(crashed)
     }
 }

@@ -12,25 +12,39 @@ use crate::clip::{Clip, ClipKind, Repeat};
 use crate::figure::{ChannelId, UniqueNames};
 use crate::format::rig::edit::{self, KeyTrack, frame_of};
 
-pub(super) const NO_FILE: &str =
-    "this figure was built by a program, so there is no file to keep keys in";
-pub(super) const NOT_EDITABLE: &str =
+const NO_FILE: &str = "this figure was built by a program, so there is no file to keep keys in";
+const NOT_EDITABLE: &str =
     "these keys come from a slot, a pattern or another clip; edit them in the file";
+
+/// Replaces the rig's text in `state` by what `edit` makes of it.
+pub(super) fn rewrite(
+    state: &mut Snapshot,
+    edit: impl FnOnce(&str) -> Option<String>,
+) -> Result<(), &'static str> {
+    let text = state.text.as_deref().ok_or(NO_FILE)?;
+    state.text = Some(edit(text).ok_or(NOT_EDITABLE)?.into());
+    Ok(())
+}
 
 impl Workspace {
     /// The held channels; else the selected joint's; else every channel that has keys.
     fn channels_to_key(&self) -> Vec<ChannelId> {
         let figure = self.scene().figure();
-        let mut channels: Vec<ChannelId> =
-            match (self.scene().settings.as_slice(), self.selected_joint()) {
-                ([], Some(joint)) => figure[joint].channels().collect(),
-                ([], None) => self
-                    .key_marks()
-                    .into_iter()
-                    .map(|(_, channel)| channel)
-                    .collect(),
-                (held, _) => held.iter().map(|&(channel, _)| channel).collect(),
-            };
+        match (self.scene().settings.as_slice(), self.selected_joint()) {
+            ([], Some(joint)) => figure[joint].channels().collect(),
+            ([], None) => self
+                .key_marks()
+                .into_iter()
+                .map(|(_, channel)| channel)
+                .collect(),
+            (held, _) => held.iter().map(|&(channel, _)| channel).collect(),
+        }
+    }
+
+    /// `channels` without followers. A generated clip is replaced by keys, so there every channel
+    /// that is not at rest is added.
+    fn keyable(&self, mut channels: Vec<ChannelId>) -> Vec<ChannelId> {
+        let figure = self.scene().figure();
         if self.plays_generated_clip() {
             channels.extend(
                 figure
@@ -52,6 +66,17 @@ impl Workspace {
     }
 
     pub(super) fn set_keys(&mut self) {
+        self.key_channels(self.channels_to_key(), None);
+    }
+
+    /// Keys one channel at `value`, and leaves the other held ones as they are.
+    pub(super) fn set_key(&mut self, channel: ChannelId, value: f64) {
+        let value = self.scene().figure()[channel].clamp(self.rounded(channel, value));
+        self.key_channels(vec![channel], Some((channel, value)));
+    }
+
+    /// Keys `channels` at their values in the pose, or one of them at a `given` value.
+    fn key_channels(&mut self, channels: Vec<ChannelId>, given: Option<(ChannelId, f64)>) {
         self.playback.pause_on_frame();
         // An endless clip that never returns to its start plays its keys once, so key the frame that
         // the timeline shows.
@@ -66,11 +91,12 @@ impl Workspace {
         self.selected_keys.clear();
         self.refresh();
         let wanted: Vec<(ChannelId, f64)> = self
-            .channels_to_key()
+            .keyable(channels)
             .into_iter()
-            .map(|id| match self.pose.get(id) {
-                typed if self.is_held(id) => (id, typed),
-                between_keys => (id, self.finely_rounded(id, between_keys)),
+            .map(|id| match given {
+                Some((own, value)) if own == id => (id, value),
+                _ if self.is_held(id) => (id, self.pose.get(id)),
+                _ => (id, self.finely_rounded(id, self.pose.get(id))),
             })
             .collect();
         let what = match wanted.as_slice() {
@@ -85,7 +111,15 @@ impl Workspace {
         self.edit(
             format!("Keyed {what} at frame {}.", self.key_frame()),
             |workspace, mut state| {
-                state.held.clear();
+                let figure = workspace.scene().figure();
+                let is_keyed = |name: &str| {
+                    wanted
+                        .iter()
+                        .any(|&(id, _)| figure.channel_named(name) == Some(id))
+                };
+                state
+                    .held
+                    .retain(|(name, _)| given.is_some() && !is_keyed(name));
                 workspace.make_clip_editable(&mut state)?;
                 workspace.adopt(&state)?;
                 workspace.make_keys_repeat(&mut state, wanted[0].0)?;
@@ -178,9 +212,8 @@ impl Workspace {
         mut keys: impl Iterator<Item = (f64, f64)>,
     ) -> Result<(), &'static str> {
         keys.try_for_each(|(time, value)| {
-            let (track, text) = (self.track(state, id)?, state.text.as_ref().ok_or(NO_FILE)?);
-            state.text = Some(track.set_key(text, time, value).ok_or(NOT_EDITABLE)?.into());
-            Ok(())
+            let track = self.track(state, id)?;
+            rewrite(state, |text| track.set_key(text, time, value))
         })
     }
 
@@ -204,11 +237,7 @@ impl Workspace {
         });
         let ends = [0.0, clip.frames() as f64 / clip.fps()];
         self.add_keys(state, id, ends.into_iter().map(|time| (time, value)))?;
-        let text = state
-            .text
-            .as_deref()
-            .and_then(|text| edit::set_looping(text, clip.name()));
-        state.text = Some(text.ok_or(NOT_EDITABLE)?.into());
+        rewrite(state, |text| edit::set_looping(text, clip.name()))?;
         self.adopt(state)
     }
 

@@ -4,7 +4,7 @@
 use std::collections::BTreeSet;
 
 use super::correction;
-use super::keying::{NO_FILE, NOT_EDITABLE};
+use super::keying::rewrite;
 use super::workspace::{Mark, Notice, Workspace};
 use crate::clip::{Clip, Easing, KeyMode, Keys};
 use crate::figure::ChannelId;
@@ -93,10 +93,22 @@ impl Workspace {
 
     /// The easing of the first of the chosen keys.
     pub(super) fn chosen_easing(&self) -> Option<Easing> {
-        let ((frame, channel), clip) = (self.chosen_keys().pop_first()?, self.playback.clip()?);
-        let mut lists = clip.keys().filter(|keys| keys.channel() == channel);
-        lists.find_map(|keys| {
-            let key = frames_of(&keys, clip).position(|own| own == frame);
+        let (clip, figure, now) = (
+            self.playback.clip()?,
+            self.scene().figure(),
+            self.key_frame(),
+        );
+        let is_chosen = |(frame, id): Mark| match self.selected_keys.first() {
+            Some(&first) => first == (frame, id),
+            None => {
+                frame == now
+                    && self
+                        .selected_joint()
+                        .is_none_or(|joint| figure.joint_of(id) == joint)
+            }
+        };
+        clip.keys().find_map(|keys| {
+            let key = frames_of(&keys, clip).position(|frame| is_chosen((frame, keys.channel())));
             Some(keys.easing(key?))
         })
     }
@@ -202,10 +214,32 @@ impl Workspace {
         }
     }
 
+    /// As [`move_keys`](Self::move_keys), but it stops at a key that is in the way. A held key would
+    /// otherwise remove every key that it passes.
+    pub(super) fn step_keys(&mut self, by: KeyMove) {
+        let (chosen, all, by) = (
+            self.chosen_keys(),
+            self.all_key_marks(),
+            self.possible_move(by),
+        );
+        let moved = |&mark: &Mark| {
+            if chosen.contains(&mark) {
+                (by.frame(mark.0), mark.1)
+            } else {
+                mark
+            }
+        };
+        if all.iter().map(moved).collect::<BTreeSet<_>>().len() == all.len() {
+            return self.move_keys(by);
+        }
+        let hint = "Another key is in the way. Drag with the mouse to pass it or to replace it.";
+        self.notice = Some(Notice::Done(hint.to_owned()));
+    }
+
     /// Moves the last of the selected keys by `frames`, and the others in proportion.
     pub(super) fn stretch_keys(&mut self, frames: i64) {
         match self.selected_span() {
-            Some([first, last]) => self.move_keys(KeyMove::scaling(
+            Some([first, last]) => self.step_keys(KeyMove::scaling(
                 first,
                 last,
                 last.saturating_add_signed(frames),
@@ -243,20 +277,18 @@ impl Workspace {
                     continue;
                 }
                 let track = KeyTrack::of(&clip, &figure, list.channel(), list.is_relative());
-                let text = state.text.as_deref().ok_or(NO_FILE)?;
-                let edited = track.edit(text, |keys| {
+                let change_marked = |keys: &mut Vec<WrittenKey>| {
                     let is_chosen =
                         |key: &mut WrittenKey| is_marked(frame_of(key.seconds, clip.fps()));
                     let mut marked = keys.extract_if(.., is_chosen).collect();
                     change(&mut marked, &list);
                     put_keys(keys, marked, clip.fps());
-                });
-                state.text = Some(
-                    edited
+                };
+                rewrite(&mut state, |text| {
+                    track
+                        .edit(text, change_marked)
                         .filter(|_| track.is_in(text))
-                        .ok_or(NOT_EDITABLE)?
-                        .into(),
-                );
+                })?;
             }
             workspace.adopt(&state)
         })

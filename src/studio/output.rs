@@ -56,6 +56,8 @@ impl Workspace {
             Some("another file is still being written; wait for it, or cancel it")
         } else if self.is_read_from(&path) {
             Some("the figure is read from that file; choose another name")
+        } else if self.callback.is_some() && extension(&path) != "png" {
+            Some("a program moves this figure, so only a PNG of one frame can be written")
         } else {
             None
         };

@@ -6,7 +6,7 @@ use crate::figure::{Channel, Motion};
 #[derive(Default)]
 pub(super) struct Shown {
     pub(super) panels: bool,
-    pub(super) keys: bool,
+    pub(super) shortcuts: bool,
     pub(super) rate: bool,
     pub(super) trail: bool,
     /// Whether a skin shows the selected joint's weights.
@@ -18,7 +18,7 @@ pub(super) struct Shown {
     /// Whether the timeline shows the selected channel's curve, in place of the rows of keys.
     pub(super) curve: bool,
     /// Whether the sliders of every joint are shown, whatever is selected.
-    pub(super) bank: bool,
+    pub(super) sliders: bool,
     /// How many times the timeline's scale has been doubled.
     pub(super) timeline_zoom: f32,
     /// Whether the tree's search field is to get the focus.

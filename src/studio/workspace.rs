@@ -274,6 +274,9 @@ impl Workspace {
     }
 
     pub(super) fn select(&mut self, node: Option<NodeId>) {
+        if self.selected_joint() != node.and_then(|node| self.joint_moving(node)) {
+            self.selected_keys.clear();
+        }
         self.selection = node;
         for above in node
             .into_iter()
@@ -407,9 +410,13 @@ impl Workspace {
         {
             scene.play(clip);
         }
-        let channel = self
-            .channel
-            .and_then(|channel| new.channel_named(&old.figure().channel_name(channel)));
+        let same_channel = |id: ChannelId| new.channel_named(&old.figure().channel_name(id));
+        let channel = self.channel.and_then(same_channel);
+        let is_same_clip = old.clip().map(Clip::name) == scene.clip().map(Clip::name);
+        let keys = self.selected_keys.iter().filter(|_| is_same_clip);
+        self.selected_keys = keys
+            .filter_map(|&(frame, id)| Some((frame, same_channel(id)?)))
+            .collect();
         self.folded = self
             .folded
             .iter()

@@ -120,7 +120,8 @@ fn every_layout_is_read_from_a_file_and_from_standard_input() {
             &format!("leg.toml --against {name} --tolerance 0"),
         );
         assert_eq!(
-            run.stdout, "They agree: 4 nodes in 1 frame, within 0 and 0 degrees.\n",
+            run.stdout,
+            "They agree: 4 nodes in 1 frame, within a distance of 0 and an angle of 0 degrees.\n",
             "{name}: {run:?}"
         );
         let mut command = scratch.command(&["diff", "leg.toml", "--against", "-"]);

@@ -195,6 +195,23 @@ fn a_cue_shifts_speeds_up_and_repeats_a_clip() {
 }
 
 #[test]
+fn a_high_count_gives_what_as_many_steps_do() {
+    let step = "[clip.s]\nrelative.j = { tx = [[0, 0], [1, 0.25]], ty = [[0, 0], [1, -3]] }";
+    let counted = clip(&format!(
+        "together = [{{ clip = 's', count = 70 }}]\n{step}"
+    ));
+    let listed = clip(&format!("sequence = [{}]\n{step}", "'s',".repeat(70)));
+    assert_eq!(counted.pose_at(70.0).values(), [10.0, -210.0]);
+    for seconds in (0..150).map(|half| f64::from(half) / 2.0) {
+        assert_eq!(
+            counted.pose_at(seconds).values(),
+            listed.pose_at(seconds).values(),
+            "{seconds}"
+        );
+    }
+}
+
+#[test]
 fn each_repeat_of_a_cued_clip_completes_once() {
     let figure = rig(SLIDER).figure().clone();
     let slot = Slot::new(figure.find_node("j").unwrap(), 2.0).position(Vec3::ZERO, Vec3::X);

@@ -3,14 +3,14 @@
 use glam::{DMat3, DMat4, DVec4};
 
 use super::calls::product;
-use super::mistake::{Hypothesis, Mistake, Reach, Scope, ShapeCalls, ShapeMatrix, Shapes};
+use super::mistake::{Hypothesis, Inheritance, Mistake, Scope, ShapeCalls, ShapeMatrix, Shapes};
 use super::replay::Replay;
 use super::variants::{MOST_TRIED, every, groups, in_calls, permuted, singly};
 use crate::figure::{Motion, Node, NodeId, Space};
 
 /// How many of the nodes before the wrong one may have left their matrix behind.
 const MOST_EARLIER: usize = 128;
-const REACHES: [Reach; 2] = [Reach::Children, Reach::OutputOnly];
+const INHERITANCES: [Inheritance; 2] = [Inheritance::Children, Inheritance::OutputOnly];
 
 /// The wrong node in one frame.
 pub(super) struct Site<'a> {
@@ -58,8 +58,9 @@ impl Site<'_> {
             ];
             add(all, shapes, &scopes);
         }
-        let own = shape_matrices(self.node(node))
-            .flat_map(|shape| REACHES.map(|reach| Mistake::OwnShape(shape, reach)));
+        let own = shape_matrices(self.node(node)).flat_map(|shape| {
+            INHERITANCES.map(|inheritance| Mistake::OwnShape(shape, inheritance))
+        });
         add(all, own, &[Scope::Node(node), Scope::Everywhere]);
     }
 
@@ -157,8 +158,9 @@ impl Site<'_> {
                 &[Scope::Node(node), Scope::SiblingsFrom(node)],
             );
         }
-        let own = as_scale(expected.inverse() * found)
-            .flat_map(|scale| REACHES.map(|reach| Mistake::OwnScale(scale, reach)));
+        let own = as_scale(expected.inverse() * found).flat_map(|scale| {
+            INHERITANCES.map(|inheritance| Mistake::OwnScale(scale, inheritance))
+        });
         add(&mut all, own, &[Scope::Node(wrong), Scope::Everywhere]);
         // The sums of all the distances from the origin give the factor with the most digits.
         let given = world

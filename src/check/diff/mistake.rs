@@ -65,7 +65,7 @@ pub(super) enum Mistake {
     /// This axis points the other way, as in left-handed coordinates.
     Mirrored(usize),
 
-    TransposedWorld(Block, Reach),
+    TransposedWorld(Block, Inheritance),
     TransposedLocal(Block),
     /// Each call's own matrix.
     TransposedCalls(Selection),
@@ -85,10 +85,10 @@ pub(super) enum Mistake {
     StartsFrom(NodeId),
 
     ParentShape(ShapeMatrix),
-    OwnShape(ShapeMatrix, Reach),
+    OwnShape(ShapeMatrix, Inheritance),
     /// A scale, perhaps with an offset, that is left over from this other node.
     InheritedScale(NodeId, DMat4),
-    OwnScale(DMat4, Reach),
+    OwnScale(DMat4, Inheritance),
 
     LeftOut(Selection),
     /// The node starts from the matrix of a node above its parent, or from the identity.
@@ -120,7 +120,7 @@ impl Block {
 
 /// Who gets a world matrix that was changed.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Reach {
+pub(super) enum Inheritance {
     OutputOnly,
     Children,
 }

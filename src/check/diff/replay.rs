@@ -4,7 +4,7 @@ use glam::DMat4;
 
 use super::calls::{PreciseCall, product};
 use super::frame::Frame;
-use super::mistake::{Hypothesis, Mistake, Reach};
+use super::mistake::{Hypothesis, Inheritance, Mistake};
 use crate::figure::{Node, NodeId};
 
 /// A frame with each node's calls and local matrix, at its index, since many replays need them.
@@ -68,18 +68,20 @@ impl<'a> Replay<'a> {
                 _ => top,
             };
             top = mistake.apply(top, &self.calls[index]);
-            let (output, reach) = match *mistake {
-                Mistake::TransposedWorld(block, reach) => (block.transposed(top), reach),
-                Mistake::OwnShape(shape, reach) => (top * shape.of(node), reach),
-                Mistake::OwnScale(scale, reach) => (top * scale, reach),
+            let (output, inheritance) = match *mistake {
+                Mistake::TransposedWorld(block, inheritance) => {
+                    (block.transposed(top), inheritance)
+                }
+                Mistake::OwnShape(shape, inheritance) => (top * shape.of(node), inheritance),
+                Mistake::OwnScale(scale, inheritance) => (top * scale, inheritance),
                 Mistake::Unit(factor) => {
                     let w_axis = (top.w_axis * factor).with_w(1.0);
-                    (DMat4 { w_axis, ..top }, Reach::OutputOnly)
+                    (DMat4 { w_axis, ..top }, Inheritance::OutputOnly)
                 }
-                _ => (top, Reach::OutputOnly),
+                _ => (top, Inheritance::OutputOnly),
             };
             printed[index] = output;
-            if reach == Reach::Children {
+            if inheritance == Inheritance::Children {
                 top = output;
             }
             if let Mistake::ShapeNotPopped(shape) = mistake {

@@ -12,6 +12,8 @@ use crate::scene::{FrameError, FrameRange, Scene};
 /// How far a time is from its frame's if it was printed with two decimals, and with three.
 const TWO_DECIMALS: f64 = 0.0051;
 const THREE_DECIMALS: f64 = 0.00051;
+/// Samples at another rate cover the clip unless they are further apart than this, on average.
+const MOST_FRAMES_PER_SAMPLE: u64 = 5;
 
 pub(super) struct Schedule<'a> {
     scene: &'a Scene,
@@ -152,10 +154,12 @@ impl<'a> Schedule<'a> {
         let covered: u64 = (self.covered.values())
             .map(|word| u64::from(word.count_ones()))
             .sum();
-        // Samples at another rate cover a range if they come within one sample of both its ends.
+        // Samples at another rate cover a range if there are enough of them, and they come within one
+        // sample of both its ends.
         let step = (last - first) / self.compared.saturating_sub(1).max(1) as f64;
         let spans = |from: u64, to: u64| {
             self.has_times_between_frames
+                && self.compared * MOST_FRAMES_PER_SAMPLE > to - from
                 && first < from as f64 / fps + step
                 && last > to as f64 / fps - step
         };

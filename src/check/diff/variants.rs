@@ -1,7 +1,7 @@
 //! Lists the ways to get one node's own calls wrong.
 
 use super::calls::{PreciseCall, Selection, Source};
-use super::mistake::{Block, Mistake, Reach};
+use super::mistake::{Block, Inheritance, Mistake};
 use crate::figure::Motion;
 
 /// The most calls, shapes, siblings or ancestors of one node that are tried one by one.
@@ -96,8 +96,9 @@ fn in_matrices(calls: &[PreciseCall]) -> Vec<Mistake> {
     let signs = selections.clone().flat_map(by_axis).map(Mistake::Negated);
     let mut mistakes = Vec::from_iter(signs);
     for block in [Block::Whole, Block::Rotation] {
-        let reaches = [Reach::OutputOnly, Reach::Children];
-        mistakes.extend(reaches.map(|reach| Mistake::TransposedWorld(block, reach)));
+        let inheritances = [Inheritance::OutputOnly, Inheritance::Children];
+        mistakes
+            .extend(inheritances.map(|inheritance| Mistake::TransposedWorld(block, inheritance)));
         mistakes.push(Mistake::TransposedLocal(block));
     }
     mistakes.extend(selections.clone().map(Mistake::TransposedCalls));

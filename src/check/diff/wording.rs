@@ -3,7 +3,7 @@
 use glam::DMat4;
 
 use super::calls::{PreciseCall, Selection, Source};
-use super::mistake::{Block, Mistake, Reach, ShapeCalls};
+use super::mistake::{Block, Inheritance, Mistake, ShapeCalls};
 use super::report::Cause;
 use crate::figure::{Call, Figure, Motion, NodeId, Transform};
 
@@ -38,8 +38,8 @@ impl Words<'_> {
             ShapeCalls::Size | ShapeCalls::SizeAlongNode => "the size of a shape",
             ShapeCalls::OffsetAndSize | ShapeCalls::All => "the size and the offset of a shape",
         };
-        let reach = |reach| {
-            if reach == Reach::Children {
+        let inheritance = |inheritance| {
+            if inheritance == Inheritance::Children {
                 ", and its children inherit it"
             } else {
                 ""
@@ -108,14 +108,14 @@ impl Words<'_> {
                     AXES[axis]
                 ),
             ),
-            Mistake::TransposedWorld(part, Reach::OutputOnly) => (
+            Mistake::TransposedWorld(part, Inheritance::OutputOnly) => (
                 Transposed,
                 format!(
                     "{}the world matrix is given row by row (row-major)",
                     block(part)
                 ),
             ),
-            Mistake::TransposedWorld(part, Reach::Children) => (
+            Mistake::TransposedWorld(part, Inheritance::Children) => (
                 Transposed,
                 format!(
                     "{}the world matrix is transposed, and the children start from that",
@@ -190,7 +190,7 @@ impl Words<'_> {
                     "{} of {own}, {}, is in the node's own matrix{}",
                     shape(matrix.calls),
                     factors(matrix.of(&self.figure[culprit])),
-                    reach(whom)
+                    inheritance(whom)
                 ),
             ),
             Mistake::InheritedScale(_, matrix) => (
@@ -202,7 +202,7 @@ impl Words<'_> {
                 format!(
                     "an extra {} is in the matrix of {own}{}",
                     factors(matrix),
-                    reach(whom)
+                    inheritance(whom)
                 ),
             ),
             Mistake::LeftOut(calls) => (

@@ -51,13 +51,16 @@ fn verdict(report: &Report) -> String {
     let nodes = counted(report.nodes.len(), "node");
     let frames = counted(report.frames as usize, "frame");
     let (distance, degrees) = (amount(report.tolerance), amount(report.angle_tolerance));
-    let limits = format!("{distance} and {degrees} degrees");
+    let limits = |word| format!("a distance of {distance} {word} an angle of {degrees} degrees");
     match wrong.count() {
-        0 if report.agrees => format!("They agree: {nodes} in {frames}, within {limits}."),
+        0 if report.agrees => format!("They agree: {nodes} in {frames}, within {}.", limits("and")),
         0 => format!(
-            "They differ: the other side is incomplete. Its {nodes} in {frames} are within {limits}."
+            "They differ: the other side is incomplete. What it has is right: {nodes} in {frames}."
         ),
-        count => format!("They differ: {count} of {nodes} in {frames}, beyond {limits}."),
+        count => format!(
+            "They differ: {count} of {nodes} in {frames}, beyond {}.",
+            limits("or")
+        ),
     }
 }
 

@@ -39,9 +39,9 @@ impl Dialogs {
                 .collapsible(false)
                 .anchor(Align2::CENTER_CENTER, [0.0, 0.0])
         };
-        window("Keys")
+        window("Shortcuts")
             .resizable(false)
-            .open(&mut workspace.shown.keys)
+            .open(&mut workspace.shown.shortcuts)
             .show(context, keys);
         if let Some(document) = workspace
             .document

@@ -2,7 +2,7 @@
 
 use egui::{CollapsingHeader, RichText, ScrollArea, Ui};
 
-use super::sliders::{self, Bank};
+use super::sliders::{self, SliderList};
 use super::{KEY_INK, action_button, matrix};
 use crate::figure::{Figure, FigureKind, Node, NodeId, NodeKind};
 use crate::studio::action::Action;
@@ -16,11 +16,11 @@ const HINTS: [&str; 5] = [
     "D walks through the matrix stack.",
 ];
 
-pub(super) fn show(ui: &mut Ui, workspace: &mut Workspace, bank: &mut Bank) {
+pub(super) fn show(ui: &mut Ui, workspace: &mut Workspace, sliders: &mut SliderList) {
     ui.add_space(6.0);
     ui.horizontal(|ui| {
-        ui.selectable_value(&mut workspace.shown.bank, false, "Selection");
-        ui.selectable_value(&mut workspace.shown.bank, true, "All sliders")
+        ui.selectable_value(&mut workspace.shown.sliders, false, "Selection");
+        ui.selectable_value(&mut workspace.shown.sliders, true, "All sliders")
             .on_hover_text("B");
     });
     ui.separator();
@@ -31,13 +31,13 @@ pub(super) fn show(ui: &mut Ui, workspace: &mut Workspace, bank: &mut Bank) {
             .show(ui, |ui| held_pose(ui, workspace));
     }
     match workspace.selection {
-        _ if workspace.shown.bank => bank.show(ui, workspace),
+        _ if workspace.shown.sliders => sliders.show(ui, workspace),
         Some(node) => selection(ui, workspace, node),
         None => {
             HINTS.into_iter().for_each(|hint| _ = ui.weak(hint));
             if is_posed_by_sliders(workspace.scene().figure()) {
                 ui.separator();
-                bank.show(ui, workspace);
+                sliders.show(ui, workspace);
             }
         }
     }

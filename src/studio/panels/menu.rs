@@ -50,7 +50,10 @@ const MENUS: [(&str, &[&[Action]]); 4] = [
         "View",
         &[
             &[Action::SizeText(1), Action::SizeText(-1)],
-            &[Action::Toggle(Switch::Bank), Action::Toggle(Switch::Curve)],
+            &[
+                Action::Toggle(Switch::Sliders),
+                Action::Toggle(Switch::Curve),
+            ],
             &[
                 Action::Toggle(Switch::Axes),
                 Action::Toggle(Switch::Names),
@@ -96,10 +99,10 @@ pub(super) fn show(ui: &mut Ui, workspace: &mut Workspace, warnings_are_open: &m
         item(ui, workspace, Action::Toggle(Switch::Debugger));
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             if ui
-                .selectable_label(workspace.shown.keys, "Keys  ?")
+                .selectable_label(workspace.shown.shortcuts, "Shortcuts  ?")
                 .clicked()
             {
-                workspace.perform(Action::Toggle(Switch::Keys));
+                workspace.perform(Action::Toggle(Switch::Shortcuts));
             }
             let count = workspace
                 .document
@@ -123,7 +126,7 @@ fn item(ui: &mut Ui, workspace: &mut Workspace, action: Action) {
     let (key, name) = action.labels();
     let is_on = matches!(action, Action::Toggle(switch) if workspace.is_on(switch));
     let enabled = match action {
-        Action::Undo => workspace.history.can_undo() || workspace.has_altered_calls(),
+        Action::Undo => workspace.history.can_undo(),
         Action::Redo => workspace.history.can_redo(),
         Action::NextFile | Action::PreviousFile => workspace.folder.is_some(),
         _ => true,

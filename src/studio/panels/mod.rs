@@ -45,7 +45,7 @@ pub(super) struct Panels {
     calls: calls::CallList,
     /// Whether a narrow window shows the debugger's stack in place of its calls.
     shows_stack: bool,
-    bank: sliders::Bank,
+    sliders: sliders::SliderList,
     dialogs: dialogs::Dialogs,
 }
 
@@ -124,7 +124,7 @@ impl Panels {
                     if is_debugging {
                         self.debugger(ui, workspace, is_wide)
                     } else {
-                        inspector::show(ui, workspace, &mut self.bank)
+                        inspector::show(ui, workspace, &mut self.sliders)
                     }
                 });
         }

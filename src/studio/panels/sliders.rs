@@ -1,4 +1,4 @@
-//! A slider for a channel, and the bank of every joint's sliders.
+//! A slider for a channel, and the list of every joint's sliders.
 
 use egui::{Button, DragValue, RichText, ScrollArea, Slider, SliderClamping, Ui, vec2};
 
@@ -18,13 +18,13 @@ enum Row {
 
 /// A slider for every channel that follows no other.
 #[derive(Default)]
-pub(super) struct Bank {
+pub(super) struct SliderList {
     /// The revision that `rows` was built from.
     listed: Option<u64>,
     rows: Vec<Row>,
 }
 
-impl Bank {
+impl SliderList {
     pub(super) fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
         let figure = workspace.scene().figure().clone();
         if self.listed.replace(workspace.revision) != self.listed {
@@ -33,7 +33,7 @@ impl Bank {
         if self.rows.is_empty() {
             ui.label("This figure has no channels.");
         }
-        let area = ScrollArea::vertical().id_salt("bank").auto_shrink(false);
+        let area = ScrollArea::vertical().id_salt("sliders").auto_shrink(false);
         area.show_rows(ui, ROW_HEIGHT, self.rows.len(), |ui, rows| {
             for index in rows {
                 ui.push_id(index, |ui| match self.rows[index] {

@@ -33,6 +33,15 @@ impl TreePanel {
         if std::mem::take(&mut workspace.shown.wants_search) {
             search.request_focus();
         }
+        let wanted = (
+            workspace.revision,
+            self.search.trim().to_lowercase(),
+            workspace.folded.clone(),
+        );
+        if self.listed.as_ref() != Some(&wanted) {
+            self.rows = rows(workspace, &wanted.1);
+            self.listed = Some(wanted);
+        }
         if search.lost_focus()
             && ui.input(|input| input.key_pressed(Key::Enter))
             && !self.search.is_empty()
@@ -44,19 +53,11 @@ impl TreePanel {
                     .or(workspace.selection),
             );
             self.search.clear();
+            self.rows = workspace.tree_rows();
         }
         let newly_selected = workspace
             .selection
             .filter(|_| workspace.selection != self.selection);
-        let wanted = (
-            workspace.revision,
-            self.search.trim().to_lowercase(),
-            workspace.folded.clone(),
-        );
-        if self.listed.as_ref() != Some(&wanted) {
-            self.rows = rows(workspace, &wanted.1);
-            self.listed = Some(wanted);
-        }
         if self.rows.is_empty() && !self.search.is_empty() {
             ui.weak("No name contains that text.");
         }

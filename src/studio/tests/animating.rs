@@ -89,6 +89,50 @@ fn selected_keys_are_moved_scaled_eased_copied_and_deleted() {
 }
 
 #[test]
+fn a_key_that_is_out_of_sight_or_in_the_way_is_never_lost() {
+    let mut fixture = Fixture::new(
+        "legs.toml",
+        &format!("{LEGS}keys.right.rx = [[0, 1], [0.2, 2]]"),
+    );
+    let workspace = &mut fixture.workspace;
+    workspace.select_named("right");
+    workspace.press("Alt+Shift+Right Alt+Shift+Right Alt+Shift+Right");
+    assert!(workspace.clips().ends_with("[[0.1, 1], [0.2, 2]]"));
+    workspace.select_named("left");
+    assert!(workspace.selected_keys.is_empty());
+
+    // Two more channels above it give left.rx the id that right.rx had.
+    workspace.select_named("right");
+    workspace.press("Ctrl+A Ctrl+S");
+    let longer = fixture
+        .on_disk()
+        .replace("ty = [0, 3]", "channels = ['tx', 'ty', 'tz']");
+    std::fs::write(&fixture.file, longer).unwrap();
+    fixture.workspace.files_changed();
+    fixture.workspace.press("Delete");
+    assert_eq!(
+        fixture.workspace.clips(),
+        "keys.left.rx = [[0, 0], [1, 30, 'in'], [2, 10]]"
+    );
+}
+
+#[test]
+fn a_key_that_is_added_to_a_curve_leaves_other_posed_channels_unkeyed() {
+    let mut workspace = Fixture::new("legs.toml", LEGS).workspace;
+    workspace.slide("right.rz", 5.0);
+    workspace.playback.place_cursor(15);
+    workspace.set_key(
+        workspace.scene().figure().find_channel("left.rx").unwrap(),
+        44.4,
+    );
+    assert_eq!(
+        workspace.clips(),
+        "keys.left.rx = [[0, 0], [1, 30, 'in'], [1.5, 44, \"in\"], [2, 10]]"
+    );
+    assert_eq!(workspace.value("right.rz"), 5.0);
+}
+
+#[test]
 fn the_keys_of_one_joint_are_pasted_on_the_selected_one() {
     let mut workspace = Fixture::new("legs.toml", LEGS).workspace;
     workspace.press("Ctrl+A Ctrl+C");

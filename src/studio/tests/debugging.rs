@@ -100,3 +100,17 @@ fn the_current_axes_are_in_view_at_every_call_however_the_camera_is_moved() {
         }
     }
 }
+
+#[test]
+fn a_reload_that_reorders_the_calls_ends_the_changes() {
+    let mut fixture = Fixture::new("a.toml", "joint.a.channels = ['rx', 'ty']");
+    fixture.workspace.press("D . ]");
+    for (channels, is_altered) in [("['rx', 'ty'] # the same", true), ("['ty', 'rx']", false)] {
+        std::fs::write(&fixture.file, format!("joint.a.channels = {channels}")).unwrap();
+        fixture.workspace.files_changed();
+        assert_eq!(
+            fixture.workspace.debugger.as_ref().unwrap().is_altered(),
+            is_altered
+        );
+    }
+}

@@ -86,40 +86,31 @@ impl Shapes {
 
     fn add_form(&self, entries: &mut TableText, form: &Form) -> Result<(), WriteError> {
         let sides = |sides: &u32| ("sides", sides.to_string());
-        let (kind, details) = match form {
+        let details = match form {
             Form::File(path) => {
                 entries.add("mesh", text(&reference(path, &self.folder)?));
                 return Ok(());
             }
             Form::Triangles => unreachable!("`add` leaves these out"),
-            Form::Box { radius: 0.0 } => ("box", vec![]),
-            Form::Box { radius } => ("box", vec![("radius", number(*radius))]),
-            Form::Sphere { slices, stacks } => (
-                "sphere",
-                vec![sides(slices), ("stacks", stacks.to_string())],
-            ),
-            Form::Cylinder { sides: count } => ("cylinder", vec![sides(count)]),
-            Form::Cone { sides: count } => ("cone", vec![sides(count)]),
-            Form::Capsule { sides: count } => ("capsule", vec![sides(count)]),
-            Form::Ellipse { sides: count } => ("ellipse", vec![sides(count)]),
+            Form::Box { radius: 0.0 } => vec![],
+            Form::Box { radius } => vec![("radius", number(*radius))],
+            Form::Sphere { slices, stacks } => vec![sides(slices), ("stacks", stacks.to_string())],
+            Form::Cylinder { sides: count } => vec![sides(count)],
+            Form::Cone { sides: count } => vec![sides(count)],
+            Form::Capsule { sides: count } => vec![sides(count)],
+            Form::Ellipse { sides: count } => vec![sides(count)],
             Form::Torus {
                 sides: count,
                 tube_sides,
-            } => (
-                "torus",
-                vec![sides(count), ("tube_sides", tube_sides.to_string())],
-            ),
+            } => vec![sides(count), ("tube_sides", tube_sides.to_string())],
             Form::Polygon {
                 outline, thickness, ..
             } => {
                 let outline = list(outline.iter().map(|corner| numbers(corner.to_array())));
-                (
-                    "polygon",
-                    vec![("outline", outline), ("thickness", number(*thickness))],
-                )
+                vec![("outline", outline), ("thickness", number(*thickness))]
             }
             Form::Wedge { top, bottom } => {
-                ("wedge", vec![("rings", list([top, bottom].map(ring)))])
+                vec![("rings", list([top, bottom].map(ring)))]
             }
             Form::Tube {
                 rings,
@@ -127,13 +118,10 @@ impl Shapes {
                 closed,
             } => {
                 let rings = ("rings", list(rings.iter().map(ring)));
-                (
-                    "tube",
-                    vec![rings, sides(count), ("closed", format!("{closed:?}"))],
-                )
+                vec![rings, sides(count), ("closed", format!("{closed:?}"))]
             }
         };
-        entries.add("shape", text(kind));
+        entries.add("shape", text(form.name()));
         for (key, value) in details {
             entries.add(key, value);
         }

@@ -95,8 +95,7 @@ impl CurveView {
             .interact_pointer_pos()
             .filter(|_| response.double_clicked());
         if let Some(place) = pointer.filter(|&place| lanes.marks_at(place).is_empty()) {
-            workspace.hold_rounded(id, scale.value(place.y));
-            workspace.set_keys();
+            workspace.set_key(id, scale.value(place.y));
         }
 
         let (channel, points) = (&workspace.scene().figure()[id], self.samples.of(id));

@@ -14,7 +14,7 @@ use super::{ACCENT, action_button};
 use crate::studio::action::{Action, Switch};
 use crate::studio::findings::Findings;
 use crate::studio::workspace::Workspace;
-use ruler::{Ruler, Window};
+use ruler::{Ruler, VisibleFrames};
 
 const RULER_HEIGHT: f32 = 20.0;
 /// The width of the names to the left of the marks.
@@ -24,7 +24,7 @@ const PADDING: f32 = 20.0;
 
 #[derive(Default)]
 pub(super) struct Timeline {
-    window: Window,
+    visible: VisibleFrames,
     sheet: sheet::Sheet,
     curve: curve::CurveView,
     selector: selector::Selector,
@@ -100,7 +100,7 @@ impl Timeline {
                 } else {
                     0.0
                 };
-                self.window
+                self.visible
                     .pan((input.smooth_scroll_delta.x + dragged) / across.span().max(1.0));
                 if let Some(pointer) = input
                     .pointer
@@ -108,12 +108,12 @@ impl Timeline {
                     .filter(|_| input.zoom_delta() != 1.0)
                 {
                     workspace.shown.zoom_timeline(input.zoom_delta().log2());
-                    anchor = self.window.ruler(across).exact_frame(pointer.x);
+                    anchor = self.visible.ruler(across).exact_frame(pointer.x);
                 }
             });
         }
         // The scale does not change under a drag.
-        if !ui.input(|input| input.pointer.primary_down()) || self.window.is_new() {
+        if !ui.input(|input| input.pointer.primary_down()) || self.visible.is_new() {
             // Leave space after the end of a keyed clip, for the next key.
             let (frames, second) = (workspace.playback.frames(), workspace.scene().fps() as u64);
             let margin = match frames {
@@ -123,10 +123,10 @@ impl Timeline {
                 _ => 0,
             };
             let whole = (frames - 1 + margin).max(cursor).max(1);
-            self.window
+            self.visible
                 .fit(whole, workspace.shown.timeline_zoom, anchor, cursor);
         }
-        self.window.ruler(across)
+        self.visible.ruler(across)
     }
 
     /// Moves the cursor with the pointer on the ruler's `area`, and marks the findings there.

@@ -73,14 +73,14 @@ pub(super) fn round_numbers(
 
 /// The part of a clip that is in sight.
 #[derive(Default)]
-pub(super) struct Window {
+pub(super) struct VisibleFrames {
     first: f64,
     span: f64,
     /// The cursor as of the last frame, to notice when it moves.
     cursor: u64,
 }
 
-impl Window {
+impl VisibleFrames {
     /// Shows the frames up to `whole`, doubled in scale `zoom` times. The frame `anchor` stays where
     /// it is, and a `cursor` that has moved out of sight comes back.
     pub(super) fn fit(&mut self, whole: u64, zoom: f32, anchor: f64, cursor: u64) {
