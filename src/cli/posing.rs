@@ -129,6 +129,13 @@ impl PoseArgs {
                 (Err(_), None) => {}
             }
         }
+        let has_a_choice = self.clip.is_none() && !is_motion && scene.clips().nth(1).is_some();
+        if let Some(own) = scene.clip().filter(|_| has_a_choice) {
+            say(format_args!(
+                "note: the other side plays its clip \"{}\"; --clip chooses another",
+                own.name()
+            ));
+        }
         for setting in &self.set {
             setting.apply(scene)?;
         }

@@ -57,6 +57,21 @@ impl Survey {
         survey
     }
 
+    /// The same while the user poses the figure: the floor does not rise with a figure that is lifted.
+    #[cfg(feature = "studio")]
+    pub(crate) fn of_posed(scene: &Scene) -> Self {
+        let mut survey = Self::of(scene);
+        if !scene.settings.is_empty() {
+            let mut released = scene.clone();
+            released.settings.clear();
+            let released = Self::of(&released);
+            if released.origin == survey.origin {
+                survey.ground = survey.ground.min(released.ground);
+            }
+        }
+        survey
+    }
+
     /// A point near the figure in the middle of its clip, if that is far from the world's origin.
     pub(crate) fn origin_of(scene: &Scene) -> Vec3 {
         /// At this many times its size, `f32` places a person to a tenth of a millimetre.

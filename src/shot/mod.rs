@@ -128,12 +128,43 @@ impl Shot {
 
     /// Adapts to a new version of the scene. The floor always moves under it, and the camera is
     /// fitted again only if the figure has changed much.
+    #[cfg(feature = "studio")]
     pub(crate) fn refit(&mut self) {
-        let survey = Survey::of(&self.scene);
+        let survey = Survey::of_posed(&self.scene);
         if survey.is_like(&self.survey) {
             self.survey.ground = survey.ground
         } else {
             self.fit(survey)
+        }
+    }
+
+    /// Widens the automatic camera's view, if `pose` has left it. A view that the user has panned or
+    /// zoomed stays as it is.
+    #[cfg(feature = "studio")]
+    pub(crate) fn make_room_for(&mut self, pose: &Pose, seconds: f64) {
+        let is_adjusted =
+            self.orbit.pan != Vec3::ZERO || self.orbit.zoom != 0.0 || self.view.zoom != 1.0;
+        if is_adjusted || self.named_camera().is_some() {
+            return;
+        }
+        let bounds = (self.scene).bounds_in(self.survey.origin, pose.figure().to_upright(), pose);
+        let Some(bounds) = bounds.filter(|bounds| bounds.size().is_finite()) else {
+            return;
+        };
+        let eye = (self.camera(pose, seconds)).eye(Mat4::IDENTITY, self.size, self.survey.size);
+        let is_seen = |point| {
+            eye.pixel(point)
+                .is_some_and(|pixel| pixel.clamp(Vec2::ZERO, self.size) == pixel)
+        };
+        // The corners of a box stand far out from the figure in it. The centres of its faces do not.
+        let mut faces = Vec3::AXES.into_iter().flat_map(|axis| [axis, -axis]);
+        if faces.all(|side| is_seen(bounds.center() + side * bounds.size() / 2.0)) {
+            return;
+        }
+        let bounds = bounds.transformed(Mat4::from_translation(-self.anchor(seconds)));
+        if !self.framed.contains(&bounds) {
+            self.framed.push(bounds);
+            self.outline.clear();
         }
     }
 
@@ -241,15 +272,18 @@ impl Shot {
     }
 
     pub(crate) fn camera(&self, pose: &Pose, seconds: f64) -> OrbitCamera {
-        let follows = self.follows && self.named_camera().is_none();
-        let anchor = if follows {
+        let mut camera = self.camera_on(pose, &self.framed, &self.outline, DEFAULT_ANGLES);
+        camera.target += self.anchor(seconds);
+        camera
+    }
+
+    /// How far the camera has moved to follow the figure.
+    fn anchor(&self, seconds: f64) -> Vec3 {
+        if self.follows && self.named_camera().is_none() {
             self.survey.anchor(&self.scene, seconds)
         } else {
             Vec3::ZERO
-        };
-        let mut camera = self.camera_on(pose, &self.framed, &self.outline, DEFAULT_ANGLES);
-        camera.target += anchor;
-        camera
+        }
     }
 
     /// The view's camera. The automatic one shows the `framed` boxes, from `default_angles` unless

@@ -84,8 +84,9 @@ impl DrawList {
         }
     }
 
-    /// Draws the axes of `frame` as named arrows, of the same size at any zoom. If its origin is
-    /// outside the picture, they stand at the nearest edge, and say so.
+    /// Draws the axes of `frame` as named arrows, of the same size at any zoom. An axis that is
+    /// scaled less than another is shorter. If the origin is outside the picture, they stand at the
+    /// nearest edge, and say so.
     pub(crate) fn axes_in_view(&mut self, frame: Mat4, text_scale: f32) {
         let (size, height) = (self.eye.size, self.label_height() * text_scale);
         let length = (80.0 * self.pen_scale()).min(size.min_element() / 5.0);
@@ -95,10 +96,11 @@ impl DrawList {
         let inside = pixel
             .unwrap_or(size * vec2(0.5, 1.0))
             .clamp(margin, size - margin);
-        let tips_of = |list: &Self, origin: Vec3| {
-            let length = length / list.eye.pixels_per_unit(origin);
-            Vec3::AXES
-                .map(|axis| origin + frame.transform_vector3(axis).normalize_or_zero() * length)
+        let axes = Vec3::AXES.map(|axis| frame.transform_vector3(axis));
+        let longest = axes.iter().map(|axis| axis.length()).fold(0.0, f32::max);
+        let axes = axes.map(|axis| axis.normalize_or_zero() * (axis.length() / longest).max(0.25));
+        let tips_of = |list: &Self, origin: Vec3, length: f32| {
+            axes.map(|axis| origin + axis * length / list.eye.pixels_per_unit(origin))
         };
         let is_seen = |point: &Vec3| {
             self.eye
@@ -106,7 +108,14 @@ impl DrawList {
                 .is_some_and(|pixel| pixel.clamp(Vec2::ZERO, size) == pixel)
         };
         let mut labels = Vec::new();
-        if !(is_seen(&origin) && tips_of(self, origin).iter().all(is_seen)) {
+        // Near an edge, shorter arrows in the right place are better than long ones elsewhere.
+        let fits =
+            |&length: &f32| is_seen(&origin) && tips_of(self, origin, length).iter().all(is_seen);
+        let fitting = [1.0, 0.7, 0.45, 0.25]
+            .map(|part| part * length)
+            .into_iter()
+            .find(fits);
+        if fitting.is_none() {
             let (near, direction) = self.eye.ray(inside);
             origin = near + direction * 10.0 * length / self.eye.pixels_per_unit(near);
             let pen = Pen::new(Color::hex(0x3c4858), 1.6);
@@ -123,7 +132,7 @@ impl DrawList {
                 inside.x > size.x / 2.0,
             ));
         }
-        let tips = tips_of(self, origin);
+        let tips = tips_of(self, origin, fitting.unwrap_or(length));
         for ((tip, color), name) in tips.into_iter().zip(AXIS_COLORS).zip(["x", "y", "z"]) {
             self.arrow([origin, tip], Pen::new(color, 4.0));
             let ends = self.eye.pixel(origin).zip(self.eye.pixel(tip));

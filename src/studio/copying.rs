@@ -99,7 +99,7 @@ impl Workspace {
         let is_of_one_joint = lists.iter().all(|list| list.joint == lists[0].joint);
         let target = self.selected_joint().filter(|_| is_of_one_joint);
         let count = count_of(lists.iter().map(|list| list.keys.len()).sum());
-        let mut pasted = BTreeSet::new();
+        let (mut pasted, mut clamped) = (BTreeSet::new(), 0);
         self.playback.pause_on_frame();
         let is_pasted = self.edit(format!("Pasted {count} at frame {start}."), |workspace, mut state| {
             workspace.make_clip_editable(&mut state)?;
@@ -123,6 +123,10 @@ impl Workspace {
                     let frame = start + (key.seconds * fps).round() as u64;
                     key.seconds = frame as f64 / fps;
                     pasted.insert((frame, id));
+                    if let Some(value) = key.value.as_mut().filter(|_| !list.is_relative) {
+                        clamped += usize::from(figure[id].is_broken_by(*value));
+                        *value = figure[id].clamp(*value);
+                    }
                 }
                 rewrite(&mut state, |text| track.edit(text, |keys| put_keys(keys, new, fps)))?;
             }
@@ -130,6 +134,12 @@ impl Workspace {
         });
         if is_pasted {
             self.selected_keys = pasted;
+            if clamped > 0 {
+                let done = format!(
+                    "Pasted {count} at frame {start}, with {clamped} clamped to the limits."
+                );
+                self.notice = Some(Notice::Done(done));
+            }
         }
     }
 }

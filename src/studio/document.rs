@@ -128,10 +128,13 @@ impl Document {
     /// Parses `text` and makes it the current text. On an error, nothing changes.
     pub(super) fn adopt(&mut self, text: RigText) -> Result<Scene, Diagnostic> {
         let mut scene = match &text {
-            Some(text) => rig::read(
-                &Source::new(self.rig_path(), text.to_string()),
-                &mut self.loader,
-            )?,
+            Some(text) => {
+                // The warnings about the old text's lines go with it.
+                let (path, before) = (self.rig_path(), self.loader.warnings.clone());
+                (self.loader.warnings).retain(|own| own.path() != path || own.line().is_none());
+                rig::read(&Source::new(path, text.to_string()), &mut self.loader)
+                    .inspect_err(|_| self.loader.warnings = before)?
+            }
             None => self.loader.load(&paths(&self.files))?,
         };
         if let Some(up) = self.loader.options.up {

@@ -136,7 +136,10 @@ impl Workspace {
 
     pub(super) fn ease_keys(&mut self, easing: Easing) {
         let marks = self.chosen_keys();
-        let done = format!("The easing after {} is {easing}.", count_of(marks.len()));
+        let done = format!(
+            "Set the easing of {} to \"{easing}\".",
+            count_of(marks.len())
+        );
         self.edit_marked(done, &marks, |marked, _| {
             marked.iter_mut().for_each(|key| key.easing = Some(easing))
         });
@@ -205,7 +208,8 @@ impl Workspace {
                 0 => String::new(),
                 count => format!(", and replaced {} in the way", count_of(count)),
             };
-            let done = format!("Moved {}{replaced}.", count_of(marks.len()));
+            let verb = if by.scale == 1.0 { "Moved" } else { "Scaled" };
+            let done = format!("{verb} {}{replaced}.", count_of(marks.len()));
             self.notice = Some(Notice::Done(done));
             self.selected_keys = marks
                 .iter()

@@ -18,6 +18,9 @@ use crate::render::{Gpu, Painter, Quality, Region, RenderError, Renderer};
 use crate::shape::Color;
 use crate::shot::DrawList;
 
+/// Text is not enlarged so much that the window has fewer points than the panels need.
+const SMALLEST_LAYOUT: glam::Vec2 = glam::vec2(720.0, 430.0);
+
 pub(super) struct Screen {
     egui: EguiGlow,
     panels: Panels,
@@ -194,6 +197,9 @@ impl Screen {
         started: Instant,
     ) -> Result<(), RenderError> {
         workspace.refresh();
+        let points = size.as_vec2() / self.window.scale_factor() as f32;
+        let largest = (points / SMALLEST_LAYOUT).min_element().max(1.0);
+        workspace.shot.text_scale = workspace.shot.text_scale.min(largest);
         self.egui
             .egui_ctx
             .set_zoom_factor(workspace.shot.text_scale);

@@ -244,6 +244,11 @@ impl Workspace {
             }
         };
         self.world = self.pose.matrices_from(self.shot.survey.origin);
+        // The camera stays still during a drag, which is measured in its picture.
+        let is_posed = self.history.can_undo() || !self.scene().settings.is_empty();
+        if is_posed && self.drag.is_none() && !self.playback.is_playing() {
+            self.shot.make_room_for(&self.pose, seconds);
+        }
         self.debugger
             .iter_mut()
             .for_each(|debugger| debugger.follow(&self.pose));
@@ -334,7 +339,7 @@ impl Workspace {
 
     pub(super) fn fit_camera(&mut self) {
         self.shot.fit(self.callback.as_ref().map_or_else(
-            || Survey::of(self.scene()),
+            || Survey::of_posed(self.scene()),
             |callback| callback.survey(self.scene()),
         ));
         self.refresh();

@@ -191,3 +191,33 @@ fn other_common_faults_have_their_own_causes() {
         assert_eq!([&wrong["node"], &wrong["cause"]], [node, cause]);
     }
 }
+
+#[test]
+fn a_hint_says_how_a_matrix_differs_when_no_cause_fits() {
+    let scratch = Scratch::new();
+    scratch.write(
+        "lid.toml",
+        "joint.lid = { pivot = [0, 2, 0], rx = [0, 90] }",
+    );
+    // The lid is open by 60 degrees, whose cosine is 0.5 and whose sine is 0.866.
+    let cases = [
+        (
+            "0 0.866 0.5 0  0 -0.5 0.866 0  0 2 0 1",
+            "rotate(30, 1, 0, 0) in place of lid.rx",
+        ),
+        (
+            "0 0.5 0.866 0  0 -0.866 0.5 0  0 2.5 0 1",
+            "translate(0, 2.5, 0) in place of translate(0, 2, 0)",
+        ),
+        (
+            "0 0.5 0.866 0  0 -0.866 0.5 0  0 1 -1.732 1",
+            "an extra translate(0, -2, 0)",
+        ),
+        ("0 0.5 0.866 0  0 0.866 0.5 0  0 2 0 1", "is not a rotation"),
+    ];
+    for (numbers, hint) in cases {
+        scratch.write("out.txt", format!("lid 1 0 0 0  {numbers}"));
+        let run = diff(&scratch, "lid.toml --set lid.rx=60 --against out.txt");
+        assert_says(&run, 1, &["None of the usual causes", hint]);
+    }
+}

@@ -185,3 +185,16 @@ fn a_centimetre_shows_in_map_coordinates() {
         assert!(!run.stdout.contains("rounding"));
     }
 }
+
+#[test]
+fn a_few_samples_between_frames_do_not_pass_for_every_frame() {
+    let scratch = Scratch::new();
+    scratch.write(
+        "still.toml",
+        "joint.j.tx = 'free'\nclip.c.keys.j.tx = [[0, 0], [1, 0]]",
+    );
+    let sample = |time| format!("time {time}\nj 1 0 0 0 0 1 0 0 0 0 1 0 0 0 0 1\n");
+    scratch.write("out.txt", sample(0.01) + &sample(0.99));
+    let run = diff(&scratch, "still.toml --frames all --against out.txt");
+    assert_says(&run, 1, &["incomplete"]);
+}

@@ -386,3 +386,18 @@ fn mistakes_in_these_keys_are_refused_with_a_cure() {
         );
     }
 }
+
+#[test]
+fn an_easing_that_reaches_no_key_and_a_counted_repeat_are_pointed_out() {
+    let text =
+        |line: &str| format!("{SLIDER}clip.a.keys.j.tx = [[0, 0], [1, 1]]\n[clip.b]\n{line}");
+    let warnings = |line| load_beside(&text(line), &[]).unwrap().warnings;
+    let unused = warnings("ease = 'in'\ntogether = ['a']");
+    assert!(
+        unused[0].to_string().contains("changes nothing"),
+        "{unused:?}"
+    );
+    assert!(warnings("ease = 'in'\nsequence = [{ keys.j.tx = [[0, 0], [1, 1]] }]").is_empty());
+    let error = load_beside(&text("repeat = 3"), &[]).unwrap_err();
+    assert!(error.to_string().contains("count = 3"), "{error}");
+}

@@ -9,6 +9,7 @@ use rayon::prelude::*;
 use super::candidates::Site;
 use super::explanation::{explain, without_mistake};
 use super::frame::{Frame, Verdict};
+use super::hint::hint;
 use super::mistake::{Hypothesis, Mistake, Scope};
 use super::replay::Replay;
 use super::report::{Cause, Explanation, WrongNode};
@@ -52,7 +53,11 @@ pub(super) fn diagnose(node: NodeId, frame: &Frame, others: &[&Frame]) -> Option
     }
     let world = frame.pose.matrices_in(Space::World);
     // The parent is right, so the expected matrix stands for it, with more digits.
-    let world_to_parent = parent.map_or(DMat4::IDENTITY, |own| world[own.index()].inverse());
+    let parent_to_world = parent.map_or(DMat4::IDENTITY, |own| world[own.index()]);
+    let world_to_parent = parent_to_world.inverse();
+    let found_local = world_to_parent * found.matrix;
+    let hint = (explanations.is_empty() && chain.len() == 1)
+        .then(|| hint(node, frame, parent_to_world, found_local));
     Some(WrongNode {
         node,
         parent,
@@ -61,9 +66,10 @@ pub(super) fn diagnose(node: NodeId, frame: &Frame, others: &[&Frame]) -> Option
         distance: found.distance,
         degrees: found.degrees,
         expected_local: world_to_parent * world[node.index()],
-        found_local: world_to_parent * found.matrix,
+        found_local,
         calls,
         explanations,
+        hint: hint.flatten(),
         others: Vec::new(),
     })
 }

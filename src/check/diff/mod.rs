@@ -18,6 +18,7 @@ mod calls;
 mod candidates;
 mod diagnosis;
 mod explanation;
+mod hint;
 mod mistake;
 mod replay;
 mod variants;

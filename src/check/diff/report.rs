@@ -96,6 +96,8 @@ pub struct WrongNode {
     pub calls: Vec<(Transform, Option<ChannelId>)>,
     /// The causes that fit, the likeliest first. There may be none.
     pub explanations: Vec<Explanation>,
+    /// If no cause fits: a sentence on how the matrix differs, such as by one angle.
+    pub hint: Option<String>,
     /// The other nodes that are wrong, in some frame, while their parents are right.
     pub others: Vec<NodeId>,
 }

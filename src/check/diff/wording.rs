@@ -233,7 +233,7 @@ impl Words<'_> {
     }
 
     /// A channel's name, or a call of the placement with its numbers.
-    fn call(&self, index: usize) -> String {
+    pub(super) fn call(&self, index: usize) -> String {
         let node = &self.figure[self.node];
         match node.placement().get(index) {
             Some(&call) => format!("{:.4}", Call::Transform(call)),

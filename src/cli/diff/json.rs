@@ -63,6 +63,7 @@ fn wrong_node(wrong: &WrongNode, figure: &Figure, trace: &str) -> Value {
         "degrees": wrong.degrees,
         "cause": wrong.explanations.first().map(|first| first.cause.name()),
         "explanations": Value::from_iter(explanations),
+        "hint": wrong.hint,
         "expected_local": wrong.expected_local.to_cols_array(),
         "found_local": wrong.found_local.to_cols_array(),
         "calls": Value::from_iter(calls),

@@ -123,7 +123,10 @@ fn diagnosis(wrong: &WrongNode, report: &Report, scene: &Scene) -> Vec<String> {
     }
     lines.push(String::new());
     match wrong.explanations.split_first() {
-        None => lines.push("None of the usual causes fits.".to_owned()),
+        None => {
+            lines.push("None of the usual causes fits.".to_owned());
+            lines.extend(wrong.hint.clone());
+        }
         Some((best, others)) => {
             lines.push(format!("Cause: {}. {}", best.cause, best.description));
             lines.push(format!("Cure: {}", best.cure));

@@ -21,9 +21,10 @@ const CHANGED: Color32 = Color32::from_rgb(0xff, 0xec, 0xc2);
 
 #[derive(Default)]
 pub(super) struct CallList {
-    /// The cursor as of the last frame, to notice when it moves.
-    cursor: Option<usize>,
-    visible: Option<Rangef>,
+    /// The cursor and the list's height as of the last frame, to notice when they change.
+    shown: Option<(usize, f32)>,
+    /// How far the list is scrolled.
+    scrolled: f32,
 }
 
 impl CallList {
@@ -33,11 +34,9 @@ impl CallList {
         let Some(debugger) = &mut workspace.debugger else {
             return;
         };
-        let moved =
-            Some(debugger.cursor).filter(|&cursor| self.cursor.replace(cursor) != Some(cursor));
-        let visible = self
-            .visible
-            .unwrap_or(Rangef::new(0.0, ui.available_height()));
+        let (cursor, height) = (debugger.cursor, ui.available_height());
+        let moved = (self.shown.replace((cursor, height)) != self.shown).then_some(cursor);
+        let visible = Rangef::new(self.scrolled, self.scrolled + height);
         let area = ScrollArea::vertical().id_salt("calls").auto_shrink(false);
         ui.spacing_mut().item_spacing.y = 0.0;
         let area = scroll_to_row(area, moved, ROW_HEIGHT, visible);
@@ -54,7 +53,7 @@ impl CallList {
                 call(&mut ui, row, indent, debugger, (figure, size));
             }
         });
-        self.visible = Some(visible_part(&output));
+        self.scrolled = visible_part(&output).min;
     }
 }
 

@@ -16,13 +16,14 @@ pub(super) fn show(ui: &Ui, view: Rect, workspace: &mut Workspace) {
     let seen = |axis: Vec3| to_eye * to_upright.transform_vector3(axis);
     let mut axes = Vec::from_iter(Vec3::AXES.into_iter().zip(["X", "Y", "Z"]));
     axes.sort_by(|a, b| seen(a.0).z.total_cmp(&seen(b.0).z));
-    for (axis, name) in axes {
-        let (tip, ink) = (
-            center + vec2(seen(axis).x, -seen(axis).y) * ARM,
-            axis_ink(axis),
-        );
+    let tip_of = |axis| center + vec2(seen(axis).x, -seen(axis).y) * ARM;
+    // The lines go first, so that none crosses a letter.
+    for &(axis, _) in &axes {
         ui.painter()
-            .line_segment([center, tip], Stroke::new(2.5, ink));
+            .line_segment([center, tip_of(axis)], Stroke::new(2.5, axis_ink(axis)));
+    }
+    for (axis, name) in axes {
+        let (tip, ink) = (tip_of(axis), axis_ink(axis));
         ui.painter()
             .circle(tip, TIP, ink, Stroke::new(1.0, Color32::WHITE));
         ui.painter().text(

@@ -156,6 +156,7 @@ impl Panels {
             .show(ui, |ui| {
                 egui::ScrollArea::vertical()
                     .auto_shrink(false)
+                    .min_scrolled_height(0.0)
                     .show(ui, |ui| {
                         ui.add_space(3.0);
                         let figure = workspace.pose.figure().clone();

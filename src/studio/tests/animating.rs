@@ -295,3 +295,36 @@ fn an_export_asks_before_it_replaces_a_file_and_never_replaces_the_source() {
         "a cancelled film leaves no file"
     );
 }
+
+#[test]
+fn a_lifted_figure_stays_in_view_and_above_its_floor() {
+    let mut workspace = Fixture::new("legs.toml", LEGS).workspace;
+    workspace.draw_list(SIZE);
+    workspace.slide("body.ty", 3.0);
+    workspace.refresh();
+    let list = workspace.draw_list(SIZE);
+    for height in [1.5, 5.5] {
+        let pixel = list.pixel(Vec3::Y * height).unwrap();
+        assert_eq!(pixel.clamp(Vec2::ZERO, SIZE), pixel, "{height}");
+    }
+    workspace.reload(true);
+    assert_eq!(workspace.shot.survey.ground, 1.5);
+}
+
+#[test]
+fn pasted_keys_stop_at_the_limits_and_a_mended_warning_goes() {
+    let text = LEGS.replace("[2, 10]", "[2, 120]");
+    let mut workspace = Fixture::new("legs.toml", &text).workspace;
+    let warnings = |own: &Workspace| own.document.as_ref().unwrap().warnings().len();
+    assert_eq!(warnings(&workspace), 1);
+    workspace.press("End Ctrl+A Ctrl+C Home Ctrl+V");
+    assert!(
+        workspace.clips().ends_with("[2, 90]]"),
+        "{}",
+        workspace.clips()
+    );
+    assert!(matches!(&workspace.notice, Some(Notice::Done(text)) if text.contains("1 clamped")));
+    assert_eq!(warnings(&workspace), 0);
+    workspace.press("Ctrl+Z");
+    assert_eq!(warnings(&workspace), 1);
+}

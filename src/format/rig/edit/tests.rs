@@ -111,3 +111,10 @@ fn clip_names_are_escaped() {
         Some("é\n")
     );
 }
+
+#[test]
+fn a_key_between_frames_is_replaced_from_the_frame_that_shows_it() {
+    let text = "[clip.c]\nkeys.'a b'.rx = [[0, 0], [0.51, 8], [1, 0]]";
+    let want = text.replace("[0.51, 8]", "[0.5, 9]");
+    assert_eq!(TRACK.set_key(text, 0.5, 9.0), Some(want));
+}

@@ -90,12 +90,20 @@ impl<'a> KeyTrack<'a> {
             .is_ok_and(|document| find(&document, &self.path(&document)).is_some())
     }
 
-    /// `text` with a key at `seconds`, which replaces any key at that time. Between two keys, it
+    /// `text` with a key at `seconds`, which replaces the key of that frame. Between two keys, it
     /// takes the easing of the span that it splits.
     pub(crate) fn set_key(&self, text: &str, seconds: f64, value: f64) -> Option<String> {
         self.edit(text, |keys| {
             let frames_off = |key: &WrittenKey| (key.seconds - seconds).abs() * self.fps;
-            let Some(old) = keys.iter_mut().rfind(|key| frames_off(key) < 0.2) else {
+            // The last key is the clip's length, so it is not pulled onto a frame.
+            let end = keys.last().map(|key| key.seconds);
+            let is_on_frame = |key: &&mut WrittenKey| {
+                frames_off(key) < 0.2
+                    || Some(key.seconds) != end
+                        && frame_of(key.seconds, self.fps) == frame_of(seconds, self.fps)
+            };
+            let on_frame = keys.iter_mut().rev().filter(is_on_frame);
+            let Some(old) = on_frame.min_by(|a, b| frames_off(a).total_cmp(&frames_off(b))) else {
                 let next = keys.iter().position(|key| key.seconds > seconds);
                 let split = next.and_then(|next| keys[..next].last()?.easing);
                 return keys.push(WrittenKey::new(seconds, value, split));

@@ -2,12 +2,12 @@
 
 use std::collections::HashMap;
 
-use super::Result;
 use super::context::Context;
 use super::field::{Field, Table};
 use super::movement::{self, Movement};
 use super::order::{Dependencies, innermost_first};
 use super::vocabulary::{CLIP, CUE, KeyNames, LAYERS, REFERENCE, START, STEP};
+use super::{Result, warnings};
 use crate::clip::{Clip, ClipError, Cue, Easing, MAX_STEPS, Repeat};
 use crate::figure::{Figure, UnknownName};
 
@@ -201,7 +201,8 @@ impl<'a> ClipSet<'a> {
         figure: &Figure,
         context: &mut Context,
     ) -> Result<Clip> {
-        let repeat = draft.table.read("repeat", |field| field.choice(&REPEATS))?;
+        let repeat = draft.table.read("repeat", repeat)?;
+        warnings::of_unused_easing(draft.table, context.loader);
         let Defaults { fps, easing } = draft.defaults;
         let mut clip = Clip::builder(&draft.name)
             .fps(fps)
@@ -232,6 +233,15 @@ impl<'a> ClipSet<'a> {
             field.error(error.cause, error.cure)
         })
     }
+}
+
+fn repeat(field: Field) -> Result<Repeat> {
+    field.choice(&REPEATS).map_err(|error| match field.number() {
+        Ok(count) => error.with_cure(format!(
+            "choose \"once\", \"loop\" or \"bounce\"; to play it {count} times, give another clip together = [{{ clip = \"NAME\", count = {count} }}]"
+        )),
+        Err(_) => error,
+    })
 }
 
 /// How the item of a `sequence` or a `together` is played.

@@ -58,6 +58,19 @@ pub(super) fn of_keys(field: Field, keys: &Keys, figure: &Figure, loader: &mut L
     }
 }
 
+/// A clip's `ease` does not reach the clips that it plays by name.
+pub(super) fn of_unused_easing(clip: Table, loader: &mut Loader) {
+    let is_inline = |item: Field| item.as_table().is_some_and(|own| own.get("clip").is_none());
+    let lists = ["sequence", "together"].map(|key| clip.get(key).and_then(Field::as_list));
+    let items = Vec::from_iter(lists.into_iter().flatten().flatten());
+    let is_used = clip.any_of(&["keys", "relative", "slot"]).is_some()
+        || items.iter().copied().any(is_inline);
+    if let Some(ease) = clip.get("ease").filter(|_| !is_used && !items.is_empty()) {
+        let cure = "this clip has no keys of its own; put it in the clips that it plays";
+        loader.warn(|| ease.fault("changes nothing", cure));
+    }
+}
+
 /// The first of a clip's `values` for a channel that lies past one of its limits.
 pub(super) fn of_values(
     field: Field,

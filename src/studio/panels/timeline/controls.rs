@@ -102,7 +102,7 @@ fn easing_choice(ui: &mut Ui, workspace: &mut Workspace) {
     let current = (!workspace.playback.is_playing())
         .then(|| workspace.chosen_easing())
         .flatten();
-    let title = current.map_or("Easing".to_owned(), |easing| format!("Ease {easing}"));
+    let title = current.map_or("Ease".to_owned(), |easing| format!("Ease {easing}"));
     let choice = ComboBox::from_id_salt("easing")
         .width(96.0)
         .selected_text(title);
