@@ -238,7 +238,7 @@ impl<'a> ClipSet<'a> {
 fn repeat(field: Field) -> Result<Repeat> {
     field.choice(&REPEATS).map_err(|error| match field.number() {
         Ok(count) => error.with_cure(format!(
-            "choose \"once\", \"loop\" or \"bounce\"; to play it {count} times, give another clip together = [{{ clip = \"NAME\", count = {count} }}]"
+            "choose from \"once\", \"loop\", \"bounce\"; to play it {count} times, give another clip together = [{{ clip = \"NAME\", count = {count} }}]"
         )),
         Err(_) => error,
     })
