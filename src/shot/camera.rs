@@ -184,6 +184,12 @@ impl Eye {
             .then(|| (clip.xy() / clip.w * vec2(0.5, -0.5) + 0.5) * self.size)
     }
 
+    /// Where `point` appears, if that is within the picture.
+    pub(super) fn visible_pixel(&self, point: Vec3) -> Option<Vec2> {
+        self.pixel(point)
+            .filter(|&pixel| pixel.clamp(Vec2::ZERO, self.size) == pixel)
+    }
+
     /// How many pixels a unit of length covers at `point`.
     pub(crate) fn pixels_per_unit(&self, point: Vec3) -> f32 {
         self.eye_to_clip.y_axis.y * self.size.y

@@ -152,10 +152,7 @@ impl Shot {
             return;
         };
         let eye = (self.camera(pose, seconds)).eye(Mat4::IDENTITY, self.size, self.survey.size);
-        let is_seen = |point| {
-            eye.pixel(point)
-                .is_some_and(|pixel| pixel.clamp(Vec2::ZERO, self.size) == pixel)
-        };
+        let is_seen = |point| eye.visible_pixel(point).is_some();
         // The corners of a box stand far out from the figure in it. The centres of its faces do not.
         let mut faces = Vec3::AXES.into_iter().flat_map(|axis| [axis, -axis]);
         if faces.all(|side| is_seen(bounds.center() + side * bounds.size() / 2.0)) {

@@ -304,11 +304,7 @@ fn add_names(
     let mut taken: Vec<(Vec2, Vec2)> = Vec::new();
     for joint in joints {
         let origin = world[joint.id().index()].w_axis.truncate();
-        let Some(pixel) = list
-            .eye
-            .pixel(origin)
-            .filter(|pixel| pixel.clamp(Vec2::ZERO, list.eye.size) == *pixel)
-        else {
+        let Some(pixel) = list.eye.visible_pixel(origin) else {
             continue;
         };
         let half = vec2(0.26 * (joint.name().chars().count() + 1) as f32, 0.5) * height;

@@ -102,11 +102,7 @@ impl DrawList {
         let tips_of = |list: &Self, origin: Vec3, length: f32| {
             axes.map(|axis| origin + axis * length / list.eye.pixels_per_unit(origin))
         };
-        let is_seen = |point: &Vec3| {
-            self.eye
-                .pixel(*point)
-                .is_some_and(|pixel| pixel.clamp(Vec2::ZERO, size) == pixel)
-        };
+        let is_seen = |point: &Vec3| self.eye.visible_pixel(*point).is_some();
         let mut labels = Vec::new();
         // Near an edge, shorter arrows in the right place are better than long ones elsewhere.
         let fits =

@@ -21,8 +21,8 @@ pub(super) struct Debugger {
     pub(super) cursor: usize,
     pub(super) alterations: Alterations,
     pub(super) replay: Replay,
-    /// Where the true calls put everything.
-    truth: Placements,
+    /// Where the true calls put everything, if `replay` is of other calls.
+    truth: Option<Placements>,
 }
 
 impl Debugger {
@@ -52,11 +52,9 @@ impl Debugger {
         self.lines = self.alterations.apply(&true_lines);
         self.step(0);
         self.replay = Replay::of(&mut self.lines, self.cursor, nodes);
-        self.truth = if self.is_altered() {
-            Replay::of(&mut true_lines, self.cursor, nodes).placements
-        } else {
-            self.replay.placements.clone()
-        };
+        self.truth = self
+            .is_altered()
+            .then(|| Replay::of(&mut true_lines, self.cursor, nodes).placements);
     }
 
     pub(super) fn current(&self) -> Option<&CallLine> {
@@ -118,15 +116,13 @@ impl Debugger {
         world: &[Mat4],
         prepare: impl FnOnce(&mut DrawList),
     ) -> DrawList {
+        let truth = self.truth.as_ref().unwrap_or(&self.replay.placements);
         // A far figure is drawn from another origin than the stack's, and more precisely. So each
         // matrix is moved as its node's is.
         let shown = |node: Option<NodeId>, mut matrix: Mat4| {
-            let (stacked, drawn) =
-                node.map_or((Vec4::W, (-shot.survey.origin).extend(1.0)), |node| {
-                    (
-                        self.truth.nodes[node.index()].w_axis,
-                        world[node.index()].w_axis,
-                    )
+            let (stacked, drawn) = node
+                .map_or((Vec4::W, (-shot.survey.origin).extend(1.0)), |node| {
+                    (truth.nodes[node.index()].w_axis, world[node.index()].w_axis)
                 });
             matrix.w_axis = matrix.w_axis - stacked + drawn;
             matrix
@@ -140,7 +136,7 @@ impl Debugger {
                 .collect(),
         };
         let mut list = if self.is_altered() {
-            let [altered, truth] = [&self.replay.placements, &self.truth].map(all_shown);
+            let [altered, truth] = [&self.replay.placements, truth].map(all_shown);
             shot.draw_altered(pose, seconds, &altered, &truth)
         } else {
             shot.draw_pose(pose, seconds)

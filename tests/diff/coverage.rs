@@ -21,6 +21,18 @@ fn without(text: &str, word: &str) -> String {
         .collect()
 }
 
+/// Each case is the matrices for the capture, the flags, the exit status, and a phrase of the report.
+fn check<const N: usize>(scratch: &Scratch, cases: [(String, &str, i32, &str); N]) {
+    for (text, flags, code, phrase) in cases {
+        scratch.write("m.txt", text);
+        assert_says(
+            &diff(scratch, &format!("take.bvh --against m.txt {flags}")),
+            code,
+            &[phrase],
+        );
+    }
+}
+
 #[test]
 fn missing_nodes_fail_unless_they_are_all_the_parts_or_are_excused() {
     let scratch = Scratch::new();
@@ -67,14 +79,7 @@ fn missing_nodes_fail_unless_they_are_all_the_parts_or_are_excused() {
             "13 nodes missing",
         ),
     ];
-    for (text, flags, code, phrase) in cases {
-        scratch.write("m.txt", text);
-        assert_says(
-            &diff(&scratch, &format!("take.bvh --against m.txt {flags}")),
-            code,
-            &[phrase],
-        );
-    }
+    check(&scratch, cases);
 }
 
 #[test]
@@ -119,14 +124,7 @@ fn frames_are_placed_by_their_labels_or_in_turn() {
             "past the end",
         ),
     ];
-    for (text, flags, code, phrase) in cases {
-        scratch.write("m.txt", text);
-        assert_says(
-            &diff(&scratch, &format!("take.bvh --against m.txt {flags}")),
-            code,
-            &[phrase],
-        );
-    }
+    check(&scratch, cases);
 }
 
 #[test]

@@ -6,7 +6,7 @@ use egui::{
 
 use super::super::{BAD, INK, WEAK, axis_ink, small_font};
 use super::ruler::{Ruler, round_numbers};
-use super::samples::{Samples, range_of};
+use super::samples::{Samples, draw_curve, range_of};
 use super::selector::{Dot, Lanes, Selector};
 use crate::figure::ChannelId;
 use crate::studio::marks::frames_of;
@@ -100,16 +100,7 @@ impl CurveView {
 
         let (channel, points) = (&workspace.scene().figure()[id], self.samples.of(id));
         let place = |&(frame, value): &(f64, f64)| pos2(ruler.x(frame), scale.y(value));
-        painter.add(Shape::line(
-            points.iter().map(place).collect(),
-            Stroke::new(1.8, INK),
-        ));
-        for broken in points
-            .iter()
-            .filter(|&&(_, value)| channel.is_broken_by(value))
-        {
-            painter.circle_filled(place(broken), 1.8, BAD);
-        }
+        draw_curve(&painter, points, channel, place, Stroke::new(1.8, INK));
         if let Some(moved) = selector.preview.and_then(|by| workspace.moved_keys(id, by)) {
             let frames = track.x_range().min as i32..=track.x_range().max as i32;
             let frames = frames.step_by(3).map(|x| ruler.exact_frame(x as f32));

@@ -1,7 +1,10 @@
 //! The values of a few channels over the frames that are in sight.
 
+use egui::{Painter, Pos2, Shape, Stroke};
+
+use super::super::BAD;
 use super::ruler::Ruler;
-use crate::figure::ChannelId;
+use crate::figure::{Channel, ChannelId};
 use crate::studio::workspace::Workspace;
 
 /// A curve has this many straight pieces, however long the clip is.
@@ -44,6 +47,23 @@ impl Samples {
     pub(super) fn of(&self, channel: ChannelId) -> &[(f64, f64)] {
         let index = self.channels.iter().position(|&id| id == channel);
         index.map_or(&[], |index| &self.curves[index])
+    }
+}
+
+/// Draws the (frame, value) `points` of `channel`. Where they are beyond a limit, they are red.
+pub(super) fn draw_curve(
+    painter: &Painter,
+    points: &[(f64, f64)],
+    channel: &Channel,
+    place: impl Fn(&(f64, f64)) -> Pos2,
+    stroke: Stroke,
+) {
+    painter.add(Shape::line(points.iter().map(&place).collect(), stroke));
+    for broken in points
+        .iter()
+        .filter(|&&(_, value)| channel.is_broken_by(value))
+    {
+        painter.circle_filled(place(broken), 1.8, BAD);
     }
 }
 

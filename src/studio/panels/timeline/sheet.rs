@@ -4,11 +4,11 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use egui::{Align2, Color32, Painter, Rect, ScrollArea, Sense, Shape, Stroke, Ui, pos2, vec2};
+use egui::{Align2, Color32, Painter, Rect, ScrollArea, Sense, Stroke, Ui, pos2, vec2};
 
-use super::super::{BAD, INK, WEAK, axis_ink, small_font, visible_part};
+use super::super::{INK, WEAK, axis_ink, small_font, visible_part};
 use super::ruler::Ruler;
-use super::samples::{Samples, range_of};
+use super::samples::{Samples, draw_curve, range_of};
 use super::selector::{Dot, Lanes, Selector};
 use crate::figure::{Channel, ChannelId, NodeId};
 use crate::studio::workspace::{Mark, Workspace};
@@ -170,7 +170,7 @@ fn name(ui: &Ui, area: Rect, subject: Subject, workspace: &mut Workspace) {
     }
 }
 
-/// A curve that fills the height of its `row`. Where it is beyond a limit, it is red.
+/// A curve that fills the height of its `row`.
 fn draw_small_curve(
     painter: &Painter,
     row: Rect,
@@ -188,14 +188,6 @@ fn draw_small_curve(
             row.center().y - up as f32 * (row.height() - 4.0),
         )
     };
-    painter.add(Shape::line(
-        points.iter().map(place).collect(),
-        Stroke::new(1.2, Color32::from_gray(90)),
-    ));
-    for broken in points
-        .iter()
-        .filter(|&&(_, value)| channel.is_broken_by(value))
-    {
-        painter.circle_filled(place(broken), 1.8, BAD);
-    }
+    let stroke = Stroke::new(1.2, Color32::from_gray(90));
+    draw_curve(painter, points, channel, place, stroke);
 }
