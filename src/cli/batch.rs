@@ -13,9 +13,10 @@ use std::path::{Path, PathBuf};
 use manikin::Scene;
 use manikin::format;
 
-use crate::failure::{Failure, say};
-use crate::input::Request;
-use crate::posing::PoseArgs;
+use crate::cli::console::Terminal;
+use crate::cli::failure::{Failure, say};
+use crate::cli::input::Request;
+use crate::cli::posing::PoseArgs;
 use jobs::{Inputs, is_among};
 
 #[derive(clap::Args)]
@@ -39,10 +40,10 @@ pub struct Task<'a> {
     pub files: Vec<PathBuf>,
     pub output: &'a Path,
     /// `None` if the user named the output file.
-    batch: Option<&'a Batch>,
+    pub batch: Option<&'a Batch>,
 }
 
-struct Batch {
+pub struct Batch {
     inputs: Inputs,
     force: bool,
 }
@@ -78,13 +79,8 @@ impl<'a> Task<'a> {
         batch: Option<&'a Batch>,
     ) -> Result<Self, Failure> {
         let mut loaded = request.load()?;
-        if is_among(output, &loaded.files) {
-            let output = output.display();
-            return Err(Failure::refused(format!(
-                "{output} is one of the files that were read, so it is left as it is; choose another name"
-            )));
-        }
-        posing.apply(&mut loaded.scene)?;
+        check_not_read(output, &loaded.files)?;
+        posing.apply(&mut loaded.scene, &Terminal)?;
         Ok(Self {
             scene: loaded.scene,
             files: request.all_files(),
@@ -272,6 +268,17 @@ impl OutputArgs {
         }
         Ok(extension)
     }
+}
+
+/// Refuses to replace one of the `files` that were read.
+pub fn check_not_read(output: &Path, files: &[PathBuf]) -> Result<(), Failure> {
+    if is_among(output, files) {
+        let output = output.display();
+        return Err(Failure::refused(format!(
+            "{output} is one of the files that were read, so it is left as it is; choose another name"
+        )));
+    }
+    Ok(())
 }
 
 /// Prints a failure, with the name of the figure that caused it.

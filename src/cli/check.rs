@@ -1,9 +1,8 @@
 //! `manikin check`: reads files and whole folders in parallel, and lists their problems.
 
-mod report;
+pub mod report;
 
 use std::collections::HashSet;
-use std::io::Write;
 use std::path::PathBuf;
 
 use indicatif::ProgressBar;
@@ -11,11 +10,11 @@ use manikin::format::{LoadOptions, find_figures};
 use rayon::prelude::*;
 use serde::Serialize;
 
-use crate::failure::{Failure, print_if_read, say};
-use crate::input::{LoadArgs, Request};
-use crate::json;
-use crate::text::counted;
-use crate::threads::STACK_BYTES;
+use crate::cli::failure::{Failure, print_if_read, say};
+use crate::cli::input::{LoadArgs, Request};
+use crate::cli::json;
+use crate::cli::text::counted;
+use crate::cli::threads::STACK_BYTES;
 use report::{Problem, Severity, examine};
 
 /// Results are printed in order, after each batch of this many figures per core.
@@ -47,17 +46,17 @@ struct Report {
 }
 
 pub fn run(arguments: &Arguments) -> Result<(), Failure> {
-    let Request { files, mut options } = arguments.loading.request(&arguments.paths);
-    options.find_defects = true;
-    let figures = find_figures(&files);
-    if figures.is_empty() {
-        return Err(Failure::refused(
-            "there is no figure to check there; name rigs, captures, characters, robots or NumPy takes, or folders that hold some",
-        ));
-    }
+    let (figures, options) = arguments.figures()?;
+    let progress = ProgressBar::new(figures.len() as u64);
+    let mut print_lines = |entries: &[Problem]| {
+        let mut lines = entries.iter().filter(|_| !arguments.json);
+        progress.suspend(|| {
+            print_if_read(|out| lines.try_for_each(|entry| Ok(writeln!(out, "{entry}")?)))
+        })
+    };
     let report = Report {
         figures: figures.len(),
-        findings: examine_all(&figures, &options, arguments)?,
+        findings: examine_all(&figures, &options, &progress, &mut print_lines)?,
     };
     if arguments.json {
         print_if_read(|out| json::write_line(out, &report))?;
@@ -82,17 +81,32 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     Ok(())
 }
 
-/// Prints the lines as they come, unless JSON is asked for.
-fn examine_all(
+impl Arguments {
+    /// The files of each figure to check, and how to read them.
+    pub fn figures(&self) -> Result<(Vec<Vec<PathBuf>>, LoadOptions), Failure> {
+        let Request { files, mut options } = self.loading.request(&self.paths);
+        options.find_defects = true;
+        let figures = find_figures(&files);
+        if figures.is_empty() {
+            return Err(Failure::refused(
+                "there is no figure to check there; name rigs, captures, characters, robots or NumPy takes, or folders that hold some",
+            ));
+        }
+        Ok((figures, options))
+    }
+}
+
+/// Returns the problems, and gives them to `on_batch` as they come.
+pub fn examine_all(
     figures: &[Vec<PathBuf>],
     options: &LoadOptions,
-    arguments: &Arguments,
+    progress: &ProgressBar,
+    on_batch: &mut dyn FnMut(&[Problem]) -> Result<(), Failure>,
 ) -> Result<Vec<Problem>, Failure> {
     let pool = rayon::ThreadPoolBuilder::new()
         .stack_size(STACK_BYTES)
         .build()
         .map_err(Failure::refused)?;
-    let progress = ProgressBar::new(figures.len() as u64);
     let (mut all, mut reported) = (Vec::new(), HashSet::new());
     for batch in figures.chunks(BATCH * pool.current_num_threads()) {
         let each = batch
@@ -103,14 +117,7 @@ fn examine_all(
             pool.install(|| each.inspect(|_| progress.inc(1)).flatten_iter().collect());
         // Many motions may share one skeleton, whose warnings should be listed only once.
         entries.retain(|entry| reported.insert(entry.summary()));
-        if !arguments.json {
-            let lines = |out: &mut dyn Write| {
-                entries
-                    .iter()
-                    .try_for_each(|entry| Ok(writeln!(out, "{entry}")?))
-            };
-            progress.suspend(|| print_if_read(lines))?;
-        }
+        on_batch(&entries)?;
         all.extend(entries);
     }
     progress.finish_and_clear();

@@ -6,13 +6,15 @@ mod text;
 use std::path::PathBuf;
 
 use manikin::check::diff::{self, Options, Report, WrongNode};
-use manikin::format::{self, Other};
+use manikin::format::{self, Loaded, Other};
 use manikin::{Frames, Scene};
 
-use crate::failure::{Failure, print_if_read, warn};
-use crate::input::{Request, note};
-use crate::posing::SceneArgs;
-use crate::shell::{self, quoted};
+use crate::cli::console::{Console, Terminal};
+use crate::cli::failure::{Failure, print_if_read};
+use crate::cli::posing::{PoseArgs, SceneArgs};
+use crate::cli::shell::{self, quoted};
+use crate::cli::text::escaped;
+pub use text::is_between_frames;
 
 #[derive(clap::Args)]
 #[command(
@@ -28,6 +30,17 @@ pub struct Arguments {
     /// A figure, another motion for the same figure, or matrices: JSON as `matrices` prints it, or lines of a name and 16 numbers; - is standard input
     #[arg(long, value_name = "OTHER", required = true, num_args = 1..)]
     against: Vec<PathBuf>,
+    #[command(flatten)]
+    comparing: CompareArgs,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    pub input: SceneArgs,
+}
+
+#[derive(clap::Args)]
+pub struct CompareArgs {
     /// How far a node's origin, or the tip of one of its unit axes, may be off [default: 0.001; more for a large figure]
     #[arg(long, value_name = "DISTANCE", value_parser = not_negative, allow_negative_numbers = true)]
     tolerance: Option<f64>,
@@ -43,108 +56,129 @@ pub struct Arguments {
     /// Let OTHER pass although it lacks nodes or frames
     #[arg(long)]
     partial: bool,
-    /// Print one JSON object
-    #[arg(long)]
-    json: bool,
-    #[command(flatten)]
-    input: SceneArgs,
+}
+
+/// The result of a comparison, ready to be printed.
+pub struct Verdict {
+    pub report: Report,
+    pub scene: Scene,
+    /// How to see the calls of the first wrong node.
+    pub trace: String,
+    pub is_partial: bool,
+}
+
+impl Verdict {
+    pub fn json(&self) -> serde_json::Value {
+        json::report(&self.report, self.scene.figure(), &self.trace)
+    }
+
+    pub fn text(&self) -> String {
+        let lines = text::lines(&self.report, &self.scene, &self.trace, self.is_partial);
+        Vec::from_iter(lines.iter().map(|line| escaped(line))).join("\n")
+    }
 }
 
 pub fn run(arguments: &Arguments) -> Result<(), Failure> {
-    let (request, posing) = (arguments.input.request(), &arguments.input.posing);
-    let mut loaded = request.load()?;
-    posing.apply(&mut loaded.scene)?;
-    let scene = &loaded.scene;
-
-    let mut options = Options::default();
-    options.tolerance = arguments.tolerance;
-    options.angle_tolerance = arguments.angle_tolerance;
-    options.frames = arguments.frames.or(posing.frames());
-    options.partial = arguments.partial;
-    for pattern in &arguments.node {
-        options.nodes.extend(scene.figure().find_nodes(pattern)?);
-    }
-
-    let mut reading = request.options.clone();
-    let other = reading.take_arguments(&arguments.against);
-    // With only `name:=value`, the figure is compared with itself under other arguments.
-    let other = if other.is_empty() {
-        &request.files
-    } else {
-        &other
-    };
-    let report = match format::load_other(&loaded, &request.files, other, &reading)? {
-        Other::Matrices(reader) => diff::matrices(
-            scene,
-            reader.map(|own| own.map_err(Failure::from)),
-            &options,
-        )?,
-        Other::Scene {
-            mut loaded,
-            is_motion,
-            delay,
-            ..
-        } => {
-            warn(&loaded.warnings);
-            note(&loaded.notes);
-            posing.apply_to_other(&mut loaded.scene, is_motion, posing.moment(scene)?)?;
-            options.delay = delay;
-            diff::scenes(scene, &loaded.scene, &options)?
+    let verdict = arguments.compare(arguments.input.request().load()?, &Terminal)?;
+    print_if_read(|out| {
+        if arguments.json {
+            crate::cli::json::write_line(out, &verdict.json())
+        } else {
+            Ok(writeln!(out, "{}", verdict.text())?)
         }
-        _ => return Err(Failure::refused("this kind of file cannot be compared")),
-    };
-    print_report(&report, scene, &request, arguments)?;
-    if report.agrees {
+    })?;
+    if verdict.report.agrees {
         Ok(())
     } else {
         Err(Failure::Reported)
     }
 }
 
-fn print_report(
-    report: &Report,
-    scene: &Scene,
-    request: &Request,
-    arguments: &Arguments,
-) -> Result<(), Failure> {
-    let wrong = report.first_wrong.as_ref();
-    let trace = wrong.map(|wrong| trace_command(wrong, scene, request, arguments));
-    let trace = trace.unwrap_or_default();
-    print_if_read(|out| {
-        if arguments.json {
-            crate::json::write_line(out, &json::report(report, scene.figure(), &trace))
-        } else {
-            let lines = text::lines(report, scene, &trace, arguments.partial);
-            (lines.iter()).try_for_each(|line| Ok(writeln!(out, "{}", crate::text::escaped(line))?))
+impl CompareArgs {
+    pub fn options(&self, scene: &Scene, posing: &PoseArgs) -> Result<Options, Failure> {
+        let mut options = Options::default();
+        options.tolerance = self.tolerance;
+        options.angle_tolerance = self.angle_tolerance;
+        options.frames = self.frames.or(posing.frames());
+        options.partial = self.partial;
+        for pattern in &self.node {
+            options.nodes.extend(scene.figure().find_nodes(pattern)?);
         }
-    })
+        Ok(options)
+    }
 }
 
-/// The command that shows the calls of the wrong node, in the same pose.
-fn trace_command(
-    wrong: &WrongNode,
-    scene: &Scene,
-    request: &Request,
-    arguments: &Arguments,
-) -> String {
-    let mut words = vec![shell::command(
-        "manikin trace",
-        &request.files,
-        &request.options,
-    )];
-    words.extend(arguments.input.posing.flags());
-    if scene.clip().is_some() {
-        words.push(if text::is_between_frames(wrong, scene) {
-            format!("--time {}", wrong.time)
+impl Arguments {
+    /// Compares what was `loaded` from FILES with the other side.
+    pub fn compare(&self, mut loaded: Loaded, console: &dyn Console) -> Result<Verdict, Failure> {
+        let (request, posing) = (self.input.request(), &self.input.posing);
+        posing.apply(&mut loaded.scene, console)?;
+        let scene = &loaded.scene;
+        let mut options = self.comparing.options(scene, posing)?;
+
+        let mut reading = request.options.clone();
+        let other = reading.take_arguments(&self.against);
+        // With only `name:=value`, the figure is compared with itself under other arguments.
+        let other = if other.is_empty() {
+            &request.files
         } else {
-            format!("--frame {}", wrong.frame)
-        });
+            &other
+        };
+        let report = match format::load_other(&loaded, &request.files, other, &reading)? {
+            Other::Matrices(reader) => diff::matrices(
+                scene,
+                reader.map(|own| own.map_err(Failure::from)),
+                &options,
+            )?,
+            Other::Scene {
+                mut loaded,
+                is_motion,
+                delay,
+                ..
+            } => {
+                console.report(&loaded.warnings, &loaded.notes);
+                posing.apply_to_other(
+                    &mut loaded.scene,
+                    is_motion,
+                    posing.moment(scene)?,
+                    console,
+                )?;
+                options.delay = delay;
+                diff::scenes(scene, &loaded.scene, &options)?
+            }
+            _ => return Err(Failure::refused("this kind of file cannot be compared")),
+        };
+        let wrong = report.first_wrong.as_ref();
+        Ok(Verdict {
+            trace: (wrong.map(|wrong| self.trace_command(wrong, scene))).unwrap_or_default(),
+            report,
+            scene: loaded.scene,
+            is_partial: options.partial,
+        })
     }
-    words.push(format!(
-        "--node {}",
-        quoted(scene.figure()[wrong.node].name())
-    ));
-    words.join(" ")
+
+    /// The command that shows the calls of the wrong node, in the same pose.
+    fn trace_command(&self, wrong: &WrongNode, scene: &Scene) -> String {
+        let request = self.input.request();
+        let mut words = vec![shell::command(
+            "manikin trace",
+            &request.files,
+            &request.options,
+        )];
+        words.extend(self.input.posing.flags());
+        if scene.clip().is_some() {
+            words.push(if is_between_frames(wrong, scene) {
+                format!("--time {}", wrong.time)
+            } else {
+                format!("--frame {}", wrong.frame)
+            });
+        }
+        words.push(format!(
+            "--node {}",
+            quoted(scene.figure()[wrong.node].name())
+        ));
+        words.join(" ")
+    }
 }
 
 fn not_negative(text: &str) -> Result<f64, &'static str> {

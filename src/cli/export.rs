@@ -1,14 +1,16 @@
 //! `manikin export`.
 
+use std::path::PathBuf;
+
 use manikin::format::LoadOptions;
 use manikin::format::export::{self, EXTENSIONS, ExportOptions};
 use manikin::{Direction, Frames};
 
-use crate::batch::{Outcome, OutputArgs, Task};
-use crate::failure::{Failure, warn};
-use crate::input::{Request, positive};
-use crate::posing::SceneArgs;
-use crate::progress::with_progress;
+use crate::cli::batch::{Outcome, OutputArgs, Task};
+use crate::cli::console::{Console, Terminal};
+use crate::cli::failure::Failure;
+use crate::cli::input::{Request, positive};
+use crate::cli::posing::{PoseArgs, SceneArgs};
 
 const EXAMPLES: &str = "\
 The extension of OUT picks the format: glb (a folder's default), bvh, npz, csv or toml;
@@ -30,6 +32,14 @@ Examples:
 pub struct Arguments {
     #[command(flatten)]
     destination: OutputArgs,
+    #[command(flatten)]
+    writing: ExportArgs,
+    #[command(flatten)]
+    input: SceneArgs,
+}
+
+#[derive(clap::Args)]
+pub struct ExportArgs {
     /// Only these frames: 10-99, 0-99x5 (every fifth) or all [default: all]
     #[arg(
         long,
@@ -54,8 +64,6 @@ pub struct Arguments {
     /// The columns of a csv: named, or bare, with no header or times: xyz, xyzw, then the joints in the file's order
     #[arg(long, default_value = "named", help_heading = "Writing")]
     layout: Layout,
-    #[command(flatten)]
-    input: SceneArgs,
 }
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -64,50 +72,40 @@ enum Layout {
     Bare,
 }
 
+/// Where the contents of an exported file come from.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Method {
+    /// The scene.
+    Save,
+    /// The text of the one file that was read, with its comments, if that is a rig. Otherwise the scene.
+    CopyRig,
+    /// The text of a xacro file.
+    ExpandXacro,
+}
+
+/// Every extension that is written.
+pub fn extensions() -> Vec<&'static str> {
+    [EXTENSIONS, &["urdf"]].concat()
+}
+
 pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     let Arguments {
-        destination, input, ..
+        destination,
+        writing,
+        input,
     } = arguments;
     let request = input.request();
-    let extension = destination.extension(&request, &[EXTENSIONS, &["urdf"]].concat())?;
-    if arguments.scale.is_some() && !export::can_scale(&extension) {
-        let scalable: Vec<&str> = EXTENSIONS
-            .iter()
-            .copied()
-            .filter(|known| export::can_scale(known))
-            .collect();
-        let message = format!(
-            "--scale is for {}; leave it out for {extension}",
-            scalable.join(", ")
-        );
-        return Err(Failure::Usage(message));
+    let extension = destination.extension(&request, &extensions())?;
+    let (options, method) = writing.plan(&extension, &request, &input.posing)?;
+    if method == Method::ExpandXacro {
+        return destination.run_on_files(&request, "urdf", |files, output| {
+            let file = xacro_among(files)?;
+            Terminal.write(output, &mut |_| {
+                export::expand_xacro(file, output, &request.options)
+            })?;
+            Ok(Outcome::Written)
+        });
     }
-    let mut options = ExportOptions::default();
-    options.frames = arguments.frames.or(input.posing.frames());
-    options.fps = arguments.fps;
-    options.scale = arguments.scale;
-    options.to_up = arguments.to_up;
-    options.bare = arguments.layout == Layout::Bare;
-    if export::is_diagram(&extension) && asks_for_motion(arguments, &request, &options) {
-        return Err(Failure::Usage(
-            "a diagram shows the whole tree, and no pose or motion; leave out the flags for those"
-                .to_owned(),
-        ));
-    }
-    if extension == "urdf" {
-        return expand(arguments, &request, &options);
-    }
-    // Only these flags for reading leave a rig as it is written.
-    let mut neutral = LoadOptions::default();
-    neutral.packages.clone_from(&request.options.packages);
-    neutral.overlaid = request.options.overlaid;
-    let keeps_text = extension == "toml"
-        && options.frames.is_none()
-        && options.fps.is_none()
-        && options.to_up.is_none()
-        && !options.bare
-        && !input.posing.changes_anything()
-        && request.options == neutral;
     destination.run(&request, &input.posing, &extension, false, |task| {
         let Task {
             scene,
@@ -116,43 +114,65 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
             ..
         } = task;
         scene.select(options.frames.unwrap_or(Frames::ALL))?;
-        let warnings = with_progress(output, |watch| match &files[..] {
-            [rig] if keeps_text && export::copy_rig(rig, output)? => Ok(Vec::new()),
+        Terminal.write(output, &mut |watch| match &files[..] {
+            [rig] if method == Method::CopyRig && export::copy_rig(rig, output)? => Ok(Vec::new()),
             _ => export::save(scene, output, &options, watch),
         })?;
-        warn(&warnings);
         Ok(Outcome::Written)
     })
 }
 
-/// Whether any flag poses the figure, makes a clip, or says how to write one.
-fn asks_for_motion(arguments: &Arguments, request: &Request, options: &ExportOptions) -> bool {
-    let makes_clips = !(request.options.motion.is_empty() && request.options.edits.is_empty());
-    *options != ExportOptions::default() || arguments.input.posing.changes_anything() || makes_clips
+pub fn xacro_among(files: &[PathBuf]) -> Result<&PathBuf, Failure> {
+    match files {
+        [file] => Ok(file),
+        _ => Err(Failure::refused(
+            "a URDF is written from one xacro file; name only that",
+        )),
+    }
 }
 
-/// Writes the URDF that xacro expands to.
-fn expand(
-    arguments: &Arguments,
-    request: &Request,
-    options: &ExportOptions,
-) -> Result<(), Failure> {
-    if asks_for_motion(arguments, request, options) {
-        return Err(Failure::Usage(
-            "a URDF holds no pose or motion; leave out the flags for those".to_owned(),
-        ));
+impl ExportArgs {
+    /// How to write a file with this `extension`, if the flags suit it.
+    pub fn plan(
+        &self,
+        extension: &str,
+        request: &Request,
+        posing: &PoseArgs,
+    ) -> Result<(ExportOptions, Method), Failure> {
+        let usage = |message: &str| Err(Failure::Usage(message.to_owned()));
+        if self.scale.is_some() && !export::can_scale(extension) {
+            let scalable = EXTENSIONS.iter().filter(|known| export::can_scale(known));
+            let scalable = Vec::from_iter(scalable.copied()).join(", ");
+            return usage(&format!(
+                "--scale is for {scalable}; leave it out for {extension}"
+            ));
+        }
+        let mut options = ExportOptions::default();
+        options.frames = self.frames.or(posing.frames());
+        options.fps = self.fps;
+        options.scale = self.scale;
+        options.to_up = self.to_up;
+        options.bare = self.layout == Layout::Bare;
+        let asks_for_motion = options != ExportOptions::default()
+            || posing.changes_anything()
+            || request.makes_clips();
+        // Only these flags for reading leave a rig as it is written.
+        let mut neutral = LoadOptions::default();
+        neutral.packages.clone_from(&request.options.packages);
+        neutral.overlaid = request.options.overlaid;
+        let method = match extension {
+            _ if asks_for_motion && export::is_diagram(extension) => {
+                return usage(
+                    "a diagram shows the whole tree, and no pose or motion; leave out the flags for those",
+                );
+            }
+            "urdf" if asks_for_motion => {
+                return usage("a URDF holds no pose or motion; leave out the flags for those");
+            }
+            "urdf" => Method::ExpandXacro,
+            "toml" if !asks_for_motion && request.options == neutral => Method::CopyRig,
+            _ => Method::Save,
+        };
+        Ok((options, method))
     }
-    arguments
-        .destination
-        .run_on_files(request, "urdf", |files, output| {
-            let [file] = files else {
-                return Err(Failure::refused(
-                    "a URDF is written from one xacro file; name only that",
-                ));
-            };
-            warn(&with_progress(output, |_| {
-                export::expand_xacro(file, output, &request.options)
-            })?);
-            Ok(Outcome::Written)
-        })
 }

@@ -2,9 +2,8 @@
 
 use std::fmt::Display;
 use std::io::{self, BufWriter, Write};
-use std::process::ExitCode;
 
-use crate::text::escaped;
+use crate::cli::text::escaped;
 use manikin::check::diff::DiffError;
 use manikin::format::Diagnostic;
 use manikin::{FrameError, UnknownName};
@@ -34,15 +33,15 @@ impl Failure {
     }
 
     /// Prints the error, and returns the exit code.
-    pub fn report(self) -> ExitCode {
+    pub fn report(self) -> u8 {
         match &self {
-            _ if self.is_closed_pipe() => return ExitCode::SUCCESS,
+            _ if self.is_closed_pipe() => return 0,
             Self::Output(error) => say(format_args!("error: cannot write the output: {error}")),
             Self::File(diagnostic) => diagnostic.report("error").lines().for_each(say),
             Self::Refused(message) | Self::Usage(message) => say(format_args!("error: {message}")),
             Self::Reported => {}
         }
-        ExitCode::from(if matches!(self, Self::Usage(_)) { 2 } else { 1 })
+        if matches!(self, Self::Usage(_)) { 2 } else { 1 }
     }
 }
 
@@ -105,10 +104,4 @@ pub fn print_if_read(
 /// Writes one line to stderr, with control characters escaped. Unlike `eprintln!`, it does not panic if stderr is closed.
 pub fn say(line: impl Display) {
     let _ = writeln!(io::stderr(), "{}", escaped(&line.to_string()));
-}
-
-pub fn warn(warnings: &[Diagnostic]) {
-    for warning in warnings {
-        say(format_args!("warning: {warning}"));
-    }
 }

@@ -7,10 +7,10 @@ use std::io::{self, Write};
 use manikin::{ChannelId, Clip, MatrixStack, Motion, NodeId, Pose, Scene};
 use serde::Serialize;
 
-use crate::failure::{Failure, print};
-use crate::json::{self, NodeFields, Number};
-use crate::posing::{Moment, SceneArgs};
-use crate::text::{counted, decimals_for, escaped, rounded, short};
+use crate::cli::failure::{Failure, print};
+use crate::cli::json::{self, NodeFields, Number};
+use crate::cli::posing::{Moment, SceneArgs};
+use crate::cli::text::{counted, decimals_for, escaped, rounded, short};
 use matching::MatchInfo;
 
 #[derive(clap::Args)]
@@ -28,7 +28,7 @@ pub struct Arguments {
 }
 
 #[derive(Serialize)]
-struct Info<'a> {
+pub struct Info<'a> {
     clip: Option<&'a str>,
     frame: u64,
     time: f64,
@@ -98,7 +98,7 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
 }
 
 impl<'a> Info<'a> {
-    fn of(scene: &'a Scene, Moment { frame, time }: Moment) -> Result<Self, Failure> {
+    pub fn of(scene: &'a Scene, Moment { frame, time }: Moment) -> Result<Self, Failure> {
         let (figure, pose) = (scene.figure(), scene.pose_at(time));
         let (mut nodes, mut finite) = (Vec::new(), Ok(()));
         let mut depths = vec![0; figure.nodes().len()];

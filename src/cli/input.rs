@@ -5,10 +5,10 @@ use std::path::PathBuf;
 use manikin::format::{self, LoadOptions, Loaded, QuaternionOrder};
 use manikin::{AngleUnit, Direction, Edit};
 
-use crate::failure::{Failure, say, warn};
-use crate::motion::MotionArgs;
-use crate::progress::retargeting_bar;
-use crate::text::escaped;
+use crate::cli::console::{Console, Terminal};
+use crate::cli::failure::Failure;
+use crate::cli::motion::MotionArgs;
+use crate::cli::progress::retargeting_bar;
 
 pub const FILES_HELP: &str = "rig.toml, take.bvh, skeleton.asf motion.amc, hero.glb, .vrm or .fbx, amass.npz, body.npz amass.npz, joints.npy, \
     robot.urdf, robot.xacro name:=value or model.xml (MJCF); \
@@ -66,7 +66,7 @@ enum Order {
 }
 
 /// The files that were named, and how to read them.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Request {
     pub files: Vec<PathBuf>,
     pub options: LoadOptions,
@@ -77,6 +77,11 @@ impl Request {
         (self.options.edits.iter()).any(|edit| matches!(edit, Edit::Join { .. }))
     }
 
+    /// Whether it asks for a motion or for edits.
+    pub fn makes_clips(&self) -> bool {
+        !(self.options.motion.is_empty() && self.options.edits.is_empty())
+    }
+
     /// The files of the figures, and then those of the motions that they are given.
     pub fn all_files(&self) -> Vec<PathBuf> {
         [&self.files[..], &self.options.motion].concat()
@@ -85,8 +90,7 @@ impl Request {
     /// Reads the files, and prints their warnings and notes.
     pub fn load(&self) -> Result<Loaded, Failure> {
         let loaded = format::load_watched(&self.files, &self.options, retargeting_bar())?;
-        warn(&loaded.warnings);
-        note(&loaded.notes);
+        Terminal.report(&loaded.warnings, &loaded.notes);
         Ok(loaded)
     }
 }
@@ -118,12 +122,6 @@ impl LoadArgs {
             files: options.take_arguments(words),
             options,
         }
-    }
-}
-
-pub fn note(notes: &[String]) {
-    for note in notes {
-        say(format_args!("note: {}", escaped(note)));
     }
 }
 

@@ -6,7 +6,7 @@ use manikin::glam::{DVec3, Mat4, Vec3};
 use manikin::{Figure, Node, NodeKind};
 use serde::Serialize;
 
-use crate::failure::Failure;
+use crate::cli::failure::Failure;
 
 /// The fields that say which node an object is about.
 #[derive(Serialize)]

@@ -1,14 +1,14 @@
 //! `manikin matrices`: every node's matrix, frame by frame.
 
 use manikin::glam::{DVec3, EulerRot, Mat4};
-use manikin::{AngleUnit, Frames, MatrixStack, NodeId, Pose, Scene, Space};
+use manikin::{AngleUnit, MatrixStack, Scene};
 use rayon::prelude::*;
 use serde::Serialize;
 
-use crate::failure::{Failure, print};
-use crate::input::positive;
-use crate::json::{self, NodeFields, Number};
-use crate::posing::SceneArgs;
+use crate::cli::failure::{Failure, print};
+use crate::cli::json::{self, NodeFields, Number};
+use crate::cli::posing::SceneArgs;
+use crate::cli::selection::{Selection, SelectionArgs};
 
 /// About how many matrices one thread formats before its text is written out.
 const MATRICES_PER_JOB: usize = 8192;
@@ -21,30 +21,14 @@ const BYTES_PER_POSITION: usize = 36;
   manikin matrices take.bvh --frames all --csv
   manikin matrices robot.urdf run.mcap --node tool0 --relative-to base_link --csv --rotation quat --fps 100")]
 pub struct Arguments {
-    /// Several frames: 10-99, 0-99x5 (every fifth) or all
-    #[arg(long, value_name = "RANGE", conflicts_with_all = ["frame", "time"])]
-    frames: Option<Frames>,
-    /// Print only this node; * is a wildcard; repeatable
-    #[arg(long, value_name = "NAME", allow_hyphen_values = true)]
-    node: Vec<String>,
+    #[command(flatten)]
+    selecting: SelectionArgs,
     /// Print positions as CSV, one row per frame
     #[arg(long)]
     csv: bool,
     /// With --csv, add rotations: quat for qx, qy, qz, qw; rpy for roll, pitch, yaw (radians for a robot)
     #[arg(long, value_name = "FORM", requires = "csv")]
     rotation: Option<Rotation>,
-    /// Give each matrix in the coordinates of this node, and not the world's
-    #[arg(long, value_name = "NODE", allow_hyphen_values = true)]
-    relative_to: Option<String>,
-    /// Give each matrix in the coordinates of its node's parent
-    #[arg(long, conflicts_with = "relative_to")]
-    local: bool,
-    /// Resample the frames at this rate, at the same playback speed [default frames: all]
-    #[arg(long, value_parser = positive, conflicts_with_all = ["frame", "time"])]
-    fps: Option<f64>,
-    /// Multiply all positions: 0.01 converts centimetres to metres
-    #[arg(long, value_name = "FACTOR", value_parser = positive)]
-    scale: Option<f64>,
     #[command(flatten)]
     input: SceneArgs,
 }
@@ -99,37 +83,12 @@ struct NodeObject<'a> {
 
 pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     let scene = arguments.input.scene()?;
-    let asked = arguments.frames.or(arguments.input.posing.frames());
-    let frames =
-        scene.select(asked.unwrap_or(arguments.fps.map_or(Frames::from(0), |_| Frames::ALL)))?;
-    let too_many = || {
-        Failure::refused(
-            "that exceeds the limit of 2^31 frames; choose fewer frames, or fewer a second",
-        )
-    };
-    let mut moments: Box<dyn Iterator<Item = (u64, f64)>> = match arguments.fps {
-        None => Box::new(frames.iter().zip(frames.times(scene.fps()))),
-        Some(fps) => Box::new((0..).zip(scene.resampled_times(frames, fps).ok_or_else(too_many)?)),
-    };
-    let space = match &arguments.relative_to {
-        Some(name) => Space::Node(scene.figure().find_node(name)?),
-        None if arguments.local => Space::Parent,
-        None => Space::World,
-    };
-    let mut nodes = Vec::new();
-    for pattern in &arguments.node {
-        nodes.extend(scene.figure().find_nodes(pattern)?);
-    }
-    if nodes.is_empty() {
-        scene
-            .figure()
-            .rest_pose()
-            .traverse(&mut MatrixStack::new(), |node, _| nodes.push(node.id()));
-    }
+    let selecting = &arguments.selecting;
+    let mut moments =
+        selecting.moments(&scene, selecting.range(&scene, &arguments.input.posing)?)?;
     let printer = Printer {
         scene: &scene,
-        nodes,
-        space,
+        selection: selecting.selection(scene.figure())?,
         arguments,
     };
     let frames_per_job = MATRICES_PER_JOB.div_ceil(scene.figure().nodes().len().max(1));
@@ -161,14 +120,14 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
 
 struct Printer<'a> {
     scene: &'a Scene,
-    nodes: Vec<NodeId>,
-    space: Space,
+    selection: Selection,
     arguments: &'a Arguments,
 }
 
 impl Printer<'_> {
     fn csv_header(&self) -> Vec<u8> {
         let names = self
+            .selection
             .nodes
             .iter()
             .map(|&node| self.scene.figure()[node].name());
@@ -206,11 +165,12 @@ impl Printer<'_> {
         let figure = self.scene.figure();
         let (mut pose, mut stack) = (figure.rest_pose(), MatrixStack::new());
         let mut matrices = vec![Mat4::IDENTITY; figure.nodes().len()];
-        let mut text = Vec::with_capacity(moments.len() * self.nodes.len() * BYTES_PER_POSITION);
+        let mut text =
+            Vec::with_capacity(moments.len() * self.selection.nodes.len() * BYTES_PER_POSITION);
         for &(frame, time) in moments {
             self.scene.apply_at(time, &mut pose);
-            let far = self.place(&pose, &mut stack, &mut matrices);
-            let placed = self.nodes.iter().map(|&node| {
+            let far = self.selection.place(&pose, &mut stack, &mut matrices);
+            let placed = self.selection.nodes.iter().map(|&node| {
                 (
                     &figure[node],
                     matrices[node.index()],
@@ -243,29 +203,6 @@ impl Printer<'_> {
             }
         }
         Ok(text)
-    }
-
-    /// Fills `matrices`, and returns their positions in `f64` if `f32` would lose their digits.
-    fn place(
-        &self,
-        pose: &Pose,
-        stack: &mut MatrixStack,
-        matrices: &mut [Mat4],
-    ) -> Option<Vec<DVec3>> {
-        if self.space == Space::World && self.arguments.scale.is_none() {
-            pose.traverse(stack, |node, matrix| matrices[node.id().index()] = matrix);
-            return pose.far_positions();
-        }
-        let mut positions = Vec::new();
-        for (matrix, exact) in matrices.iter_mut().zip(pose.matrices_in(self.space)) {
-            let position = exact.w_axis.truncate() * self.arguments.scale.unwrap_or(1.0);
-            *matrix = Mat4 {
-                w_axis: position.as_vec3().extend(1.0),
-                ..exact.as_mat4()
-            };
-            positions.push(position);
-        }
-        pose.far_positions().map(|_| positions)
     }
 
     fn csv_row(

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use manikin::Edit;
 use manikin::format::LoadOptions;
 
-use crate::text::seconds;
+use crate::cli::text::seconds;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Retargeting and editing")]

@@ -5,10 +5,11 @@ use std::path::PathBuf;
 use manikin::glam::{DQuat, DVec3, DVec4, EulerRot, Quat, Vec3};
 use manikin::{Frames, Motion, Scene};
 
-use crate::failure::{Failure, say};
-use crate::input::{FILES_HELP, LoadArgs, Request};
-use crate::shell::quoted;
-use crate::text::seconds;
+use crate::cli::console::{Console, Terminal};
+use crate::cli::failure::Failure;
+use crate::cli::input::{FILES_HELP, LoadArgs, Request};
+use crate::cli::shell::quoted;
+use crate::cli::text::seconds;
 
 /// Files, and how to read and pose them.
 #[derive(clap::Args)]
@@ -29,7 +30,7 @@ impl SceneArgs {
     /// Loads the scene and applies the posing flags.
     pub fn scene(&self) -> Result<Scene, Failure> {
         let mut scene = self.request().load()?.scene;
-        self.posing.apply(&mut scene)?;
+        self.posing.apply(&mut scene, &Terminal)?;
         Ok(scene)
     }
 }
@@ -92,13 +93,13 @@ impl PoseArgs {
     }
 
     /// Applies the flags to `scene`, and checks that the requested frame exists.
-    pub fn apply(&self, scene: &mut Scene) -> Result<(), Failure> {
+    pub fn apply(&self, scene: &mut Scene, console: &dyn Console) -> Result<(), Failure> {
         if let Some(name) = &self.clip {
             scene.play(scene.find_clip(name)?);
         }
         let moment = self.moment(scene)?;
         for setting in &self.set {
-            setting.apply(scene)?;
+            setting.apply(scene, console)?;
         }
         for (patterns, hidden) in [(&self.hide, true), (&self.show, false)] {
             for pattern in patterns {
@@ -109,7 +110,7 @@ impl PoseArgs {
                     .for_each(|node| scene.set_hidden(node, hidden));
             }
         }
-        self.apply_goals(scene, moment)
+        self.apply_goals(scene, moment, console)
     }
 
     /// Poses the other side of a comparison in the same way. A motion that was named keeps playing.
@@ -118,12 +119,13 @@ impl PoseArgs {
         scene: &mut Scene,
         is_motion: bool,
         moment: Moment,
+        console: &dyn Console,
     ) -> Result<(), Failure> {
         if let Some(name) = self.clip.as_ref().filter(|_| !is_motion) {
             match (scene.find_clip(name), scene.clip()) {
                 (Ok(clip), _) => scene.play(clip),
-                (Err(_), Some(own)) => say(format_args!(
-                    "note: the other side has no clip \"{name}\", so it plays \"{}\"",
+                (Err(_), Some(own)) => console.note(&format!(
+                    "the other side has no clip \"{name}\", so it plays \"{}\"",
                     own.name()
                 )),
                 (Err(_), None) => {}
@@ -131,15 +133,15 @@ impl PoseArgs {
         }
         let has_a_choice = self.clip.is_none() && !is_motion && scene.clips().nth(1).is_some();
         if let Some(own) = scene.clip().filter(|_| has_a_choice) {
-            say(format_args!(
-                "note: the other side plays its clip \"{}\"; --clip chooses another",
+            console.note(&format!(
+                "the other side plays its clip \"{}\"; --clip chooses another",
                 own.name()
             ));
         }
         for setting in &self.set {
-            setting.apply(scene)?;
+            setting.apply(scene, console)?;
         }
-        self.apply_goals(scene, moment)
+        self.apply_goals(scene, moment, console)
     }
 
     /// `--clip`, `--set` and `--reach` as they were given, for another command line.
@@ -184,7 +186,12 @@ impl PoseArgs {
                 && self.show.is_empty())
     }
 
-    fn apply_goals(&self, scene: &mut Scene, moment: Moment) -> Result<(), Failure> {
+    fn apply_goals(
+        &self,
+        scene: &mut Scene,
+        moment: Moment,
+        console: &dyn Console,
+    ) -> Result<(), Failure> {
         let mut nodes = Vec::new();
         for Goal {
             node,
@@ -219,7 +226,7 @@ impl PoseArgs {
                 let angle = degrees
                     .map(|degrees| format!(", angle left {degrees:.3} degrees"))
                     .unwrap_or_default();
-                say(format_args!(
+                console.remark(&format!(
                     "reach {}: distance left {distance:.6}{angle} at {when}",
                     goal.node
                 ));
@@ -230,7 +237,7 @@ impl PoseArgs {
 }
 
 impl Setting {
-    fn apply(&self, scene: &mut Scene) -> Result<(), Failure> {
+    fn apply(&self, scene: &mut Scene, console: &dyn Console) -> Result<(), Failure> {
         let (figure, name) = (scene.figure(), &self.channel);
         let channel = figure.find_channel(name)?;
         if let Some(leader) = figure
@@ -253,8 +260,8 @@ impl Setting {
             } else {
                 ""
             };
-            say(format_args!(
-                "warning: {name} stops at its limit of {}{unit}, short of {}",
+            console.warn(&format!(
+                "{name} stops at its limit of {}{unit}, short of {}",
                 limit as f32, self.value as f32
             ));
         }

@@ -9,8 +9,8 @@ use std::time::Duration;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use signal_hook::{consts, flag};
 
-use crate::failure::say;
-use crate::text::escaped;
+use crate::cli::failure::say;
+use crate::cli::text::escaped;
 
 /// The conventional exit code after Ctrl-C.
 const INTERRUPTED: i32 = 130;

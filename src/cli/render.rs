@@ -6,15 +6,15 @@ use std::path::{Path, PathBuf};
 
 use manikin::film::{self, EXTENSIONS, FilmOptions};
 use manikin::render::Renderer;
-use manikin::{Frames, Shot};
+use manikin::{DrawList, FrameRange, Frames, Scene, Shot};
 
-use crate::batch::{Outcome, OutputArgs, Task};
-use crate::failure::{Failure, say, warn};
-use crate::input::positive;
-use crate::posing::SceneArgs;
-use crate::progress::with_progress;
-use crate::threads::at_once;
-use crate::viewing::{self, ViewArgs};
+use crate::cli::batch::{Outcome, OutputArgs, Task};
+use crate::cli::console::{Console, Terminal};
+use crate::cli::failure::Failure;
+use crate::cli::input::positive;
+use crate::cli::posing::SceneArgs;
+use crate::cli::threads::at_once;
+use crate::cli::viewing::{self, ViewArgs};
 
 const PICTURE_SIZE: [u32; 2] = [1280, 720];
 const GIF_SIZE: [u32; 2] = [640, 480];
@@ -39,20 +39,18 @@ pub struct Arguments {
     #[command(flatten)]
     filming: FilmArgs,
     #[command(flatten)]
-    viewing: ViewArgs,
-    #[command(flatten)]
     input: SceneArgs,
 }
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Filming")]
-struct FilmArgs {
+pub struct FilmArgs {
     /// The width and the height in pixels [default: 1280x720; 640x480 for a GIF]
     #[arg(long, value_name = "WxH", value_parser = viewing::size)]
     size: Option<[u32; 2]>,
     /// Only these frames: 10-99, 0-99x5 (every fifth) or all [default: all, in a film]
     #[arg(long, value_name = "RANGE", conflicts_with_all = ["frame", "time"])]
-    frames: Option<Frames>,
+    pub frames: Option<Frames>,
     /// The frame rate of a GIF or an MP4; the playback speed does not change
     #[arg(long, value_parser = positive)]
     fps: Option<f64>,
@@ -67,7 +65,9 @@ struct FilmArgs {
     transparent: bool,
     /// Draw on this graphics device, counted from 0, and say its name [default: the first that works]
     #[arg(long, value_name = "N")]
-    device: Option<usize>,
+    pub device: Option<usize>,
+    #[command(flatten)]
+    viewing: ViewArgs,
 }
 
 pub fn run(arguments: &Arguments) -> Result<(), Failure> {
@@ -75,39 +75,17 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
         destination,
         filming,
         input,
-        ..
     } = arguments;
     let mut request = input.request();
-    request.options.physics = arguments.viewing.needs_physics();
+    request.options.physics = filming.viewing.needs_physics();
     let extension = destination.extension(&request, EXTENSIONS)?;
     filming.check(&extension)?;
 
     let numbers_files = extension == "png" && filming.is_a_film();
-    let shot_of = |task: &Task| -> Result<Shot, Failure> {
-        let mut view = arguments.viewing.view();
-        view.transparent = filming.transparent;
-        let usual_size = if extension == "gif" {
-            GIF_SIZE
-        } else {
-            PICTURE_SIZE
-        };
-        // A GIF has no partial transparency, so it cannot show a shadow on a transparent
-        // background.
-        view.shadows &= !(filming.transparent && extension == "gif");
-        let shot = Shot::new(task.scene.clone(), view, filming.size.unwrap_or(usual_size))?;
-
-        if request.options.physics && !shot.shows_physics() {
-            say("warning: the figure has no collision shapes or inertia to show");
-        }
-        Ok(shot)
-    };
+    let shot_of = |task: &Task| filming.shot(&task.scene, &extension, &Terminal);
     // Starting OpenGL takes longer than reading most figures, so both are done at once.
     let (renderer, single) = at_once(
-        || {
-            filming
-                .device
-                .map_or_else(Renderer::new, Renderer::on_device)
-        },
+        || filming.open_renderer(),
         || {
             let task = destination.single_task(&request, &input.posing)?;
             task.map(|task| shot_of(&task).map(|shot| (shot, task)))
@@ -115,13 +93,12 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
         },
     )?;
     // The system frees its memory at the exit, sooner than the driver would.
-    let mut renderer = ManuallyDrop::new(renderer.map_err(Failure::refused)?);
-    filming.name_device(&renderer);
+    let mut renderer = ManuallyDrop::new(renderer?);
+    filming.name_device(&renderer, &Terminal);
 
     let frames = filming.frames.or(input.posing.frames());
-    let mut write = |shot: &Shot, task: &Task| match extension.as_str() {
-        "png" => filming.write_pngs(&mut renderer, shot, task, frames),
-        _ => filming.write_film(&mut renderer, shot, task.output, frames),
+    let mut write = |shot: &Shot, task: &Task| {
+        filming.write(&mut renderer, shot, task, &extension, frames, &Terminal)
     };
     match single? {
         Some((shot, task)) => write(&shot, &task).map(drop),
@@ -132,19 +109,46 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
 }
 
 impl FilmArgs {
-    fn name_device(&self, renderer: &Renderer) {
+    pub fn open_renderer(&self) -> Result<Renderer, Failure> {
+        (self.device.map_or_else(Renderer::new, Renderer::on_device)).map_err(Failure::refused)
+    }
+
+    pub fn name_device(&self, renderer: &Renderer, console: &dyn Console) {
         let name = renderer.device_name();
         if let Some(failure) = renderer.passed_over() {
-            say(format_args!(
-                "warning: a graphics device failed: {}; drawing with {name}",
-                failure.cause()
+            let cause = failure.cause();
+            console.warn(&format!(
+                "a graphics device failed: {cause}; drawing with {name}"
             ));
         } else if self.device.is_some() || std::io::stderr().is_terminal() {
-            say(format_args!("drawing with {name}"));
+            console.remark(&format!("drawing with {name}"));
         }
     }
 
-    fn check(&self, extension: &str) -> Result<(), Failure> {
+    pub fn shot(
+        &self,
+        scene: &Scene,
+        extension: &str,
+        console: &dyn Console,
+    ) -> Result<Shot, Failure> {
+        let mut view = self.viewing.view();
+        view.transparent = self.transparent;
+        let usual_size = if extension == "gif" {
+            GIF_SIZE
+        } else {
+            PICTURE_SIZE
+        };
+        // A GIF has no partial transparency, so it cannot show a shadow on a transparent
+        // background.
+        view.shadows &= !(self.transparent && extension == "gif");
+        let shot = Shot::new(scene.clone(), view, self.size.unwrap_or(usual_size))?;
+        if self.viewing.needs_physics() && !shot.shows_physics() {
+            console.warn("the figure has no collision shapes or inertia to show");
+        }
+        Ok(shot)
+    }
+
+    pub fn check(&self, extension: &str) -> Result<(), Failure> {
         let message = match extension {
             "gif" | "mp4" if self.strobe.is_some() => "--strobe makes one still; write a PNG",
             "mp4" if self.transparent => {
@@ -158,39 +162,58 @@ impl FilmArgs {
         Err(Failure::Usage(message.to_owned()))
     }
 
-    fn is_a_film(&self) -> bool {
+    pub fn is_a_film(&self) -> bool {
         self.strobe.is_none() && (self.frames.is_some() || self.turntable)
     }
 
-    fn write_pngs(
+    /// One picture of `range`: the strobe if one is asked for, and otherwise its first frame.
+    pub fn still(&self, shot: &Shot, range: FrameRange) -> DrawList {
+        match self.strobe {
+            Some(poses) => shot.strobe(range, poses),
+            None => shot.draw_list(range.start(shot.scene().fps())),
+        }
+    }
+
+    pub fn write(
         &self,
         renderer: &mut Renderer,
         shot: &Shot,
         task: &Task,
+        extension: &str,
         frames: Option<Frames>,
+        console: &dyn Console,
     ) -> Result<Outcome, Failure> {
         let range = task.scene.select(frames.unwrap_or(Frames::ALL))?;
-        let list = match (self.strobe, self.pattern(task)) {
-            (Some(poses), _) => shot.strobe(range, poses),
-            (None, None) => shot.draw_list(range.start(task.scene.fps())),
-            (None, Some(pattern)) => {
-                // A turntable may have more pictures than the clip has frames, so it is never skipped.
-                let files = range
-                    .iter()
-                    .filter_map(|frame| Some((frame, film::numbered(&pattern, frame)?)));
-                let done = task.frames_done(files, !self.turntable)?;
-                if done.is_empty() {
-                    return self.write_film(renderer, shot, &pattern, frames);
-                }
-                let mut outcome = Outcome::Skipped;
-                for frame in range.iter().filter(|frame| !done.contains(frame)) {
-                    outcome = self.write_film(renderer, shot, &pattern, Some(frame.into()))?;
-                }
-                return Ok(outcome);
-            }
+        let mut film = |path: &Path, frames| {
+            let mut options = FilmOptions::default();
+            (options.frames, options.fps, options.turntable) = (frames, self.fps, self.turntable);
+            console.write(path, &mut |watch| {
+                film::save(renderer, shot, path, &options, watch)
+            })
         };
-        let picture = renderer.render(&list).map_err(Failure::refused)?;
-        with_progress(task.output, |_| film::write_png(&picture, task.output))?;
+        if extension != "png" {
+            film(task.output, frames)?;
+        } else if let Some(pattern) = self.pattern(task).filter(|_| self.strobe.is_none()) {
+            // A turntable may have more pictures than the clip has frames, so it is never skipped.
+            let files = range
+                .iter()
+                .filter_map(|frame| Some((frame, film::numbered(&pattern, frame)?)));
+            let done = task.frames_done(files, !self.turntable)?;
+            if done.is_empty() {
+                film(&pattern, frames)?;
+            } else if done.len() as u64 == range.count() {
+                return Ok(Outcome::Skipped);
+            } else {
+                for frame in range.iter().filter(|frame| !done.contains(frame)) {
+                    film(&pattern, Some(frame.into()))?;
+                }
+            }
+        } else {
+            let picture = (renderer.render(&self.still(shot, range))).map_err(Failure::refused)?;
+            console.write(task.output, &mut |_| {
+                film::write_png(&picture, task.output).map(|()| Vec::new())
+            })?;
+        }
         Ok(Outcome::Written)
     }
 
@@ -205,21 +228,5 @@ impl FilmArgs {
         name.push("_####.");
         name.push(output.extension()?);
         self.is_a_film().then(|| output.with_file_name(name))
-    }
-
-    fn write_film(
-        &self,
-        renderer: &mut Renderer,
-        shot: &Shot,
-        path: &Path,
-        frames: Option<Frames>,
-    ) -> Result<Outcome, Failure> {
-        shot.scene().select(frames.unwrap_or(Frames::ALL))?;
-        let mut options = FilmOptions::default();
-        (options.frames, options.fps, options.turntable) = (frames, self.fps, self.turntable);
-        warn(&with_progress(path, |watch| {
-            film::save(renderer, shot, path, &options, watch)
-        })?);
-        Ok(Outcome::Written)
     }
 }

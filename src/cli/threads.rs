@@ -2,7 +2,7 @@
 
 use std::{panic, thread};
 
-use crate::failure::Failure;
+use crate::cli::failure::Failure;
 
 /// Workers get as much stack as the main thread, so that any file that loads there loads here.
 pub const STACK_BYTES: usize = 8 << 20;

@@ -4,13 +4,13 @@ use std::collections::HashSet;
 use std::io::Write;
 
 use manikin::glam::DVec3;
-use manikin::{Call, Figure, MatrixStack, NodeId, Pose, Step, Transform};
+use manikin::{Call, Figure, MatrixStack, NodeId, Pose, Scene, Step, Transform};
 use serde::Serialize;
 
-use crate::failure::{Failure, print, say};
-use crate::json::{self, Number};
-use crate::posing::{Moment, SceneArgs};
-use crate::text::{decimals_for, escaped, rounded};
+use crate::cli::failure::{Failure, print, say};
+use crate::cli::json::{self, Number};
+use crate::cli::posing::{Moment, SceneArgs};
+use crate::cli::text::{decimals_for, escaped, rounded};
 
 /// OpenGL guarantees a modelview stack of only this depth.
 const GUARANTEED_DEPTH: usize = 32;
@@ -21,12 +21,8 @@ const GUARANTEED_DEPTH: usize = 32;
   manikin trace demo:arm --node elbow --shapes
   manikin trace demo:robot --frame 8 --gl")]
 pub struct Arguments {
-    /// Keep only the calls that place this node
-    #[arg(long, value_name = "NAME", allow_hyphen_values = true)]
-    node: Option<String>,
-    /// Add each shape's own push, placement, size and pop
-    #[arg(long)]
-    shapes: bool,
+    #[command(flatten)]
+    tracing: TraceArgs,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
@@ -37,36 +33,52 @@ pub struct Arguments {
     input: SceneArgs,
 }
 
+#[derive(clap::Args)]
+pub struct TraceArgs {
+    /// Keep only the calls that place this node
+    #[arg(long, value_name = "NAME", allow_hyphen_values = true)]
+    node: Option<String>,
+    /// Add each shape's own push, placement, size and pop
+    #[arg(long)]
+    shapes: bool,
+}
+
 pub fn run(arguments: &Arguments) -> Result<(), Failure> {
-    let scene = arguments.input.scene()?;
-    let Moment { frame, time } = arguments.input.posing.moment(&scene)?;
-    let only = arguments
-        .node
-        .as_ref()
-        .map(|name| scene.figure().find_node(name))
-        .transpose()?;
-    let pose = scene.pose_at(time);
-    let size = scene
-        .bounds(&pose)
-        .map_or(0.0, |bounds| bounds.size().max_element());
-    let trace = Trace {
-        far: pose.far_positions(),
-        decimals: decimals_for(size.into()),
-        pose,
-        frame,
-        only,
-        shapes: arguments.shapes,
-    };
+    let (scene, posing) = (arguments.input.scene()?, &arguments.input.posing);
+    let trace = arguments.tracing.trace(&scene, posing.moment(&scene)?)?;
     print(|out| match arguments {
-        Arguments { json: true, .. } => trace.write_json(out, time),
-        Arguments { gl: true, .. } => trace.write_c(out, arguments.input.posing.time),
+        Arguments { json: true, .. } => trace.write_json(out),
+        Arguments { gl: true, .. } => trace.write_c(out, posing.time),
         _ => trace.write_text(out),
     })
 }
 
-struct Trace {
+impl TraceArgs {
+    pub fn trace(&self, scene: &Scene, Moment { frame, time }: Moment) -> Result<Trace, Failure> {
+        let only = self
+            .node
+            .as_ref()
+            .map(|name| scene.figure().find_node(name));
+        let pose = scene.pose_at(time);
+        let size = scene
+            .bounds(&pose)
+            .map_or(0.0, |bounds| bounds.size().max_element());
+        Ok(Trace {
+            far: pose.far_positions(),
+            decimals: decimals_for(size.into()),
+            pose,
+            frame,
+            time,
+            only: only.transpose()?,
+            shapes: self.shapes,
+        })
+    }
+}
+
+pub struct Trace {
     pose: Pose,
     frame: u64,
+    time: f64,
     only: Option<NodeId>,
     shapes: bool,
     far: Option<Vec<DVec3>>,
@@ -143,7 +155,7 @@ impl Trace {
         }
     }
 
-    fn write_text(&self, out: &mut dyn Write) -> Result<(), Failure> {
+    pub fn write_text(&self, out: &mut dyn Write) -> Result<(), Failure> {
         self.each(|step| {
             let call = format!(
                 "{:indent$}{:.decimals$}",
@@ -167,11 +179,11 @@ impl Trace {
         })
     }
 
-    fn write_json(&self, out: &mut dyn Write, time: f64) -> Result<(), Failure> {
+    pub fn write_json(&self, out: &mut dyn Write) -> Result<(), Failure> {
         write!(
             out,
-            "{{\"frame\":{},\"time\":{time:?},\"calls\":[",
-            self.frame
+            "{{\"frame\":{},\"time\":{:?},\"calls\":[",
+            self.frame, self.time
         )?;
         let mut separator = "";
         self.each(|step| {

@@ -2,7 +2,7 @@
 
 use manikin::{Color, View, Viewpoint};
 
-use crate::input::positive;
+use crate::cli::input::positive;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Viewing")]

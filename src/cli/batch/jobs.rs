@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use manikin::format::{find_figures, folders_to_search};
 
-use crate::failure::Failure;
-use crate::input::Request;
+use crate::cli::failure::Failure;
+use crate::cli::input::Request;
 
 /// The files of one figure, and the file to write.
 type Job = (Vec<PathBuf>, PathBuf);

@@ -4,13 +4,13 @@ use std::fmt;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 
-use manikin::Scene;
 use manikin::check::{MOST_FRAMES, inspect};
 use manikin::format::{self, DefectKind, Diagnostic, LoadOptions};
+use manikin::{Clip, Scene};
 use serde::Serialize;
 
-use crate::shell::{self, quoted};
-use crate::text::escaped;
+use crate::cli::shell::{self, quoted};
+use crate::cli::text::escaped;
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -63,7 +63,12 @@ pub fn examine(files: &[PathBuf], options: &LoadOptions) -> Vec<Problem> {
                 ),
                 ..Problem::about(Severity::Finding, &defect.diagnostic)
             }));
-            entries.extend(findings(&loaded.scene, &files[files.len() - 1], &command));
+            let (scene, file) = (&loaded.scene, &files[files.len() - 1]);
+            entries.extend(
+                scene
+                    .clips()
+                    .flat_map(|(_, clip)| findings(scene, clip, file, Some(&command))),
+            );
             entries
         }
     };
@@ -77,44 +82,43 @@ pub fn examine(files: &[PathBuf], options: &LoadOptions) -> Vec<Problem> {
     })
 }
 
-fn findings(scene: &Scene, file: &Path, command: &str) -> Vec<Problem> {
+/// The faults of one of the scene's clips. `command` opens the scene in the window.
+pub fn findings(scene: &Scene, clip: &Clip, file: &Path, command: Option<&str>) -> Vec<Problem> {
     let (mut entries, names_clip) = (Vec::new(), scene.clips().len() > 1);
-    for (_, clip) in scene.clips() {
-        if clip.frames() > MOST_FRAMES {
-            let message = format!(
-                "only the first {MOST_FRAMES} frames of \"{}\" were checked; split it",
-                clip.name()
-            );
-            entries.push(Problem::new(Severity::Warning, file, message));
-        }
-        let choice = if names_clip {
-            format!(" --clip={}", quoted(clip.name()))
-        } else {
-            String::new()
-        };
-        entries.extend(inspect(scene.figure(), clip).into_iter().map(|finding| {
-            let node = scene.figure()[finding.node].name();
-            let moment = finding
-                .time
-                .map_or(format!("--frame {}", finding.frame), |time| {
-                    format!("--time {}", time.as_secs_f64())
-                });
-            Problem {
-                kind: finding.fault.to_string(),
-                clip: Some(clip.name().to_owned()),
-                node: Some(node.to_owned()),
-                frame: Some(finding.frame),
-                last_frame: Some(finding.last_frame),
-                command: Some(format!("{command}{choice} {moment}")),
-                names_clip,
-                ..Problem::new(
-                    Severity::Finding,
-                    file,
-                    format!("{node} {}", finding.description),
-                )
-            }
-        }));
+    if clip.frames() > MOST_FRAMES {
+        let message = format!(
+            "only the first {MOST_FRAMES} frames of \"{}\" were checked; split it",
+            clip.name()
+        );
+        entries.push(Problem::new(Severity::Warning, file, message));
     }
+    let choice = if names_clip {
+        format!(" --clip={}", quoted(clip.name()))
+    } else {
+        String::new()
+    };
+    entries.extend(inspect(scene.figure(), clip).into_iter().map(|finding| {
+        let node = scene.figure()[finding.node].name();
+        let moment = finding
+            .time
+            .map_or(format!("--frame {}", finding.frame), |time| {
+                format!("--time {}", time.as_secs_f64())
+            });
+        Problem {
+            kind: finding.fault.to_string(),
+            clip: Some(clip.name().to_owned()),
+            node: Some(node.to_owned()),
+            frame: Some(finding.frame),
+            last_frame: Some(finding.last_frame),
+            command: command.map(|command| format!("{command}{choice} {moment}")),
+            names_clip,
+            ..Problem::new(
+                Severity::Finding,
+                file,
+                format!("{node} {}", finding.description),
+            )
+        }
+    }));
     entries
 }
 

@@ -4,7 +4,7 @@ use manikin::check::diff::{Cause, ErrorStatistics, Report, WrongNode};
 use manikin::glam::DMat4;
 use manikin::{Call, Figure, NodeId, Scene};
 
-use crate::text::{counted, decimals_for, escaped, rounded};
+use crate::cli::text::{counted, decimals_for, escaped, rounded};
 
 /// The most names in one list. JSON has them all.
 const MOST_LISTED: usize = 8;

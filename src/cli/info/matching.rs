@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use manikin::Retargeting;
 use serde::Serialize;
 
-use crate::text::escaped;
+use crate::cli::text::escaped;
 
 #[derive(Serialize)]
 pub struct MatchInfo<'a> {

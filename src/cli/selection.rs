@@ -1,0 +1,112 @@
+//! Which matrices are asked for: of which frames and nodes, and in which coordinates.
+
+use manikin::glam::{DVec3, Mat4};
+use manikin::{Figure, FrameRange, Frames, MatrixStack, NodeId, Pose, Scene, Space};
+
+use crate::cli::failure::Failure;
+use crate::cli::input::positive;
+use crate::cli::posing::PoseArgs;
+
+#[derive(clap::Args, Default)]
+pub struct SelectionArgs {
+    /// Several frames: 10-99, 0-99x5 (every fifth) or all
+    #[arg(long, value_name = "RANGE", conflicts_with_all = ["frame", "time"])]
+    pub frames: Option<Frames>,
+    /// Print only this node; * is a wildcard; repeatable
+    #[arg(long, value_name = "NAME", allow_hyphen_values = true)]
+    pub node: Vec<String>,
+    /// Give each matrix in the coordinates of this node, and not the world's
+    #[arg(long, value_name = "NODE", allow_hyphen_values = true)]
+    pub relative_to: Option<String>,
+    /// Give each matrix in the coordinates of its node's parent
+    #[arg(long, conflicts_with = "relative_to")]
+    pub local: bool,
+    /// Resample the frames at this rate, at the same playback speed [default frames: all]
+    #[arg(long, value_parser = positive, conflicts_with_all = ["frame", "time"])]
+    pub fps: Option<f64>,
+    /// Multiply all positions: 0.01 converts centimetres to metres
+    #[arg(long, value_name = "FACTOR", value_parser = positive)]
+    pub scale: Option<f64>,
+}
+
+/// Frames, each with its number and its time.
+pub type Moments = Box<dyn Iterator<Item = (u64, f64)> + Send>;
+
+impl SelectionArgs {
+    pub fn range(&self, scene: &Scene, posing: &PoseArgs) -> Result<FrameRange, Failure> {
+        let usual = self.fps.map_or(Frames::from(0), |_| Frames::ALL);
+        Ok(scene.select(self.frames.or(posing.frames()).unwrap_or(usual))?)
+    }
+
+    pub fn moments(&self, scene: &Scene, range: FrameRange) -> Result<Moments, Failure> {
+        Ok(match self.fps {
+            None => Box::new(range.iter().zip(range.times(scene.fps()))),
+            Some(fps) => Box::new(
+                (0..).zip(
+                    scene
+                        .resampled_times(range, fps)
+                        .ok_or_else(too_many_frames)?,
+                ),
+            ),
+        })
+    }
+
+    pub fn selection(&self, figure: &Figure) -> Result<Selection, Failure> {
+        let space = match &self.relative_to {
+            Some(name) => Space::Node(figure.find_node(name)?),
+            None if self.local => Space::Parent,
+            None => Space::World,
+        };
+        let mut nodes = Vec::new();
+        for pattern in &self.node {
+            nodes.extend(figure.find_nodes(pattern)?);
+        }
+        if nodes.is_empty() {
+            (figure.rest_pose()).traverse(&mut MatrixStack::new(), |node, _| nodes.push(node.id()));
+        }
+        Ok(Selection {
+            nodes,
+            space,
+            scale: self.scale,
+        })
+    }
+}
+
+pub fn too_many_frames() -> Failure {
+    Failure::refused(
+        "that exceeds the limit of 2^31 frames; choose fewer frames, or fewer a second",
+    )
+}
+
+pub struct Selection {
+    /// In the order asked for, or else all of them depth first.
+    pub nodes: Vec<NodeId>,
+    space: Space,
+    scale: Option<f64>,
+}
+
+impl Selection {
+    /// Fills `matrices`, which has room for every node of the figure. Returns their positions in `f64`
+    /// if `f32` would lose their digits.
+    pub fn place(
+        &self,
+        pose: &Pose,
+        stack: &mut MatrixStack,
+        matrices: &mut [Mat4],
+    ) -> Option<Vec<DVec3>> {
+        if self.space == Space::World && self.scale.is_none() {
+            pose.traverse(stack, |node, matrix| matrices[node.id().index()] = matrix);
+            return pose.far_positions();
+        }
+        let mut positions = Vec::new();
+        for (matrix, exact) in matrices.iter_mut().zip(pose.matrices_in(self.space)) {
+            let position = exact.w_axis.truncate() * self.scale.unwrap_or(1.0);
+            *matrix = Mat4 {
+                w_axis: position.as_vec3().extend(1.0),
+                ..exact.as_mat4()
+            };
+            positions.push(position);
+        }
+        pose.far_positions().map(|_| positions)
+    }
+}
