@@ -15,6 +15,7 @@
 //! | `studio` | the module `studio`: the window |
 //! | `fbx`, `draco` | the readers of FBX, and of glTF meshes that Draco has compressed |
 //! | `cli` (default) | the `manikin` command, with all of the above |
+//! | `python` | the native half of the Python package; it adds nothing for Rust programs |
 //!
 //! With no features, the library depends on no OpenGL, window or command-line crate.
 //!
@@ -40,6 +41,8 @@ mod file;
 #[cfg(feature = "render")]
 pub mod film;
 pub mod format;
+#[cfg(feature = "python")]
+mod python;
 #[cfg(feature = "render")]
 pub mod render;
 mod scene;
@@ -49,6 +52,17 @@ mod solve;
 mod stack;
 #[cfg(feature = "studio")]
 pub mod studio;
+
+// The Python package holds the command, which is otherwise a crate of its own.
+#[cfg(feature = "python")]
+extern crate self as manikin;
+#[cfg(feature = "python")]
+#[allow(
+    unreachable_patterns,
+    clippy::field_reassign_with_default,
+    reason = "it is written for the outside of this crate, where types are non-exhaustive"
+)]
+mod cli;
 
 pub use glam;
 

@@ -239,35 +239,46 @@ impl PoseArgs {
 impl Setting {
     fn apply(&self, scene: &mut Scene, console: &dyn Console) -> Result<(), Failure> {
         let (figure, name) = (scene.figure(), &self.channel);
-        let channel = figure.find_channel(name)?;
-        if let Some(leader) = figure
-            .leader_of(channel)
-            .map(|leader| figure.channel_name(leader))
-        {
-            return Err(Failure::refused(format!(
-                "{name} follows {leader}, so it cannot be set; set {leader}"
-            )));
-        }
-        if self.has_angle_unit && figure[channel].motion() != Motion::Rotate {
+        if self.has_angle_unit && figure[figure.find_channel(name)?].motion() != Motion::Rotate {
             return Err(Failure::refused(format!(
                 "{name} is not a rotation, so it takes no angle unit; write a bare number"
             )));
         }
-        if figure[channel].is_broken_by(self.value) {
-            let limit = figure[channel].clamp(self.value);
-            let unit = if figure[channel].motion() == Motion::Rotate {
-                " degrees"
-            } else {
-                ""
-            };
-            console.warn(&format!(
-                "{name} stops at its limit of {}{unit}, short of {}",
-                limit as f32, self.value as f32
-            ));
-        }
-        scene.set(channel, self.value);
-        Ok(())
+        set(scene, name, self.value, console)
     }
+}
+
+/// Holds the channel called `name` at `value`, and warns if a limit stops it.
+pub fn set(
+    scene: &mut Scene,
+    name: &str,
+    value: f64,
+    console: &dyn Console,
+) -> Result<(), Failure> {
+    let figure = scene.figure();
+    let channel = figure.find_channel(name)?;
+    if let Some(leader) = figure
+        .leader_of(channel)
+        .map(|leader| figure.channel_name(leader))
+    {
+        return Err(Failure::refused(format!(
+            "{name} follows {leader}, so it cannot be set; set {leader}"
+        )));
+    }
+    if figure[channel].is_broken_by(value) {
+        let limit = figure[channel].clamp(value);
+        let unit = if figure[channel].motion() == Motion::Rotate {
+            " degrees"
+        } else {
+            ""
+        };
+        console.warn(&format!(
+            "{name} stops at its limit of {}{unit}, short of {}",
+            limit as f32, value as f32
+        ));
+    }
+    scene.set(channel, value);
+    Ok(())
 }
 
 /// A number, in degrees if it has an angle's unit, and whether it has one.

@@ -241,6 +241,14 @@ impl Figure {
         self.angle_unit
     }
 
+    /// A `value` of `channel` as the figure's motion tables have it.
+    pub(crate) fn in_table_unit(&self, channel: ChannelId, value: f64) -> f64 {
+        match (self[channel].motion(), self.angle_unit) {
+            (Motion::Rotate, AngleUnit::Radians) => value.to_radians(),
+            _ => value,
+        }
+    }
+
     /// How many metres the figure's unit of length is, if its file says so.
     pub fn meters_per_unit(&self) -> Option<f64> {
         self.meters_per_unit

@@ -7,6 +7,7 @@ mod finder;
 pub(crate) mod number;
 pub(crate) mod pipe;
 mod progress;
+pub(crate) mod snapshot;
 mod source;
 mod store;
 mod write_error;

@@ -1,5 +1,5 @@
-//! Where files are read from: the disk, or memory. Readers get their bytes from a [`Store`] and
-//! never open a path themselves, so every reader works with both.
+//! Where files are read from: the disk, memory, or a snapshot of the disk. Readers get their bytes from a [`Store`] and
+//! never open a path themselves, so every reader works with each.
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -8,6 +8,7 @@ use std::io::{self, Cursor, Read, Seek};
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
+use super::snapshot::Snapshot;
 use super::{Diagnostic, Source, decode, folder_of, pipe};
 
 /// The size of the largest file that is read.
@@ -72,9 +73,23 @@ pub(crate) enum Store {
     #[default]
     Disk,
     Memory(Arc<MemoryFiles>),
+    #[cfg_attr(
+        not(feature = "python"),
+        allow(dead_code, reason = "it is for pickles")
+    )]
+    Snapshot(Snapshot),
 }
 
 impl Store {
+    /// Reads `path` to its end if it is a pipe, or `-` for standard input, and is not held already.
+    pub(crate) fn receive(&self, path: &Path) -> Result<(), Diagnostic> {
+        match self {
+            Self::Memory(_) => Ok(()),
+            Self::Snapshot(snapshot) if snapshot.copy_of(path).is_some() => Ok(()),
+            _ => pipe::receive(path),
+        }
+    }
+
     /// Opens an ordinary file, or a pipe that was received, that is within the size limit.
     pub(crate) fn open(&self, path: &Path) -> Result<Box<dyn Stream>, Diagnostic> {
         let (file, length) = self.stream(path)?;
@@ -118,6 +133,14 @@ impl Store {
                     .ok_or_else(|| failed(missing()))?;
                 in_memory(Arc::clone(bytes))
             }
+            Self::Snapshot(snapshot) if let Some(bytes) = snapshot.copy_of(path) => {
+                in_memory(bytes)
+            }
+            Self::Snapshot(snapshot) => {
+                let (mut file, length) = Self::Disk.stream(path)?;
+                snapshot.keep(path, &mut file, length)?;
+                snapshot.copy_of(path).map_or((file, length), in_memory)
+            }
         })
     }
 
@@ -138,6 +161,7 @@ impl Store {
         match self {
             Self::Disk => path.is_file(),
             Self::Memory(files) => files.0.contains_key(&normalized(path)),
+            Self::Snapshot(snapshot) => snapshot.is_file(path),
         }
     }
 
@@ -145,16 +169,24 @@ impl Store {
         match self {
             Self::Disk => path.is_dir(),
             Self::Memory(files) => files.below(path).next().is_some(),
+            Self::Snapshot(snapshot) => path.is_dir() || !snapshot.names_in(path).is_empty(),
         }
     }
 
     /// The entries of `folder`, sorted, without hidden files. `None` if it cannot be listed.
     pub(crate) fn entries(&self, folder: &Path) -> Option<Vec<PathBuf>> {
-        let mut names: Vec<_> = match self {
-            Self::Disk => {
-                let listing = Path::new(".").join(folder).read_dir().ok()?;
-                listing.flatten().map(|entry| entry.file_name()).collect()
-            }
+        let on_disk = || {
+            let listing = Path::new(".").join(folder).read_dir().ok()?;
+            Some(Vec::from_iter(
+                listing.flatten().map(|entry| entry.file_name()),
+            ))
+        };
+        let mut names = match self {
+            Self::Disk => on_disk()?,
+            Self::Snapshot(snapshot) => match snapshot.names_in(folder) {
+                none if none.is_empty() => on_disk()?,
+                known => [known, on_disk().unwrap_or_default()].concat(),
+            },
             Self::Memory(files) => files
                 .below(folder)
                 .filter_map(|rest| Some(rest.iter().next()?.to_owned()))
@@ -171,13 +203,16 @@ impl Store {
         match self {
             Self::Disk => path.canonicalize().unwrap_or_else(|_| path.to_owned()),
             Self::Memory(_) => normalized(path),
+            Self::Snapshot(snapshot) => snapshot.identity(path, Self::Disk.identity(path)),
         }
     }
 
     /// A path to the same place that is the same from any folder.
     pub(crate) fn absolute(&self, path: &Path) -> PathBuf {
         match self {
-            Self::Disk => std::path::absolute(path).unwrap_or_else(|_| path.to_owned()),
+            Self::Disk | Self::Snapshot(_) => {
+                std::path::absolute(path).unwrap_or_else(|_| path.to_owned())
+            }
             Self::Memory(_) => Path::new("/").join(normalized(path)),
         }
     }
@@ -189,7 +224,7 @@ impl Store {
     pub(crate) fn ancestors(&self, file: &Path) -> Vec<PathBuf> {
         let folder = Path::new(".").join(folder_of(file));
         let variants = match self {
-            Self::Disk => {
+            Self::Disk | Self::Snapshot(_) => {
                 let goes_up =
                     |path: &PathBuf| path.components().any(|part| part == Component::ParentDir);
                 [

@@ -6,14 +6,13 @@ use std::sync::Arc;
 
 use super::detect::{demo_name, stem};
 use super::gather::{self, Group};
-use super::log::Take;
+use super::log::{Take, with_takes};
 use super::mesh::{MeshFile, ReadLog};
 use super::mesh_cache::{self, MeshCache};
 use super::motion::Watch;
 use super::{Defect, DefectKind, Format, Input, LoadOptions, Reader, gltf, table};
-use crate::clip::Recording;
 use crate::figure::{Direction, Figure, FigureKind, Node, UnknownName};
-use crate::file::{Diagnostic, MemoryFiles, Source, Store, pipe};
+use crate::file::{Diagnostic, MemoryFiles, Source, Store};
 use crate::scene::{Scene, overflow, put_on_one_clock};
 use crate::shape::{Form, Shape, Texture};
 
@@ -106,20 +105,15 @@ pub fn load_from_memory(
     )
 }
 
-fn load_from(
+pub(crate) fn load_from(
     store: Store,
     files: &[impl AsRef<Path>],
     options: &LoadOptions,
     watch: Watch,
 ) -> Result<Loaded, Diagnostic> {
     let files: Vec<&Path> = files.iter().map(AsRef::as_ref).collect();
-    if matches!(store, Store::Disk) {
-        files.iter().try_for_each(|file| pipe::receive(file))?;
-        options
-            .motion
-            .iter()
-            .try_for_each(|file| pipe::receive(file))?;
-    }
+    let motions = options.motion.iter().map(PathBuf::as_path);
+    (files.iter().copied().chain(motions)).try_for_each(|file| store.receive(file))?;
     let mut loader = Loader {
         store,
         watch,
@@ -322,11 +316,10 @@ impl Loader {
         self.with_motions(scene, path, motions)
     }
 
-    /// `scene`, from the file at `path`, with a clip for each take in `motions`. The first plays. A base
-    /// or a floating or planar joint that one of them drives gains its channels.
+    /// `scene`, from the file at `path`, with a clip for each take in `motions`. The first plays.
     fn with_motions(
         &mut self,
-        mut scene: Scene,
+        scene: Scene,
         path: &Path,
         motions: &[Input],
     ) -> Result<Scene, Diagnostic> {
@@ -344,48 +337,15 @@ impl Loader {
             .figure()
             .with_all_optional_channels()
             .map_err(|error| Diagnostic::new(path, error.cause, error.cure))?;
-        let (mut clips, mut driven, mut up) = (Vec::new(), HashSet::new(), None);
+        let mut takes = Vec::new();
         for (motion, read) in readers {
-            for take in read(motion, &full, self)? {
-                driven.extend(
-                    take.recordings
-                        .iter()
-                        .flat_map(Recording::channels)
-                        .map(|&id| full[full.joint_of(id)].name()),
-                );
-                up = up.or(take.up);
-                clips.push((motion, take.into_clip(motion, &full)?));
-            }
+            takes.extend(
+                read(motion, &full, self)?
+                    .into_iter()
+                    .map(|take| (motion.as_path(), take)),
+            );
         }
-        let up = up.unwrap_or(scene.figure().up());
-        let new_base = driven
-            .iter()
-            .copied()
-            .find(|name| scene.figure().node_named(name).is_none());
-        let figure = scene
-            .figure()
-            .with_optional_channels(|joint| driven.contains(joint), new_base)
-            .map_err(|error| Diagnostic::new(path, error.cause, error.cure))?;
-        scene
-            .replace_figure(figure)
-            .map_err(|error| Diagnostic::new(path, error.cause, error.cure))?;
-        scene.set_up_axis(up);
-        for (index, (motion, clip)) in clips.into_iter().enumerate() {
-            let blame = |cause, cure| Diagnostic::new(motion, cause, cure);
-            // It is checked alone, so that an error names its file.
-            let mut alone = Scene::new(scene.figure().clone());
-            alone
-                .try_add_clip(clip.clone())
-                .map_err(|error| blame(error.cause, error.cure))?;
-            overflow::check(&alone).map_err(|error| blame(error.cause, error.cure))?;
-            let clip = scene
-                .try_add_clip(clip)
-                .map_err(|error| blame(error.cause, error.cure))?;
-            if index == 0 {
-                scene.play(clip);
-            }
-        }
-        Ok(scene)
+        with_takes(scene, path, &full, takes)
     }
 
     fn figure(&mut self, file: &Input, motions: &[Input]) -> Result<Scene, Diagnostic> {

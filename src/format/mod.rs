@@ -36,6 +36,10 @@ mod unsupported;
 mod matrices;
 mod other;
 
+// Arrays from a program, which are in no file.
+#[cfg(feature = "python")]
+pub(crate) mod rows;
+
 // What several formats share.
 mod budget;
 mod capture;
@@ -67,6 +71,8 @@ pub use other::{Other, load_other};
 pub use robot::{Defect, DefectKind};
 pub use search::{find_figures, folders_to_search};
 use writing::Export;
+#[cfg(feature = "python")]
+pub(crate) use {loader::load_from, motion::Watch, rig::copy_rig_from, xacro::expand_xacro_from};
 
 use crate::figure::{Direction, Figure};
 use crate::file::xml::Tag;

@@ -4,20 +4,18 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 
 use super::detect::stem;
-use super::{LoadOptions, Loader, find_figures, folders_to_search};
+use super::search::{figures_in, folders_in};
+use super::{LoadOptions, Loader};
 use crate::clip::{ClipError, ClipKind};
-use crate::file::{Diagnostic, Store};
+use crate::file::Diagnostic;
 use crate::scene::{ClipId, Scene};
 use crate::solve::Edit;
 
-/// A mean angle between the bones, in degrees, that is plain to see.
-const POOR_FIT: f64 = 15.0;
-
 /// A callback that gets the name of some long work, the steps that are done, and their total.
-pub(super) type OnProgress = dyn FnMut(&str, u64, u64) + Send;
+pub(crate) type OnProgress = dyn FnMut(&str, u64, u64) + Send;
 
 #[derive(Default)]
-pub(super) struct Watch(pub(super) Option<Box<OnProgress>>);
+pub(crate) struct Watch(pub(crate) Option<Box<OnProgress>>);
 
 impl fmt::Debug for Watch {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -78,9 +76,9 @@ impl Loader {
 
     /// Each figure in `files`, under the name of the file that has its motion.
     fn sources(&mut self, files: &[PathBuf]) -> Result<Vec<(PathBuf, Scene)>, Diagnostic> {
-        let has_folder = matches!(self.store, Store::Disk) && !folders_to_search(files).is_empty();
+        let has_folder = !folders_in(&self.store, files).is_empty();
         let files = if has_folder {
-            find_figures(files).concat()
+            figures_in(&self.store, files).concat()
         } else {
             files.to_vec()
         };
@@ -141,9 +139,7 @@ impl Loader {
             added.push(id.map_err(|error| Diagnostic::new(file, error.cause, error.cure))?);
             if let Some(report) = scene.retargeting() {
                 self.notes.push(report.to_string());
-                if report.mean_degrees > POOR_FIT {
-                    let cause = format!("the figure follows \"{}\" poorly", report.clip);
-                    let cure = "it lacks the joints, the range or the speed, or else `info` shows a wrong pair";
+                if let Some((cause, cure)) = report.warning() {
                     self.warn(|| Diagnostic::new(file, cause, cure));
                 }
                 let new = report.notes.iter().filter(|own| !self.notes.contains(own));

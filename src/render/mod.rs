@@ -32,6 +32,8 @@ pub(crate) use context::Gpu;
 pub(crate) use painter::Painter;
 pub(crate) use quality::Quality;
 pub(crate) use target::Region;
+#[cfg(feature = "python")]
+pub(crate) use window::IS_MAIN_THREAD;
 #[cfg(feature = "studio")]
 pub(crate) use window::{NoEventLoop, with_event_loop};
 

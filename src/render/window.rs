@@ -1,6 +1,6 @@
 //! A window, and the context that draws in it: EGL or GLX on Linux, CGL on macOS, WGL on Windows.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::num::NonZeroU32;
 use std::sync::Arc;
 
@@ -25,12 +25,17 @@ pub(crate) enum NoEventLoop {
     System(#[from] EventLoopError),
 }
 
+thread_local! {
+    /// Whether this is the main thread. Rust names that only in a program of its own, so Python's must be marked.
+    pub(crate) static IS_MAIN_THREAD: Cell<bool> = Cell::new(std::thread::current().name() == Some("main"));
+}
+
 /// Runs `body` with the event loop, which is kept because a process can create only one.
 pub(crate) fn with_event_loop<R>(
     body: impl FnOnce(&mut EventLoop<()>) -> R,
 ) -> Result<R, NoEventLoop> {
     thread_local!(static EVENTS: RefCell<Option<EventLoop<()>>> = const { RefCell::new(None) });
-    if std::thread::current().name() != Some("main") {
+    if !IS_MAIN_THREAD.get() {
         return Err(NoEventLoop::NotMainThread);
     }
     let mut events = EVENTS.take().map_or_else(new_event_loop, Ok)?;

@@ -178,7 +178,7 @@ impl Scene {
         }
     }
 
-    fn unused_clip_name(&self, name: &str) -> String {
+    pub(crate) fn unused_clip_name(&self, name: &str) -> String {
         UniqueNames::reserving(self.clips.iter().map(Clip::name)).made_up(name.to_owned())
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 use std::path::PathBuf;
-use std::sync::{Arc, LazyLock, Mutex, PoisonError, Weak};
+use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError, Weak};
 
 use glam::{Vec2, Vec3};
 
@@ -75,6 +75,15 @@ impl Shading {
     }
 }
 
+/// The meshes of the forms that are in use, by a description of each.
+pub(crate) type SharedMeshes = MutexGuard<'static, HashMap<String, Weak<[Surface]>>>;
+
+pub(crate) fn shared_meshes() -> SharedMeshes {
+    static IN_USE: LazyLock<Mutex<HashMap<String, Weak<[Surface]>>>> =
+        LazyLock::new(Mutex::default);
+    IN_USE.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
 impl Form {
     /// What a rig calls it.
     pub(crate) fn name(&self) -> &'static str {
@@ -98,12 +107,9 @@ impl Form {
 
     /// The form's mesh. Equal shapes get the same one, which lets the renderer batch them.
     pub(super) fn surfaces(&self, size: Vec3, shading: Shading) -> Arc<[Surface]> {
-        static IN_USE: LazyLock<Mutex<HashMap<String, Weak<[Surface]>>>> =
-            LazyLock::new(Mutex::default);
-
         let rounding = self.rounding(size.abs());
         let key = format!("{self:?} {rounding} {shading:?}");
-        let mut in_use = IN_USE.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut in_use = shared_meshes();
         if let Some(shared) = in_use.get(&key).and_then(Weak::upgrade) {
             return shared;
         }

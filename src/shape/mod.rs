@@ -28,6 +28,8 @@ pub use bounds::Bounds;
 pub(crate) use corners::{Corners, Face, polygon_corners};
 pub(crate) use deformation::{Deformation, Displacement, Influence, PosedMesh, mirrors};
 pub(crate) use form::{Form, MAX_SEGMENTS, Shading};
+#[cfg(feature = "python")]
+pub(crate) use form::{SharedMeshes, shared_meshes};
 pub use loft::Ring;
 pub(crate) use material::{AlphaMode, Sampling, Texture, Wrap};
 pub use material::{Color, Material};

@@ -5,7 +5,7 @@
 //! Angles are degrees, counter-clockwise when the axis points at the viewer.
 
 mod projection;
-mod scope;
+pub(crate) mod scope;
 
 use glam::{DMat3, DVec3, Mat4, Vec3};
 

@@ -264,7 +264,7 @@ fn paths(files: &[PathBuf]) -> Vec<&Path> {
 
 fn text_of(files: &[PathBuf]) -> RigText {
     match files {
-        [file] => rig::text_if_rig(file).map(|source| source.text.into()),
+        [file] => rig::text_if_rig(file, &Store::Disk).map(|source| source.text.into()),
         _ => None,
     }
 }

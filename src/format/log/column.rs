@@ -1,6 +1,6 @@
 //! What a column of a table or an array holds, and in which unit.
 
-use crate::figure::{AngleUnit, ChannelId};
+use crate::figure::{AngleUnit, ChannelId, Figure, Motion};
 
 #[derive(Clone)]
 pub(crate) struct Column {
@@ -8,6 +8,24 @@ pub(crate) struct Column {
     pub(crate) heading: String,
     pub(crate) kind: ColumnKind,
     pub(crate) unit: Option<Unit>,
+}
+
+impl Column {
+    /// A `number` of this column in the unit of its channel `id`. `angles` overrules the unit of an angle.
+    pub(crate) fn converted(
+        &self,
+        number: f64,
+        figure: &Figure,
+        id: ChannelId,
+        angles: Option<AngleUnit>,
+    ) -> f64 {
+        let angles = angles.or(self.unit.and_then(Unit::of_angles));
+        match (figure[id].motion(), angles.unwrap_or(figure.angle_unit())) {
+            (Motion::Rotate, AngleUnit::Radians) => number.to_degrees(),
+            (Motion::Translate, _) => number / self.unit.map_or(1.0, Unit::per_meter),
+            _ => number,
+        }
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]

@@ -240,7 +240,7 @@ impl<'a> Headings<'a> {
     }
 
     /// The cause and the cure for the warning about an ignored column.
-    fn why_ignored(&self, name: &str, leader: Option<ChannelId>) -> (String, String) {
+    pub(crate) fn why_ignored(&self, name: &str, leader: Option<ChannelId>) -> (String, String) {
         if let Some(leader) = leader {
             return (
                 format!("it follows {}", self.figure.channel_name(leader)),

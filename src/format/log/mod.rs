@@ -10,6 +10,7 @@ mod layout;
 mod messages;
 mod quaternion;
 mod sheet;
+mod takes;
 mod timing;
 mod track;
 mod transforms;
@@ -22,7 +23,8 @@ pub(super) use layout::{Layout, qpos};
 pub(super) use messages::MessageLog;
 pub(super) use quaternion::OrderRule;
 pub use quaternion::QuaternionOrder;
-pub(super) use sheet::{Cells, Sheet};
+pub(super) use sheet::{ArrayRow, Cells, Sheet};
+pub(super) use takes::with_takes;
 pub(super) use track::Stamp;
 
 use super::detect::stem;

@@ -39,7 +39,7 @@ impl QuaternionOrder {
 
     /// The yaw, pitch and roll of each of `rows`, as near as can be to those before it, from `start` on.
     /// A row that is no rotation holds them.
-    pub(super) fn angles(
+    pub(crate) fn angles(
         self,
         rows: impl Iterator<Item = [f64; 4]>,
         start: DVec3,
@@ -78,7 +78,7 @@ pub(crate) enum OrderRule {
 
 impl OrderRule {
     /// The order, given the quaternion of the base in each row, if there is one.
-    pub(super) fn order(
+    pub(crate) fn order(
         self,
         base: &[[f64; 4]],
         place: Place<'_>,

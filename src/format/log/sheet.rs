@@ -20,6 +20,23 @@ pub(crate) trait Cells {
     fn fault(&self, column: usize, cause: String, cure: &str) -> Diagnostic;
 }
 
+/// A row of an array.
+pub(crate) struct ArrayRow<'a> {
+    pub(crate) path: &'a Path,
+    pub(crate) index: usize,
+    pub(crate) numbers: Vec<f64>,
+}
+
+impl Cells for ArrayRow<'_> {
+    fn text(&self, column: usize) -> String {
+        (self.numbers[column] as f32).to_string()
+    }
+
+    fn fault(&self, _: usize, cause: String, cure: &str) -> Diagnostic {
+        Diagnostic::new(self.path, format!("in row {}, {cause}", self.index), cure)
+    }
+}
+
 pub(crate) struct Sheet<'a> {
     figure: &'a Figure,
     path: &'a Path,
@@ -138,15 +155,14 @@ impl<'a> Sheet<'a> {
     ) -> f64 {
         let (channel, Column { heading, unit, .. }) = (&self.figure[id], &self.columns[column]);
         let stated = loader.options.angles.or(unit.and_then(Unit::of_angles));
-        if channel.motion() != Motion::Rotate
-            || stated.unwrap_or(self.figure.angle_unit()) != AngleUnit::Radians
-        {
-            let length = unit.filter(|_| channel.motion() == Motion::Translate);
-            return number / length.map_or(1.0, Unit::per_meter);
-        }
-        let degrees = number.to_degrees();
-        let is_implausible = (degrees - channel.clamp(degrees)).abs() > 360.0;
-        if is_implausible && stated.is_none() && !std::mem::replace(&mut self.warned_of_unit, true)
+        let value = self.columns[column].converted(number, self.figure, id, stated);
+        let is_assumed_radians = stated.is_none()
+            && channel.motion() == Motion::Rotate
+            && self.figure.angle_unit() == AngleUnit::Radians;
+        let is_implausible = (value - channel.clamp(value)).abs() > 360.0;
+        if is_assumed_radians
+            && is_implausible
+            && !std::mem::replace(&mut self.warned_of_unit, true)
         {
             let cause = format!(
                 "{} radians is over a turn past the limit of \"{heading}\"",
@@ -160,7 +176,7 @@ impl<'a> Sheet<'a> {
                 )
             });
         }
-        degrees
+        value
     }
 
     /// The take of the rows, of which there must be one. `rate` is the frame rate that the file states.

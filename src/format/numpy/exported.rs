@@ -7,13 +7,12 @@ use glam::{DQuat, DVec3, DVec4};
 
 use super::archive::Archive;
 use super::array::Array;
-use super::motion::Row;
 use super::skeleton::{self, Bone, Skeleton};
 use crate::clip::DEFAULT_FPS;
 use crate::figure::{Figure, MAX_NODES, Motion, UniqueNames};
 use crate::file::Diagnostic;
 use crate::format::detect::stem;
-use crate::format::log::{Column, Headings, Layout, OrderRule, Sheet, Take};
+use crate::format::log::{ArrayRow, Column, Headings, Layout, OrderRule, Sheet, Take};
 use crate::format::{Input, Loader, capture};
 use crate::scene::Scene;
 
@@ -144,7 +143,7 @@ pub(super) fn on_robot(
                     .to_array(),
             );
         }
-        let row = Row {
+        let row = ArrayRow {
             path,
             index,
             numbers,

@@ -6,7 +6,7 @@ use super::archive::Member;
 use crate::figure::Figure;
 use crate::file::Diagnostic;
 use crate::format::Loader;
-use crate::format::log::{Cells, Column, OrderRule, Sheet, Take};
+use crate::format::log::{ArrayRow, Column, OrderRule, Sheet, Take};
 
 /// Some columns of an array that has a row for each frame.
 #[derive(Clone)]
@@ -39,7 +39,7 @@ impl Motion<'_> {
             .flat_map(|block| block.columns.clone())
             .collect();
         let mut sheet = Sheet::new(self.figure, self.path, &columns).of_a_program();
-        let mut row = Row {
+        let mut row = ArrayRow {
             path: self.path,
             index: 0,
             numbers: Vec::new(),
@@ -65,21 +65,5 @@ impl Motion<'_> {
             &|cause, cure| Diagnostic::new(self.path, cause, cure),
             loader,
         )
-    }
-}
-
-pub(super) struct Row<'a> {
-    pub(super) path: &'a Path,
-    pub(super) index: usize,
-    pub(super) numbers: Vec<f64>,
-}
-
-impl Cells for Row<'_> {
-    fn text(&self, column: usize) -> String {
-        (self.numbers[column] as f32).to_string()
-    }
-
-    fn fault(&self, _: usize, cause: String, cure: &str) -> Diagnostic {
-        Diagnostic::new(self.path, format!("in row {}, {cause}", self.index), cure)
     }
 }

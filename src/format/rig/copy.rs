@@ -20,15 +20,18 @@ use crate::format::demo_name;
 /// # Errors
 /// If `path` cannot be written.
 pub fn copy_rig(rig: impl AsRef<Path>, path: impl AsRef<Path>) -> Result<bool, Diagnostic> {
-    let (rig, path) = (rig.as_ref(), path.as_ref());
-    let Some(source) = text_if_rig(rig) else {
+    copy_rig_from(&Store::Disk, rig.as_ref(), path.as_ref())
+}
+
+pub(crate) fn copy_rig_from(store: &Store, rig: &Path, path: &Path) -> Result<bool, Diagnostic> {
+    let Some(source) = text_if_rig(rig, store) else {
         return Ok(false);
     };
     let bytes = if demo_name(rig).is_some() {
         source.text.into_bytes()
     } else {
         // `source.text` has lost any byte order mark and CRs, so take those from the file's bytes.
-        let (written, text) = (Store::Disk.bytes(rig)?, relocated(&source.text, rig, path)?);
+        let (written, text) = (store.bytes(rig)?, relocated(&source.text, rig, path)?);
         if text == source.text {
             written
         } else {

@@ -15,6 +15,8 @@ mod write;
 use std::path::Path;
 
 pub use copy::copy_rig;
+#[cfg(feature = "python")]
+pub(crate) use copy::copy_rig_from;
 pub(crate) use copy::relocated;
 pub(crate) use read::read;
 
@@ -65,8 +67,8 @@ fn text(path: &Path, store: &Store) -> Result<Source, Diagnostic> {
     demo_name(path).map_or_else(|| store.text(path), demos::demo)
 }
 
-/// The text of `path`, if it is a demo or a rig file on the disk that can be read.
-pub(crate) fn text_if_rig(path: &Path) -> Option<Source> {
-    let is_rig = Format::of(path, &Store::Disk).is_ok_and(|format| format.is(&RIG));
-    is_rig.then(|| text(path, &Store::Disk).ok())?
+/// The text of `path`, if it is a demo or a rig file that can be read.
+pub(crate) fn text_if_rig(path: &Path, store: &Store) -> Option<Source> {
+    let is_rig = Format::of(path, store).is_ok_and(|format| format.is(&RIG));
+    is_rig.then(|| text(path, store).ok())?
 }

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use glam::DQuat;
 
-use crate::figure::{AngleUnit, ChannelId, Linkage, Motion, Pose};
+use crate::figure::{ChannelId, Linkage, Pose};
 use crate::file::{Progress, WriteError};
 use crate::format::Losses;
 use crate::format::log::Layout;
@@ -71,10 +71,7 @@ fn write_bare(
 
 /// A channel's value, with an angle in the unit of the figure's tables.
 fn cell(pose: &Pose, id: ChannelId) -> f64 {
-    match (pose.figure()[id].motion(), pose.figure().angle_unit()) {
-        (Motion::Rotate, AngleUnit::Radians) => pose.get(id).to_radians(),
-        _ => pose.get(id),
-    }
+    pose.figure().in_table_unit(id, pose.get(id))
 }
 
 /// Puts a `'` before a name that a spreadsheet would take for a formula.

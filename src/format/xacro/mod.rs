@@ -21,7 +21,7 @@ use std::path::Path;
 use super::detect::Confidence;
 use super::{Format, LoadOptions, Loader, Reader, urdf};
 use crate::file::xml::Tag;
-use crate::file::{self, Diagnostic, pipe, write_atomically};
+use crate::file::{self, Diagnostic, Store, write_atomically};
 use expander::Expander;
 
 pub(super) static XACRO: Format = Format {
@@ -64,7 +64,17 @@ pub fn expand_xacro(
     path: impl AsRef<Path>,
     options: &LoadOptions,
 ) -> Result<Vec<Diagnostic>, Diagnostic> {
-    let (source, path, mut loader) = (source.as_ref(), path.as_ref(), Loader::new(options.clone()));
+    expand_xacro_from(Store::Disk, source.as_ref(), path.as_ref(), options)
+}
+
+pub(crate) fn expand_xacro_from(
+    store: Store,
+    source: &Path,
+    path: &Path,
+    options: &LoadOptions,
+) -> Result<Vec<Diagnostic>, Diagnostic> {
+    let mut loader = Loader::new(options.clone());
+    loader.store = store;
     let not_xacro = || {
         Diagnostic::new(
             source,
@@ -72,7 +82,7 @@ pub fn expand_xacro(
             "export it as glb or toml",
         )
     };
-    pipe::receive(source)?;
+    loader.store.receive(source)?;
     let format = Format::of(source, &loader.store)?;
     if !(format.is(&XACRO) || format.is(&urdf::URDF)) {
         return Err(not_xacro());

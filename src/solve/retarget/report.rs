@@ -34,6 +34,16 @@ pub struct Retargeting {
     pub notes: Vec<String>,
 }
 
+impl Retargeting {
+    /// The cause and the cure of a warning, if the difference from the source is plain to see.
+    pub(crate) fn warning(&self) -> Option<(String, &'static str)> {
+        const POOR_FIT_DEGREES: f64 = 15.0;
+        let cure = "it lacks the joints, the range or the speed, or else `info` shows a wrong pair";
+        (self.mean_degrees > POOR_FIT_DEGREES)
+            .then(|| (format!("the figure follows \"{}\" poorly", self.clip), cure))
+    }
+}
+
 impl fmt::Display for Retargeting {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(

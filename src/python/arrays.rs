@@ -1,0 +1,274 @@
+//! Poses and matrices as NumPy arrays. The last two axes of a matrix are its rows and its columns.
+
+use std::ffi::OsString;
+
+use glam::{DQuat, DVec3, Mat4};
+use numpy::{
+    Element, PyArrayDyn, PyArrayMethods, PyReadonlyArray1, PyReadonlyArray2, PyUntypedArrayMethods,
+};
+use pyo3::prelude::*;
+use rayon::prelude::*;
+
+use super::errors::exception;
+use super::flags::{Posed, parse};
+use super::job::{self, Answer, Job};
+use super::scene::{Columns, Scene};
+use crate::cli::console::Console;
+use crate::cli::failure::Failure;
+use crate::cli::input::LoadArgs;
+use crate::cli::json::check_finite;
+use crate::cli::selection::{Selection, SelectionArgs, too_many_frames};
+use crate::figure::{Figure, Pose};
+use crate::format::LoadOptions;
+use crate::format::rows::{Naming, PoseColumns};
+use crate::scene::Sampler;
+use crate::stack::MatrixStack;
+
+/// About how many matrices a thread computes at a time.
+const MATRICES_PER_TASK: usize = 4096;
+/// With fewer matrices than this, a further thread costs more to start than it saves.
+const MATRICES_PER_THREAD: usize = 16_384;
+
+/// NumPy allocates it, since it asks for huge pages, and raises `MemoryError` where Rust would abort.
+pub fn empty<'py, T: Element>(
+    py: Python<'py>,
+    shape: &[usize],
+) -> PyResult<Bound<'py, PyArrayDyn<T>>> {
+    let array = (py.import("numpy")?).call_method1("empty", (shape, numpy::dtype::<T>(py)))?;
+    Ok(array.cast_into()?)
+}
+
+trait Float: Element + Copy + From<f32> {
+    fn rounded(value: f64) -> Self;
+}
+
+impl Float for f32 {
+    fn rounded(value: f64) -> Self {
+        value as Self
+    }
+}
+
+impl Float for f64 {
+    fn rounded(value: f64) -> Self {
+        value
+    }
+}
+
+/// The matrices or the positions of some poses.
+struct Table<'a, F> {
+    figure: &'a Figure,
+    selection: Selection,
+    rows: usize,
+    /// Makes the pose of a row.
+    pose_of: F,
+    is_positions: bool,
+    /// Whether a pose may take long, as when it reaches for something.
+    is_slow: bool,
+}
+
+impl<F: Fn(usize, &mut Pose) + Sync> Table<'_, F> {
+    fn to_array<'py, T: Float>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        let item: &[usize] = if self.is_positions { &[3] } else { &[4, 4] };
+        let array = empty::<T>(
+            py,
+            &[&[self.rows, self.selection.nodes.len()], item].concat(),
+        )?;
+        let mut writable = array.try_readwrite()?;
+        let (out, nodes) = (writable.as_slice_mut()?, self.figure.nodes().len());
+        let threads = if self.is_slow {
+            self.rows
+        } else {
+            self.rows * nodes / MATRICES_PER_THREAD
+        };
+        if out.is_empty() {
+            return Ok(array.clone().into_any());
+        }
+        if threads == 0 {
+            py.detach(|| job::without_panic(|| self.fill(0, out, &Job::default())))
+                .map_err(exception)?;
+        } else {
+            let (rows_per_task, width) = (MATRICES_PER_TASK.div_ceil(nodes), out.len() / self.rows);
+            job::run_borrowed(py, threads, |job| {
+                let tasks = out.par_chunks_mut(rows_per_task * width).enumerate();
+                tasks.try_for_each(|(task, out)| self.fill(task * rows_per_task, out, job))
+            })?;
+        }
+        drop(writable);
+        Ok(array.into_any())
+    }
+
+    /// Fills `out` with the rows from `first` on.
+    fn fill<T: Float>(&self, first: usize, out: &mut [T], job: &Job) -> Result<(), Failure> {
+        let (mut pose, mut stack) = (self.figure.rest_pose(), MatrixStack::new());
+        let mut matrices = vec![Mat4::IDENTITY; self.figure.nodes().len()];
+        let (size, translation) = if self.is_positions {
+            (3, [0, 1, 2])
+        } else {
+            (16, [3, 7, 11])
+        };
+        for (row, out) in (first..).zip(out.chunks_exact_mut(size * self.selection.nodes.len())) {
+            job.stop_if_asked();
+            (self.pose_of)(row, &mut pose);
+            let far = self.selection.place(&pose, &mut stack, &mut matrices);
+            for (&node, out) in self.selection.nodes.iter().zip(out.chunks_exact_mut(size)) {
+                let matrix = matrices[node.index()];
+                check_finite(&self.figure[node], matrix, row as u64)?;
+                if self.is_positions {
+                    out.copy_from_slice(&matrix.w_axis.truncate().to_array().map(T::from));
+                } else {
+                    out.copy_from_slice(&matrix.transpose().to_cols_array().map(T::from));
+                }
+                if let Some(far) = &far {
+                    for (at, exact) in translation.into_iter().zip(far[node.index()].to_array()) {
+                        out[at] = T::rounded(exact);
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The matrices that `manikin matrices` prints with these flags, or only their positions.
+#[pyfunction]
+pub fn matrices<'py>(
+    py: Python<'py>,
+    scene: &Scene,
+    words: Vec<OsString>,
+    is_positions: bool,
+) -> PyResult<Bound<'py, PyAny>> {
+    let (Posed::<SelectionArgs> { own, posing }, scene) = (parse(words)?, &scene.scene);
+    let range = own.range(scene, &posing).map_err(exception)?;
+    let moments = own.moments(scene, range).map_err(exception)?;
+    let mut times = Vec::new();
+    times
+        .try_reserve_exact(moments.size_hint().0)
+        .map_err(|_| exception(too_many_frames()))?;
+    times.extend(moments.map(|(_, time)| time));
+    let table = Table {
+        figure: scene.figure(),
+        selection: own.selection(scene.figure()).map_err(exception)?,
+        rows: times.len(),
+        pose_of: |row: usize, pose: &mut Pose| scene.apply_at(times[row], pose),
+        is_positions,
+        is_slow: !scene.goals.is_empty(),
+    };
+    table.to_array::<f64>(py)
+}
+
+/// The matrices for each row of `values`, as `f32` if `is_single`. `words` are flags for reading.
+#[pyfunction]
+pub fn forward<'py>(
+    scene: &Scene,
+    values: PyReadonlyArray2<'py, f64>,
+    columns: Columns,
+    words: Vec<OsString>,
+    selection: (Vec<String>, Option<String>, bool),
+    is_single: bool,
+) -> PyResult<Answer<Bound<'py, PyAny>>> {
+    let (py, figure, job) = (values.py(), scene.scene.figure(), Job::default());
+    let (rows, width, values) = (values.shape()[0], values.shape()[1], values.as_slice()?);
+    // Parsing takes longer than one pose does.
+    let options = match words.is_empty() {
+        true => LoadOptions::default(),
+        false => parse::<LoadArgs>(words)?.request(&[]).options,
+    };
+    let (columns, warnings) = PoseColumns::new(figure, &columns.into(), width, options)
+        .map_err(|own| exception(own.into()))?;
+    job.report(&warnings, &[]);
+    let (node, relative_to, local) = selection;
+    let selecting = SelectionArgs {
+        node,
+        relative_to,
+        local,
+        ..SelectionArgs::default()
+    };
+    let table = Table {
+        figure,
+        selection: selecting.selection(figure).map_err(exception)?,
+        rows,
+        pose_of: |row: usize, pose: &mut Pose| columns.read(&values[row * width..][..width], pose),
+        is_positions: false,
+        is_slow: false,
+    };
+    let array = if is_single {
+        table.to_array::<f32>(py)
+    } else {
+        table.to_array::<f64>(py)
+    };
+    Ok(job.answer(array?))
+}
+
+/// The rows that `manikin export` writes to a table, for all the columns or for those with these `names`.
+#[pyfunction]
+pub fn values<'py>(
+    py: Python<'py>,
+    scene: &Scene,
+    words: Vec<OsString>,
+    names: Option<Vec<String>>,
+) -> PyResult<Bound<'py, PyArrayDyn<f64>>> {
+    let (Posed::<SelectionArgs> { own, posing }, scene) = (parse(words)?, &scene.scene);
+    let range = own.range(scene, &posing).map_err(exception)?;
+    let sampler =
+        Sampler::new(scene, range, own.fps).ok_or_else(|| exception(too_many_frames()))?;
+    let figure = scene.figure();
+    let channels = match names {
+        Some(names) => names.iter().map(|name| figure.find_channel(name)).collect(),
+        None => Ok(Vec::from_iter(figure.independent_channels())),
+    };
+    let channels = channels.map_err(|unknown| exception(unknown.into()))?;
+    let array = empty(py, &[sampler.count as usize, channels.len()])?;
+    let mut writable = array.try_readwrite()?;
+    let mut cells = writable.as_slice_mut()?.iter_mut();
+    job::run_borrowed(py, 1, |job| {
+        sampler.each(|_, pose| {
+            job.stop_if_asked();
+            for (&id, cell) in channels.iter().zip(&mut cells) {
+                *cell = figure.in_table_unit(id, pose.get(id));
+            }
+            Ok(())
+        })
+    })?;
+    drop(writable);
+    Ok(array)
+}
+
+/// From the pose `start`, the values that bring `node` to `target`, and the distance and degrees that are left.
+#[pyfunction]
+pub fn reach(
+    scene: &Scene,
+    start: PyReadonlyArray1<'_, f64>,
+    node: String,
+    target: [f64; 3],
+    quaternion: Option<[f64; 4]>,
+) -> PyResult<Answer<(Vec<f64>, f32, Option<f32>)>> {
+    let (py, figure, start) = (
+        start.py(),
+        scene.scene.figure().clone(),
+        start.as_slice()?.to_vec(),
+    );
+    job::run(py, move |_| {
+        let (node, target, mut pose) = (
+            figure.find_node(&node)?,
+            DVec3::from(target).as_vec3(),
+            figure.rest_pose(),
+        );
+        let (columns, _) = PoseColumns::new(
+            &figure,
+            &Naming::Channels,
+            start.len(),
+            LoadOptions::default(),
+        )?;
+        columns.read(&start, &mut pose);
+        let (distance, degrees) = match quaternion.map(|own| DQuat::from_array(own).normalize()) {
+            None => (pose.reach(node, target), None),
+            Some(turn) => {
+                let (distance, degrees) = pose.reach_oriented(node, target, turn.as_quat());
+                (distance, Some(degrees))
+            }
+        };
+        let values =
+            (figure.independent_channels()).map(|id| figure.in_table_unit(id, pose.get(id)));
+        Ok((values.collect(), distance, degrees))
+    })
+}

@@ -1,0 +1,242 @@
+//! A scene, which never changes, and the functions that make a changed copy.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use numpy::{PyReadonlyArray1, PyReadonlyArray2, PyUntypedArrayMethods};
+use pyo3::prelude::*;
+
+use super::errors::exception;
+use super::flags::parse;
+use super::job::{self, Answer, Job};
+use crate::cli::console::Console;
+use crate::cli::failure::Failure;
+use crate::cli::input::{LoadArgs, Request};
+use crate::cli::posing::{self, PoseArgs};
+use crate::figure::ChannelId;
+use crate::file::Store;
+use crate::format::rows::{Naming, Rows};
+use crate::scene;
+use crate::solve::Edit;
+
+/// What a scene was read from.
+pub struct Origin {
+    pub(super) store: Store,
+    pub request: Request,
+    /// Every file on the disk that was read.
+    pub files: Vec<PathBuf>,
+}
+
+#[pyclass(frozen, module = "manikin._native")]
+#[derive(Clone)]
+pub struct Scene {
+    pub scene: scene::Scene,
+    pub origin: Arc<Origin>,
+    /// Whether it is just what its files say, so that their text may stand for it.
+    pub is_as_read: bool,
+}
+
+#[pymethods]
+impl Scene {
+    /// Each node's name and its parent's index, depth first.
+    fn nodes(&self) -> Vec<(&str, isize)> {
+        let figure = self.scene.figure();
+        let (mut places, mut nodes) = (vec![0; figure.nodes().len()], Vec::new());
+        for (place, node) in (0..).zip(figure.depth_first()) {
+            places[node.index()] = place;
+            let parent = figure[node].parent().map_or(-1, |own| places[own.index()]);
+            nodes.push((figure[node].name(), parent));
+        }
+        nodes
+    }
+
+    /// Each column's name, and its minimum, maximum and rest value in the unit of the tables.
+    fn channels(&self) -> Vec<(String, [f64; 3])> {
+        let figure = self.scene.figure();
+        let describe = |id: ChannelId| {
+            let values = [figure[id].min(), figure[id].max(), figure[id].rest()];
+            (
+                figure.channel_name(id),
+                values.map(|value| figure.in_table_unit(id, value)),
+            )
+        };
+        figure.independent_channels().map(describe).collect()
+    }
+
+    #[getter]
+    fn clips(&self) -> Vec<&str> {
+        self.scene.clips().map(|(_, clip)| clip.name()).collect()
+    }
+
+    #[getter]
+    fn clip(&self) -> Option<&str> {
+        self.scene.clip().map(|clip| clip.name())
+    }
+
+    #[getter]
+    fn clip_kind(&self) -> Option<String> {
+        self.scene.clip().map(|clip| clip.kind().to_string())
+    }
+
+    #[getter]
+    fn frames(&self) -> u64 {
+        self.scene.frames().max(1)
+    }
+
+    #[getter]
+    fn fps(&self) -> f64 {
+        self.scene.fps()
+    }
+
+    #[getter]
+    fn up(&self) -> String {
+        self.scene.figure().up().to_string()
+    }
+
+    #[getter]
+    fn angles(&self) -> String {
+        self.scene.figure().angle_unit().to_string()
+    }
+}
+
+impl Scene {
+    /// The scene with the `posing` flags applied.
+    pub fn under(&self, posing: &PoseArgs, job: &Job) -> Result<scene::Scene, Failure> {
+        let mut scene = self.scene.clone();
+        posing.apply(&mut scene, job)?;
+        Ok(scene)
+    }
+
+    fn changed(
+        &self,
+        py: Python<'_>,
+        change: impl FnOnce(&mut scene::Scene, &Job) -> Result<(), Failure> + Send + 'static,
+    ) -> PyResult<Answer<Self>> {
+        let mut copy = Self {
+            is_as_read: false,
+            ..self.clone()
+        };
+        job::run(py, move |job| change(&mut copy.scene, job).map(|()| copy))
+    }
+
+    fn with_edit(&self, py: Python<'_>, edit: Edit) -> PyResult<Answer<Self>> {
+        self.changed(py, move |scene, job| {
+            let note = scene.edit(&edit).map_err(Failure::refused)?;
+            job.report(&[], note.as_slice());
+            Ok(())
+        })
+    }
+}
+
+#[pyfunction]
+pub fn posed(py: Python<'_>, scene: &Scene, words: Vec<OsString>) -> PyResult<Answer<Scene>> {
+    let posing: PoseArgs = parse(words)?;
+    scene.changed(py, move |scene, job| posing.apply(scene, job))
+}
+
+/// Holds each channel at a value, which is in the unit of the tables.
+#[pyfunction]
+pub fn held(py: Python<'_>, scene: &Scene, values: Vec<(String, f64)>) -> PyResult<Answer<Scene>> {
+    scene.changed(py, move |scene, job| {
+        values.into_iter().try_for_each(|(name, value)| {
+            let unit = scene
+                .figure()
+                .in_table_unit(scene.figure().find_channel(&name)?, 1.0);
+            posing::set(scene, &name, value / unit, job)
+        })
+    })
+}
+
+#[pyfunction]
+pub fn edited(py: Python<'_>, scene: &Scene, name: &str) -> PyResult<Answer<Scene>> {
+    let edit = Edit::NAMED.into_iter().find(|(known, _)| *known == name);
+    let (_, edit) =
+        edit.ok_or_else(|| exception(Failure::Usage(format!("there is no edit {name}"))))?;
+    scene.with_edit(py, edit)
+}
+
+#[pyfunction]
+pub fn joined(
+    py: Python<'_>,
+    scene: &Scene,
+    clips: Vec<String>,
+    blend: Option<f64>,
+) -> PyResult<Answer<Scene>> {
+    let blend = blend.unwrap_or(Edit::USUAL_BLEND);
+    scene.with_edit(py, Edit::Join { clips, blend })
+}
+
+#[pyfunction]
+pub fn retargeted(
+    py: Python<'_>,
+    scene: &Scene,
+    source: &Scene,
+    pairs: Vec<(String, Option<String>)>,
+) -> PyResult<Answer<Scene>> {
+    let source = source.scene.clone();
+    scene.changed(py, move |scene, job| {
+        let pairs = Vec::from_iter(
+            pairs
+                .iter()
+                .map(|(own, other)| (own.as_str(), other.as_deref())),
+        );
+        let name = source.clip().map_or("", |clip| clip.name());
+        (scene.retarget_as(name, &source, &pairs, &mut |_, _| job.stop_if_asked()))
+            .map_err(Failure::refused)?;
+        if let Some(report) = scene.retargeting() {
+            job.note(&report.to_string());
+            job.report(&[], &report.notes);
+            if let Some((cause, cure)) = report.warning() {
+                job.warn(&format!("{cause}; {cure}"));
+            }
+        }
+        Ok(())
+    })
+}
+
+/// The columns of an array: a list of names, or else whether the layout is bare.
+#[derive(FromPyObject)]
+pub enum Columns {
+    Names(Vec<String>),
+    IsBare(bool),
+}
+
+impl From<Columns> for Naming {
+    fn from(columns: Columns) -> Self {
+        match columns {
+            Columns::Names(names) => Self::Names(names),
+            Columns::IsBare(true) => Self::Bare,
+            Columns::IsBare(false) => Self::Channels,
+        }
+    }
+}
+
+/// `extras` are the times, the base's positions and its quaternions, each flat or empty. `words` are flags for reading.
+#[pyfunction]
+pub fn with_rows(
+    py: Python<'_>,
+    scene: &Scene,
+    name: String,
+    values: PyReadonlyArray2<'_, f64>,
+    columns: Columns,
+    extras: [PyReadonlyArray1<'_, f64>; 3],
+    words: Vec<OsString>,
+) -> PyResult<Answer<Scene>> {
+    let options = parse::<LoadArgs>(words)?.request(&[]).options;
+    let rows = Rows {
+        name,
+        naming: columns.into(),
+        count: values.shape()[0],
+        values: values.as_slice()?.to_vec(),
+        times: extras[0].as_slice()?.to_vec(),
+        base_positions: extras[1].as_slice()?.to_vec(),
+        base_quaternions: extras[2].as_slice()?.to_vec(),
+    };
+    scene.changed(py, move |scene, job| {
+        let warnings;
+        (*scene, warnings) = rows.play_on(scene.clone(), options)?;
+        job.report(&warnings, &[]);
+        Ok(())
+    })
+}
