@@ -27,3 +27,19 @@ def _after_in_child() -> None:
             inherited_opengl = b"libEGL" in libraries.read()
     except OSError:
         inherited_opengl = True
+        return
+    if inherited_opengl:
+        _skip_inherited_exit_handlers()
+
+
+def _skip_inherited_exit_handlers() -> None:
+    """Mesa's handler joins the threads that were left behind, which can crash.
+
+    C's handlers run last to first, after Python's own, so `_exit` passes over only the parent's.
+    `multiprocessing` ends its workers in the same way.
+    """
+    import ctypes
+
+    libc = ctypes.CDLL(None)
+    if hasattr(libc, "on_exit"):
+        libc.on_exit(libc._exit, None)

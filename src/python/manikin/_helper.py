@@ -115,8 +115,11 @@ def serve() -> None:
     requests, answers = sys.stdin.buffer, os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # Whatever a driver prints must not land among the answers.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    with contextlib.suppress(EOFError, BrokenPipeError, KeyboardInterrupt):
-        _answer_all(requests, answers)
+    # The caller closes the pipe and sends the signal at once, so one may land while the other is handled.
+    with contextlib.suppress(KeyboardInterrupt):
+        with contextlib.suppress(EOFError, BrokenPipeError):
+            _answer_all(requests, answers)
+        os._exit(0)
     os._exit(0)
 
 
