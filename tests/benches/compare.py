@@ -3,6 +3,7 @@
 import argparse
 from pathlib import Path
 
+import package
 import retargeting
 import robots
 import rows
@@ -22,6 +23,8 @@ ROWS = {
         robots.xacro,
         robots.mjcf,
         retargeting.retarget,
+        package.positions,
+        package.forward,
         scaling.clips,
         scaling.steps,
         scaling.files,
@@ -44,7 +47,7 @@ def main() -> None:
     parser.add_argument(
         "--capture",
         type=Path,
-        help="a BVH file of your own for the png and retarget rows",
+        help="a BVH file of your own for the png, retarget and positions rows",
     )
     parser.add_argument(
         "--character",

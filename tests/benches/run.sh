@@ -15,7 +15,8 @@ target=${CARGO_TARGET_DIR:-$root/target}
 folder=$target/benches
 mkdir -p "$folder"
 [ -d "$folder/venv" ] || python3 -m venv "$folder/venv"
-"$folder/venv/bin/pip" install --quiet --disable-pip-version-check numpy pin mujoco xacro f3d mink daqp
+"$folder/venv/bin/pip" install --quiet --disable-pip-version-check numpy pin mujoco xacro f3d mink daqp \
+    upc-pymotion pytorch-kinematics
 # Only its files are read.
 "$folder/venv/bin/pip" install --quiet --disable-pip-version-check --no-deps example-robot-data
 [ -d "$folder/node_modules/three" ] || npm install --silent --prefix "$folder" three
@@ -23,6 +24,8 @@ mkdir -p "$folder"
 driver=$(cargo build --manifest-path "$root/Cargo.toml" --locked --release --bin manikin \
     --bench driver --message-format json-render-diagnostics |
     sed -n 's/.*"executable":"\([^"]*driver-[^"]*\)".*/\1/p')
+CARGO_TARGET_DIR=$target "$folder/venv/bin/pip" install --quiet --disable-pip-version-check \
+    --force-reinstall --no-deps "$root"
 # mink is timed on one thread.
 export OPENBLAS_NUM_THREADS=1
 exec "$folder/venv/bin/python" "$root/tests/benches/compare.py" \

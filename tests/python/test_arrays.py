@@ -10,7 +10,7 @@ import pytest
 
 # A quarter turn of the shoulder takes the hand from (1, 0, 1) to (0, 1, 1), and the lift raises it.
 POSES = np.array([[0, 0], [np.pi / 2, 0.25]])
-HANDS = [[1, 0, 1], [0, 1, 1.25]]
+HANDS = np.array([[1, 0, 1], [0, 1, 1.25]])
 
 
 def hands(matrices: Any) -> Any:
@@ -21,7 +21,7 @@ def test_what_a_scene_is(arm: manikin.Scene) -> None:
     assert arm.names == ["base", "shoulder", "upper", "lift", "hand", "grip", "finger"]
     assert arm.parents == [-1, 0, 1, 2, 3, 4, 5]
     assert arm.channels == ["shoulder.angle", "lift.slide"]
-    np.testing.assert_allclose(arm.limits, [[-2, 2], [0, 0.5]])
+    np.testing.assert_allclose(arm.limits, [[-2.0, 2], [0, 0.5]])
     assert (arm.angles, arm.up, list(arm.rest)) == ("radians", "z", [0, 0])
 
 
@@ -47,7 +47,10 @@ def unaligned(array: Any) -> Any:
         ),
         ([[0, 0], [90, 0.25]], {"angles": "degrees"}),
         ({"lift": POSES[:, 1], "shoulder": POSES[:, 0]}, {}),
-        (np.rec.fromarrays(POSES.T[::-1], names=["lift", "shoulder"]), {}),
+        (
+            np.array([(0, 0), (0.25, np.pi / 2)], [("lift", "f8"), ("shoulder", "f4")]),
+            {},
+        ),
         (pa.table({"lift": POSES[:, 1], "shoulder": POSES[:, 0]}), {}),
     ],
 )
@@ -77,7 +80,7 @@ def test_forward_keeps_the_leading_axes(
     np.testing.assert_allclose(
         matrices[..., 6, 2, 2], np.cos(2 * lift + 0.5), atol=1e-5
     )
-    assert (matrices.dtype, arm.forward(values.astype("f4")).dtype) == ("f8", "f4")
+    assert (matrices.itemsize, arm.forward(values.astype("f4")).itemsize) == (8, 4)
 
 
 def test_times_and_a_base(arm: manikin.Scene) -> None:

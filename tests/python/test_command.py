@@ -182,7 +182,7 @@ def test_pictures(take: manikin.Scene) -> None:
     command("render", "take.bvh", "--frames=4-10x6", "--size=160x120", "-o", "f_##.png")
     want = [np.asarray(Image.open(name)) for name in ("f_04.png", "f_10.png")]
     picture = take.render(frame=10, size=(160, 120))
-    assert (picture.dtype, picture.shape) == (np.uint8, (120, 160, 4))
+    assert picture.dtype == np.uint8 and picture.shape == (120, 160, 4)
     assert np.array_equal(picture, want[1]) and not np.array_equal(picture, want[0])
     assert np.array_equal(take.render(frames=range(4, 11, 6), size=(160, 120)), want)
 
