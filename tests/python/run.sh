@@ -20,6 +20,6 @@ maturin build --quiet --profile dev --config profile.dev.package.manikin.opt-lev
     --compatibility linux --out "$folder/wheels"
 pip install --quiet --force-reinstall --no-deps "$folder"/wheels/*.whl
 
-python -m mypy.stubtest manikin._native
+python -m mypy.stubtest manikin
 export MESA_GL_VERSION_OVERRIDE=3.3 MESA_GLSL_VERSION_OVERRIDE=330
 exec pytest -q -p no:cacheprovider tests/python "$@"

@@ -13,10 +13,6 @@ from numpy.typing import ArrayLike
 Path = Union[str, "os.PathLike[str]"]
 Names = Union[str, Sequence[str]]
 Frames = Union[range, slice, str]
-Axis = Literal["x", "y", "z", "-x", "-y", "-z"]
-Angles = Literal["degrees", "radians"]
-Order = Literal["xyzw", "wxyz"]
-Layout = Literal["named", "bare"]
 
 # The options whose numbers make one value, and what the command has between them.
 _SEPARATORS = {"size": "x", "view": ","}
@@ -26,11 +22,11 @@ class ReadOptions(TypedDict, total=False):
     """How to read files: docs/formats.md and docs/motions.md."""
 
     arguments: Mapping[str, object]
-    up: Axis
+    up: Literal["x", "y", "z", "-x", "-y", "-z"]
     source_fps: float
-    angles: Angles
+    angles: Literal["degrees", "radians"]
     columns: Names
-    quaternion: Order
+    quaternion: Literal["xyzw", "wxyz"]
     package: Mapping[str, Path]
     mesh_up: Literal["y", "z"]
     overlaid: bool
@@ -104,8 +100,8 @@ class SaveOptions(FilmOptions, total=False):
     """Those of docs/render.md and docs/export.md."""
 
     scale: float
-    to_up: Axis
-    layout: Layout
+    to_up: Literal["x", "y", "z", "-x", "-y", "-z"]
+    layout: Literal["named", "bare"]
 
 
 class CompareOptions(TypedDict, total=False):

@@ -7,7 +7,7 @@ import math
 import os
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import closing
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -17,13 +17,10 @@ from ._arrays import Array, Table, floats, for_each_row, named_matrices, table, 
 from ._errors import result_of
 from ._film import Film, film_of, preview_of
 from ._options import (
-    Angles,
     CompareOptions,
     FilmOptions,
     Frames,
-    Layout,
     Names,
-    Order,
     Path,
     PoseOptions,
     RenderOptions,
@@ -221,9 +218,9 @@ class Scene:
         values: Table,
         *,
         names: Sequence[str] | None = None,
-        layout: Layout | None = None,
-        angles: Angles | None = None,
-        quaternion: Order | None = None,
+        layout: Literal["named", "bare"] | None = None,
+        angles: Literal["degrees", "radians"] | None = None,
+        quaternion: Literal["xyzw", "wxyz"] | None = None,
         nodes: Names | None = None,
         relative_to: str | None = None,
         local: bool = False,
@@ -290,12 +287,12 @@ class Scene:
         fps: float | None = None,
         *,
         names: Sequence[str] | None = None,
-        layout: Layout | None = None,
-        angles: Angles | None = None,
+        layout: Literal["named", "bare"] | None = None,
+        angles: Literal["degrees", "radians"] | None = None,
         times: ArrayLike | None = None,
         base_position: ArrayLike | None = None,
         base_quaternion: ArrayLike | None = None,
-        quaternion: Order | None = None,
+        quaternion: Literal["xyzw", "wxyz"] | None = None,
         clip: str = "motion",
     ) -> Scene:
         """The figure playing these values as a new clip. They are copied, and not clamped.
