@@ -29,7 +29,7 @@ Examples:
 pub struct Arguments {
     /// A figure, another motion for the same figure, or matrices: JSON as `matrices` prints it, or lines of a name and 16 numbers; - is standard input
     #[arg(long, value_name = "OTHER", required = true, num_args = 1..)]
-    against: Vec<PathBuf>,
+    pub against: Vec<PathBuf>,
     #[command(flatten)]
     comparing: CompareArgs,
     /// Print one JSON object

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use manikin::glam::{DQuat, DVec3, DVec4, EulerRot, Quat, Vec3};
-use manikin::{Frames, Motion, Scene};
+use manikin::{AngleUnit, ChannelId, Frames, Motion, Scene};
 
 use crate::cli::console::{Console, Terminal};
 use crate::cli::failure::Failure;
@@ -239,24 +239,33 @@ impl PoseArgs {
 impl Setting {
     fn apply(&self, scene: &mut Scene, console: &dyn Console) -> Result<(), Failure> {
         let (figure, name) = (scene.figure(), &self.channel);
-        if self.has_angle_unit && figure[figure.find_channel(name)?].motion() != Motion::Rotate {
+        let channel = figure.find_channel(name)?;
+        if self.has_angle_unit && figure[channel].motion() != Motion::Rotate {
             return Err(Failure::refused(format!(
                 "{name} is not a rotation, so it takes no angle unit; write a bare number"
             )));
         }
-        set(scene, name, self.value, console)
+        set(
+            scene,
+            name,
+            channel,
+            self.value,
+            AngleUnit::Degrees,
+            console,
+        )
     }
 }
 
-/// Holds the channel called `name` at `value`, and warns if a limit stops it.
+/// Holds `channel`, which the user calls `name`, at `value`. If a limit stops it, the warning has angles in the unit `shown`.
 pub fn set(
     scene: &mut Scene,
     name: &str,
+    channel: ChannelId,
     value: f64,
+    shown: AngleUnit,
     console: &dyn Console,
 ) -> Result<(), Failure> {
     let figure = scene.figure();
-    let channel = figure.find_channel(name)?;
     if let Some(leader) = figure
         .leader_of(channel)
         .map(|leader| figure.channel_name(leader))
@@ -267,14 +276,14 @@ pub fn set(
     }
     if figure[channel].is_broken_by(value) {
         let limit = figure[channel].clamp(value);
-        let unit = if figure[channel].motion() == Motion::Rotate {
-            " degrees"
-        } else {
-            ""
+        let (unit, factor) = match (figure[channel].motion(), shown) {
+            (Motion::Rotate, AngleUnit::Radians) => (" radians", 1f64.to_radians()),
+            (Motion::Rotate, _) => (" degrees", 1.0),
+            _ => ("", 1.0),
         };
+        let [limit, value] = [limit, value].map(|own| (own * factor) as f32);
         console.warn(&format!(
-            "{name} stops at its limit of {}{unit}, short of {}",
-            limit as f32, value as f32
+            "{name} stops at its limit of {limit}{unit}, short of {value}"
         ));
     }
     scene.set(channel, value);

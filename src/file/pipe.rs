@@ -13,9 +13,20 @@ use super::{Diagnostic, MAX_BYTES};
 /// How long to wait for a program to open the other end of a named pipe.
 const PATIENCE: Duration = Duration::from_secs(3);
 
-fn pipes() -> MutexGuard<'static, BTreeMap<PathBuf, Arc<[u8]>>> {
+pub(crate) fn pipes() -> MutexGuard<'static, BTreeMap<PathBuf, Arc<[u8]>>> {
     static PIPES: Mutex<BTreeMap<PathBuf, Arc<[u8]>>> = Mutex::new(BTreeMap::new());
     PIPES.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// When it is dropped, the pipes among these paths are forgotten, so that a long-lived process reads them afresh.
+#[cfg(feature = "python")]
+pub(crate) struct Forget(pub(crate) Vec<PathBuf>);
+
+#[cfg(feature = "python")]
+impl Drop for Forget {
+    fn drop(&mut self) {
+        pipes().retain(|path, _| !self.0.contains(path));
+    }
 }
 
 /// What was read from `path`, if it is a pipe that was [received](receive).

@@ -28,6 +28,8 @@ pub(crate) struct Contents {
     pub(crate) files: BTreeMap<PathBuf, Known>,
     /// The canonical form of each path that has another.
     pub(crate) links: BTreeMap<PathBuf, PathBuf>,
+    /// The files that were found in each list of paths that has a folder.
+    pub(crate) searches: BTreeMap<Vec<PathBuf>, Vec<PathBuf>>,
     /// How many bytes have been copied from the disk.
     pub(crate) bytes: u64,
 }
@@ -84,6 +86,17 @@ impl Snapshot {
             (self.contents().files.entry(path.to_owned())).or_insert(Known::Exists);
         }
         self.contents().files.contains_key(path)
+    }
+
+    pub(super) fn search(
+        &self,
+        paths: &[PathBuf],
+        on_disk: impl FnOnce() -> Option<Vec<PathBuf>>,
+    ) -> Option<Vec<PathBuf>> {
+        let earlier = self.contents().searches.get(paths).cloned();
+        let found = earlier.or_else(on_disk)?;
+        (self.contents().searches).insert(paths.to_owned(), found.clone());
+        Some(found)
     }
 
     /// The name of each entry of `folder` that is a known file, or leads to one.

@@ -90,6 +90,20 @@ impl Store {
         }
     }
 
+    /// The files that `on_disk` finds among some `paths`, or `None` if there is no folder to search. A
+    /// snapshot gives those that were found the first time.
+    pub(crate) fn search(
+        &self,
+        paths: &[PathBuf],
+        on_disk: impl FnOnce() -> Option<Vec<PathBuf>>,
+    ) -> Option<Vec<PathBuf>> {
+        match self {
+            Self::Disk => on_disk(),
+            Self::Memory(_) => None,
+            Self::Snapshot(snapshot) => snapshot.search(paths, on_disk),
+        }
+    }
+
     /// Opens an ordinary file, or a pipe that was received, that is within the size limit.
     pub(crate) fn open(&self, path: &Path) -> Result<Box<dyn Stream>, Diagnostic> {
         let (file, length) = self.stream(path)?;

@@ -342,7 +342,7 @@ impl Loader {
             takes.extend(
                 read(motion, &full, self)?
                     .into_iter()
-                    .map(|take| (motion.as_path(), take)),
+                    .map(|take| (motion.as_path(), take.name(motion), take)),
             );
         }
         with_takes(scene, path, &full, takes)

@@ -4,8 +4,7 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 
 use super::detect::stem;
-use super::search::{figures_in, folders_in};
-use super::{LoadOptions, Loader};
+use super::{LoadOptions, Loader, find_figures, folders_to_search};
 use crate::clip::{ClipError, ClipKind};
 use crate::file::Diagnostic;
 use crate::scene::{ClipId, Scene};
@@ -76,13 +75,11 @@ impl Loader {
 
     /// Each figure in `files`, under the name of the file that has its motion.
     fn sources(&mut self, files: &[PathBuf]) -> Result<Vec<(PathBuf, Scene)>, Diagnostic> {
-        let has_folder = !folders_in(&self.store, files).is_empty();
-        let files = if has_folder {
-            figures_in(&self.store, files).concat()
-        } else {
-            files.to_vec()
-        };
-        if has_folder && files.is_empty() {
+        let found = self.store.search(files, || {
+            (!folders_to_search(files).is_empty()).then(|| find_figures(files).concat())
+        });
+        let files = found.as_deref().unwrap_or(files);
+        if found.as_ref().is_some_and(Vec::is_empty) {
             let cure = "name a folder with captures, characters or NumPy takes";
             return Err(Diagnostic::new(
                 "--motion",

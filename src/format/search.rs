@@ -10,7 +10,7 @@ use super::gather::{Group, group, input};
 use super::robot::Outline;
 use super::{Format, LoadOptions, Loader, Reader, numpy, rig, table};
 use crate::file::xml::Tag;
-use crate::file::{self, Store};
+use crate::file::{self, Store, pipe};
 
 /// Unrelated files use these extensions too, so a search identifies such files by content alone.
 const COMMON_EXTENSIONS: [&str; 4] = ["toml", "xml", "txt", ""];
@@ -22,12 +22,9 @@ const COMMON_EXTENSIONS: [&str; 4] = ["toml", "xml", "txt", ""];
 /// take of a person, fragments of robots, hidden files and anything else in a folder are skipped. A path
 /// that is named explicitly is always listed, so that loading it can report what is wrong.
 pub fn find_figures(paths: &[impl AsRef<Path>]) -> Vec<Vec<PathBuf>> {
-    figures_in(&Store::Disk, paths)
-}
-
-pub(super) fn figures_in(store: &Store, paths: &[impl AsRef<Path>]) -> Vec<Vec<PathBuf>> {
     let (mut groups, mut named, mut seen) = (Vec::new(), Vec::new(), HashSet::new());
-    let folders = folders_in(store, paths);
+    let store = &Store::Disk;
+    let folders = folders_to_search(paths);
     for path in paths.iter().map(AsRef::as_ref) {
         if folders.contains(path) {
             groups.extend(group(std::mem::take(&mut named), store));
@@ -38,7 +35,7 @@ pub(super) fn figures_in(store: &Store, paths: &[impl AsRef<Path>]) -> Vec<Vec<P
             groups.append(&mut found);
         } else {
             // If this fails, loading the file reports it.
-            let _ = store.receive(path);
+            let _ = pipe::receive(path);
             let unreadable = if is_named_as_motion(path) {
                 &table::TABLE
             } else {
@@ -68,13 +65,9 @@ pub(super) fn figures_in(store: &Store, paths: &[impl AsRef<Path>]) -> Vec<Vec<P
 /// Those of `paths` that [`find_figures`] searches: every folder, but for a rosbag2 that follows a
 /// file and so is a motion.
 pub fn folders_to_search(paths: &[impl AsRef<Path>]) -> HashSet<PathBuf> {
-    folders_in(&Store::Disk, paths)
-}
-
-pub(super) fn folders_in(store: &Store, paths: &[impl AsRef<Path>]) -> HashSet<PathBuf> {
     let (mut folders, mut follows_a_file) = (HashSet::new(), false);
     for path in paths.iter().map(AsRef::as_ref) {
-        follows_a_file = !store.is_dir(path) || follows_a_file && is_bag(path, store);
+        follows_a_file = !Store::Disk.is_dir(path) || follows_a_file && is_bag(path, &Store::Disk);
         if !follows_a_file {
             folders.insert(path.to_owned());
         }

@@ -3,24 +3,22 @@
 use std::ffi::OsString;
 
 use glam::{DQuat, DVec3, Mat4};
-use numpy::{
-    Element, PyArrayDyn, PyArrayMethods, PyReadonlyArray1, PyReadonlyArray2, PyUntypedArrayMethods,
-};
+use numpy::{Element, PyArrayDyn, PyArrayMethods, PyReadonlyArray1, PyReadonlyArray2};
 use pyo3::prelude::*;
 use rayon::prelude::*;
 
+use super::columns::{Columns, rows_of};
 use super::errors::exception;
 use super::flags::{Posed, parse};
 use super::job::{self, Answer, Job};
-use super::scene::{Columns, Scene};
+use super::scene::Scene;
 use crate::cli::console::Console;
 use crate::cli::failure::Failure;
-use crate::cli::input::LoadArgs;
 use crate::cli::json::check_finite;
 use crate::cli::selection::{Selection, SelectionArgs, too_many_frames};
 use crate::figure::{Figure, Pose};
 use crate::format::LoadOptions;
-use crate::format::rows::{Naming, PoseColumns};
+use crate::format::rows::{Header, RowReader, RowWriter, Rows};
 use crate::scene::Sampler;
 use crate::stack::MatrixStack;
 
@@ -156,38 +154,37 @@ pub fn matrices<'py>(
     table.to_array::<f64>(py)
 }
 
-/// The matrices for each row of `values`, as `f32` if `is_single`. `words` are flags for reading.
+/// The matrices for each row of `values`, as `f32` if `is_single`.
 #[pyfunction]
 pub fn forward<'py>(
     scene: &Scene,
     values: PyReadonlyArray2<'py, f64>,
     columns: Columns,
-    words: Vec<OsString>,
-    selection: (Vec<String>, Option<String>, bool),
+    nodes: Vec<String>,
+    relative_to: Option<String>,
+    local: bool,
     is_single: bool,
 ) -> PyResult<Answer<Bound<'py, PyAny>>> {
     let (py, figure, job) = (values.py(), scene.scene.figure(), Job::default());
-    let (rows, width, values) = (values.shape()[0], values.shape()[1], values.as_slice()?);
-    // Parsing takes longer than one pose does.
-    let options = match words.is_empty() {
-        true => LoadOptions::default(),
-        false => parse::<LoadArgs>(words)?.request(&[]).options,
-    };
-    let (columns, warnings) = PoseColumns::new(figure, &columns.into(), width, options)
-        .map_err(|own| exception(own.into()))?;
-    job.report(&warnings, &[]);
-    let (node, relative_to, local) = selection;
+    let ((header, options), rows) = (columns.parsed()?, rows_of(&values)?);
+    let reader = RowReader::new(figure, &header, rows, &options).map_err(exception)?;
+    job.report(&reader.warnings, &[]);
     let selecting = SelectionArgs {
-        node,
+        node: nodes,
         relative_to,
         local,
         ..SelectionArgs::default()
     };
+    let mut selection = selecting.selection(&reader.figure).map_err(exception)?;
+    if !reader.figure.is_same(figure) {
+        // The scene's `names` are those of the result, so a base that was added for the rows is left out.
+        (selection.nodes).retain(|&node| figure.node_named(reader.figure[node].name()).is_some());
+    }
     let table = Table {
-        figure,
-        selection: selecting.selection(figure).map_err(exception)?,
-        rows,
-        pose_of: |row: usize, pose: &mut Pose| columns.read(&values[row * width..][..width], pose),
+        figure: &reader.figure,
+        selection,
+        rows: rows.count,
+        pose_of: |row: usize, pose: &mut Pose| reader.read(rows.row(row), pose),
         is_positions: false,
         is_slow: false,
     };
@@ -199,33 +196,27 @@ pub fn forward<'py>(
     Ok(job.answer(array?))
 }
 
-/// The rows that `manikin export` writes to a table, for all the columns or for those with these `names`.
+/// A row for each frame that these flags choose, with its angles unwrapped as `manikin export` does.
 #[pyfunction]
 pub fn values<'py>(
     py: Python<'py>,
     scene: &Scene,
     words: Vec<OsString>,
-    names: Option<Vec<String>>,
+    columns: Columns,
 ) -> PyResult<Bound<'py, PyArrayDyn<f64>>> {
     let (Posed::<SelectionArgs> { own, posing }, scene) = (parse(words)?, &scene.scene);
     let range = own.range(scene, &posing).map_err(exception)?;
     let sampler =
         Sampler::new(scene, range, own.fps).ok_or_else(|| exception(too_many_frames()))?;
-    let figure = scene.figure();
-    let channels = match names {
-        Some(names) => names.iter().map(|name| figure.find_channel(name)).collect(),
-        None => Ok(Vec::from_iter(figure.independent_channels())),
-    };
-    let channels = channels.map_err(|unknown| exception(unknown.into()))?;
-    let array = empty(py, &[sampler.count as usize, channels.len()])?;
+    let (header, options) = columns.parsed()?;
+    let writer = RowWriter::new(scene.figure(), &header.naming, &options).map_err(exception)?;
+    let array = empty(py, &[sampler.count as usize, writer.width()])?;
     let mut writable = array.try_readwrite()?;
     let mut cells = writable.as_slice_mut()?.iter_mut();
     job::run_borrowed(py, 1, |job| {
         sampler.each(|_, pose| {
             job.stop_if_asked();
-            for (&id, cell) in channels.iter().zip(&mut cells) {
-                *cell = figure.in_table_unit(id, pose.get(id));
-            }
+            (writer.row(pose).zip(&mut cells)).for_each(|(value, cell)| *cell = value);
             Ok(())
         })
     })?;
@@ -233,7 +224,10 @@ pub fn values<'py>(
     Ok(array)
 }
 
-/// From the pose `start`, the values that bring `node` to `target`, and the distance and degrees that are left.
+/// The values, and the distance and the degrees that are left.
+type Reached = (Vec<f64>, f32, Option<f32>);
+
+/// From the pose `start`, brings `node` to `target`.
 #[pyfunction]
 pub fn reach(
     scene: &Scene,
@@ -241,7 +235,7 @@ pub fn reach(
     node: String,
     target: [f64; 3],
     quaternion: Option<[f64; 4]>,
-) -> PyResult<Answer<(Vec<f64>, f32, Option<f32>)>> {
+) -> PyResult<Answer<Reached>> {
     let (py, figure, start) = (
         start.py(),
         scene.scene.figure().clone(),
@@ -253,13 +247,13 @@ pub fn reach(
             DVec3::from(target).as_vec3(),
             figure.rest_pose(),
         );
-        let (columns, _) = PoseColumns::new(
-            &figure,
-            &Naming::Channels,
-            start.len(),
-            LoadOptions::default(),
-        )?;
-        columns.read(&start, &mut pose);
+        let rows = Rows {
+            numbers: &start,
+            count: 1,
+            width: start.len(),
+        };
+        RowReader::new(&figure, &Header::default(), rows, &LoadOptions::default())?
+            .read(&start, &mut pose);
         let (distance, degrees) = match quaternion.map(|own| DQuat::from_array(own).normalize()) {
             None => (pose.reach(node, target), None),
             Some(turn) => {

@@ -126,7 +126,7 @@ pub fn save(
     words: Vec<OsString>,
 ) -> PyResult<Answer<()>> {
     let (extension, scene) = (file::extension(&path), scene.clone());
-    check_not_read(&path, &scene.origin.files).map_err(exception)?;
+    check_not_read(&path, &scene.files_read).map_err(exception)?;
     if is_drawn(path.clone()) {
         let Posed::<FilmArgs> { own, posing } = parse(words)?;
         own.check(&extension).map_err(exception)?;
@@ -159,9 +159,9 @@ pub fn save(
 }
 
 fn export(scene: &Scene, path: &Path, flags: &Posed<ExportArgs>, job: &Job) -> Result<(), Failure> {
-    let (store, no_files) = (&scene.origin.store, Request::default());
+    let (store, no_files) = (&scene.store, Request::default());
     let request = if scene.is_as_read {
-        &scene.origin.request
+        &*scene.request
     } else {
         &no_files
     };

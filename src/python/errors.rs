@@ -2,7 +2,6 @@
 
 use std::path::PathBuf;
 
-use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
 use crate::cli::failure::Failure;
@@ -34,12 +33,11 @@ impl From<&str> for Message {
     }
 }
 
-pub fn exception(failure: Failure) -> PyErr {
-    let Message(cause, cure, path, line) = match failure {
-        Failure::Usage(text) => return PyValueError::new_err(text),
+pub fn exception(failure: impl Into<Failure>) -> PyErr {
+    let Message(cause, cure, path, line) = match failure.into() {
         Failure::Output(error) => return error.into(),
         Failure::File(diagnostic) => (&diagnostic).into(),
-        Failure::Refused(text) => text.as_str().into(),
+        Failure::Refused(text) | Failure::Usage(text) => text.as_str().into(),
         Failure::Reported => unreachable!("only the command prints its errors"),
     };
     Error::new_err((cause, cure, path, line))

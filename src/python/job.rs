@@ -9,7 +9,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::sync::mpsc::{Receiver, RecvTimeoutError, channel};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::Duration;
 
@@ -139,7 +139,9 @@ fn in_pool<T: Send>(
     let pool = rayon::ThreadPoolBuilder::new()
         .stack_size(STACK_BYTES)
         .num_threads(threads.min(cores()));
+    let starting = starting_threads();
     let result = pool.build_scoped(rayon::ThreadBuilder::run, |pool| {
+        drop(starting);
         without_panic(|| pool.install(work))
     });
     result.map_err(|error| {
@@ -147,6 +149,12 @@ fn in_pool<T: Send>(
             "cannot start a thread: {error}; close some programs"
         ))
     })?
+}
+
+/// A fork waits for this lock. With glibc, one that catches a thread being started can corrupt the child's heap.
+pub fn starting_threads() -> MutexGuard<'static, ()> {
+    static STARTING: Mutex<()> = Mutex::new(());
+    STARTING.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// As many as rayon would use.

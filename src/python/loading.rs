@@ -11,13 +11,13 @@ use pyo3::types::{PyBytes, PyType};
 
 use super::flags::parse;
 use super::job::{self, Answer, Job};
-use super::scene::{Origin, Scene};
+use super::scene::Scene;
 use crate::cli::console::Console;
 use crate::cli::failure::Failure;
 use crate::cli::input::Request;
 use crate::cli::posing::SceneArgs;
-use crate::file::Store;
 use crate::file::snapshot::{self, Known};
+use crate::file::{Store, pipe};
 use crate::format::{self, Loaded, Watch};
 
 /// The files that a scene was read from. Each is its bytes, the stamp of a large one, or `None` if it was only found.
@@ -32,11 +32,13 @@ enum File<B> {
 
 type Files<B> = BTreeMap<PathBuf, Option<File<B>>>;
 type Links = BTreeMap<PathBuf, PathBuf>;
+type Searches = Vec<(Vec<PathBuf>, Vec<PathBuf>)>;
+type State<'py> = (Files<Bound<'py, PyBytes>>, Links, Searches);
 
 #[pymethods]
 impl Snapshot {
     #[new]
-    fn new(files: Files<PyBackedBytes>, links: Links) -> Self {
+    fn new(files: Files<PyBackedBytes>, links: Links, searches: Searches) -> Self {
         let known = |file: Option<File<PyBackedBytes>>| match file {
             Some(File::Bytes(bytes)) => Known::Bytes(Arc::from(&*bytes)),
             Some(File::Stamp(stamp)) => Known::Stamp(stamp),
@@ -46,13 +48,11 @@ impl Snapshot {
         snapshot.contents().files =
             (files.into_iter().map(|(path, file)| (path, known(file)))).collect();
         snapshot.contents().links = links;
+        snapshot.contents().searches = searches.into_iter().collect();
         Self(snapshot)
     }
 
-    fn __reduce__<'py>(
-        &self,
-        py: Python<'py>,
-    ) -> (Bound<'py, PyType>, (Files<Bound<'py, PyBytes>>, Links)) {
+    fn __reduce__<'py>(&self, py: Python<'py>) -> (Bound<'py, PyType>, State<'py>) {
         let contents = self.0.contents().clone();
         let file = |known| match known {
             Known::Bytes(bytes) => Some(File::Bytes(PyBytes::new(py, &bytes))),
@@ -60,7 +60,11 @@ impl Snapshot {
             Known::Exists => None,
         };
         let files = (contents.files.into_iter()).map(|(path, known)| (path, file(known)));
-        (py.get_type::<Self>(), (files.collect(), contents.links))
+        let searches = contents.searches.into_iter().collect();
+        (
+            py.get_type::<Self>(),
+            (files.collect(), contents.links, searches),
+        )
     }
 }
 
@@ -88,17 +92,18 @@ pub fn load(
             }
         }
         let store = Store::Snapshot(snapshot);
+        let _pipes = pipe::Forget(request.all_files());
         let mut loaded = read(store.clone(), &request, job)?;
         arguments.posing.apply(&mut loaded.scene, &**job)?;
-        loaded.files.retain(|path| path.is_absolute());
+        // A file that was named, and still has a relative path, is not on the disk.
+        let on_disk = (loaded.files.iter())
+            .filter(|path| path.is_absolute() || !request.files.contains(path));
         Ok(Scene {
+            files_read: on_disk.map(|path| folder.join(path)).collect(),
             scene: loaded.scene,
             is_as_read: !(request.makes_clips() || arguments.posing.changes_anything()),
-            origin: Arc::new(Origin {
-                store,
-                request,
-                files: loaded.files,
-            }),
+            store,
+            request: Arc::new(request),
         })
     })
 }

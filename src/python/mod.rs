@@ -1,9 +1,10 @@
 //! The native half of the Python package, `manikin._native`. The other half is in `manikin/`.
 //!
 //! Python turns keyword arguments into the command's flags, and the command's own code parses and
-//! applies them. So the two agree, and a new flag works in both.
+//! applies them. So the two agree, and a new flag needs only its line in `manikin/_options.py`.
 
 mod arrays;
+mod columns;
 mod drawing;
 mod errors;
 mod flags;
@@ -14,13 +15,15 @@ mod rig;
 mod scene;
 mod stack;
 
+use std::any::Any;
 use std::cell::RefCell;
 use std::ffi::OsString;
 
 use pyo3::prelude::*;
 
+use crate::file::pipe::pipes;
 use crate::render::IS_MAIN_THREAD;
-use crate::shape::{SharedMeshes, shared_meshes};
+use crate::shape::shared_meshes;
 
 #[pymodule]
 mod _native {
@@ -49,13 +52,14 @@ fn command(py: Python<'_>, words: Vec<OsString>) -> u8 {
 }
 
 thread_local! {
-    static HELD_FOR_FORK: RefCell<Option<SharedMeshes>> = const { RefCell::new(None) };
+    static HELD_FOR_FORK: RefCell<Option<Box<dyn Any>>> = const { RefCell::new(None) };
 }
 
-/// Takes the lock that all scenes share. If another thread had it during a fork, the child would wait for ever.
+/// Takes every lock that jobs share. If another thread had one during a fork, the child would wait for ever.
 #[pyfunction]
 fn before_fork() {
-    HELD_FOR_FORK.set(Some(shared_meshes()));
+    let locks = (job::starting_threads(), shared_meshes(), pipes());
+    HELD_FOR_FORK.set(Some(Box::new(locks)));
 }
 
 #[pyfunction]

@@ -11,7 +11,7 @@ use pyo3::prelude::*;
 use super::flags::{Posed, parse};
 use super::job::{self, Answer, Job};
 use super::loading;
-use super::scene::Scene;
+use super::scene::{Scene, warn_of_holds};
 use crate::check::diff::{self, Options, Report, Sample};
 use crate::cli::check::{self as checking, report::findings};
 use crate::cli::diff::{CompareArgs, Verdict, is_between_frames};
@@ -19,7 +19,7 @@ use crate::cli::failure::Failure;
 use crate::cli::info::Info;
 use crate::cli::posing::PoseArgs;
 use crate::cli::trace::TraceArgs;
-use crate::file::Store;
+use crate::file::{Store, pipe};
 
 /// A report as JSON, and as text for people.
 type Printed = (String, String);
@@ -52,9 +52,10 @@ pub fn trace(py: Python<'_>, scene: &Scene, words: Vec<OsString>) -> PyResult<An
 /// The faults of the clip that plays.
 #[pyfunction]
 pub fn check(py: Python<'_>, scene: &Scene) -> PyResult<Answer<String>> {
-    let Scene { scene, origin, .. } = scene.clone();
-    job::run(py, move |_| {
-        let file = origin.request.files.last().cloned().unwrap_or_default();
+    let Scene { scene, request, .. } = scene.clone();
+    job::run(py, move |job| {
+        warn_of_holds(&scene, "is not checked", job);
+        let file = request.files.last().cloned().unwrap_or_default();
         let found = scene.clip().map(|clip| findings(&scene, clip, &file, None));
         Ok(serde_json::to_string(&found.unwrap_or_default())?)
     })
@@ -65,6 +66,7 @@ pub fn check_files(py: Python<'_>, words: Vec<OsString>) -> PyResult<Answer<Stri
     let arguments: checking::Arguments = parse(words)?;
     job::run(py, move |job| {
         let (figures, options) = arguments.figures()?;
+        let _pipes = pipe::Forget(figures.concat());
         let on_batch = &mut |_: &[_]| {
             job.stop_if_asked();
             Ok(())
@@ -78,7 +80,9 @@ pub fn check_files(py: Python<'_>, words: Vec<OsString>) -> PyResult<Answer<Stri
 pub fn diff_files(py: Python<'_>, words: Vec<OsString>) -> PyResult<Answer<Printed>> {
     let arguments: crate::cli::diff::Arguments = parse(words)?;
     job::run(py, move |job| {
-        let loaded = loading::read(Store::Disk, &arguments.input.request(), job)?;
+        let request = arguments.input.request();
+        let _pipes = pipe::Forget([request.all_files(), arguments.against.clone()].concat());
+        let loaded = loading::read(Store::Disk, &request, job)?;
         Ok(printed(&arguments.compare(loaded, &**job)?))
     })
 }

@@ -4,35 +4,32 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use numpy::{PyReadonlyArray1, PyReadonlyArray2, PyUntypedArrayMethods};
+use numpy::PyReadonlyArray2;
 use pyo3::prelude::*;
 
+use super::columns::{Columns, rows_of};
 use super::errors::exception;
 use super::flags::parse;
 use super::job::{self, Answer, Job};
 use crate::cli::console::Console;
 use crate::cli::failure::Failure;
-use crate::cli::input::{LoadArgs, Request};
+use crate::cli::input::Request;
 use crate::cli::posing::{self, PoseArgs};
 use crate::figure::ChannelId;
 use crate::file::Store;
-use crate::format::rows::{Naming, Rows};
+use crate::format::rows::{self, Rows};
 use crate::scene;
 use crate::solve::Edit;
-
-/// What a scene was read from.
-pub struct Origin {
-    pub(super) store: Store,
-    pub request: Request,
-    /// Every file on the disk that was read.
-    pub files: Vec<PathBuf>,
-}
 
 #[pyclass(frozen, module = "manikin._native")]
 #[derive(Clone)]
 pub struct Scene {
     pub scene: scene::Scene,
-    pub origin: Arc<Origin>,
+    pub(super) store: Store,
+    /// The files that were named, and how they were read.
+    pub request: Arc<Request>,
+    /// Every file on the disk that it was made from.
+    pub files_read: Arc<[PathBuf]>,
     /// Whether it is just what its files say, so that their text may stand for it.
     pub is_as_read: bool,
 }
@@ -140,10 +137,15 @@ pub fn posed(py: Python<'_>, scene: &Scene, words: Vec<OsString>) -> PyResult<An
 pub fn held(py: Python<'_>, scene: &Scene, values: Vec<(String, f64)>) -> PyResult<Answer<Scene>> {
     scene.changed(py, move |scene, job| {
         values.into_iter().try_for_each(|(name, value)| {
-            let unit = scene
-                .figure()
-                .in_table_unit(scene.figure().find_channel(&name)?, 1.0);
-            posing::set(scene, &name, value / unit, job)
+            let (channel, factor) = rows::channel_named(scene.figure(), &name)?;
+            posing::set(
+                scene,
+                &name,
+                channel,
+                value * factor,
+                scene.figure().angle_unit(),
+                job,
+            )
         })
     })
 }
@@ -174,8 +176,17 @@ pub fn retargeted(
     source: &Scene,
     pairs: Vec<(String, Option<String>)>,
 ) -> PyResult<Answer<Scene>> {
-    let source = source.scene.clone();
+    let files_read = [&*scene.files_read, &source.files_read].concat().into();
+    let (scene, source) = (
+        Scene {
+            files_read,
+            ..scene.clone()
+        },
+        source.scene.clone(),
+    );
     scene.changed(py, move |scene, job| {
+        warn_of_holds(&source, "in the source is not retargeted", job);
+        (scene.settings, scene.goals) = Default::default();
         let pairs = Vec::from_iter(
             pairs
                 .iter()
@@ -195,24 +206,6 @@ pub fn retargeted(
     })
 }
 
-/// The columns of an array: a list of names, or else whether the layout is bare.
-#[derive(FromPyObject)]
-pub enum Columns {
-    Names(Vec<String>),
-    IsBare(bool),
-}
-
-impl From<Columns> for Naming {
-    fn from(columns: Columns) -> Self {
-        match columns {
-            Columns::Names(names) => Self::Names(names),
-            Columns::IsBare(true) => Self::Bare,
-            Columns::IsBare(false) => Self::Channels,
-        }
-    }
-}
-
-/// `extras` are the times, the base's positions and its quaternions, each flat or empty. `words` are flags for reading.
 #[pyfunction]
 pub fn with_rows(
     py: Python<'_>,
@@ -220,23 +213,30 @@ pub fn with_rows(
     name: String,
     values: PyReadonlyArray2<'_, f64>,
     columns: Columns,
-    extras: [PyReadonlyArray1<'_, f64>; 3],
-    words: Vec<OsString>,
 ) -> PyResult<Answer<Scene>> {
-    let options = parse::<LoadArgs>(words)?.request(&[]).options;
-    let rows = Rows {
-        name,
-        naming: columns.into(),
-        count: values.shape()[0],
-        values: values.as_slice()?.to_vec(),
-        times: extras[0].as_slice()?.to_vec(),
-        base_positions: extras[1].as_slice()?.to_vec(),
-        base_quaternions: extras[2].as_slice()?.to_vec(),
-    };
+    let (
+        (header, options),
+        Rows {
+            numbers,
+            count,
+            width,
+        },
+    ) = (columns.parsed()?, rows_of(&values)?);
+    let numbers = numbers.to_vec();
     scene.changed(py, move |scene, job| {
-        let warnings;
-        (*scene, warnings) = rows.play_on(scene.clone(), options)?;
-        job.report(&warnings, &[]);
+        let rows = Rows {
+            numbers: &numbers,
+            count,
+            width,
+        };
+        job.report(&rows::play(scene, &name, &header, rows, options)?, &[]);
         Ok(())
     })
+}
+
+/// Warns if `scene` holds channels or reaches for something, since that lies over its clip.
+pub fn warn_of_holds(scene: &scene::Scene, outcome: &str, job: &Job) {
+    if !(scene.settings.is_empty() && scene.goals.is_empty()) {
+        job.warn(&format!("what is held or reached {outcome}; to make it part of the clip, use scene.with_motion(scene.values())"));
+    }
 }

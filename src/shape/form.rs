@@ -76,9 +76,7 @@ impl Shading {
 }
 
 /// The meshes of the forms that are in use, by a description of each.
-pub(crate) type SharedMeshes = MutexGuard<'static, HashMap<String, Weak<[Surface]>>>;
-
-pub(crate) fn shared_meshes() -> SharedMeshes {
+pub(crate) fn shared_meshes() -> MutexGuard<'static, HashMap<String, Weak<[Surface]>>> {
     static IN_USE: LazyLock<Mutex<HashMap<String, Weak<[Surface]>>>> =
         LazyLock::new(Mutex::default);
     IN_USE.lock().unwrap_or_else(PoisonError::into_inner)

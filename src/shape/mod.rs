@@ -27,9 +27,9 @@ use glam::{Mat4, Vec2, Vec3};
 pub use bounds::Bounds;
 pub(crate) use corners::{Corners, Face, polygon_corners};
 pub(crate) use deformation::{Deformation, Displacement, Influence, PosedMesh, mirrors};
-pub(crate) use form::{Form, MAX_SEGMENTS, Shading};
 #[cfg(feature = "python")]
-pub(crate) use form::{SharedMeshes, shared_meshes};
+pub(crate) use form::shared_meshes;
+pub(crate) use form::{Form, MAX_SEGMENTS, Shading};
 pub use loft::Ring;
 pub(crate) use material::{AlphaMode, Sampling, Texture, Wrap};
 pub use material::{Color, Material};

@@ -156,7 +156,7 @@ fn each_folder_of_format_is_a_row_of_its_table() {
         .filter(|entry| entry.path().is_dir())
         .map(|entry| entry.file_name().into_string().unwrap())
         .collect();
-    let shared = ["character", "log", "matrices", "robot"];
+    let shared = ["character", "log", "matrices", "robot", "rows"];
     let formats = folders
         .iter()
         .map(String::as_str)

@@ -97,6 +97,25 @@ def test_times_and_a_base(arm: manikin.Scene) -> None:
     )
 
 
+def test_values_come_out_as_they_went_in(arm: manikin.Scene) -> None:
+    half = 0.5**0.5
+    rows = np.hstack([[[1, 2, 3, 0, half, 0, half]] * 2, POSES])
+    played = arm.with_motion(rows, layout="bare", quaternion="xyzw", clip="run/1.5")
+    np.testing.assert_allclose(played.values(layout="bare"), rows, atol=1e-7)
+    np.testing.assert_allclose(
+        played.values(layout="bare", quaternion="wxyz")[:, 3:7],
+        [[half, 0, half, 0]] * 2,
+        atol=1e-7,
+    )
+    np.testing.assert_allclose(
+        played.values(
+            frame=1, names=["lift_mm", "base_qy", "shoulder.pos"], angles="degrees"
+        ),
+        [250, half, 90],
+    )
+    assert played.clip == "run/1.5"
+
+
 def test_a_scene_never_changes(arm: manikin.Scene) -> None:
     values, before = POSES.copy(), arm.matrices()
     played = arm.posed({"lift": 0.5}).with_motion(values)
@@ -131,6 +150,19 @@ def test_diff_names_the_mistake_in_an_array(arm: manikin.Scene) -> None:
 
 Use = Callable[[Any], object]
 REFUSED: list[tuple[Use, type[Exception], str]] = [
+    (
+        lambda arm: arm.forward({"lift": 0, "shoulder": 1}, names=["shoulder", "lift"]),
+        ValueError,
+        "names of their own",
+    ),
+    (lambda arm: arm.forward({"lift": 0, 0: 1}), TypeError, "labels"),
+    (
+        lambda arm: arm.with_motion({"time": [0, 1], "lift": [0, 0]}, fps=5),
+        ValueError,
+        "both times and a frame rate",
+    ),
+    (lambda arm: arm.matrices(frame=-(10**6)), ValueError, "there is no frame"),
+    (lambda arm: arm.save("arm.png", fps=3), ValueError, "in Python, --fps is fps="),
     (
         lambda arm: arm.forward(np.zeros((4, 3))),
         ValueError,

@@ -1,6 +1,8 @@
 """Errors, warnings, text in memory, rigs that are built in code, and the stack."""
 
+import os
 import pickle
+import threading
 import warnings
 from pathlib import Path
 
@@ -33,6 +35,10 @@ def test_what_is_clamped_guessed_or_lost_is_a_warning(arm: manikin.Scene) -> Non
         assert arm.posed({"lift": 9}).values(frame=0)[1] == 0.5
     with pytest.warns(manikin.InputWarning, match="guessed to be xyzw.* quaternion="):
         arm.with_motion([0, 0], base_quaternion=[0, 0, 0, 1])
+    with pytest.warns(manikin.InputWarning, match="limit of 2 radians, short of 3"):
+        held = arm.posed({"shoulder": 3})
+    with pytest.warns(manikin.InputWarning, match="held or reached is not checked"):
+        held.check()
     with pytest.warns(manikin.InputWarning, match="follows"):
         arm.forward([0, 0], names=["lift", "grip"])
     with pytest.warns(manikin.InputWarning, match="BVH cannot store"):
@@ -50,6 +56,10 @@ def test_a_file_that_was_read_is_not_replaced(take: manikin.Scene) -> None:
     before = Path("take.bvh").read_bytes()
     with pytest.raises(manikin.Error, match="left as it is"):
         take.mirrored().save("take.bvh")
+    with pytest.raises(manikin.Error, match="left as it is"):
+        manikin.load("demo:android").retargeted(take).save("take.bvh")
+    with pytest.raises(manikin.Error, match="left as it is"):
+        manikin.loads("use.a.file = 'take.bvh'").save("take.bvh")
     assert Path("take.bvh").read_bytes() == before
 
 
@@ -69,6 +79,15 @@ def test_loads_tells_the_format_from_the_contents(file: str) -> None:
     assert np.array_equal(
         manikin.loads(Path(file).read_bytes()).matrices(), manikin.load(file).matrices()
     )
+
+
+def test_a_pipe_is_read_afresh_each_time() -> None:
+    os.mkfifo("pipe")
+    for name in "a", "b":
+        threading.Thread(
+            target=Path("pipe").write_text, args=[f"[joint.{name}]"]
+        ).start()
+        assert pickle.loads(pickle.dumps(manikin.load("pipe"))).names == [name]
 
 
 def test_arguments_for_xacro() -> None:

@@ -43,6 +43,17 @@ def test_pinocchio(file: str) -> None:
         quaternion="xyzw",
     )
     np.testing.assert_allclose(moving.matrices(nodes=links), want, atol=1e-5)
+    placed = robot.forward(
+        joints,
+        names=names,
+        base_position=rows[:, :3],
+        base_quaternion=rows[:, 3:7],
+        quaternion="xyzw",
+    )
+    assert placed.shape[1] == len(robot.names)
+    np.testing.assert_allclose(
+        placed[:, [robot.names.index(link) for link in links]], want, atol=1e-5
+    )
 
 
 @pytest.mark.parametrize("file", ["humanoid.xml", "ant.xml", "hopper.xml"])
@@ -70,3 +81,22 @@ def test_mujoco(file: str) -> None:
         robot.forward(played.values(), nodes=bodies),
     ):
         np.testing.assert_allclose(got, want[:, named], atol=1e-5)
+
+
+def test_mujoco_takes_the_bare_values() -> None:
+    robot, model = (
+        manikin.load("humanoid.xml"),
+        mujoco.MjModel.from_xml_path("humanoid.xml"),
+    )
+    played = robot.with_motion(
+        np.random.default_rng(4).uniform(-1, 1, (5, len(robot.channels)))
+    )
+    data, body = mujoco.MjData(model), model.body(model.nbody - 1)
+    for want, data.qpos[:] in zip(
+        played.matrices(nodes=body.name), played.values(layout="bare")
+    ):
+        mujoco.mj_kinematics(model, data)
+        np.testing.assert_allclose(
+            data.xmat[body.id], want[0, :3, :3].ravel(), atol=1e-5
+        )
+        np.testing.assert_allclose(data.xpos[body.id], want[0, :3, 3], atol=1e-5)

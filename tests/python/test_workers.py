@@ -48,6 +48,15 @@ def test_a_pickle_needs_none_of_its_files(monkeypatch: pytest.MonkeyPatch) -> No
         assert copy.deepcopy(scene) is scene
 
 
+def test_a_pickle_has_the_takes_that_a_folder_had_and_nothing_else_of_it() -> None:
+    Path("takes/notes.txt").write_text("private words")
+    saved = pickle.dumps(manikin.load("demo:android", motion="takes"))
+    shutil.copy("take.bvh", "takes/added.bvh")
+    assert (
+        pickle.loads(saved).clips[-2:] == ["greet", "walk"] and b"private" not in saved
+    )
+
+
 def test_a_file_that_is_too_large_to_copy_must_not_change() -> None:
     # The reader stops at the end of the log, so the padding is never read.
     with open("zstd.mcap", "ab") as log:
@@ -66,10 +75,11 @@ def test_results_pickle(take: manikin.Scene) -> None:
     for result in (
         take.trace(),
         take.diff(take.mirrored()),
-        take.film(frame=0),
         manikin.Rig().joint("a"),
     ):
         assert str(pickle.loads(pickle.dumps(result))) == str(result)
+    film = take.film(frame=0)
+    assert pickle.loads(pickle.dumps(film)).data == film.data
 
 
 def test_threads_share_a_scene(take: manikin.Scene) -> None:
@@ -150,6 +160,49 @@ def test_a_fork_is_safe_while_another_thread_works() -> None:
         done = True
         """)
     assert output == "0 " * 5
+
+
+def test_thousands_of_forks_meet_no_lock_that_is_held() -> None:
+    output = run_script("""
+        import os, signal, threading
+        import manikin
+
+        def keep_loading():
+            while True:
+                manikin.load("robot.urdf")
+
+        manikin.load("robot.urdf")
+        for _ in range(3):
+            threading.Thread(target=keep_loading, daemon=True).start()
+        endings = set()
+        for _ in range(2000):
+            if os.fork() == 0:
+                signal.alarm(60)
+                os._exit(len(manikin.load("robot.urdf").names) != 7)
+            endings.add(os.wait()[1])
+        print(endings, flush=True)
+        os._exit(0)
+        """)
+    assert output == "{0}\n"
+
+
+def test_a_child_gets_the_error_if_its_parent_had_no_opengl() -> None:
+    Path("libEGL.so.1").touch()
+    code = """
+        import os, sys, manikin
+
+        for _ in range(2):
+            try:
+                manikin.load("demo:cube").render()
+            except manikin.Error as error:
+                print(error.cause.split(" (")[0], flush=True)
+            if os.fork():
+                sys.exit(os.wait()[1])
+        """
+    output = run_script(
+        code, LD_LIBRARY_PATH=str(Path.cwd()), __EGL_VENDOR_LIBRARY_FILENAMES="none"
+    )
+    assert output == "OpenGL 3.3 is not available\n" * 2
 
 
 # Each of these takes minutes, or for ever.

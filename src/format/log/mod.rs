@@ -46,15 +46,23 @@ pub(super) struct Take {
 }
 
 impl Take {
-    /// The clip that plays it, named after its file.
-    pub(super) fn into_clip(self, path: &Path, figure: &Figure) -> Result<Clip, Diagnostic> {
-        let name = self
-            .episode
-            .map_or_else(|| stem(path), |episode| format!("{}_{episode}", stem(path)));
+    /// The name of its clip, after its file.
+    pub(super) fn name(&self, path: &Path) -> String {
+        self.episode
+            .map_or_else(|| stem(path), |episode| format!("{}_{episode}", stem(path)))
+    }
+
+    /// The clip that plays it. `path` is its file.
+    pub(super) fn into_clip(
+        self,
+        name: &str,
+        path: &Path,
+        figure: &Figure,
+    ) -> Result<Clip, Diagnostic> {
         let clip = self
             .recordings
             .into_iter()
-            .fold(Clip::builder(&name).fps(self.fps), ClipBuilder::recording);
+            .fold(Clip::builder(name).fps(self.fps), ClipBuilder::recording);
         clip.build(figure)
             .map_err(|error| Diagnostic::new(path, error.cause, error.cure))
     }

@@ -39,7 +39,7 @@ impl QuaternionOrder {
 
     /// The yaw, pitch and roll of each of `rows`, as near as can be to those before it, from `start` on.
     /// A row that is no rotation holds them.
-    pub(crate) fn angles(
+    pub(super) fn angles(
         self,
         rows: impl Iterator<Item = [f64; 4]>,
         start: DVec3,

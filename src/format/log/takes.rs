@@ -9,21 +9,22 @@ use crate::figure::Figure;
 use crate::file::Diagnostic;
 use crate::scene::{Scene, overflow};
 
-/// `scene`, from the file at `path`, with a clip for each of `takes`. The first plays. They were read
+/// `scene`, from the file at `path`, with a clip for each of `takes`, which come with their files and
+/// their names. The first plays. They were read
 /// for `full`, the figure with all its optional channels. A base, or a floating or planar joint, that one
 /// of them drives gains its channels.
 pub(in crate::format) fn with_takes(
     mut scene: Scene,
     path: &Path,
     full: &Figure,
-    takes: Vec<(&Path, Take)>,
+    takes: Vec<(&Path, String, Take)>,
 ) -> Result<Scene, Diagnostic> {
     let (mut clips, mut driven, mut up) = (Vec::new(), HashSet::new(), None);
-    for (motion, take) in takes {
+    for (motion, name, take) in takes {
         let channels = take.recordings.iter().flat_map(Recording::channels);
         driven.extend(channels.map(|&id| full[full.joint_of(id)].name()));
         up = up.or(take.up);
-        clips.push((motion, take.into_clip(motion, full)?));
+        clips.push((motion, take.into_clip(&name, motion, full)?));
     }
     let up = up.unwrap_or(scene.figure().up());
     let new_base = driven

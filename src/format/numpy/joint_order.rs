@@ -234,7 +234,7 @@ impl Trial<'_> {
             &mut Loader::new(loader.options.clone()),
         )?;
         let (clip, mut pose) = (
-            take.into_clip(motion.path, motion.figure)?,
+            take.into_clip("trial", motion.path, motion.figure)?,
             motion.figure.rest_pose(),
         );
         let misfits = rows.iter().zip(0..).map(|((_, bodies), frame)| {

@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Mapping, Sequence
-from typing import Any, Union
+from typing import Any, NamedTuple, Union
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+
+from ._options import flags
 
 Array = NDArray[np.float64]
 Table = Union[ArrayLike, Mapping[str, ArrayLike]]
@@ -39,15 +42,6 @@ def floats(value: object, name: str, shape: tuple[int, ...] | None = None) -> Ar
     return array
 
 
-def for_each_row(value: object, name: str, rows: int, *shape: int) -> Array:
-    """A flat copy of `value`, with numbers of this `shape` for each row. None gives no numbers."""
-    if value is None:
-        return np.empty(0)
-    if shape and np.shape(real(value, name)) == shape:
-        value = np.broadcast_to(real(value, name), (rows, *shape))
-    return floats(value, name, (rows, *shape)).flatten()
-
-
 def named_matrices(value: object, names: list[str]) -> tuple[list[str], Array]:
     """The names of the nodes, and their matrices as (frames, nodes, 16). These may hold NaN."""
     if isinstance(value, Mapping):
@@ -73,33 +67,89 @@ def texts(value: str | Sequence[str], name: str) -> list[str]:
     return items
 
 
-def table(
-    values: Any, names: Sequence[str] | None, layout: str | None
-) -> tuple[NDArray[Any], list[str] | bool]:
-    """The numbers, with the columns on the last axis; and the columns' names, or else whether they are bare."""
+class Columns(NamedTuple):
+    """What a row holds: the values, and then perhaps a time, a base's position and a base's quaternion."""
+
+    names: list[str] | None
+    is_bare: bool
+    words: list[str]
+    has_time: bool = False
+    has_position: bool = False
+    has_quaternion: bool = False
+
+
+def columns_of(
+    names: Sequence[str] | None, layout: str | None, **options: object
+) -> Columns:
+    """`options` are those of `load` that apply to a table."""
     if layout not in (None, "named", "bare"):
         raise ValueError(f"layout cannot be {layout!r}; choose from named, bare")
+    if names is not None and layout == "bare":
+        raise ValueError("a bare layout has no names; leave one of the two out")
+    return Columns(
+        None if names is None else texts(names, "names"),
+        layout == "bare",
+        flags(options),
+    )
+
+
+def table(
+    values: Any, names: Sequence[str] | None
+) -> tuple[NDArray[Any], Sequence[str] | None]:
+    """The numbers, with the columns on the last axis, and the columns' names if they have any."""
     if own := _column_names(values):
-        columns = [real(values[name], name) for name in own]
+        if names is not None:
+            raise ValueError(
+                "the columns have names of their own; select or rename them there, or pass a plain array"
+            )
+        names, columns = (
+            texts(own, "the columns' labels"),
+            [real(values[name], str(name)) for name in own],
+        )
         if len({column.shape for column in columns if column.ndim}) > 1:
             shapes = ", ".join(f"{n} {c.shape}" for n, c in zip(own, columns))
             raise ValueError(f"the columns differ in shape: {shapes}")
         values = np.stack(np.broadcast_arrays(*columns), axis=-1)
-        names = own if names is None else names
-    if names is not None and layout == "bare":
-        raise ValueError("a bare layout has no names; leave one of the two out")
     array = real(values, "values")
     if array.ndim == 0:
         raise ValueError("values is one number, and must have one for each channel")
-    return array, layout == "bare" if names is None else texts(names, "names")
+    return array, names
 
 
 def _column_names(values: Any) -> list[str]:
-    """The names in a dict, a structured array, or a table of pandas, Polars or Arrow."""
+    """The names in a dict, a structured array, or a table of pandas, Polars or Arrow. Mere numbers are none."""
     if isinstance(values, (np.ndarray, np.void)):
         names = list(values.dtype.names or [])
     elif hasattr(values, "keys"):
         names = list(values.keys())
     else:
         names = list(getattr(values, "column_names", getattr(values, "columns", [])))
-    return names if all(isinstance(name, str) for name in names) else []
+    return names if any(isinstance(name, str) for name in names) else []
+
+
+def rows_of(
+    values: NDArray[Any],
+    columns: Columns,
+    times: object,
+    position: object,
+    quaternion: object,
+) -> tuple[Array, Columns]:
+    """One array of (rows, columns), with the times and the base after the values."""
+    batch, parts = values.shape[:-1], [floats(values, "values")]
+    if times is not None:
+        parts.append(floats(times, "times", batch)[..., None])
+    for given, name, width in (
+        (position, "base_position", 3),
+        (quaternion, "base_quaternion", 4),
+    ):
+        if given is not None:
+            shape = (width,) if real(given, name).ndim == 1 else (*batch, width)
+            parts.append(np.broadcast_to(floats(given, name, shape), (*batch, width)))
+    rows = (
+        np.ascontiguousarray(np.concatenate(parts, axis=-1)) if parts[1:] else parts[0]
+    )
+    return rows.reshape(math.prod(batch), rows.shape[-1]), columns._replace(
+        has_time=times is not None,
+        has_position=position is not None,
+        has_quaternion=quaternion is not None,
+    )

@@ -33,7 +33,7 @@ class _Message(Exception):
     def __str__(self) -> str:
         place = "".join(f"{part}:" for part in (self.path, self.line) if part)
         text = f"{place} {self.cause}".lstrip() + (self.cure and f"; {self.cure}")
-        if flag := re.search(r"(?<!\S)--([a-z][a-z-]*)", self.cure):
+        if flag := re.search(r"(?<!\S)--([a-z][a-z-]*)", f"{self.cause} {self.cure}"):
             text += f" (in Python, --{flag[1]} is {flag[1].replace('-', '_')}=)"
         return text
 

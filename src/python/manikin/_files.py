@@ -60,7 +60,7 @@ def _load(
     in_memory: Mapping[pathlib.Path, bytes], files: Sequence[Path], options: LoadOptions
 ) -> Scene:
     words = command_line(files, options, LoadOptions)
-    source = Source(_native.Snapshot(dict(in_memory), {}), words, os.getcwd())
+    source = Source(_native.Snapshot(dict(in_memory), {}, []), words, os.getcwd())
     answer = source.load()
     return Scene._of(result_of(answer), Recipe(source), answer[2])
 

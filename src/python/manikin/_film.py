@@ -56,12 +56,11 @@ def film_of(scene: Scene, options: FilmOptions) -> Film:
         name for name, own in options.items() if own is not None and own is not False
     }
     frames = (scene.with_clip(options["clip"]) if "clip" in given else scene).frames
-    if (
-        frames == 1 or given & {"frame", "time", "strobe"}
-    ) and "turntable" not in given:
+    is_one_pose = (
+        given & {"frame", "time", "strobe"} or frames == 1 and "frames" not in given
+    )
+    if is_one_pose and "turntable" not in given:
         media_type = "image/png"
-        if frames == 1:
-            options.pop("frames", None)
     elif shutil.which("ffmpeg") and "transparent" not in given:
         media_type = "video/mp4"
     else:

@@ -5,6 +5,9 @@ import sys
 
 from . import _native
 
+has_drawn = False
+"""Whether this process, or one that it was forked from, has started the thread that draws."""
+
 inherited_opengl = False
 """Whether a parent had loaded OpenGL. The driver's threads were then left behind, and it would hang."""
 
@@ -21,25 +24,29 @@ def watch() -> None:
 def _after_in_child() -> None:
     global inherited_opengl
     _native.after_fork()
-    # Another package, such as MuJoCo, may have started the same driver.
+    inherited_opengl = has_drawn or _has_egl()
+    if has_drawn:
+        _skip_inherited_exit_handlers()
+
+
+def _has_egl() -> bool:
+    """Another package, such as MuJoCo, may have started the same driver."""
     try:
         with open("/proc/self/maps", "rb") as libraries:
-            inherited_opengl = b"libEGL" in libraries.read()
+            return b"libEGL" in libraries.read()
     except OSError:
-        inherited_opengl = True
-        return
-    if inherited_opengl:
-        _skip_inherited_exit_handlers()
+        return True
 
 
 def _skip_inherited_exit_handlers() -> None:
     """Mesa's handler joins the threads that were left behind, which can crash.
 
-    C's handlers run last to first, after Python's own, so `_exit` passes over only the parent's.
-    `multiprocessing` ends its workers in the same way.
+    C's handlers run last to first, after Python's own. So the child's own run, C's files are
+    flushed, and `_exit` passes over only the parent's, as it does in any worker of `multiprocessing`.
     """
     import ctypes
 
     libc = ctypes.CDLL(None)
     if hasattr(libc, "on_exit"):
         libc.on_exit(libc._exit, None)
+        libc["__cxa_atexit"](libc.fflush, None, None)

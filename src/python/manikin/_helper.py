@@ -101,6 +101,7 @@ def draw(
     if _fork.inherited_opengl or sys.platform in ("darwin", "win32"):
         helper = _helpers.setdefault(os.getpid(), Helper())
         return helper.call(function, recipe, *arguments)
+    _fork.has_drawn = True
     return function(scene, *arguments)
 
 

@@ -8,12 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 from typing_extensions import Self, TypeAlias
 
+from ._arrays import Columns
+
 _T = TypeVar("_T")
 _Array: TypeAlias = NDArray[np.float64]
 _Words: TypeAlias = list[str]
 _Numbers: TypeAlias = Sequence[float]
-# The columns' names, or else whether they are bare.
-_Columns: TypeAlias = list[str] | bool
 # A cause, a cure, a file and a line.
 _Message: TypeAlias = tuple[str, str, Path | None, int | None]
 # A result, its warnings and its notes.
@@ -60,7 +60,10 @@ VERSION: str
 @final
 class Snapshot:
     def __new__(
-        cls, files: dict[Path, bytes | str | None], links: dict[Path, Path]
+        cls,
+        files: dict[Path, bytes | str | None],
+        links: dict[Path, Path],
+        searches: list[tuple[list[Path], list[Path]]],
     ) -> Self: ...
 
 @final
@@ -116,21 +119,17 @@ def retargeted(
     scene: Scene, source: Scene, pairs: list[tuple[str, str | None]]
 ) -> _Answer[Scene]: ...
 def with_rows(
-    scene: Scene,
-    name: str,
-    values: _Array,
-    columns: _Columns,
-    extras: tuple[_Array, _Array, _Array],
-    words: _Words,
+    scene: Scene, name: str, values: _Array, columns: Columns
 ) -> _Answer[Scene]: ...
 def matrices(scene: Scene, words: _Words, is_positions: bool) -> _Array: ...
-def values(scene: Scene, words: _Words, names: list[str] | None) -> _Array: ...
+def values(scene: Scene, words: _Words, columns: Columns) -> _Array: ...
 def forward(
     scene: Scene,
     values: _Array,
-    columns: _Columns,
-    words: _Words,
-    selection: tuple[list[str], str | None, bool],
+    columns: Columns,
+    nodes: list[str],
+    relative_to: str | None,
+    local: bool,
     is_single: bool,
 ) -> _Answer[NDArray[np.floating[Any]]]: ...
 def reach(

@@ -132,10 +132,9 @@ def flags(
         if known and name not in known.__annotations__:
             raise TypeError(_unknown(name, known.__annotations__))
         flag = "--" + name.replace("_", "-")
-        if name == "follow" and value is False:
-            words.append("--fixed")
-        elif isinstance(value, (bool, np.bool_)):
-            words += [flag] * bool(value)
+        if isinstance(value, (bool, np.bool_)):
+            if value or name == "follow":
+                words.append(flag if value else "--fixed")
         elif value is not None:
             words += [f"{flag}={text}" for text in _texts(name, value, frame_count)]
     return words
@@ -167,7 +166,9 @@ def _texts(name: str, value: Any, frame_count: int) -> list[str]:
     """The value of each of an option's flags."""
     if name == "frame":
         frame = operator.index(value)
-        return [str(frame + frame_count if -frame_count <= frame < 0 else frame)]
+        if frame < -frame_count:
+            raise ValueError(f"there is no frame {frame}; count from 0")
+        return [str(frame + frame_count if frame < 0 else frame)]
     if name == "frames":
         return [_frames(value, frame_count)]
     if isinstance(value, Mapping):

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import math
 import os
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import closing
@@ -13,7 +12,16 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _helper, _native
-from ._arrays import Array, Table, floats, for_each_row, named_matrices, table, texts
+from ._arrays import (
+    Array,
+    Table,
+    floats,
+    columns_of,
+    named_matrices,
+    rows_of,
+    table,
+    texts,
+)
 from ._errors import result_of
 from ._film import Film, film_of, preview_of
 from ._options import (
@@ -200,17 +208,22 @@ class Scene:
         time: float | None = None,
         fps: float | None = None,
         names: Sequence[str] | None = None,
+        layout: Literal["named", "bare"] | None = None,
+        angles: Literal["degrees", "radians"] | None = None,
+        quaternion: Literal["xyzw", "wxyz"] | None = None,
     ) -> Array:
         """The value of each channel, as in an exported CSV table: (frames, channels).
 
         Args:
             frames, frame, time, fps: As for `matrices`.
             names: Only these channels, in this order. A joint of one channel needs only its own name.
+            layout, angles, quaternion: Another form that `with_motion` takes, such as MuJoCo's
+                `qpos`. By default w is first in that, and otherwise last.
         """
         when = {"frames": frames, "frame": frame, "time": time, "fps": fps}
-        chosen = None if names is None else texts(names, "names")
+        columns = columns_of(names, layout, angles=angles, quaternion=quaternion)
         return self._sampled(
-            when, lambda words: _native.values(self._scene, words, chosen)
+            when, lambda words: _native.values(self._scene, words, columns)
         )
 
     def forward(
@@ -220,6 +233,8 @@ class Scene:
         names: Sequence[str] | None = None,
         layout: Literal["named", "bare"] | None = None,
         angles: Literal["degrees", "radians"] | None = None,
+        base_position: ArrayLike | None = None,
+        base_quaternion: ArrayLike | None = None,
         quaternion: Literal["xyzw", "wxyz"] | None = None,
         nodes: Names | None = None,
         relative_to: str | None = None,
@@ -232,20 +247,20 @@ class Scene:
 
         Args:
             values, names, layout, angles, quaternion: As for `with_motion`.
+            base_position, base_quaternion: Where a robot's root is in each pose: (..., 3) and
+                (..., 4). The result still has only the nodes in `names`.
             nodes, relative_to, local: As for `matrices`.
         """
-        given, columns = table(values, names, layout)
-        *batch, width = given.shape
-        rows = floats(given, "values").reshape(math.prod(batch), width)
+        given, names = table(values, names)
+        columns = columns_of(names, layout, angles=angles, quaternion=quaternion)
+        rows = rows_of(given, columns, None, base_position, base_quaternion)
         if local and relative_to is not None:
             raise ValueError("local cannot be used with relative_to; leave one out")
-        words = flags({"angles": angles, "quaternion": quaternion})
-        selection = (_nodes(nodes), relative_to, bool(local))
         is_single = given.dtype.kind == "f" and given.dtype.itemsize <= 4
-        result = result_of(
-            _native.forward(self._scene, rows, columns, words, selection, is_single)
+        answer = _native.forward(
+            self._scene, *rows, _nodes(nodes), relative_to, bool(local), is_single
         )
-        return result.reshape(*batch, *result.shape[1:])
+        return result_of(answer).reshape(*given.shape[:-1], *answer[0].shape[1:])
 
     def reach(
         self,
@@ -297,6 +312,8 @@ class Scene:
     ) -> Scene:
         """The figure playing these values as a new clip. They are copied, and not clamped.
 
+        What `posed` holds is let go.
+
         Args:
             values: (frames, channels), or one pose. Or columns by name: a dict, a structured
                 array, or a table of pandas, Polars or Arrow.
@@ -314,23 +331,18 @@ class Scene:
                 any other order is guessed, with a warning.
             clip: The name for the clip.
         """
-        given, columns = table(values, names, layout)
-        rows = np.array(floats(given, "values"), ndmin=2)
-        if rows.ndim > 2 or not len(rows):
+        given, names = table(values, names)
+        if given.ndim > 2 or 0 in given.shape[:-1]:
             raise ValueError(
                 f"values has the shape {given.shape}, and must have (frames, channels), with at least one frame"
             )
-        if times is not None and fps is not None:
-            raise ValueError("fps cannot be used with times; leave one out")
-        extras = (
-            for_each_row(times, "times", len(rows)),
-            for_each_row(base_position, "base_position", len(rows), 3),
-            for_each_row(base_quaternion, "base_quaternion", len(rows), 4),
-        )
         if fps is not None and not floats(fps, "fps", ()) > 0:
             raise ValueError(f"fps cannot be {fps}; use a number above 0")
-        words = flags({"source_fps": fps, "angles": angles, "quaternion": quaternion})
-        return self._then(_native.with_rows, clip, rows, columns, extras, words)
+        columns = columns_of(
+            names, layout, source_fps=fps, angles=angles, quaternion=quaternion
+        )
+        rows, columns = rows_of(given, columns, times, base_position, base_quaternion)
+        return self._then(_native.with_rows, clip, rows.copy(), columns)
 
     def with_clip(self, name: str) -> Scene:
         """The scene playing another of its `clips`."""
@@ -349,9 +361,9 @@ class Scene:
             options: The command's flags for posing. They apply after `values`.
         """
         scene = self
-        if values is not None:
-            given, columns = table(values, None, None)
-            names = columns if isinstance(columns, list) else self.channels
+        if values is not None and not (isinstance(values, Mapping) and not values):
+            given, names = table(values, None)
+            names = names or self.channels
             held = floats(given, "values", (len(names),)).tolist()
             scene = scene._then(_native.held, list(zip(names, held)))
         return (
@@ -365,7 +377,8 @@ class Scene:
     ) -> Scene:
         """This figure playing the motion of another. `notes` says how near it came.
 
-        A figure that cannot travel gains the joint `floating_base`, and so six channels.
+        A figure that cannot travel gains the joint `floating_base`, and so six channels. What
+        `posed` holds is let go.
 
         Args:
             match: Corrects the pairs of joints that `info()["retargeting"]` lists: for a joint here,
@@ -458,7 +471,7 @@ class Scene:
         pictures = self._draw(
             _native.render, options, self._flags(options, RenderOptions)
         )
-        is_film = options.get("frames") is not None and options.get("strobe") is None
+        is_film = options.get("frames") is not None and not options.get("strobe")
         return pictures if is_film else pictures[0]
 
     def save(self, path: Path, **options: Unpack[SaveOptions]) -> None:
