@@ -8,7 +8,7 @@ use serde::Serialize;
 use crate::cli::failure::{Failure, print};
 use crate::cli::json::{self, NodeFields, Number};
 use crate::cli::posing::SceneArgs;
-use crate::cli::selection::{Selection, SelectionArgs};
+use crate::cli::selection::{Selection, SelectionArgs, quaternion};
 
 /// About how many matrices one thread formats before its text is written out.
 const MATRICES_PER_JOB: usize = 8192;
@@ -47,16 +47,12 @@ impl Rotation {
         }
     }
 
-    /// The numbers under the headings. Of a rotation's two quaternions, it is the one with w from 0 up.
+    /// The numbers under the headings.
     fn numbers(self, matrix: Mat4, unit: AngleUnit) -> Vec<f32> {
-        let rotation = matrix
-            .as_dmat4()
-            .to_scale_rotation_translation()
-            .1
-            .normalize();
+        let rotation = quaternion(matrix);
         let (yaw, pitch, roll) = rotation.to_euler(EulerRot::ZYX);
         let numbers = match self {
-            Self::Quat => (rotation * rotation.w.signum()).to_array().to_vec(),
+            Self::Quat => rotation.to_array().to_vec(),
             Self::Rpy if unit == AngleUnit::Radians => vec![roll, pitch, yaw],
             Self::Rpy => [roll, pitch, yaw].map(f64::to_degrees).to_vec(),
         };

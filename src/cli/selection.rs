@@ -1,6 +1,6 @@
 //! Which matrices are asked for: of which frames and nodes, and in which coordinates.
 
-use manikin::glam::{DVec3, Mat4};
+use manikin::glam::{DQuat, DVec3, Mat4};
 use manikin::{Figure, FrameRange, Frames, MatrixStack, NodeId, Pose, Scene, Space};
 
 use crate::cli::failure::Failure;
@@ -70,6 +70,16 @@ impl SelectionArgs {
             scale: self.scale,
         })
     }
+}
+
+/// Of the two quaternions of a matrix's rotation, the one with w from 0 up.
+pub fn quaternion(matrix: Mat4) -> DQuat {
+    let rotation = matrix
+        .as_dmat4()
+        .to_scale_rotation_translation()
+        .1
+        .normalize();
+    rotation * rotation.w.signum()
 }
 
 pub fn too_many_frames() -> Failure {

@@ -15,7 +15,7 @@ use super::scene::Scene;
 use crate::cli::console::Console;
 use crate::cli::failure::Failure;
 use crate::cli::json::check_finite;
-use crate::cli::selection::{Selection, SelectionArgs, too_many_frames};
+use crate::cli::selection::{Selection, SelectionArgs, quaternion, too_many_frames};
 use crate::figure::{Figure, Pose};
 use crate::format::LoadOptions;
 use crate::format::rows::{Header, RowReader, RowWriter, Rows};
@@ -52,24 +52,61 @@ impl Float for f64 {
     }
 }
 
-/// The matrices or the positions of some poses.
+/// What is wanted of each node's matrix.
+#[derive(Clone, Copy)]
+enum Item {
+    Matrix,
+    Position,
+    Quaternion,
+}
+
+impl Item {
+    fn shape(self) -> &'static [usize] {
+        match self {
+            Self::Matrix => &[4, 4],
+            Self::Position => &[3],
+            Self::Quaternion => &[4],
+        }
+    }
+
+    /// `far` is the position, if the matrix has lost its digits.
+    #[inline]
+    fn write<T: Float>(self, matrix: Mat4, far: Option<DVec3>, out: &mut [T]) {
+        let position = || {
+            far.map_or(matrix.w_axis.truncate().to_array().map(T::from), |own| {
+                own.to_array().map(T::rounded)
+            })
+        };
+        match self {
+            Self::Matrix => {
+                out.copy_from_slice(&matrix.transpose().to_cols_array().map(T::from));
+                if far.is_some() {
+                    [out[3], out[7], out[11]] = position();
+                }
+            }
+            Self::Position => out.copy_from_slice(&position()),
+            Self::Quaternion => out.copy_from_slice(&quaternion(matrix).to_array().map(T::rounded)),
+        }
+    }
+}
+
+/// An item for each of some nodes, in each of some poses.
 struct Table<'a, F> {
     figure: &'a Figure,
     selection: Selection,
     rows: usize,
     /// Makes the pose of a row.
     pose_of: F,
-    is_positions: bool,
+    item: Item,
     /// Whether a pose may take long, as when it reaches for something.
     is_slow: bool,
 }
 
 impl<F: Fn(usize, &mut Pose) + Sync> Table<'_, F> {
     fn to_array<'py, T: Float>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
-        let item: &[usize] = if self.is_positions { &[3] } else { &[4, 4] };
         let array = empty::<T>(
             py,
-            &[&[self.rows, self.selection.nodes.len()], item].concat(),
+            &[&[self.rows, self.selection.nodes.len()], self.item.shape()].concat(),
         )?;
         let mut writable = array.try_readwrite()?;
         let (out, nodes) = (writable.as_slice_mut()?, self.figure.nodes().len());
@@ -99,11 +136,7 @@ impl<F: Fn(usize, &mut Pose) + Sync> Table<'_, F> {
     fn fill<T: Float>(&self, first: usize, out: &mut [T], job: &Job) -> Result<(), Failure> {
         let (mut pose, mut stack) = (self.figure.rest_pose(), MatrixStack::new());
         let mut matrices = vec![Mat4::IDENTITY; self.figure.nodes().len()];
-        let (size, translation) = if self.is_positions {
-            (3, [0, 1, 2])
-        } else {
-            (16, [3, 7, 11])
-        };
+        let size: usize = self.item.shape().iter().product();
         for (row, out) in (first..).zip(out.chunks_exact_mut(size * self.selection.nodes.len())) {
             job.stop_if_asked();
             (self.pose_of)(row, &mut pose);
@@ -111,29 +144,21 @@ impl<F: Fn(usize, &mut Pose) + Sync> Table<'_, F> {
             for (&node, out) in self.selection.nodes.iter().zip(out.chunks_exact_mut(size)) {
                 let matrix = matrices[node.index()];
                 check_finite(&self.figure[node], matrix, row as u64)?;
-                if self.is_positions {
-                    out.copy_from_slice(&matrix.w_axis.truncate().to_array().map(T::from));
-                } else {
-                    out.copy_from_slice(&matrix.transpose().to_cols_array().map(T::from));
-                }
-                if let Some(far) = &far {
-                    for (at, exact) in translation.into_iter().zip(far[node.index()].to_array()) {
-                        out[at] = T::rounded(exact);
-                    }
-                }
+                self.item
+                    .write(matrix, far.as_ref().map(|far| far[node.index()]), out);
             }
         }
         Ok(())
     }
 }
 
-/// The matrices that `manikin matrices` prints with these flags, or only their positions.
+/// The matrices that `manikin matrices` prints with these flags, or their "positions" or "quaternions".
 #[pyfunction]
 pub fn matrices<'py>(
     py: Python<'py>,
     scene: &Scene,
     words: Vec<OsString>,
-    is_positions: bool,
+    item: &str,
 ) -> PyResult<Bound<'py, PyAny>> {
     let (Posed::<SelectionArgs> { own, posing }, scene) = (parse(words)?, &scene.scene);
     let range = own.range(scene, &posing).map_err(exception)?;
@@ -148,7 +173,11 @@ pub fn matrices<'py>(
         selection: own.selection(scene.figure()).map_err(exception)?,
         rows: times.len(),
         pose_of: |row: usize, pose: &mut Pose| scene.apply_at(times[row], pose),
-        is_positions,
+        item: match item {
+            "positions" => Item::Position,
+            "quaternions" => Item::Quaternion,
+            _ => Item::Matrix,
+        },
         is_slow: !scene.goals.is_empty(),
     };
     table.to_array::<f64>(py)
@@ -167,7 +196,7 @@ pub fn forward<'py>(
 ) -> PyResult<Answer<Bound<'py, PyAny>>> {
     let (py, figure, job) = (values.py(), scene.scene.figure(), Job::default());
     let ((header, options), rows) = (columns.parsed()?, rows_of(&values)?);
-    let reader = RowReader::new(figure, &header, rows, &options).map_err(exception)?;
+    let reader = RowReader::new(&scene.scene, &header, rows, &options).map_err(exception)?;
     job.report(&reader.warnings, &[]);
     let selecting = SelectionArgs {
         node: nodes,
@@ -185,7 +214,7 @@ pub fn forward<'py>(
         selection,
         rows: rows.count,
         pose_of: |row: usize, pose: &mut Pose| reader.read(rows.row(row), pose),
-        is_positions: false,
+        item: Item::Matrix,
         is_slow: false,
     };
     let array = if is_single {
@@ -234,14 +263,11 @@ pub fn reach(
     start: PyReadonlyArray1<'_, f64>,
     node: String,
     target: [f64; 3],
-    quaternion: Option<[f64; 4]>,
+    orientation: Option<[f64; 4]>,
 ) -> PyResult<Answer<Reached>> {
-    let (py, figure, start) = (
-        start.py(),
-        scene.scene.figure().clone(),
-        start.as_slice()?.to_vec(),
-    );
+    let (py, scene, start) = (start.py(), scene.scene.clone(), start.as_slice()?.to_vec());
     job::run(py, move |_| {
+        let figure = scene.figure();
         let (node, target, mut pose) = (
             figure.find_node(&node)?,
             DVec3::from(target).as_vec3(),
@@ -252,9 +278,9 @@ pub fn reach(
             count: 1,
             width: start.len(),
         };
-        RowReader::new(&figure, &Header::default(), rows, &LoadOptions::default())?
+        RowReader::new(&scene, &Header::default(), rows, &LoadOptions::default())?
             .read(&start, &mut pose);
-        let (distance, degrees) = match quaternion.map(|own| DQuat::from_array(own).normalize()) {
+        let (distance, degrees) = match orientation.map(|own| DQuat::from_array(own).normalize()) {
             None => (pose.reach(node, target), None),
             Some(turn) => {
                 let (distance, degrees) = pose.reach_oriented(node, target, turn.as_quat());

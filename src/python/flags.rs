@@ -41,12 +41,10 @@ fn exception(error: clap::Error) -> PyErr {
     );
     let choices = texts(ContextKind::ValidValue).join(", ");
     match (error.kind(), std::error::Error::source(&error)) {
-        (ErrorKind::UnknownArgument, _) => {
-            PyTypeError::new_err(match keywords(ContextKind::SuggestedArg) {
-                none if none.is_empty() => format!("there is no option {name} here"),
-                nearest => format!("there is no option {name} here; did you mean {nearest}?"),
-            })
-        }
+        // Python has refused any keyword that no format takes.
+        (ErrorKind::UnknownArgument, _) => PyTypeError::new_err(format!(
+            "{name} does not apply to this format; leave it out"
+        )),
         (ErrorKind::TooManyValues, _) => {
             PyTypeError::new_err(format!("{name} takes True or False"))
         }

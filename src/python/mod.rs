@@ -36,7 +36,7 @@ mod _native {
         loading::{Snapshot, load},
         reports::{check, check_files, diff_files, diff_matrices, diff_scenes, info, trace},
         rig::{toml_key, toml_value},
-        scene::{Scene, edited, held, joined, posed, retargeted, with_rows},
+        scene::{Scene, compared, edited, held, joined, posed, retargeted, with_rows},
         stack::Stack,
     };
 

@@ -11,9 +11,9 @@ use pyo3::prelude::*;
 use super::flags::{Posed, parse};
 use super::job::{self, Answer, Job};
 use super::loading;
-use super::scene::{Scene, warn_of_holds};
+use super::scene::Scene;
 use crate::check::diff::{self, Options, Report, Sample};
-use crate::cli::check::{self as checking, report::findings};
+use crate::cli::check::{self as checking, report::Problem, report::findings};
 use crate::cli::diff::{CompareArgs, Verdict, is_between_frames};
 use crate::cli::failure::Failure;
 use crate::cli::info::Info;
@@ -23,6 +23,8 @@ use crate::file::{Store, pipe};
 
 /// A report as JSON, and as text for people.
 type Printed = (String, String);
+/// Problems as JSON, and a line of text for each.
+type Listed = (String, Vec<String>);
 
 #[pyfunction]
 pub fn info(py: Python<'_>, scene: &Scene, words: Vec<OsString>) -> PyResult<Answer<String>> {
@@ -51,18 +53,17 @@ pub fn trace(py: Python<'_>, scene: &Scene, words: Vec<OsString>) -> PyResult<An
 
 /// The faults of the clip that plays.
 #[pyfunction]
-pub fn check(py: Python<'_>, scene: &Scene) -> PyResult<Answer<String>> {
+pub fn check(py: Python<'_>, scene: &Scene) -> PyResult<Answer<Listed>> {
     let Scene { scene, request, .. } = scene.clone();
-    job::run(py, move |job| {
-        warn_of_holds(&scene, "is not checked", job);
+    job::run(py, move |_| {
         let file = request.files.last().cloned().unwrap_or_default();
         let found = scene.clip().map(|clip| findings(&scene, clip, &file, None));
-        Ok(serde_json::to_string(&found.unwrap_or_default())?)
+        listed(&found.unwrap_or_default())
     })
 }
 
 #[pyfunction]
-pub fn check_files(py: Python<'_>, words: Vec<OsString>) -> PyResult<Answer<String>> {
+pub fn check_files(py: Python<'_>, words: Vec<OsString>) -> PyResult<Answer<Listed>> {
     let arguments: checking::Arguments = parse(words)?;
     job::run(py, move |job| {
         let (figures, options) = arguments.figures()?;
@@ -72,7 +73,7 @@ pub fn check_files(py: Python<'_>, words: Vec<OsString>) -> PyResult<Answer<Stri
             Ok(())
         };
         let found = checking::examine_all(&figures, &options, &ProgressBar::hidden(), on_batch)?;
-        Ok(serde_json::to_string(&found)?)
+        listed(&found)
     })
 }
 
@@ -151,6 +152,11 @@ fn compare(
             is_partial: options.partial,
         }))
     })
+}
+
+fn listed(problems: &[Problem]) -> Result<Listed, Failure> {
+    let lines = problems.iter().map(Problem::summary).collect();
+    Ok((serde_json::to_string(problems)?, lines))
 }
 
 fn printed(verdict: &Verdict) -> Printed {

@@ -39,7 +39,12 @@ fn convert(value: &Bound<'_, PyAny>, depth: usize) -> PyResult<Value> {
     } else if let Ok(number) = value.extract::<f64>() {
         Ok(number.into())
     } else if let Ok(mapping) = value.cast::<PyMapping>() {
-        let items: Vec<(String, Bound<'_, PyAny>)> = mapping.items()?.extract()?;
+        let items: Vec<(String, Bound<'_, PyAny>)> =
+            (mapping.items()?.extract()).map_err(|_| {
+                PyTypeError::new_err(
+                    "a rig's dicts have names for keys; write keyframes as [[seconds, value], ...]",
+                )
+            })?;
         let given = items.into_iter().filter(|(_, item)| !item.is_none());
         given
             .map(|(key, item)| Ok((key, convert(&item, depth + 1)?)))

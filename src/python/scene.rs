@@ -15,6 +15,7 @@ use crate::cli::console::Console;
 use crate::cli::failure::Failure;
 use crate::cli::input::Request;
 use crate::cli::posing::{self, PoseArgs};
+use crate::clip::ClipKind;
 use crate::figure::ChannelId;
 use crate::file::Store;
 use crate::format::rows::{self, Rows};
@@ -76,6 +77,12 @@ impl Scene {
         self.scene.clip().map(|clip| clip.kind().to_string())
     }
 
+    /// Whether it holds channels, or reaches for something.
+    #[getter]
+    fn has_holds(&self) -> bool {
+        !(self.scene.settings.is_empty() && self.scene.goals.is_empty())
+    }
+
     #[getter]
     fn frames(&self) -> u64 {
         self.scene.frames().max(1)
@@ -114,7 +121,24 @@ impl Scene {
             is_as_read: false,
             ..self.clone()
         };
-        job::run(py, move |job| change(&mut copy.scene, job).map(|()| copy))
+        job::run(py, move |job| {
+            let before = copy.scene.clone();
+            change(&mut copy.scene, job)?;
+            copy.scene.hide_as(&before);
+            Ok(copy)
+        })
+    }
+
+    /// A copy that will not be saved over the files of `others` either.
+    fn made_also_from(&self, others: &[Self]) -> Self {
+        let files = [self]
+            .into_iter()
+            .chain(others)
+            .flat_map(|own| own.files_read.iter());
+        Self {
+            files_read: files.cloned().collect(),
+            ..self.clone()
+        }
     }
 
     fn with_edit(&self, py: Python<'_>, edit: Edit) -> PyResult<Answer<Self>> {
@@ -176,16 +200,19 @@ pub fn retargeted(
     source: &Scene,
     pairs: Vec<(String, Option<String>)>,
 ) -> PyResult<Answer<Scene>> {
-    let files_read = [&*scene.files_read, &source.files_read].concat().into();
     let (scene, source) = (
-        Scene {
-            files_read,
-            ..scene.clone()
-        },
+        scene.made_also_from(std::slice::from_ref(source)),
         source.scene.clone(),
     );
     scene.changed(py, move |scene, job| {
-        warn_of_holds(&source, "in the source is not retargeted", job);
+        if source
+            .clip()
+            .is_some_and(|clip| clip.kind() == ClipKind::Generated)
+        {
+            return Err(Failure::refused(
+                "the source has no motion of its own; write figure.retargeted(take), in that order",
+            ));
+        }
         (scene.settings, scene.goals) = Default::default();
         let pairs = Vec::from_iter(
             pairs
@@ -202,6 +229,26 @@ pub fn retargeted(
                 job.warn(&format!("{cause}; {cure}"));
             }
         }
+        Ok(())
+    })
+}
+
+/// `scene` and the `others`, under their `names`, as one figure.
+#[pyfunction(signature = (scene, names, overlaid, *others))]
+pub fn compared(
+    py: Python<'_>,
+    scene: &Scene,
+    names: Vec<String>,
+    overlaid: bool,
+    others: Vec<PyRef<'_, Scene>>,
+) -> PyResult<Answer<Scene>> {
+    let others = Vec::from_iter(others.iter().map(|own| Scene::clone(own)));
+    scene.made_also_from(&others).changed(py, move |scene, _| {
+        let scenes = [&*scene]
+            .into_iter()
+            .chain(others.iter().map(|own| &own.scene));
+        let named = Vec::from_iter(names.iter().map(String::as_str).zip(scenes));
+        *scene = scene::Scene::compare(&named, overlaid).map_err(Failure::refused)?;
         Ok(())
     })
 }
@@ -232,11 +279,4 @@ pub fn with_rows(
         job.report(&rows::play(scene, &name, &header, rows, options)?, &[]);
         Ok(())
     })
-}
-
-/// Warns if `scene` holds channels or reaches for something, since that lies over its clip.
-pub fn warn_of_holds(scene: &scene::Scene, outcome: &str, job: &Job) {
-    if !(scene.settings.is_empty() && scene.goals.is_empty()) {
-        job.warn(&format!("what is held or reached {outcome}; to make it part of the clip, use scene.with_motion(scene.values())"));
-    }
 }

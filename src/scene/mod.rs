@@ -260,6 +260,18 @@ impl Scene {
         }
     }
 
+    /// Hides or shows each node as `other` does its node of that name, unless they have one figure.
+    #[cfg(feature = "python")]
+    pub(crate) fn hide_as(&mut self, other: &Self) {
+        if !self.figure.is_same(&other.figure) {
+            for node in other.figure.nodes() {
+                if let Some(own) = self.figure.node_named(node.name()) {
+                    self.set_own_hidden(own, other.is_hidden(node.id()));
+                }
+            }
+        }
+    }
+
     /// Hides or shows only the node's own shapes.
     pub(crate) fn set_own_hidden(&mut self, node: NodeId, hidden: bool) {
         Arc::make_mut(&mut self.hidden)[node.index()] = hidden;

@@ -1,10 +1,12 @@
 """Arrays in and out, against positions that are worked out on paper."""
 
+import pickle
 from collections.abc import Callable
 from typing import Any
 
 import manikin
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pytest
 
@@ -126,12 +128,76 @@ def test_a_scene_never_changes(arm: manikin.Scene) -> None:
     assert np.array_equal(arm.matrices(), before)
 
 
+def test_calls_apply_in_order(arm: manikin.Scene, take: manikin.Scene) -> None:
+    lifted = arm.posed({"lift": 0.25, "shoulder": -1}, hide="base")
+    played = lifted.with_motion({"shoulder": np.pi / 2}, base_position=[0, 0, 0])
+    for matrices in (
+        played.matrices(nodes="hand"),
+        lifted.forward({"shoulder": [np.pi / 2]}, nodes="hand"),
+    ):
+        np.testing.assert_allclose(hands(matrices), HANDS[1:], atol=1e-6)
+    assert [node["name"] for node in played.info()["nodes"] if node["hidden"]] == [
+        "base"
+    ]
+
+    over = arm.with_motion([[3, 0]] * 2)
+    assert over.check() and not over.posed({"shoulder": 0}).check()
+    raised, robot = take.posed({"LeftArm.rz": 80}), manikin.load("g1.urdf")
+    np.testing.assert_allclose(
+        raised.mirrored().values(names=["RightArm.rz"]), -80, atol=1e-3
+    )
+    assert not robot.retargeted(raised).diff(robot.retargeted(take)).agree
+
+
+def test_any_frames_and_times(arm: manikin.Scene) -> None:
+    played, half = arm.with_motion(POSES, fps=2), 0.5**0.5
+    np.testing.assert_allclose(
+        played.values(frames=np.array([1, 0, -1])), POSES[[1, 0, 1]]
+    )
+    np.testing.assert_allclose(
+        played.values(time=[0.25, 0.5]), [POSES[1] / 2, POSES[1]]
+    )
+    np.testing.assert_allclose(
+        played.quaternions(nodes="hand")[:, 0],
+        [[0, 0, 0, 1.0], [0, 0, half, half]],
+        atol=1e-6,
+    )
+    assert list(played.times) == [0, 0.5]
+
+
+def test_pandas_may_have_the_times_in_its_index(arm: manikin.Scene) -> None:
+    table = pd.DataFrame({"shoulder": [0, 1, 2], "time": [0, 0.25, 0.5]})
+    steps = pd.to_timedelta(table["time"], unit="s")
+    dates = pd.Timestamp("2020-01-01", tz="UTC") + steps
+    for own in (
+        table.set_index("time"),
+        table.assign(time=dates),
+        table[["shoulder"]].set_index(steps.rename(None)),
+    ):
+        assert list(arm.with_motion(own).times) == [0, 0.25, 0.5]
+
+
+def test_trimming_joining_and_comparing(take: manikin.Scene) -> None:
+    part = take.trimmed(5, -5)
+    np.testing.assert_allclose(part.matrices(), take.matrices()[5:-5], atol=1e-4)
+    take.mirrored().save("mirrored.bvh")
+    want = manikin.load("take.bvh", "mirrored.bvh", overlaid=True)
+    both = manikin.compare(take=take, mirrored=take.mirrored(), overlaid=True)
+    assert pickle.loads(pickle.dumps(both)).diff(want).agree
+    demo = manikin.load("demo:robot")
+    assert (
+        demo.joined(demo.with_clip("wave"), "bow")
+        .diff(demo.joined("wave", "bow"))
+        .agree
+    )
+
+
 def test_reach(arm: manikin.Scene) -> None:
     values, distance, _ = arm.reach("hand", HANDS[1])
     np.testing.assert_allclose([*values, distance], [*POSES[1], 0], atol=1e-4)
     assert arm.reach("hand", [1, 0, 2]).distance == pytest.approx(0.5, abs=1e-4)
     assert arm.reach(
-        "hand", HANDS[1], quaternion=[0, 0, 1, 1]
+        "hand", HANDS[1], orientation=[0, 0, 1, 1]
     ).degrees == pytest.approx(0, abs=0.01)
 
 
@@ -146,10 +212,14 @@ def test_diff_names_the_mistake_in_an_array(arm: manikin.Scene) -> None:
             "sign",
         )
     assert not played.diff(wrong[1], frame=1).agree
+    assert not played.diff(arm.forward(POSES[:1])).agree
 
 
 Use = Callable[[Any], object]
 REFUSED: list[tuple[Use, type[Exception], str]] = [
+    (lambda arm: arm.with_motion(np.zeros((2, 5))), ValueError, "transpose"),
+    (lambda arm: arm.retargeted(arm), manikin.Error, "no motion of its own"),
+    (lambda arm: manikin.load("<robot>\n</robot>"), ValueError, "manikin.loads"),
     (
         lambda arm: arm.forward({"lift": 0, "shoulder": 1}, names=["shoulder", "lift"]),
         ValueError,
@@ -191,7 +261,7 @@ REFUSED: list[tuple[Use, type[Exception], str]] = [
     (lambda arm: arm.forward(POSES, nodes=[]), ValueError, "empty"),
     (lambda arm: arm.with_motion(np.zeros((0, 2))), ValueError, "at least one frame"),
     (lambda arm: arm.with_motion(np.zeros((2, 2, 2))), ValueError, "shape"),
-    (lambda arm: arm.with_motion(np.zeros((2, 9))), ValueError, "bare"),
+    (lambda arm: arm.with_motion(np.zeros((3, 9))), ValueError, "bare"),
     (lambda arm: arm.with_motion([[np.inf, 0]]), ValueError, "inf"),
     (lambda arm: arm.with_motion(POSES, fps=0), ValueError, "above 0"),
     (lambda arm: arm.with_motion(POSES, fps=1e20), ValueError, "rate|fps"),
@@ -219,7 +289,11 @@ REFUSED: list[tuple[Use, type[Exception], str]] = [
     (lambda arm: arm.matrices(frames=range(5, 2)), ValueError, "some frames"),
     (lambda arm: arm.matrices(time=np.nan), ValueError, "time cannot be"),
     (lambda arm: arm.reach("hand", [0, 1]), ValueError, "shape"),
-    (lambda arm: arm.reach("hand", [0, 1, 1], quaternion=[0] * 4), ValueError, "zeros"),
+    (
+        lambda arm: arm.reach("hand", [0, 1, 1], orientation=[0] * 4),
+        ValueError,
+        "zeros",
+    ),
     (lambda arm: arm.posed({"grip": 1}), manikin.Error, "follows"),
     (lambda arm: arm.diff(np.zeros((3, 4, 4))), ValueError, "shape"),
     (lambda arm: arm.retargeted("take.bvh"), TypeError, "manikin.load"),
@@ -227,7 +301,7 @@ REFUSED: list[tuple[Use, type[Exception], str]] = [
     (lambda arm: arm.render(veiw="side"), TypeError, "did you mean view"),
     (lambda arm: arm.render(axes="yes"), TypeError, "True or False"),
     (lambda arm: arm.render(zoom=True), TypeError, "takes a value"),
-    (lambda arm: arm.save("arm.glb", size=(4, 4)), TypeError, "no option size"),
+    (lambda arm: arm.save("arm.glb", size=(4, 4)), TypeError, "size does not apply"),
     (lambda arm: arm.save("arm.avi"), ValueError, "mp4"),
 ]
 

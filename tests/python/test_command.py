@@ -4,7 +4,6 @@ import csv
 import json
 import re
 import subprocess
-from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -206,7 +205,12 @@ def test_check() -> None:
     Path("takes/broken.bvh").write_text("HIERARCHY\nROOT")
     for paths in ["takes"], ["robot.urdf", "over.csv"]:
         want = printed_json("check", *paths)["findings"]
-        assert want and [asdict(own) for own in manikin.check(*paths)] == want
+        got, lines = manikin.check(*paths), command("check", *paths, check=False)
+        assert (
+            want
+            and [{key: getattr(own, key) for key in want[0]} for own in got] == want
+        )
+        assert all(str(own) in lines for own in got)
     found = manikin.load("robot.urdf", "over.csv").check()
     assert [(own.kind, own.node) for own in found] == [("limit", "shoulder")]
 

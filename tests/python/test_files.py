@@ -36,9 +36,7 @@ def test_what_is_clamped_guessed_or_lost_is_a_warning(arm: manikin.Scene) -> Non
     with pytest.warns(manikin.InputWarning, match="guessed to be xyzw.* quaternion="):
         arm.with_motion([0, 0], base_quaternion=[0, 0, 0, 1])
     with pytest.warns(manikin.InputWarning, match="limit of 2 radians, short of 3"):
-        held = arm.posed({"shoulder": 3})
-    with pytest.warns(manikin.InputWarning, match="held or reached is not checked"):
-        held.check()
+        arm.posed({"shoulder": 3})
     with pytest.warns(manikin.InputWarning, match="follows"):
         arm.forward([0, 0], names=["lift", "grip"])
     with pytest.warns(manikin.InputWarning, match="BVH cannot store"):

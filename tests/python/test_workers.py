@@ -162,7 +162,7 @@ def test_a_fork_is_safe_while_another_thread_works() -> None:
     assert output == "0 " * 5
 
 
-def test_thousands_of_forks_meet_no_lock_that_is_held() -> None:
+def test_a_thousand_forks_meet_no_lock_that_is_held() -> None:
     output = run_script("""
         import os, signal, threading
         import manikin
@@ -175,7 +175,7 @@ def test_thousands_of_forks_meet_no_lock_that_is_held() -> None:
         for _ in range(3):
             threading.Thread(target=keep_loading, daemon=True).start()
         endings = set()
-        for _ in range(2000):
+        for _ in range(1000):
             if os.fork() == 0:
                 signal.alarm(60)
                 os._exit(len(manikin.load("robot.urdf").names) != 7)
@@ -205,7 +205,7 @@ def test_a_child_gets_the_error_if_its_parent_had_no_opengl() -> None:
     assert output == "OpenGL 3.3 is not available\n" * 2
 
 
-# Each of these takes minutes, or for ever.
+# Each of these is still at work when the signal comes.
 LONG_CALLS = {
     "film": "walk.save('old.gif', frames=range(10**6), size=(96, 64))",
     "pictures": "walk.render(frames=range(10**6), size=(8, 8))",

@@ -14,9 +14,10 @@ pub(crate) use read::RowReader;
 pub(crate) use write::RowWriter;
 
 use super::Loader;
-use super::log::{Column, ColumnKind, Headings, Layout, OrderRule, Unit};
+use super::log::{Column, ColumnKind, Coordinate, Headings, Layout, OrderRule, Unit};
 use crate::figure::{ChannelId, Figure};
 use crate::file::Diagnostic;
+use crate::scene::Scene;
 
 /// What the columns of the values are.
 #[derive(Default)]
@@ -63,18 +64,18 @@ fn with_all_optional_channels(figure: &Figure) -> Result<Figure, Diagnostic> {
 }
 
 impl Header {
-    /// The columns of a row of `width` numbers, and how to tell the order of its quaternions. Their
+    /// The columns of `rows`, and how to tell the order of their quaternions. Their
     /// channels are those of `full`, which is `figure`, perhaps with its optional channels.
     fn columns(
         &self,
         figure: &Figure,
         full: &Figure,
-        width: usize,
+        rows: Rows,
         loader: &mut Loader,
     ) -> Result<(Vec<Column>, OrderRule), Diagnostic> {
         let layout = Layout::of(full);
         let added = self.added_columns(&layout)?;
-        let width = width - added.len();
+        let width = rows.width - added.len();
         let (mut columns, order) = match &self.naming {
             Naming::Bare => layout.columns(width, &|cause, _| {
                 fault(
@@ -83,13 +84,17 @@ impl Header {
                 )
             })?,
             Naming::Names(names) => (named_columns(full, names, loader)?, OrderRule::Named),
-            Naming::Channels => (
-                layout.of_channels(&same_channels(figure, full)),
-                OrderRule::Named,
-            ),
+            Naming::Channels => {
+                let channels =
+                    (figure.independent_channels()).filter_map(|id| same_channel(figure, id, full));
+                (
+                    layout.of_channels(&Vec::from_iter(channels)),
+                    OrderRule::Named,
+                )
+            }
         };
         if columns.len() != width {
-            return Err(self.wrong_width(width, columns.len(), &layout));
+            return Err(self.wrong_width([rows.count, width], columns.len(), &layout));
         }
         let known: HashSet<ColumnKind> = added.iter().map(|column| column.kind).collect();
         if let Some(twice) = columns.iter().find(|column| known.contains(&column.kind)) {
@@ -131,12 +136,19 @@ impl Header {
         Ok(added)
     }
 
-    fn wrong_width(&self, width: usize, count: usize, layout: &Layout) -> Diagnostic {
+    fn wrong_width(&self, [rows, width]: [usize; 2], count: usize, layout: &Layout) -> Diagnostic {
         let channels = format!("a row has {width} numbers, and the figure has {count} channels");
         match self.naming {
             Naming::Names(_) => fault(
                 format!("a row has {width} numbers, and the names are for {count}"),
                 "name every one, with _ for one to skip",
+            ),
+            _ if rows == count => {
+                fault(channels, "if each row is a channel, give the transpose, .T")
+            }
+            _ if width == count + 6 && !layout.base.is_empty() => fault(
+                channels,
+                "if they are the values of a scene that has a base, give its channels as the names",
             ),
             _ if layout.widths().contains(&width) => fault(
                 channels,
@@ -150,13 +162,25 @@ impl Header {
     }
 }
 
-/// The channels of `figure` that follow no other, as ids of `full`.
-fn same_channels(figure: &Figure, full: &Figure) -> Vec<ChannelId> {
-    let in_full = |id| {
-        let joint = full.node_named(figure[figure.joint_of(id)].name())?;
-        full.channel_on(joint, figure[id].name())
+/// The channel of `other` that has the name of the channel `id` of `figure`.
+fn same_channel(figure: &Figure, id: ChannelId, other: &Figure) -> Option<ChannelId> {
+    let joint = other.node_named(figure[figure.joint_of(id)].name())?;
+    other.channel_on(joint, figure[id].name())
+}
+
+/// The channels that `scene` holds and no column moves, as ids of `full`, with their values.
+fn still_held(scene: &Scene, full: &Figure, columns: &[Column]) -> Vec<(ChannelId, f64)> {
+    let moves = |column: &Column, id: ChannelId| match column.kind.coordinate() {
+        Some(Coordinate::Channel(own)) => own == id,
+        Some(Coordinate::Quaternion { yaw, .. }) => {
+            (yaw.index()..yaw.index() + 3).contains(&id.index())
+        }
+        None => false,
     };
-    figure.independent_channels().filter_map(in_full).collect()
+    (scene.settings.iter())
+        .filter_map(|&(id, value)| Some((same_channel(scene.figure(), id, full)?, value)))
+        .filter(|&(id, _)| !columns.iter().any(|column| moves(column, id)))
+        .collect()
 }
 
 fn named_columns(
@@ -165,9 +189,15 @@ fn named_columns(
     loader: &mut Loader,
 ) -> Result<Vec<Column>, Diagnostic> {
     let headings = Headings::of(figure);
-    names
-        .iter()
-        .try_for_each(|name| known_column(&headings, name).map(drop))?;
+    for name in names {
+        known_column(&headings, name).map_err(|error| {
+            let cure = format!(
+                "{} (to skip a column, leave it out or name it _)",
+                error.cure()
+            );
+            error.with_cure(cure)
+        })?;
+    }
     let names = names.iter().map(String::as_str);
     headings.columns(names, &|_, cause, cure| fault(cause, cure), loader)
 }

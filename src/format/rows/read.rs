@@ -4,11 +4,12 @@ use std::collections::BTreeMap;
 
 use glam::DVec3;
 
-use super::{Header, Rows, fault, with_all_optional_channels};
+use super::{Header, Rows, fault, still_held, with_all_optional_channels};
 use crate::figure::{ChannelId, EulerAxes, Figure, Pose};
 use crate::file::Diagnostic;
 use crate::format::log::Coordinate;
 use crate::format::{LoadOptions, Loader, QuaternionOrder};
+use crate::scene::Scene;
 
 /// The order of a quaternion is guessed from this many rows.
 const ROWS_TO_GUESS_FROM: usize = 1000;
@@ -22,20 +23,21 @@ pub(crate) struct RowReader {
     /// For the first of three angles, the four columns of the quaternion that gives them.
     quaternions: BTreeMap<ChannelId, [usize; 4]>,
     order: QuaternionOrder,
+    held: Vec<(ChannelId, f64)>,
 }
 
 impl RowReader {
     pub(crate) fn new(
-        figure: &Figure,
+        scene: &Scene,
         header: &Header,
         rows: Rows,
         options: &LoadOptions,
     ) -> Result<Self, Diagnostic> {
         // Building the figure again takes longer than many poses do, so it is the second choice.
-        Self::on(figure, figure.clone(), header, rows, options).or_else(|_| {
+        Self::on(scene, scene.figure().clone(), header, rows, options).or_else(|_| {
             Self::on(
-                figure,
-                with_all_optional_channels(figure)?,
+                scene,
+                with_all_optional_channels(scene.figure())?,
                 header,
                 rows,
                 options,
@@ -44,14 +46,14 @@ impl RowReader {
     }
 
     fn on(
-        figure: &Figure,
+        scene: &Scene,
         full: Figure,
         header: &Header,
         rows: Rows,
         options: &LoadOptions,
     ) -> Result<Self, Diagnostic> {
         let mut loader = Loader::new(options.clone());
-        let (columns, rule) = header.columns(figure, &full, rows.width, &mut loader)?;
+        let (columns, rule) = header.columns(scene.figure(), &full, rows, &mut loader)?;
         let (mut channels, mut quaternions) = (Vec::new(), BTreeMap::new());
         for (index, column) in columns.iter().enumerate() {
             match column.kind.coordinate() {
@@ -75,6 +77,7 @@ impl RowReader {
             order = rule.order(&Vec::from_iter(base), &fault, &mut loader);
         }
         Ok(Self {
+            held: still_held(scene, &full, &columns),
             figure: full,
             warnings: loader.warnings,
             channels,
@@ -84,9 +87,12 @@ impl RowReader {
     }
 
     /// Makes `pose` that of `row`. As in a recording, no value is clamped, and a channel that has no
-    /// column is at rest.
+    /// column is at rest, or where the scene holds it.
     pub(crate) fn read(&self, row: &[f64], pose: &mut Pose) {
-        pose.change_from_rest(|_, values| {
+        pose.change_from_rest(|channels, values| {
+            for &(id, value) in &self.held {
+                values[id.index()] = channels[id.index()].clamp(value);
+            }
             for &(column, channel, factor) in &self.channels {
                 values[channel.index()] = row[column] * factor;
             }

@@ -25,6 +25,7 @@ __all__ = [
     "Scene",
     "Trace",
     "check",
+    "compare",
     "diff",
     "load",
     "loads",
@@ -36,7 +37,7 @@ _fork.watch()
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ._errors import Error, InputWarning
-    from ._files import check, diff, load, loads
+    from ._files import check, compare, diff, load, loads
     from ._film import Film
     from ._reports import Call, Diff, Finding, Reached, Trace
     from ._rig import Rig

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple, Union
 
 import numpy as np
@@ -43,7 +43,7 @@ def floats(value: object, name: str, shape: tuple[int, ...] | None = None) -> Ar
 
 
 def named_matrices(value: object, names: list[str]) -> tuple[list[str], Array]:
-    """The names of the nodes, and their matrices as (frames, nodes, 16). These may hold NaN."""
+    """The names of the nodes, and their matrices, with or without an axis for frames. These may hold NaN."""
     if isinstance(value, Mapping):
         names = texts(list(value), "the keys")
         each = [real(value[name], name) for name in names]
@@ -55,10 +55,10 @@ def named_matrices(value: object, names: list[str]) -> tuple[list[str], Array]:
         raise ValueError(
             f"the matrices have the shape {array.shape}, and must have {wanted}, perhaps after an axis for frames"
         )
-    return names, np.array(array, np.float64, order="C").reshape(-1, len(names), 16)
+    return names, np.array(array, np.float64, order="C")
 
 
-def texts(value: str | Sequence[str], name: str) -> list[str]:
+def texts(value: Iterable[str], name: str) -> list[str]:
     items = [value] if isinstance(value, str) else list(value)
     if isinstance(value, (set, frozenset)):
         raise TypeError(f"{name} must be in order, so it cannot be a set")
@@ -79,7 +79,7 @@ class Columns(NamedTuple):
 
 
 def columns_of(
-    names: Sequence[str] | None, layout: str | None, **options: object
+    names: Iterable[str] | None, layout: str | None, **options: object
 ) -> Columns:
     """`options` are those of `load` that apply to a table."""
     if layout not in (None, "named", "bare"):
@@ -94,20 +94,18 @@ def columns_of(
 
 
 def table(
-    values: Any, names: Sequence[str] | None
-) -> tuple[NDArray[Any], Sequence[str] | None]:
+    values: Any, names: Iterable[str] | None
+) -> tuple[NDArray[Any], Iterable[str] | None]:
     """The numbers, with the columns on the last axis, and the columns' names if they have any."""
-    if own := _column_names(values):
+    if own := _named_columns(values):
         if names is not None:
             raise ValueError(
                 "the columns have names of their own; select or rename them there, or pass a plain array"
             )
-        names, columns = (
-            texts(own, "the columns' labels"),
-            [real(values[name], str(name)) for name in own],
-        )
+        names = texts(list(own), "the columns' labels")
+        columns = [real(seconds(own[name]), f'the column "{name}"') for name in names]
         if len({column.shape for column in columns if column.ndim}) > 1:
-            shapes = ", ".join(f"{n} {c.shape}" for n, c in zip(own, columns))
+            shapes = ", ".join(f"{n} {c.shape}" for n, c in zip(names, columns))
             raise ValueError(f"the columns differ in shape: {shapes}")
         values = np.stack(np.broadcast_arrays(*columns), axis=-1)
     array = real(values, "values")
@@ -116,15 +114,35 @@ def table(
     return array, names
 
 
-def _column_names(values: Any) -> list[str]:
-    """The names in a dict, a structured array, or a table of pandas, Polars or Arrow. Mere numbers are none."""
+def seconds(value: Any) -> Any:
+    """Durations as seconds, and dates as the seconds since the first. Anything else stays as it is."""
+    kind = getattr(getattr(value, "dtype", None), "kind", "")
+    if kind not in ("m", "M"):
+        return value
+    times = np.asarray(value, f"{kind}8[ns]")
+    return (times - times.ravel()[:1] if kind == "M" else times) / np.timedelta64(
+        1, "s"
+    )
+
+
+def _named_columns(values: Any) -> dict[Any, Any]:
+    """Those of a dict, a structured array, or a table of pandas, Polars or Arrow. Numbers are no names."""
     if isinstance(values, (np.ndarray, np.void)):
         names = list(values.dtype.names or [])
     elif hasattr(values, "keys"):
         names = list(values.keys())
     else:
         names = list(getattr(values, "column_names", getattr(values, "columns", [])))
-    return names if any(isinstance(name, str) for name in names) else []
+    if not any(isinstance(name, str) for name in names):
+        return {}
+    columns = {name: values[name] for name in names}
+    # A DataFrame often has its times in its index.
+    index = getattr(values, "index", None)
+    if hasattr(values, "columns") and index is not None:
+        is_time = index.dtype.kind in "mM" or index.name in ("time", "t", "timestamp")
+        if is_time and not columns.keys() & {"time", "t", "timestamp"}:
+            columns["time"] = index
+    return columns
 
 
 def rows_of(
@@ -137,7 +155,7 @@ def rows_of(
     """One array of (rows, columns), with the times and the base after the values."""
     batch, parts = values.shape[:-1], [floats(values, "values")]
     if times is not None:
-        parts.append(floats(times, "times", batch)[..., None])
+        parts.append(floats(seconds(times), "times", batch)[..., None])
     for given, name, width in (
         (position, "base_position", 3),
         (quaternion, "base_quaternion", 4),

@@ -1,4 +1,4 @@
-"""The functions that start from files."""
+"""The functions that make a scene, and those that report on files."""
 
 from __future__ import annotations
 
@@ -28,7 +28,9 @@ def load(*files: Path, **options: Unpack[LoadOptions]) -> Scene:
 
     Args:
         files: A figure and any motions for it, `demo:NAME`, or several figures to compare.
-        options: The command's flags for reading, retargeting, editing and posing, with `_` for `-`.
+        options: The command's flags. For reading: `arguments`, `up`, `source_fps`, `angles`, `columns`,
+            `quaternion`, `package`, `mesh_up` and `overlaid`. For motions: `motion`, `match`, `join`,
+            `blend`, `lock_feet`, `mirror`, `in_place` and `loop`. And those of `Scene.posed`.
 
     Raises:
         Error: If a file cannot be read. What can be repaired gives an `InputWarning`.
@@ -63,6 +65,19 @@ def _load(
     source = Source(_native.Snapshot(dict(in_memory), {}, []), words, os.getcwd())
     answer = source.load()
     return Scene._of(result_of(answer), Recipe(source), answer[2])
+
+
+def compare(*, overlaid: bool = False, **scenes: Scene) -> Scene:
+    """Several scenes as one, playing together, each in its own colour. Their nodes become `name/node`.
+
+    manikin.compare(commanded=one, measured=other, overlaid=True)
+    """
+    if len(scenes) < 2 or not all(isinstance(own, Scene) for own in scenes.values()):
+        raise TypeError(
+            "give two or more scenes by name, as in compare(a=one, b=other)"
+        )
+    first, *others = (scene._baked() for scene in scenes.values())
+    return first._then(_native.compared, list(scenes), bool(overlaid), *others)
 
 
 def check(*paths: Path, **options: Unpack[ReadOptions]) -> list[Finding]:

@@ -11,7 +11,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ._options import FilmOptions
+from ._options import FilmOptions, check_names
 
 if TYPE_CHECKING:
     from ._scene import Scene
@@ -52,6 +52,7 @@ class Film:
 
 
 def film_of(scene: Scene, options: FilmOptions) -> Film:
+    check_names(options, FilmOptions)
     given = {
         name for name, own in options.items() if own is not None and own is not False
     }

@@ -2,20 +2,21 @@
 
 from __future__ import annotations
 
+import difflib
 import operator
 import os
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, Literal, TypedDict, Union
+from typing import Any, Literal, SupportsIndex, TypedDict, Union
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 Path = Union[str, "os.PathLike[str]"]
-Names = Union[str, Sequence[str]]
+Names = Iterable[str]
 Frames = Union[range, slice, str]
 
 # The options whose numbers make one value, and what the command has between them.
-_SEPARATORS = {"size": "x", "view": ","}
+_SEPARATORS = {"size": "x", "view": ",", "background": ","}
 
 
 class ReadOptions(TypedDict, total=False):
@@ -55,7 +56,7 @@ class LoadOptions(ReadOptions, PoseOptions, total=False):
 
 
 class MomentOptions(PoseOptions, total=False):
-    frame: int
+    frame: SupportsIndex
     time: float
 
 
@@ -109,7 +110,7 @@ class CompareOptions(TypedDict, total=False):
 
     tolerance: float
     angle_tolerance: float
-    frame: int
+    frame: SupportsIndex
     time: float
     frames: Frames
     node: Names
@@ -127,10 +128,10 @@ def flags(
 
     A slice or a negative frame counts from the end of `frame_count` frames.
     """
+    if known:
+        check_names(options, known)
     words = []
     for name, value in options.items():
-        if known and name not in known.__annotations__:
-            raise TypeError(_unknown(name, known.__annotations__))
         flag = "--" + name.replace("_", "-")
         if isinstance(value, (bool, np.bool_)):
             if value or name == "follow":
@@ -149,17 +150,19 @@ def command_line(
         raise TypeError('name a file, such as "take.bvh" or "demo:robot"')
     if not all(paths):
         raise ValueError("a file's name is empty")
+    if any("\n" in path and not os.path.exists(path) for path in paths):
+        raise ValueError("that is a file's text, and not its name; use manikin.loads")
     arguments = dict(options.get("arguments") or {})
     pairs = [f"{name}:={_text(name, value)}" for name, value in arguments.items()]
     return [*flags({**options, "arguments": None}, known), "--", *paths, *pairs]
 
 
-def _unknown(name: str, known: Iterable[str]) -> str:
-    import difflib
-
-    nearest = difflib.get_close_matches(name, known, 1)
-    cure = f"did you mean {nearest[0]}?" if nearest else f"use {', '.join(known)}"
-    return f"there is no option {name} here; {cure}"
+def check_names(options: Mapping[str, Any], known: type) -> None:
+    names = known.__annotations__
+    for name in options.keys() - names:
+        nearest = difflib.get_close_matches(name, names, 1, 0.7)
+        cure = f"did you mean {nearest[0]}?" if nearest else f"use {', '.join(names)}"
+        raise TypeError(f"there is no option {name} here; {cure}")
 
 
 def _texts(name: str, value: Any, frame_count: int) -> list[str]:

@@ -11,13 +11,25 @@ import numpy as np
 from ._arrays import Array
 
 
+class _Printed:
+    """Prints as the command does, also at the end of a notebook's cell."""
+
+    _text: str
+
+    def __str__(self) -> str:
+        return self._text
+
+    def _repr_pretty_(self, printer: Any, _: bool) -> None:
+        printer.text(self._text)
+
+
 class Reached(NamedTuple):
     """What `Scene.reach` found.
 
     Attributes:
         values: The pose, with a value for each channel.
         distance: How far the node still is from the target.
-        degrees: How far it is still turned from the quaternion, if one was given.
+        degrees: How far it is still turned from the orientation, if one was given.
     """
 
     values: Array
@@ -48,17 +60,14 @@ class Call:
     world: Array | None = field(default=None, repr=False)
 
 
-class Trace(list[Call]):
+class Trace(_Printed, list[Call]):
     """A list of calls, which prints as `manikin trace` does."""
 
     _text = ""
 
-    def __str__(self) -> str:
-        return self._text
-
 
 @dataclass(frozen=True)
-class Finding:
+class Finding(_Printed):
     """A problem that `check` found.
 
     Attributes:
@@ -79,10 +88,11 @@ class Finding:
     frame: int | None
     last_frame: int | None
     command: str | None = field(repr=False)
+    _text: str = field(repr=False)
 
 
 @dataclass(frozen=True, eq=False)
-class Diff:
+class Diff(_Printed):
     """How two motions differ. It prints as `manikin diff` does.
 
     Attributes:
@@ -105,9 +115,6 @@ class Diff:
     nodes: list[dict[str, Any]] = field(repr=False)
     _text: str = field(repr=False)
 
-    def __str__(self) -> str:
-        return self._text
-
     def __bool__(self) -> bool:
         raise TypeError("a Diff is neither true nor false; use its .agree")
 
@@ -126,8 +133,9 @@ def trace_from(printed: tuple[str, str]) -> Trace:
     return trace
 
 
-def findings_from(printed: str) -> list[Finding]:
-    return [Finding(**finding) for finding in json.loads(printed)]
+def findings_from(printed: tuple[str, list[str]]) -> list[Finding]:
+    fields, lines = json.loads(printed[0]), printed[1]
+    return [Finding(**own, _text=line) for own, line in zip(fields, lines)]
 
 
 def diff_from(printed: tuple[str, str]) -> Diff:

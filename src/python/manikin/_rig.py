@@ -36,7 +36,7 @@ class Rig:
 
     def __init__(self, **keys: object) -> None:
         """Starts a rig with these top-level keys, such as `up="z"`."""
-        self._lines = _lines(keys)
+        self._lines = _lines({"format": 1, **keys})
 
     def joint(self, name: str, /, **keys: object) -> Rig:
         """Adds a node that has channels, such as `rx=[-30, 45]` or `ty="free"`."""
@@ -59,5 +59,8 @@ class Rig:
         """The scene. The line of an `Error` is that of `str(rig)`."""
         return loads(str(self), name="<rig>")
 
+    def __repr__(self) -> str:
+        return f"<manikin.Rig\n{self}>"
+
     def __str__(self) -> str:
-        return "\n".join(self._lines).lstrip() + "\n"
+        return "\n".join(self._lines) + "\n"

@@ -87,11 +87,13 @@ class MatrixStack:
         self._stack.translate(_vector(offset, "offset"))
 
     def rotate(self, degrees: float, *axis: ArrayLike) -> None:
-        """Rotates the current axes about an axis of any length: glRotate."""
+        """Rotates the current axes about an axis of any length: glRotate. A zero axis does nothing."""
         self._stack.rotate(_checked(degrees, "degrees"), _vector(axis, "axis"))
 
     def scale(self, *factors: ArrayLike) -> None:
-        """Scales each of the current axes: glScale."""
+        """Scales each of the current axes: glScale. One number scales all three."""
+        if len(factors) == 1 and np.ndim(factors[0]) == 0:
+            factors *= 3
         self._stack.scale(_vector(factors, "factors"))
 
     def frustum(
