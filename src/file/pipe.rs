@@ -1,5 +1,5 @@
 //! Standard input and other pipes. A pipe can be read only once, and a file is opened several times
-//! to detect its format and to read it, so the bytes are kept until the process ends.
+//! to detect its format and to read it, so the bytes are kept until the process ends, or Python's call does.
 
 use std::collections::BTreeMap;
 use std::fs::File;

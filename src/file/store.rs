@@ -1,5 +1,5 @@
-//! Where files are read from: the disk, memory, or a snapshot of the disk. Readers get their bytes from a [`Store`] and
-//! never open a path themselves, so every reader works with each.
+//! Where files are read from: the disk, memory, or a snapshot of the disk. Readers get their bytes
+//! from a [`Store`] and never open a path themselves, so every reader works with each.
 
 use std::collections::BTreeMap;
 use std::fmt;

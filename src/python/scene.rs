@@ -261,15 +261,8 @@ pub fn with_rows(
     values: PyReadonlyArray2<'_, f64>,
     columns: Columns,
 ) -> PyResult<Answer<Scene>> {
-    let (
-        (header, options),
-        Rows {
-            numbers,
-            count,
-            width,
-        },
-    ) = (columns.parsed()?, rows_of(&values)?);
-    let numbers = numbers.to_vec();
+    let ((header, options), rows) = (columns.parsed()?, rows_of(&values)?);
+    let (numbers, count, width) = (rows.numbers.to_vec(), rows.count, rows.width);
     scene.changed(py, move |scene, job| {
         let rows = Rows {
             numbers: &numbers,

@@ -10,9 +10,8 @@ use crate::file::Diagnostic;
 use crate::scene::{Scene, overflow};
 
 /// `scene`, from the file at `path`, with a clip for each of `takes`, which come with their files and
-/// their names. The first plays. They were read
-/// for `full`, the figure with all its optional channels. A base, or a floating or planar joint, that one
-/// of them drives gains its channels.
+/// their names. The first plays. They were read for `full`, the figure with all its optional channels.
+/// A base, or a floating or planar joint, that one of them drives gains its channels.
 pub(in crate::format) fn with_takes(
     mut scene: Scene,
     path: &Path,

@@ -32,6 +32,13 @@ class Step:
     function: Callable[..., _Answer[_native.Scene]]
     arguments: tuple[object, ...]
 
+    def with_physics(self) -> Step:
+        given = [
+            own.with_physics() if isinstance(own, Recipe) else own
+            for own in self.arguments
+        ]
+        return Step(self.function, tuple(given))
+
     def apply(self, scene: _native.Scene) -> _native.Scene:
         given = [
             own.replay() if isinstance(own, Recipe) else own for own in self.arguments
@@ -49,7 +56,8 @@ class Recipe:
 
     def with_physics(self) -> Recipe:
         """The same scene, with a robot's collision shapes and inertias."""
-        return replace(self, source=replace(self.source, physics=True))
+        steps = tuple(step.with_physics() for step in self.steps)
+        return Recipe(replace(self.source, physics=True), steps)
 
     def replay(self, loaded: _native.Scene | None = None) -> _native.Scene:
         """Makes the scene again, from the `loaded` source if that is at hand. Its warnings are not repeated."""
