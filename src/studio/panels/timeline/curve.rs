@@ -5,9 +5,10 @@ use egui::{
 };
 
 use super::super::{BAD, INK, WEAK, axis_ink, small_font};
+use super::lanes::{Lane, Lanes};
 use super::ruler::{Ruler, round_numbers};
 use super::samples::{Samples, draw_curve, range_of};
-use super::selector::{Dot, Lanes, Selector};
+use super::selector::Selector;
 use crate::figure::ChannelId;
 use crate::studio::marks::frames_of;
 use crate::studio::workspace::{Mark, Workspace};
@@ -22,10 +23,11 @@ const NUMBERS_WIDTH: f32 = 48.0;
 #[derive(Default)]
 pub(super) struct CurveView {
     samples: Samples,
-    /// The revision and the channel that `keys` was found for.
+    /// The revision and the channel that the keys were found for.
     found_for: Option<(u64, ChannelId)>,
-    /// Each key, with the value that the channel has there.
-    keys: Vec<(Mark, f64)>,
+    /// The keys in order of time, and the value that the channel has at each.
+    marks: Vec<Mark>,
+    values: Vec<f64>,
 }
 
 /// Converts between values and y coordinates.
@@ -80,14 +82,14 @@ impl CurveView {
         let scale = self.scale(track, workspace, id);
         draw_values(ui.painter(), scale, workspace, id);
 
-        let dot = |&(mark, value): &(Mark, f64)| Dot {
-            place: pos2(ruler.x(mark.0 as f64), scale.y(value)),
-            mark,
+        let lane = Lane {
+            marks: &self.marks,
+            y: Box::new(|index| scale.y(self.values[index])),
         };
         let lanes = Lanes {
             area: track,
             ruler,
-            dots: &Vec::from_iter(self.keys.iter().map(dot)),
+            lanes: vec![lane],
             values: Some((id, scale.per_point())),
         };
         selector.interact(ui, &response, &lanes, workspace);
@@ -119,21 +121,7 @@ impl CurveView {
         if self.found_for.replace((workspace.revision, id)) == self.found_for {
             return;
         }
-        self.keys.clear();
-        let (Some(clip), figure) = (workspace.playback.clip(), workspace.scene().figure()) else {
-            return;
-        };
-        for keys in clip.keys().filter(|keys| keys.channel() == id) {
-            let is_absolute = !keys.is_relative() && !keys.starts_from_current();
-            for (frame, &(_, own)) in frames_of(&keys, clip).zip(keys.points()) {
-                let value = if is_absolute {
-                    figure[id].clamp(own)
-                } else {
-                    clip.pose(figure, frame).get(id)
-                };
-                self.keys.push(((frame, id), value));
-            }
-        }
+        (self.marks, self.values) = keys_of(workspace, id).into_iter().unzip();
     }
 
     /// It shows the curve with room around it, but little that is beyond a limit.
@@ -154,6 +142,27 @@ impl CurveView {
             high: high + margin,
         }
     }
+}
+
+/// The keys of a channel in order of time, each with the value that the channel has there.
+fn keys_of(workspace: &Workspace, id: ChannelId) -> Vec<(Mark, f64)> {
+    let (Some(clip), figure) = (workspace.playback.clip(), workspace.scene().figure()) else {
+        return Vec::new();
+    };
+    let mut found = Vec::new();
+    for keys in clip.keys().filter(|keys| keys.channel() == id) {
+        let is_absolute = !keys.is_relative() && !keys.starts_from_current();
+        for (frame, &(_, own)) in frames_of(&keys, clip).zip(keys.points()) {
+            let value = if is_absolute {
+                figure[id].clamp(own)
+            } else {
+                clip.pose(figure, frame).get(id)
+            };
+            found.push(((frame, id), value));
+        }
+    }
+    found.sort_by_key(|&(mark, _)| mark);
+    found
 }
 
 /// The selected joint's name and its channels.

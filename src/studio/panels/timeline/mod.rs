@@ -3,6 +3,7 @@
 mod controls;
 mod curve;
 mod findings;
+mod lanes;
 mod ruler;
 mod samples;
 mod selector;

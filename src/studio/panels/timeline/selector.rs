@@ -1,39 +1,19 @@
 //! Selecting key marks with the pointer, and dragging them. The rows and the curve share this.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::HashSet;
 
 use egui::{
-    Color32, CursorIcon, Painter, PointerButton, Pos2, Rect, Response, Shape, Stroke, Ui, pos2,
-    vec2,
+    Color32, CursorIcon, Painter, PointerButton, Pos2, Rangef, Rect, Response, Shape, Stroke, Ui,
+    pos2, vec2,
 };
 
 use super::super::{ACCENT, KEY};
-use super::ruler::Ruler;
-use crate::figure::ChannelId;
+use super::lanes::{CROWDED, Dot, Lanes, REACH};
 use crate::studio::marks::KeyMove;
-use crate::studio::workspace::{Mark, Workspace};
+use crate::studio::workspace::Workspace;
 
-/// How near the pointer must be to a mark or a grip.
-const REACH: f32 = 7.0;
 /// How far the grips that scale a selection stand from its first and last keys.
 const GRIP_GAP: f32 = 14.0;
-
-/// A key, and where it is drawn.
-#[derive(Clone, Copy)]
-pub(super) struct Dot {
-    pub(super) place: Pos2,
-    pub(super) mark: Mark,
-}
-
-/// The area that marks are drawn in.
-pub(super) struct Lanes<'a> {
-    /// The part of it that is in sight.
-    pub(super) area: Rect,
-    pub(super) ruler: Ruler,
-    pub(super) dots: &'a [Dot],
-    /// For a curve: its channel, and how much its value grows for each point upwards.
-    pub(super) values: Option<(ChannelId, f64)>,
-}
 
 #[derive(Clone, Copy)]
 enum Gesture {
@@ -56,24 +36,6 @@ pub(super) struct Selector {
 }
 
 impl Lanes<'_> {
-    fn marks_in(&self, area: Rect) -> BTreeSet<Mark> {
-        let dots = self.dots.iter().filter(|dot| area.contains(dot.place));
-        dots.map(|dot| dot.mark).collect()
-    }
-
-    /// The marks of the diamond that is nearest to `place`. One diamond may stand for several channels.
-    pub(super) fn marks_at(&self, place: Pos2) -> BTreeSet<Mark> {
-        let near = self
-            .dots
-            .iter()
-            .map(|dot| dot.place)
-            .filter(|own| own.distance(place) <= REACH);
-        let nearest = near.min_by(|a, b| a.distance(place).total_cmp(&b.distance(place)));
-        nearest
-            .map(|own| self.marks_in(Rect::from_pos(own)))
-            .unwrap_or_default()
-    }
-
     /// The places of the grips for keys that `span` these frames.
     fn grips(&self, span: [u64; 2]) -> [Pos2; 2] {
         let [first, last] = span.map(|frame| self.ruler.x(frame as f64));
@@ -184,15 +146,29 @@ impl Selector {
             (Some((Gesture::Box, origin)), Some(pointer)) => Rect::from_two_pos(origin, pointer),
             _ => Rect::NOTHING,
         };
-        let is_selected =
-            |dot: &&Dot| workspace.selected_keys.contains(&dot.mark) || boxed.contains(dot.place);
-        let (selected, others): (Vec<&Dot>, Vec<&Dot>) = lanes.dots.iter().partition(is_selected);
+        let keys = &workspace.selected_keys;
+        let is_selected = |dot: &Dot| keys.contains(&dot.mark) || boxed.contains(dot.place);
+        // Selected keys that are out of sight can be dragged into it.
+        let ends = keys.first().into_iter().chain(keys.last());
+        let across = ends
+            .map(|&(frame, _)| lanes.ruler.x(frame as f64))
+            .fold(boxed.x_range(), |all, x| {
+                Rangef::new(all.min.min(x), all.max.max(x))
+            });
         let up = lanes
             .values
             .map_or(0.0, |(_, per_point)| (by.value / per_point) as f32);
-        let moved = |dot: &Dot| pos2(lanes.ruler.x(by.frame(dot.mark.0) as f64), dot.place.y - up);
-        draw_diamonds(painter, others.into_iter().map(|dot| dot.place), KEY);
-        draw_diamonds(painter, selected.into_iter().map(moved), ACCENT);
+        let moved = |dot: Dot| pos2(lanes.ruler.x(by.frame(dot.mark.0) as f64), dot.place.y - up);
+        draw_diamonds(
+            painter,
+            lanes.places(|dot| !is_selected(dot)).into_iter(),
+            KEY,
+        );
+        draw_diamonds(
+            painter,
+            lanes.dots(across).filter(is_selected).map(moved),
+            ACCENT,
+        );
         if boxed.is_positive() {
             painter.rect_filled(boxed, 0.0, ACCENT.gamma_multiply(0.15));
             painter.rect_stroke(
@@ -229,7 +205,7 @@ fn begin(lanes: &Lanes, place: Pos2, adds: bool, workspace: &mut Workspace) -> G
         workspace.selected_keys.clear();
     }
     if marks.is_empty() {
-        return if lanes.dots.is_empty() {
+        return if lanes.is_empty() {
             Gesture::Scrub
         } else {
             Gesture::Box
@@ -247,7 +223,7 @@ fn begin(lanes: &Lanes, place: Pos2, adds: bool, workspace: &mut Workspace) -> G
 fn draw_diamonds(painter: &Painter, places: impl Iterator<Item = Pos2>, color: Color32) {
     let (mut taken, in_sight) = (HashSet::new(), painter.clip_rect().expand(REACH));
     for center in places.filter(|&place| in_sight.contains(place)) {
-        if taken.insert(((center.x / 3.0) as i32, (center.y / 3.0) as i32)) {
+        if taken.insert(((center.x / CROWDED) as i32, (center.y / CROWDED) as i32)) {
             let corners = [
                 vec2(0.0, -6.0),
                 vec2(6.0, 0.0),

@@ -7,9 +7,10 @@ use std::ops::Range;
 use egui::{Align2, Color32, Painter, Rect, ScrollArea, Sense, Stroke, Ui, pos2, vec2};
 
 use super::super::{INK, WEAK, axis_ink, small_font, visible_part};
+use super::lanes::{Lane, Lanes};
 use super::ruler::Ruler;
 use super::samples::{Samples, draw_curve, range_of};
-use super::selector::{Dot, Lanes, Selector};
+use super::selector::Selector;
 use crate::figure::{Channel, ChannelId, NodeId};
 use crate::studio::workspace::{Mark, Workspace};
 
@@ -101,7 +102,7 @@ impl Sheet {
             let height = (self.rows.len() as f32 * ROW_HEIGHT).max(track.height());
             let (_, whole) = ui.allocate_space(vec2(ui.available_width(), height));
             let response = ui.interact(track, ui.scope_id().with("marks"), Sense::click_and_drag());
-            let (painter, mut dots) = (ui.painter_at(track), Vec::new());
+            let (painter, mut lanes) = (ui.painter_at(track), Vec::new());
             let first = (viewport.min.y / ROW_HEIGHT) as usize;
             let count = (viewport.height() / ROW_HEIGHT) as usize + 2;
             for (index, (subject, marks)) in self.rows.iter().enumerate().skip(first).take(count) {
@@ -112,10 +113,8 @@ impl Sheet {
                 if let Subject::Channel(id) = *subject {
                     draw_small_curve(&painter, row, ruler, self.samples.of(id), &figure[id]);
                 }
-                dots.extend(marks.iter().map(|&mark| Dot {
-                    place: pos2(ruler.x(mark.0 as f64), row.center().y),
-                    mark,
-                }));
+                let y = Box::new(move |_| row.center().y);
+                lanes.push(Lane { marks, y });
             }
             if self.rows.len() == 1 {
                 let hint = "This clip has no keys of its own. Select a joint to see its motion; K keys it.";
@@ -124,7 +123,7 @@ impl Sheet {
             let lanes = Lanes {
                 area: track,
                 ruler,
-                dots: &dots,
+                lanes,
                 values: None,
             };
             selector.interact(ui, &response, &lanes, workspace);
