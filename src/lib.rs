@@ -16,6 +16,7 @@
 //! | `fbx`, `draco` | the readers of FBX, and of glTF meshes that Draco has compressed |
 //! | `cli` (default) | the `manikin` command, with all of the above |
 //! | `python` | the native half of the Python package; it adds nothing for Rust programs |
+//! | `web` | the window in a browser, for `wasm32-unknown-unknown`; it adds nothing either |
 //!
 //! With no features, the library depends on no OpenGL, window or command-line crate.
 //!
@@ -25,7 +26,7 @@
 //! - Angles are degrees. Lengths and axes stay as the file has them. Frames count from 0.
 //! - A matrix is named for its two spaces, as in `node_to_world`.
 #![cfg_attr(
-    not(feature = "studio"),
+    any(not(feature = "studio"), browser),
     allow(
         dead_code,
         unused_imports,
@@ -52,6 +53,8 @@ mod solve;
 mod stack;
 #[cfg(feature = "studio")]
 pub mod studio;
+#[cfg(browser)]
+mod web;
 
 // The Python package holds the command, which is otherwise a crate of its own.
 #[cfg(feature = "python")]

@@ -14,12 +14,13 @@ use crate::cli::posing::{PoseArgs, SceneArgs};
 
 const EXAMPLES: &str = "\
 The extension of OUT picks the format: glb (a folder's default), bvh, npz, csv or toml;
-svg or dot, for a diagram of the tree; or urdf, for xacro.
+html, for a page that plays it; svg or dot, for a diagram of the tree; or urdf, for xacro.
 
 Examples:
   manikin export demo:robot -o mine.toml
   manikin export demo:robot -o tree.svg
   manikin export take.bvh -o take.glb --scale 0.01
+  manikin export take.bvh -o take.html
   manikin export take.bvh -o short.bvh --frames 10-99 --fps 30
   manikin export dance.fbx -o dance.npz --to-up z
   manikin export arm.urdf.xacro prefix:=left_ -o arm.urdf
@@ -170,7 +171,7 @@ impl ExportArgs {
                 return usage("a URDF holds no pose or motion; leave out the flags for those");
             }
             "urdf" => Method::ExpandXacro,
-            "toml" if !asks_for_motion && request.options == neutral => Method::CopyRig,
+            "toml" | "html" if !asks_for_motion && request.options == neutral => Method::CopyRig,
             _ => Method::Save,
         };
         Ok((options, method))

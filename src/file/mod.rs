@@ -1,10 +1,15 @@
 //! Low-level file handling: reading from disk or memory, parsing text, numbers and XML, atomic
 //! writes, progress and diagnostics. This module knows nothing about figures.
 
+pub(crate) mod archive;
+#[cfg(not(browser))]
 mod atomic;
 mod diagnostic;
 mod finder;
+mod memory;
 pub(crate) mod number;
+#[cfg(browser)]
+mod page_disk;
 pub(crate) mod pipe;
 mod progress;
 pub(crate) mod snapshot;
@@ -15,12 +20,16 @@ pub(crate) mod xml;
 
 use std::path::Path;
 
+#[cfg(not(browser))]
 pub(crate) use atomic::write_atomically;
 pub use diagnostic::Diagnostic;
 pub(crate) use finder::Finder;
+pub use memory::MemoryFiles;
+pub(crate) use memory::normalized;
+#[cfg(browser)]
+pub(crate) use page_disk::{page_disk, write_atomically};
 pub(crate) use progress::Progress;
 pub(crate) use source::{Source, decode, encode_like};
-pub use store::MemoryFiles;
 pub(crate) use store::{MAX_BYTES, Store, Stream};
 pub(crate) use write_error::WriteError;
 

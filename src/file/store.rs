@@ -1,67 +1,20 @@
 //! Where files are read from: the disk, memory, or a snapshot of the disk. Readers get their bytes
 //! from a [`Store`] and never open a path themselves, so every reader works with each.
 
-use std::collections::BTreeMap;
-use std::fmt;
+use std::borrow::Cow;
 use std::fs::File;
 use std::io::{self, Cursor, Read, Seek};
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
+use super::memory::{MemoryFiles, normalized};
+#[cfg(browser)]
+use super::page_disk::page_disk;
 use super::snapshot::Snapshot;
 use super::{Diagnostic, Source, decode, folder_of, pipe};
 
 /// The size of the largest file that is read.
 pub(crate) const MAX_BYTES: u64 = 2 << 30;
-
-/// Files that are held in memory, for [`load_from_memory`](crate::format::load_from_memory).
-///
-/// Their names are paths in one virtual folder, so a robot finds `../meshes/arm.stl` as it would on
-/// a disk. Clones share the bytes.
-#[derive(Clone, Default)]
-pub struct MemoryFiles(BTreeMap<PathBuf, Arc<[u8]>>);
-
-impl MemoryFiles {
-    /// An empty set of files.
-    pub fn new() -> Self {
-        Self::default()
-    }
-
-    /// Adds a file, or replaces the one that has this name.
-    pub fn insert(&mut self, name: impl AsRef<Path>, bytes: impl AsRef<[u8]>) {
-        self.0
-            .insert(normalized(name.as_ref()), bytes.as_ref().into());
-    }
-
-    /// Every file below `folder`, at any depth, as a path relative to it.
-    fn below(&self, folder: &Path) -> impl Iterator<Item = &Path> {
-        let folder = normalized(folder);
-        let inside = self
-            .0
-            .range(folder.clone()..)
-            .map_while(move |(path, _)| path.strip_prefix(&folder).ok());
-        inside.filter(|rest| !rest.as_os_str().is_empty())
-    }
-}
-
-impl fmt::Debug for MemoryFiles {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.debug_set().entries(self.0.keys()).finish()
-    }
-}
-
-/// `path` without a root, `.` or `..`.
-fn normalized(path: &Path) -> PathBuf {
-    let mut normal = PathBuf::new();
-    for part in path.components() {
-        match part {
-            Component::Normal(name) => normal.push(name),
-            Component::ParentDir => _ = normal.pop(),
-            Component::Prefix(_) | Component::RootDir | Component::CurDir => {}
-        }
-    }
-    normal
-}
 
 /// An open file.
 pub(crate) trait Stream: Read + Seek {}
@@ -81,6 +34,23 @@ pub(crate) enum Store {
 }
 
 impl Store {
+    /// The store that has the files. In a browser, the disk is the [page's](super::page_disk).
+    fn actual(&self) -> Cow<'_, Self> {
+        match self {
+            #[cfg(browser)]
+            Self::Disk => Cow::Owned(Self::Memory(Arc::clone(&page_disk().files))),
+            _ => Cow::Borrowed(self),
+        }
+    }
+
+    /// As `actual`, for the store that has `file`. A page can fetch the files that it lacks.
+    #[cfg_attr(not(browser), expect(unused_variables))]
+    fn holding(&self, file: &Path) -> Cow<'_, Self> {
+        #[cfg(browser)]
+        page_disk().note_if_missing(file);
+        self.actual()
+    }
+
     /// Reads `path` to its end if it is a pipe, or `-` for standard input, and is not held already.
     pub(crate) fn receive(&self, path: &Path) -> Result<(), Diagnostic> {
         match self {
@@ -124,7 +94,7 @@ impl Store {
         if self.is_dir(path) {
             return refused("it is a folder", "name a file");
         }
-        Ok(match self {
+        Ok(match &*self.holding(path) {
             Self::Disk if let Some(bytes) = pipe::received(path) => in_memory(bytes),
             Self::Disk => {
                 // Opening a pipe or a device could block for ever, so check the file type first.
@@ -141,10 +111,7 @@ impl Store {
                         "it is not among the files in memory",
                     )
                 };
-                let bytes = files
-                    .0
-                    .get(&normalized(path))
-                    .ok_or_else(|| failed(missing()))?;
+                let bytes = files.get(path).ok_or_else(|| failed(missing()))?;
                 in_memory(Arc::clone(bytes))
             }
             Self::Snapshot(snapshot) if let Some(bytes) = snapshot.copy_of(path) => {
@@ -172,15 +139,15 @@ impl Store {
     }
 
     pub(crate) fn is_file(&self, path: &Path) -> bool {
-        match self {
+        match &*self.holding(path) {
             Self::Disk => path.is_file(),
-            Self::Memory(files) => files.0.contains_key(&normalized(path)),
+            Self::Memory(files) => files.get(path).is_some(),
             Self::Snapshot(snapshot) => snapshot.is_file(path),
         }
     }
 
     pub(crate) fn is_dir(&self, path: &Path) -> bool {
-        match self {
+        match &*self.actual() {
             Self::Disk => path.is_dir(),
             Self::Memory(files) => files.below(path).next().is_some(),
             Self::Snapshot(snapshot) => path.is_dir() || !snapshot.names_in(path).is_empty(),
@@ -195,7 +162,7 @@ impl Store {
                 listing.flatten().map(|entry| entry.file_name()),
             ))
         };
-        let mut names = match self {
+        let mut names = match &*self.actual() {
             Self::Disk => on_disk()?,
             Self::Snapshot(snapshot) => match snapshot.names_in(folder) {
                 none if none.is_empty() => on_disk()?,
@@ -214,7 +181,7 @@ impl Store {
 
     /// The canonical path, which is the same for all paths to one file.
     pub(crate) fn identity(&self, path: &Path) -> PathBuf {
-        match self {
+        match &*self.actual() {
             Self::Disk => path.canonicalize().unwrap_or_else(|_| path.to_owned()),
             Self::Memory(_) => normalized(path),
             Self::Snapshot(snapshot) => snapshot.identity(path, Self::Disk.identity(path)),
@@ -223,7 +190,7 @@ impl Store {
 
     /// A path to the same place that is the same from any folder.
     pub(crate) fn absolute(&self, path: &Path) -> PathBuf {
-        match self {
+        match &*self.actual() {
             Self::Disk | Self::Snapshot(_) => {
                 std::path::absolute(path).unwrap_or_else(|_| path.to_owned())
             }
@@ -237,7 +204,7 @@ impl Store {
     /// links resolved. A ROS workspace is often made of links to packages that are kept elsewhere.
     pub(crate) fn ancestors(&self, file: &Path) -> Vec<PathBuf> {
         let folder = Path::new(".").join(folder_of(file));
-        let variants = match self {
+        let variants = match &*self.actual() {
             Self::Disk | Self::Snapshot(_) => {
                 let goes_up =
                     |path: &PathBuf| path.components().any(|part| part == Component::ParentDir);

@@ -4,50 +4,66 @@ use std::io::{self, Write};
 
 use gif::{DisposalMethod, Encoder, Frame, Repeat};
 
-use super::Pictures;
 use super::palette::{CLEAR, Palette};
 use super::schedule::Schedule;
-use crate::file::WriteError;
+use crate::render::Picture;
+use crate::shot::Shot;
 
-/// With a `transparent` background, a frame cannot be drawn over the last, so each is stored in
-/// full.
-pub(super) fn write(
-    out: &mut dyn Write,
-    pictures: Pictures,
-    [width, height]: [u32; 2],
-    schedule: &Schedule,
-    mut palette: Palette,
+pub(super) struct GifWriter<W: Write> {
+    encoder: Encoder<W>,
+    palette: Palette,
+    width: usize,
+    /// With a transparent background, a frame cannot be drawn over the last, so each is stored in full.
     transparent: bool,
-) -> Result<(), WriteError> {
-    let mut encoder =
-        Encoder::new(out, width as u16, height as u16, &palette.bytes()).map_err(io_error)?;
-    encoder.set_repeat(Repeat::Infinite).map_err(io_error)?;
-    let mut shown = vec![CLEAR; width as usize * height as usize];
-    for (index, picture) in (0..).zip(pictures) {
-        let picture = picture?;
-        let rows = picture.rgba().as_chunks().0.chunks(width as usize);
-        let mut indices = Vec::with_capacity(shown.len());
+    /// The palette index that each pixel shows so far.
+    shown: Vec<u8>,
+    count: u64,
+}
+
+impl<W: Write> GifWriter<W> {
+    pub(super) fn new(out: W, shot: &Shot, palette: Palette) -> io::Result<Self> {
+        let [width, height] = shot.size.as_uvec2().to_array();
+        let mut encoder =
+            Encoder::new(out, width as u16, height as u16, &palette.bytes()).map_err(io_error)?;
+        encoder.set_repeat(Repeat::Infinite).map_err(io_error)?;
+        Ok(Self {
+            encoder,
+            palette,
+            width: width as usize,
+            transparent: shot.view.transparent,
+            shown: vec![CLEAR; width as usize * height as usize],
+            count: 0,
+        })
+    }
+
+    /// Adds the next picture of `schedule`.
+    pub(super) fn add(&mut self, picture: &Picture, schedule: &Schedule) -> io::Result<()> {
+        let rows = picture.rgba().as_chunks().0.chunks(self.width);
+        let mut indices = Vec::with_capacity(self.shown.len());
         for (row, pixels) in rows.enumerate() {
             let pixels = pixels.iter().enumerate();
-            indices.extend(pixels.map(|(column, &pixel)| palette.index(pixel, column, row)));
+            indices.extend(pixels.map(|(column, &pixel)| self.palette.index(pixel, column, row)));
         }
-        if !transparent {
-            keep_changes(&mut indices, &mut shown);
+        if !self.transparent {
+            keep_changes(&mut indices, &mut self.shown);
         }
         let frame = Frame {
-            delay: schedule.centiseconds(index),
-            dispose: if transparent {
+            delay: schedule.centiseconds(self.count),
+            dispose: if self.transparent {
                 DisposalMethod::Background
             } else {
                 DisposalMethod::Keep
             },
             transparent: Some(CLEAR),
-            ..cropped(&indices, width as usize, index == 0)
+            ..cropped(&indices, self.width, self.count == 0)
         };
-        encoder.write_frame(&frame).map_err(io_error)?;
+        self.count += 1;
+        self.encoder.write_frame(&frame).map_err(io_error)
     }
-    encoder.into_inner().map_err(io_error)?;
-    Ok(())
+
+    pub(super) fn finish(self) -> io::Result<W> {
+        self.encoder.into_inner().map_err(io_error)
+    }
 }
 
 fn io_error(error: gif::EncodingError) -> io::Error {

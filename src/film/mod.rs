@@ -8,6 +8,8 @@ mod mp4;
 mod palette;
 mod png;
 mod schedule;
+#[cfg(browser)]
+mod stepped;
 
 use std::io::{BufWriter, Write};
 use std::ops::ControlFlow;
@@ -17,10 +19,13 @@ use std::sync::mpsc::{Receiver, TrySendError, sync_channel};
 use std::thread;
 use std::time::{Duration, Instant};
 
+use self::gif::GifWriter;
 use palette::{Histogram, Palette};
 use schedule::Schedule;
 
 pub use self::png::{encode_png, numbered, write_png};
+#[cfg(browser)]
+pub(crate) use stepped::SteppedGif;
 
 use crate::file::{Diagnostic, Progress, WriteError, extension, write_atomically};
 use crate::render::{Picture, RenderError, Renderer};
@@ -28,10 +33,11 @@ use crate::scene::Frames;
 use crate::shot::{DrawList, Shot};
 
 /// The extensions that [`save`] knows, in any letter case.
-pub const EXTENSIONS: &[&str] = &["gif", "png", "mp4"];
-
-/// How many pictures, spread over the film, a GIF's palette is fitted to.
-const PALETTE_SAMPLES: u64 = 12;
+pub const EXTENSIONS: &[&str] = if cfg!(browser) {
+    &["gif", "png"]
+} else {
+    &["gif", "png", "mp4"]
+};
 
 /// How long a thread sleeps while it waits for another, or for `ffmpeg`.
 const POLL_INTERVAL: Duration = Duration::from_millis(2);
@@ -167,7 +173,7 @@ fn film(
         progress: Progress::new(watch),
     };
     film_renderer.progress.add_total(schedule.count);
-    let (size, transparent) = (shot.size.as_uvec2().to_array(), shot.view.transparent);
+    let size = shot.size.as_uvec2().to_array();
     match format {
         FilmFormat::Png => {
             film_renderer.feed(|pictures, _| png::write_numbered(path, pictures, schedule))
@@ -176,7 +182,11 @@ fn film(
             let palette = film_renderer.palette().map_err(refused)?;
             film_renderer.feed(|pictures, _| {
                 output(Box::new(|out| {
-                    gif::write(out, pictures, size, schedule, palette, transparent)
+                    let mut gif = GifWriter::new(out, shot, palette)?;
+                    for picture in pictures {
+                        gif.add(&picture?, schedule)?;
+                    }
+                    Ok(gif.finish().map(drop)?)
                 }))
             })
         }
@@ -186,13 +196,16 @@ fn film(
             }))
         }),
     }?;
+    Ok(warnings(shot, schedule, path))
+}
 
+fn warnings(shot: &Shot, schedule: &Schedule, path: &Path) -> Vec<Diagnostic> {
     let closes = shot.scene().clip().is_some_and(|clip| clip.closes());
     let warning = (schedule.is_cycle && !closes).then(|| {
         let cause = "the clip is not back at its start by the end, so the film will not close";
         Diagnostic::new(path, cause, "it jumps where it loops")
     });
-    Ok(warning.into_iter().collect())
+    Vec::from_iter(warning)
 }
 
 impl FilmFormat {
@@ -200,6 +213,10 @@ impl FilmFormat {
         match extension(path).as_str() {
             "gif" => Ok(Self::Gif),
             "png" => Ok(Self::Png),
+            "mp4" if cfg!(browser) => Err(WriteError::refused(
+                "an MP4 is encoded by ffmpeg, which a browser does not have",
+                "write a GIF, or use the command: manikin render",
+            )),
             "mp4" if shot.view.transparent => Err(WriteError::refused(
                 "an MP4 cannot be transparent",
                 "write numbered PNGs or a GIF",
@@ -232,11 +249,10 @@ impl FilmRenderer<'_> {
     }
 
     fn palette(&mut self) -> Result<Palette, WriteError> {
-        let (count, mut histogram) = (self.schedule.count, Histogram::default());
-        let samples = count.min(PALETTE_SAMPLES);
-        self.progress.add_total(samples);
-        for sample in 0..samples {
-            histogram.add(self.picture(sample * count / samples)?.rgba().as_chunks().0);
+        let (samples, mut histogram) = (self.schedule.palette_samples(), Histogram::default());
+        self.progress.add_total(samples.len() as u64);
+        for index in samples {
+            histogram.add(self.picture(index)?.rgba().as_chunks().0);
         }
         Ok(Palette::fit(histogram))
     }

@@ -19,6 +19,8 @@ const MAX_MP4_FPS: f64 = 60.0;
 const MIN_FILM_FPS: f64 = 24.0;
 /// The shortest turntable revolution for a still or a short loop, in seconds.
 const MIN_REVOLUTION_SECONDS: f64 = 4.0;
+/// How many pictures, spread over the film, a GIF's palette is fitted to.
+const PALETTE_SAMPLES: u64 = 12;
 
 pub(super) struct Schedule {
     pub(super) count: u64,
@@ -83,6 +85,12 @@ impl Schedule {
             ));
         }
         Ok(schedule)
+    }
+
+    /// The pictures that a GIF's palette is fitted to.
+    pub(super) fn palette_samples(&self) -> Vec<u64> {
+        let samples = self.count.min(PALETTE_SAMPLES);
+        Vec::from_iter((0..samples).map(|sample| sample * self.count / samples))
     }
 
     /// Holds the first frame's pose for a whole revolution.

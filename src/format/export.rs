@@ -1,4 +1,5 @@
-//! Exports a scene as a rig file, binary glTF, BVH, NumPy arrays, a CSV table or a diagram of its tree.
+//! Exports a scene as a rig file, binary glTF, BVH, NumPy arrays, a CSV table, a diagram of its tree
+//! or a web page.
 //!
 //! Files are written atomically. Motion keeps its speed however it is trimmed or resampled, and
 //! captured angles are unwrapped, so that they do not spin between two frames.
@@ -9,12 +10,11 @@ use std::path::Path;
 
 use glam::DQuat;
 
-pub use super::rig::copy_rig;
 use super::writing::Export;
 pub use super::writing::ExportOptions;
 pub use super::xacro::expand_xacro;
-use super::{FORMATS, Writer, diagram};
-use crate::file::{self, Diagnostic, Progress, WriteError, number, write_atomically};
+use super::{FORMATS, Writer, diagram, html, rig};
+use crate::file::{self, Diagnostic, Progress, Store, WriteError, number, write_atomically};
 use crate::scene::{Frames, Sampler, Scene};
 
 /// The extensions that [`save`] knows, in any letter case.
@@ -53,7 +53,7 @@ fn writer_for(extension: &str) -> Option<&'static Writer> {
 }
 
 /// Writes `scene` to `path`, in the format that its extension names, and returns warnings about
-/// what that format cannot store. glb and toml store every clip, svg and dot none, and the others only
+/// what that format cannot store. glb, toml and html store every clip, svg and dot none, and the others only
 /// the current one.
 ///
 /// `watch` is called with the number of frames done and the total, and can cancel the export.
@@ -111,6 +111,27 @@ pub fn write(
         &mut Progress::new(&mut watch),
     )
     .map_err(|error| error.about(path))
+}
+
+/// Copies the rig file or `demo:NAME` at `rig` to `path`, as it is written. Only the names of the
+/// files that it refers to change, and only if they must in order to work from the new folder. If
+/// `path` ends in `.html`, the copy is inside a page, with those files.
+///
+/// Returns `false`, and writes nothing, if `rig` is not a rig that can be read, or if a page could
+/// not read it. [`save`] can still write its scene.
+///
+/// # Errors
+/// If `path` cannot be written.
+pub fn copy_rig(rig: impl AsRef<Path>, path: impl AsRef<Path>) -> Result<bool, Diagnostic> {
+    copy_rig_from(&Store::Disk, rig.as_ref(), path.as_ref())
+}
+
+pub(crate) fn copy_rig_from(store: &Store, rig: &Path, path: &Path) -> Result<bool, Diagnostic> {
+    if !html::is_page(path) {
+        return rig::copy(store, rig, path);
+    }
+    rig::text_if_rig(rig, store)
+        .map_or(Ok(false), |source| html::save_rig(store, &source, "", path))
 }
 
 fn export(

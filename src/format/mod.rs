@@ -11,6 +11,7 @@ mod diagram;
 #[cfg(feature = "fbx")]
 mod fbx;
 mod gltf;
+pub(crate) mod html;
 mod mcap;
 mod mjcf;
 mod msh;
@@ -69,10 +70,13 @@ use mesh::MeshFile;
 pub use options::LoadOptions;
 pub use other::{Other, load_other};
 pub use robot::{Defect, DefectKind};
+pub(crate) use search::without_supporting_files;
 pub use search::{find_figures, folders_to_search};
 use writing::Export;
 #[cfg(feature = "python")]
-pub(crate) use {loader::load_from, motion::Watch, rig::copy_rig_from, xacro::expand_xacro_from};
+pub(crate) use {
+    export::copy_rig_from, loader::load_from, motion::Watch, xacro::expand_xacro_from,
+};
 
 use crate::figure::{Direction, Figure};
 use crate::file::xml::Tag;
@@ -102,6 +106,7 @@ static FORMATS: &[&Format] = &[
     &msh::MSH,
     &diagram::SVG,
     &diagram::DOT,
+    &html::HTML,
 ];
 
 /// The kinds of figure that files of those formats may hold. The first that matches a file wins.

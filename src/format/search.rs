@@ -75,6 +75,45 @@ pub fn folders_to_search(paths: &[impl AsRef<Path>]) -> HashSet<PathBuf> {
     folders
 }
 
+/// Those of several dropped `files` that are to be opened. The others came along to be found: they are
+/// meshes, textures, or files that a rig or a robot among them refers to.
+pub(crate) fn without_supporting_files(files: Vec<PathBuf>) -> Vec<PathBuf> {
+    let store = &Store::Disk;
+    let mut used = HashSet::new();
+    for file in files.iter().filter(|_| files.len() > 1) {
+        let refers_to_files = |format: &Format| {
+            format.is_robot()
+                || format.is(&rig::RIG)
+                || matches!(format.reader, Reader::Mesh { .. })
+        };
+        if Format::of(file, store).is_ok_and(refers_to_files) {
+            let own = store.identity(file);
+            used.extend(files_used_by(file, store).filter(|used| *used != own));
+        }
+    }
+    // Even a robot that fails before it comes to its meshes is not compared with them.
+    let has_robot = (files.iter()).any(|file| Format::of(file, store).is_ok_and(Format::is_robot));
+    let is_part_of_robot = |file: &Path| {
+        let is_figure_or_motion =
+            searched_format(file, store).is_some() || is_named_as_motion(file);
+        has_robot && !is_figure_or_motion && !store.is_dir(file)
+    };
+    let mut wanted = files.clone();
+    wanted.retain(|file| !used.contains(&store.identity(file)) && !is_part_of_robot(file));
+    // Files that include each other leave none, and loading them reports that.
+    if wanted.is_empty() { files } else { wanted }
+}
+
+/// The files that reading `file` comes to, even if it fails. It is among them.
+fn files_used_by(file: &Path, store: &Store) -> impl Iterator<Item = PathBuf> {
+    let mut loader = Loader::new(LoadOptions {
+        physics: true,
+        ..LoadOptions::default()
+    });
+    let _ = loader.load(&[file]);
+    loader.files.into_iter().map(|path| store.identity(&path))
+}
+
 /// Leaves out the characters that a robot has as its meshes. An exporter may leave an animation in one.
 fn without_meshes_of_robots(mut groups: Vec<Group>, store: &Store) -> Vec<Group> {
     let may_be_mesh = |group: &Group| {
@@ -83,19 +122,9 @@ fn without_meshes_of_robots(mut groups: Vec<Group>, store: &Store) -> Vec<Group>
             || file::extension(&group[0].path) == "fbx"
     };
     if groups.iter().any(may_be_mesh) {
-        let files_of = |robot: &Group| {
-            let mut loader = Loader::new(LoadOptions {
-                physics: true,
-                ..LoadOptions::default()
-            });
-            // A robot that fails has still noted the files that it came to.
-            let _ = loader.load(&[&robot[0].path]);
-            loader.files
-        };
         let robots = groups.iter().filter(|group| group[0].format.is_robot());
         let used: HashSet<PathBuf> = robots
-            .flat_map(files_of)
-            .map(|path| store.identity(&path))
+            .flat_map(|robot| files_used_by(&robot[0].path, store))
             .collect();
         groups.retain(|group| {
             !(may_be_mesh(group) && used.contains(&store.identity(&group[0].path)))

@@ -15,7 +15,14 @@ struct Unsupported {
 }
 
 const UNSUPPORTED: &[Unsupported] = &[
-    #[cfg(not(feature = "fbx"))]
+    #[cfg(browser)]
+    Unsupported {
+        extensions: &["fbx"],
+        signatures: &[b"Kaydara FBX Binary"],
+        cause: "FBX cannot be read in a browser",
+        cure: "convert it to glb in Blender, or with: manikin export hero.fbx -o hero.glb",
+    },
+    #[cfg(not(any(browser, feature = "fbx")))]
     Unsupported {
         extensions: &["fbx"],
         signatures: &[b"Kaydara FBX Binary"],

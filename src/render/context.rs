@@ -112,48 +112,6 @@ impl Gpu {
         }
         &self.gl
     }
-
-    /// What the driver calls the device.
-    pub(super) fn name(&self) -> String {
-        // SAFETY: the context is current, and every context has this string.
-        unsafe { self.gl().get_parameter_string(glow::RENDERER) }
-    }
-
-    /// Whether the driver is a software renderer, which draws on the CPU.
-    pub(crate) fn is_software(&self) -> bool {
-        let name = self.name().to_lowercase();
-        [
-            "llvmpipe",
-            "softpipe",
-            "software",
-            "swiftshader",
-            "basic render",
-        ]
-        .iter()
-        .any(|word| name.contains(word))
-    }
-
-    /// The most pixels along a side of a picture that is painted in one piece.
-    #[cfg(feature = "studio")]
-    pub(crate) fn largest_side(&self) -> u32 {
-        self.limit(glow::MAX_RENDERBUFFER_SIZE)
-            .min(self.limit(glow::MAX_TEXTURE_SIZE))
-    }
-
-    pub(super) fn limit(&self, name: u32) -> u32 {
-        // SAFETY: the context is current, and callers name a limit that is one integer.
-        unsafe { self.gl().get_parameter_i32(name) }.max(0) as u32
-    }
-
-    /// Reports the first OpenGL error since the last check.
-    pub(super) fn check(&self) -> Result<(), RenderError> {
-        // SAFETY: the context is current.
-        match unsafe { self.gl().get_error() } {
-            glow::NO_ERROR => Ok(()),
-            glow::OUT_OF_MEMORY => Err(RenderError::Driver("it ran out of memory".to_owned())),
-            code => Err(RenderError::Driver(format!("error {code:#06x}"))),
-        }
-    }
 }
 
 fn make_current(

@@ -1,4 +1,4 @@
-//! From a draw list to pixels, through OpenGL 3.3 core. No other module calls OpenGL.
+//! From a draw list to pixels, through OpenGL 3.3 core or WebGL 2. No other module calls OpenGL.
 //!
 //! A picture is drawn in this order: the shadow map, opaque parts in instanced batches, the floor,
 //! translucent parts from back to front, and the overlays. Lighting is computed in linear colour
@@ -7,11 +7,16 @@
 
 mod batch;
 mod cache;
+#[cfg_attr(target_family = "wasm", path = "webgl.rs")]
 mod context;
 mod decor;
+mod device;
+mod framebuffer;
 mod frustum;
 mod mesh;
+mod multisample;
 mod object;
+#[cfg(not(target_family = "wasm"))]
 #[cfg_attr(any(windows, target_os = "macos"), path = "hidden_window.rs")]
 mod offscreen;
 mod painter;
@@ -21,6 +26,7 @@ mod surfaces;
 mod tables;
 mod target;
 mod text;
+#[cfg(not(target_family = "wasm"))]
 #[cfg(any(feature = "studio", windows, target_os = "macos"))]
 mod window;
 
@@ -34,12 +40,14 @@ pub(crate) use quality::Quality;
 pub(crate) use target::Region;
 #[cfg(feature = "python")]
 pub(crate) use window::IS_MAIN_THREAD;
-#[cfg(feature = "studio")]
+#[cfg(all(feature = "studio", not(target_family = "wasm")))]
 pub(crate) use window::{NoEventLoop, with_event_loop};
 
 use crate::shape::Color;
 use crate::shot::DrawList;
 
+/// WebGL 2 is OpenGL ES 3.0. It has no multisample textures, and always converts to and from sRGB.
+const IS_WEBGL: bool = cfg!(target_family = "wasm");
 /// The most pixels along a side of a picture.
 const MAX_SIDE: u32 = 16_384;
 /// A large picture is drawn in square tiles of this side, so that the multisample buffers fit any
@@ -155,6 +163,14 @@ impl Renderer {
         Self::open(Some(index))
     }
 
+    #[cfg(target_family = "wasm")]
+    fn open(_device: Option<usize>) -> Result<Self, RenderError> {
+        Err(RenderError::NoOpenGl(
+            "a browser draws only on a canvas".to_owned(),
+        ))
+    }
+
+    #[cfg(not(target_family = "wasm"))]
     fn open(device: Option<usize>) -> Result<Self, RenderError> {
         let (gpu, passed_over) = offscreen::open(device)?;
         Ok(Self {

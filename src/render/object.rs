@@ -23,8 +23,11 @@ impl<Id: Copy> Drop for Owned<Id> {
 }
 
 macro_rules! kinds {
-    ($($kind:ident: $id:ident, $create:ident, $delete:ident;)*) => {$(
-        pub(super) type $kind = Owned<glow::$id>;
+    ($($kind:ident: $native:ident, $web:ident, $create:ident, $delete:ident;)*) => {$(
+        #[cfg(not(target_family = "wasm"))]
+        pub(super) type $kind = Owned<glow::$native>;
+        #[cfg(target_family = "wasm")]
+        pub(super) type $kind = Owned<glow::$web>;
 
         impl $kind {
             pub(super) fn new(gpu: &Rc<Gpu>) -> Result<Self, RenderError> {
@@ -37,12 +40,12 @@ macro_rules! kinds {
 }
 
 kinds! {
-    Buffer: NativeBuffer, create_buffer, delete_buffer;
-    VertexArray: NativeVertexArray, create_vertex_array, delete_vertex_array;
-    Texture: NativeTexture, create_texture, delete_texture;
-    Renderbuffer: NativeRenderbuffer, create_renderbuffer, delete_renderbuffer;
-    Framebuffer: NativeFramebuffer, create_framebuffer, delete_framebuffer;
-    Program: NativeProgram, create_program, delete_program;
+    Buffer: NativeBuffer, WebBufferKey, create_buffer, delete_buffer;
+    VertexArray: NativeVertexArray, WebVertexArrayKey, create_vertex_array, delete_vertex_array;
+    Texture: NativeTexture, WebTextureKey, create_texture, delete_texture;
+    Renderbuffer: NativeRenderbuffer, WebRenderbufferKey, create_renderbuffer, delete_renderbuffer;
+    Framebuffer: NativeFramebuffer, WebFramebufferKey, create_framebuffer, delete_framebuffer;
+    Program: NativeProgram, WebProgramKey, create_program, delete_program;
 }
 
 impl Buffer {
@@ -196,7 +199,7 @@ impl Texture {
     }
 
     /// It must be bound.
-    fn set_parameters(&self, parameters: impl IntoIterator<Item = (u32, u32)>) {
+    pub(super) fn set_parameters(&self, parameters: impl IntoIterator<Item = (u32, u32)>) {
         for (name, value) in parameters {
             // SAFETY: the context is current, and both values are constants of OpenGL.
             unsafe {

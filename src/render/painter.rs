@@ -12,7 +12,7 @@ use super::object::{Program, Texture};
 use super::program::{Programs, Shader, Uniform, Variant};
 use super::surfaces::Surfaces;
 use super::target::{Region, ShadowMap, Target};
-use super::{Gpu, Quality, RenderError};
+use super::{Gpu, IS_WEBGL, Quality, RenderError};
 use crate::shape;
 use crate::shot::DrawList;
 
@@ -88,7 +88,7 @@ impl Painter {
         self.draw_surfaces(list, &batches.translucent, variant, quality)?;
         self.decor
             .draw_overlays(&mut self.programs, list, quality.encodes_srgb)?;
-        if let Some(samples) = target.begin_resolving() {
+        if let Some(samples) = target.resolve() {
             let variant = Variant {
                 samples,
                 ..Variant::default()
@@ -106,10 +106,25 @@ impl Painter {
     /// Copies the picture last painted into `region` of the window, and `backdrop` around it.
     /// If painting failed, there is only the backdrop.
     #[cfg(feature = "studio")]
-    pub(crate) fn show(&self, region: Region, backdrop: shape::Color) {
+    pub(crate) fn show(
+        &mut self,
+        region: Region,
+        backdrop: shape::Color,
+    ) -> Result<(), RenderError> {
         self.leave_state();
         self.gpu.clear_window(backdrop);
-        self.target.iter().for_each(|target| target.show(region));
+        match &self.target {
+            // There a blit would decode sRGB, and leave the picture too dark.
+            Some(target) if IS_WEBGL && !target.quality.encodes_srgb => {
+                target.bind_to_show(region);
+                self.programs
+                    .activate(Shader::Present, Variant::default())?;
+                self.decor.draw_rectangle();
+            }
+            Some(target) => target.show(region),
+            None => {}
+        }
+        Ok(())
     }
 
     /// Draws the shadow map, and returns how many samples per pixel to filter it with.
@@ -192,7 +207,9 @@ impl Painter {
             gl.disable(glow::SCISSOR_TEST);
             gl.disable(glow::BLEND);
             gl.disable(glow::DITHER);
-            gl.enable(glow::FRAMEBUFFER_SRGB);
+            if !IS_WEBGL {
+                gl.enable(glow::FRAMEBUFFER_SRGB);
+            }
             gl.enable(glow::DEPTH_TEST);
             gl.depth_func(glow::LEQUAL);
             gl.depth_mask(true);
@@ -244,7 +261,9 @@ impl Painter {
         let gl = self.gpu.gl();
         // SAFETY: the context is current, and these calls take only constants.
         unsafe {
-            gl.disable(glow::FRAMEBUFFER_SRGB);
+            if !IS_WEBGL {
+                gl.disable(glow::FRAMEBUFFER_SRGB);
+            }
             gl.active_texture(glow::TEXTURE0);
         }
     }

@@ -8,7 +8,20 @@ use glam::{Mat4, Vec2, Vec3, Vec4};
 use glow::HasContext;
 
 use super::object::{Program, Texture};
-use super::{Gpu, RenderError};
+use super::{Gpu, IS_WEBGL, RenderError};
+
+/// The shaders keep to what both versions of the language have.
+const VERSION: &str = if IS_WEBGL {
+    "#version 300 es
+precision highp float;
+precision highp int;
+precision highp sampler2D;
+precision highp usampler2D;
+precision highp sampler2DShadow;
+"
+} else {
+    "#version 330 core\n"
+};
 
 macro_rules! glsl {
     ($($file:literal),*) => { concat!($(include_str!(concat!("../../shaders/", $file))),*) };
@@ -22,6 +35,7 @@ pub(super) enum Shader {
     Stroke,
     Label,
     Resolve,
+    Present,
 }
 
 impl Shader {
@@ -41,7 +55,8 @@ impl Shader {
             ],
             Self::Stroke => [glsl!("stroke.vert"), glsl!("output.glsl", "stroke.frag")],
             Self::Label => [glsl!("label.vert"), glsl!("output.glsl", "label.frag")],
-            Self::Resolve => [glsl!("resolve.vert"), glsl!("resolve.frag")],
+            Self::Resolve => [glsl!("viewport.vert"), glsl!("resolve.frag")],
+            Self::Present => [glsl!("viewport.vert"), glsl!("present.frag")],
         }
     }
 }
@@ -121,7 +136,7 @@ fn compile(gpu: &Rc<Gpu>, shader: Shader, variant: Variant) -> Result<Program, R
         ("ENCODES_SRGB", variant.encodes_srgb.into()),
         ("SAMPLES", variant.samples),
     ];
-    let header = "#version 330 core\n".to_owned()
+    let header = VERSION.to_owned()
         + &defines
             .map(|(name, value)| format!("#define {name} {value}\n"))
             .concat();

@@ -5,6 +5,7 @@ use std::rc::Rc;
 use glam::UVec2;
 use glow::{HasContext, PixelPackData, PixelUnpackData};
 
+use super::multisample::Multisampled;
 use super::object::{Framebuffer, Renderbuffer, Texture};
 use super::{Gpu, Quality, RenderError};
 
@@ -23,62 +24,8 @@ pub(crate) struct Target {
     picture: Framebuffer,
     /// The framebuffer to draw into when multisampling. It is then resolved into `picture`.
     multisampled: Option<Multisampled>,
-    _storage: Vec<Renderbuffer>,
-}
-
-struct Multisampled {
-    samples: u32,
-    framebuffer: Framebuffer,
     colors: Texture,
-    _depths: Renderbuffer,
-}
-
-const DEPTH: (u32, u32) = (glow::DEPTH_ATTACHMENT, glow::DEPTH_COMPONENT24);
-
-impl Multisampled {
-    fn new(gpu: &Rc<Gpu>, size: UVec2, format: u32, samples: u32) -> Result<Self, RenderError> {
-        let (framebuffer, colors, gl) = (Framebuffer::new(gpu)?, Texture::new(gpu)?, gpu.gl());
-        let (kind, [width, height]) = (glow::TEXTURE_2D_MULTISAMPLE, size.as_ivec2().to_array());
-        framebuffer.bind(glow::FRAMEBUFFER);
-        // SAFETY: the context is current and owns both objects.
-        unsafe {
-            gl.bind_texture(kind, Some(colors.id));
-            gl.tex_image_2d_multisample(kind, samples as i32, format as i32, width, height, true);
-            gl.framebuffer_texture_2d(
-                glow::FRAMEBUFFER,
-                glow::COLOR_ATTACHMENT0,
-                kind,
-                Some(colors.id),
-                0,
-            );
-        }
-        Ok(Self {
-            samples,
-            _depths: Renderbuffer::attached(gpu, DEPTH, size, samples)?,
-            framebuffer: framebuffer.checked()?,
-            colors,
-        })
-    }
-}
-
-impl Renderbuffer {
-    /// Gives the bound framebuffer one more attachment.
-    fn attached(
-        gpu: &Rc<Gpu>,
-        (attachment, format): (u32, u32),
-        size: UVec2,
-        samples: u32,
-    ) -> Result<Self, RenderError> {
-        let (buffer, gl, kind) = (Self::new(gpu)?, gpu.gl(), glow::RENDERBUFFER);
-        let [width, height] = size.as_ivec2().to_array();
-        // SAFETY: the context is current and owns the buffer.
-        unsafe {
-            gl.bind_renderbuffer(kind, Some(buffer.id));
-            gl.renderbuffer_storage_multisample(kind, samples as i32, format, width, height);
-            gl.framebuffer_renderbuffer(glow::FRAMEBUFFER, attachment, kind, Some(buffer.id));
-        }
-        Ok(buffer)
-    }
+    _depths: Option<Renderbuffer>,
 }
 
 impl Target {
@@ -88,25 +35,21 @@ impl Target {
         } else {
             glow::SRGB8_ALPHA8
         };
-        let offered = quality
-            .samples
-            .min(gpu.limit(glow::MAX_COLOR_TEXTURE_SAMPLES));
-        let multisampled = (offered > 1)
-            .then(|| Multisampled::new(gpu, size, format, offered).ok())
-            .flatten();
+        let multisampled = Multisampled::new(gpu, size, format, quality.samples);
 
         let picture = Framebuffer::new(gpu)?;
         picture.bind(glow::FRAMEBUFFER);
-        let storage = std::iter::once((glow::COLOR_ATTACHMENT0, format))
-            .chain(multisampled.is_none().then_some(DEPTH))
-            .map(|attachment| Renderbuffer::attached(gpu, attachment, size, 0))
-            .collect::<Result<_, _>>()?;
+        let colors = Texture::attached(gpu, format, size)?;
+        let depths = (multisampled.is_none())
+            .then(|| Renderbuffer::attached(gpu, Renderbuffer::DEPTH, size, 0))
+            .transpose()?;
         Ok(Self {
             size,
             quality,
             picture: picture.checked()?,
             multisampled,
-            _storage: storage,
+            colors,
+            _depths: depths,
         })
     }
 
@@ -118,47 +61,11 @@ impl Target {
         drawn.bind(glow::FRAMEBUFFER);
     }
 
-    /// If the target is multisampled, binds it for the resolve pass and returns the sample count.
-    pub(super) fn begin_resolving(&self) -> Option<u32> {
-        let (multisampled, gl) = (self.multisampled.as_ref()?, self.picture.gpu.gl());
-        self.picture.bind(glow::FRAMEBUFFER);
-        // SAFETY: the context is current and owns the texture.
-        unsafe {
-            gl.viewport(0, 0, self.size.x as i32, self.size.y as i32);
-            gl.disable(glow::BLEND);
-            gl.active_texture(glow::TEXTURE0 + Texture::PICTURE_UNIT);
-            gl.bind_texture(glow::TEXTURE_2D_MULTISAMPLE, Some(multisampled.colors.id));
-        }
-        Some(multisampled.samples)
-    }
-
-    #[cfg(feature = "studio")]
-    fn blit(&self, to: Region) {
-        let (from, low, high) = (
-            self.size.as_ivec2(),
-            to.corner.as_ivec2(),
-            (to.corner + to.size).as_ivec2(),
-        );
-        let filter = if to.size == self.size {
-            glow::NEAREST
-        } else {
-            glow::LINEAR
-        };
-        // SAFETY: the context is current, and OpenGL clips both rectangles.
-        unsafe {
-            self.picture.gpu.gl().blit_framebuffer(
-                0,
-                0,
-                from.x,
-                from.y,
-                low.x,
-                low.y,
-                high.x,
-                high.y,
-                glow::COLOR_BUFFER_BIT,
-                filter,
-            )
-        };
+    /// [Resolves](Multisampled::resolve) a target that is multisampled.
+    pub(super) fn resolve(&self) -> Option<u32> {
+        self.multisampled
+            .as_ref()?
+            .resolve(&self.picture, self.size)
     }
 
     /// The pixels just painted, the bottom row first.
@@ -182,9 +89,27 @@ impl Target {
 
     /// Copies the picture last painted into `region` of the window, which must be bound.
     #[cfg(feature = "studio")]
-    pub(crate) fn show(&self, region: Region) {
+    pub(super) fn show(&self, region: Region) {
         self.picture.bind(glow::READ_FRAMEBUFFER);
-        self.blit(region);
+        self.picture.gpu.blit(self.size, region.corner, region.size);
+    }
+
+    /// Prepares for a shader to do what [`show`](Self::show) does.
+    #[cfg(feature = "studio")]
+    pub(super) fn bind_to_show(&self, region: Region) {
+        let (corner, size, gl) = (
+            region.corner.as_ivec2(),
+            region.size.as_ivec2(),
+            self.picture.gpu.gl(),
+        );
+        self.colors.bind(Texture::PICTURE_UNIT);
+        self.picture.gpu.cull(None, false);
+        // SAFETY: the context is current.
+        unsafe {
+            gl.viewport(corner.x, corner.y, size.x, size.y);
+            gl.disable(glow::BLEND);
+            gl.disable(glow::DEPTH_TEST);
+        }
     }
 }
 
@@ -232,7 +157,7 @@ impl ShadowMap {
                 Some(depths.id),
                 0,
             );
-            gl.draw_buffer(glow::NONE);
+            gl.draw_buffers(&[glow::NONE]);
             gl.read_buffer(glow::NONE);
         }
         Ok(Self {
@@ -240,24 +165,5 @@ impl ShadowMap {
             framebuffer: framebuffer.checked()?,
             depths,
         })
-    }
-}
-
-impl Framebuffer {
-    pub(super) fn bind(&self, target: u32) {
-        // SAFETY: the context is current and owns the framebuffer.
-        unsafe { self.gpu.gl().bind_framebuffer(target, Some(self.id)) };
-    }
-
-    /// Returns this framebuffer, which must be bound, if it is complete.
-    fn checked(self) -> Result<Self, RenderError> {
-        self.gpu.check()?;
-        // SAFETY: the context is current.
-        match unsafe { self.gpu.gl().check_framebuffer_status(glow::FRAMEBUFFER) } {
-            glow::FRAMEBUFFER_COMPLETE => Ok(self),
-            status => Err(RenderError::Driver(format!(
-                "it cannot draw into a framebuffer ({status:#06x})"
-            ))),
-        }
     }
 }

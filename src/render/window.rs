@@ -106,20 +106,6 @@ impl Gpu {
         }
     }
 
-    /// Binds the window for drawing, and fills it with `color`.
-    #[cfg(feature = "studio")]
-    pub(super) fn clear_window(&self, color: crate::shape::Color) {
-        use glow::HasContext;
-        let (gl, [red, green, blue]) = (self.gl(), color.to_array());
-        // SAFETY: the context is current, and `None` is the window.
-        unsafe {
-            gl.disable(glow::SCISSOR_TEST);
-            gl.bind_framebuffer(glow::DRAW_FRAMEBUFFER, None);
-            gl.clear_color(red, green, blue, 1.0);
-            gl.clear(glow::COLOR_BUFFER_BIT);
-        }
-    }
-
     #[cfg(feature = "studio")]
     pub(crate) fn show_frame(&self) -> Result<(), RenderError> {
         let swapped = self

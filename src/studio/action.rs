@@ -4,7 +4,7 @@ use super::debugger::Debugger;
 use super::document::Document;
 use super::keyboard::{Arrow, Side};
 use super::marks::KeyMove;
-use super::prompt::{Output, PendingAction, Prompt};
+use super::prompt::{BrowserRequest, Output, PendingAction, Prompt};
 use super::workspace::{Notice, Workspace};
 use crate::scene::ClipId;
 use crate::shot::Viewpoint;
@@ -59,6 +59,8 @@ pub(super) enum Action {
     Save,
     SaveAs,
     Write(Output),
+    #[cfg_attr(not(browser), expect(dead_code))]
+    AskBrowser(BrowserRequest),
     Deselect,
     Quit,
 }
@@ -85,6 +87,7 @@ pub(super) enum Switch {
     Orthographic,
     Curve,
     Sliders,
+    Text,
 }
 
 /// The sizes of text to choose from, as multiples of the usual one.
@@ -145,6 +148,8 @@ impl Workspace {
             Action::Undo => self.undo(),
             Action::Redo => self.redo(),
             Action::RestoreDraft => self.restore_draft(),
+            Action::AskBrowser(request) => self.browser_request = Some(request),
+            Action::Open if cfg!(browser) => self.browser_request = Some(BrowserRequest::PickFiles),
             Action::Open => {
                 self.prompt = Some(Prompt::Open {
                     path: String::new(),
@@ -183,10 +188,11 @@ impl Workspace {
             Switch::Orthographic => self.shot.view.orthographic,
             Switch::Curve => self.shown.curve,
             Switch::Sliders => self.shown.sliders,
+            Switch::Text => self.shown.text,
         }
     }
 
-    fn toggle(&mut self, switch: Switch) {
+    pub(super) fn toggle(&mut self, switch: Switch) {
         let on = !self.is_on(switch);
         let overlays = &mut self.shot.view.overlays;
         match switch {
@@ -226,6 +232,10 @@ impl Workspace {
             Switch::Orthographic => self.shot.view.orthographic = on,
             Switch::Curve => self.shown.curve = on,
             Switch::Sliders => self.shown.sliders = on,
+            Switch::Text => {
+                (self.shown.text, self.shown.wants_text) = (on, on);
+                self.shown.panels |= on;
+            }
         }
         if on && matches!(switch, Switch::Collision | Switch::Inertia) {
             self.read_physics();
@@ -247,7 +257,7 @@ impl Workspace {
     }
 
     /// Returns the debugger. Opening it pauses the clip and starts at the selected node.
-    fn open_debugger(&mut self) -> &mut Debugger {
+    pub(super) fn open_debugger(&mut self) -> &mut Debugger {
         self.debugger.get_or_insert_with(|| {
             self.playback.pause();
             Debugger::new(&self.pose, self.selection)

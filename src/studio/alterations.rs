@@ -89,6 +89,50 @@ impl Alterations {
         }
     }
 
+    /// The changes as the values of a link: `ROW:ID` for a call that was moved, `ID` for one that is
+    /// off, and `ID:ARGUMENT:NUMBER`.
+    pub(super) fn to_words(&self) -> Vec<String> {
+        let moved = self.moved.iter().map(|(row, id)| format!("{row}:{id}"));
+        let numbers = (self.numbers.iter())
+            .map(|((id, argument), number)| format!("{id}:{argument}:{number}"));
+        let mut words = Vec::from_iter(
+            moved
+                .chain(self.off.iter().map(usize::to_string))
+                .chain(numbers),
+        );
+        words.sort();
+        words
+    }
+
+    /// The changes that `to_words` gave, if they fit a list of this many `calls`.
+    #[cfg(any(browser, test))]
+    pub(super) fn from_words<'a>(
+        words: impl Iterator<Item = &'a str>,
+        calls: usize,
+    ) -> Option<Self> {
+        let mut alterations = Self::default();
+        let index = |text: &str| text.parse().ok().filter(|&index: &usize| index < calls);
+        for word in words {
+            match Vec::from_iter(word.split(':'))[..] {
+                [id] => _ = alterations.off.insert(index(id)?),
+                [row, id] => _ = alterations.moved.insert(index(row)?, index(id)?),
+                [id, argument, number] => {
+                    let number = number
+                        .parse()
+                        .ok()
+                        .filter(|number: &f32| number.is_finite())?;
+                    alterations
+                        .numbers
+                        .insert((index(id)?, argument.parse().ok()?), number);
+                }
+                _ => return None,
+            }
+        }
+        // Each call must still be in one row.
+        let rows: HashSet<_> = alterations.moved.keys().collect();
+        (rows == alterations.moved.values().collect()).then_some(alterations)
+    }
+
     /// The `true_lines`, with the changes made.
     pub(super) fn apply(&self, true_lines: &[CallLine]) -> Vec<CallLine> {
         let mut lines = true_lines.to_vec();

@@ -4,12 +4,14 @@ use super::action::Action::{self, *};
 use super::action::Switch;
 use super::keyboard::Arrow::{Down, Left, Right, Up};
 use super::keyboard::Side;
+#[cfg(browser)]
+use super::prompt::BrowserRequest;
 use super::prompt::Output;
 
 /// A key as it is written, such as `Ctrl+S`, with its action and its name in menus.
 pub(super) type Binding = (&'static str, Action, &'static str);
 
-/// The bindings under their headings.
+/// The bindings under their headings. A browser keeps Ctrl+N, Ctrl+R and Ctrl+Q for itself.
 #[rustfmt::skip]
 pub(super) const GROUPS: [(&str, &[Binding]); 8] = [
     ("Time", &[
@@ -67,7 +69,7 @@ pub(super) const GROUPS: [(&str, &[Binding]); 8] = [
         ("(", StretchKeys(-1), "Squeeze the selected keys"),
         ("Ctrl+C", Action::Copy, "Copy the keys or the pose"),
         ("Ctrl+V", Paste, "Paste"),
-        ("Ctrl+N", NewClip, "New clip…"),
+        (if cfg!(browser) { "Alt+N" } else { "Ctrl+N" }, NewClip, "New clip…"),
         ("Ctrl+Z", Undo, "Undo"),
         ("Ctrl+Shift+Z", Redo, "Redo"),
         ("Ctrl+Y", Redo, "Redo"),
@@ -106,6 +108,7 @@ pub(super) const GROUPS: [(&str, &[Binding]); 8] = [
     ]),
     ("Panels", &[
         ("Tab", Toggle(Switch::Panels), "Panels"),
+        ("Y", Toggle(Switch::Text), "Rig text"),
         ("B", Toggle(Switch::Sliders), "All sliders"),
         ("V", Toggle(Switch::Curve), "Curve view"),
         ("U", Toggle(Switch::Radians), "Radians"),
@@ -119,13 +122,19 @@ pub(super) const GROUPS: [(&str, &[Binding]); 8] = [
     ]),
     ("Files", &[
         ("Ctrl+O", Open, "Open…"),
+        #[cfg(browser)]
+        ("Ctrl+Shift+O", AskBrowser(BrowserRequest::PickFolder), "Open a folder…"),
+        #[cfg(browser)]
+        ("Shift+L", AskBrowser(BrowserRequest::CopyLink), "Copy a link"),
         ("Ctrl+S", Save, "Save"),
         ("Ctrl+Shift+S", SaveAs, "Save as…"),
         ("Ctrl+E", Write(Output::Export), "Export…"),
-        ("Ctrl+R", Write(Output::Render), "Render…"),
+        (if cfg!(browser) { "Alt+R" } else { "Ctrl+R" }, Write(Output::Render), "Render…"),
         ("PageDown", NextFile, "Next file"),
         ("PageUp", PreviousFile, "Previous file"),
+        #[cfg(not(browser))]
         ("Enter", RestoreDraft, "Restore unsaved edits"),
+        #[cfg(not(browser))]
         ("Ctrl+Q", Quit, "Quit"),
     ]),
 ];

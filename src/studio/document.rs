@@ -15,11 +15,20 @@ use crate::scene::Scene;
 /// The text of the rig, or `None` for files in other formats that have no keys yet.
 pub(super) type RigText = Option<Arc<str>>;
 
+/// What the text pane holds while that is no valid rig.
+#[derive(Clone)]
+pub(super) struct Unreadable {
+    pub(super) text: Arc<str>,
+    pub(super) error: Diagnostic,
+}
+
 pub(super) struct Document {
     pub(super) files: Vec<PathBuf>,
     /// Caches the files that the rig refers to, so that an edit does not read them again.
     loader: Loader,
     pub(super) text: RigText,
+    /// What has been typed since `text`, which the scene still shows.
+    pub(super) unreadable: Option<Unreadable>,
     /// The text as it was opened or last saved.
     saved: RigText,
     /// The version of the file that was last loaded. Saving asks first if it is not `base`.
@@ -48,6 +57,7 @@ impl Document {
             files,
             loader: Loader::new(options),
             text: text.clone(),
+            unreadable: None,
             saved: text.clone(),
             loaded: text.clone(),
             base: text,
@@ -92,7 +102,7 @@ impl Document {
     }
 
     pub(super) fn has_unsaved_edits(&self) -> bool {
-        self.text != self.saved
+        self.text != self.saved || self.unreadable.is_some()
     }
 
     pub(super) fn is_rig(&self) -> bool {
@@ -144,8 +154,19 @@ impl Document {
         Ok(scene)
     }
 
-    /// Fails if a rig could not refer to the files, so that no keys are set that cannot be saved.
+    /// Fails if the rig cannot be saved as it is, so that no keys are set that would be lost.
     pub(super) fn check_can_be_saved(&self) -> Result<(), Diagnostic> {
+        self.check_can_be_referred_to()?;
+        self.unreadable.as_ref().map_or(Ok(()), |own| {
+            Err(own
+                .error
+                .clone()
+                .with_cure("correct the rig's text first, which Y shows"))
+        })
+    }
+
+    /// Fails if a rig could not refer to the files.
+    pub(super) fn check_can_be_referred_to(&self) -> Result<(), Diagnostic> {
         let pipe = self
             .files
             .iter()
@@ -179,7 +200,9 @@ impl Document {
 
     /// Whether another program has changed the rig's file since it was opened or saved.
     pub(super) fn changed_on_disk(&self) -> bool {
-        self.own_file().is_some_and(Path::exists) && text_of(&self.files) != self.saved
+        self.own_file()
+            .is_some_and(|file| Store::Disk.is_file(file))
+            && text_of(&self.files) != self.saved
     }
 
     /// Whether saving would replace changes that another program made to the file.
@@ -219,6 +242,7 @@ impl Document {
         let mut scene = read?;
         if keep_text {
             scene = fresh.adopt(self.text.clone())?;
+            fresh.unreadable = self.unreadable.take();
             (fresh.saved, fresh.loaded, fresh.base) =
                 (self.saved.take(), self.loaded.take(), self.base.take());
         }
@@ -254,8 +278,7 @@ impl Document {
 }
 
 fn is_same_file(a: &Path, b: &Path) -> bool {
-    a.canonicalize()
-        .is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b))
+    Store::Disk.is_file(a) && Store::Disk.identity(a) == Store::Disk.identity(b)
 }
 
 fn paths(files: &[PathBuf]) -> Vec<&Path> {

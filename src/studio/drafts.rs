@@ -21,6 +21,9 @@ pub(super) struct Draft {
     pub(super) frame: u64,
     /// The edited rig.
     pub(super) text: String,
+    /// What was typed since, if that is no valid rig.
+    #[serde(default)]
+    pub(super) unreadable: Option<String>,
     /// The rig that the edits were made to, if the files are one.
     pub(super) base: Option<String>,
 }
@@ -116,13 +119,4 @@ fn is_held(lock: &File) -> bool {
         std::thread::sleep(Duration::from_millis(50));
     }
     true
-}
-
-/// The user's folder for drafts, such as `~/.local/state/manikin/drafts`.
-pub(super) fn folder() -> PathBuf {
-    let state = dirs::state_dir().or_else(dirs::data_local_dir);
-    state
-        .unwrap_or_else(std::env::temp_dir)
-        .join("manikin")
-        .join("drafts")
 }

@@ -87,6 +87,9 @@ impl Workspace {
             document.base.clone_from(&state.base);
             self.conflict = document.is_in_conflict();
         }
+        if let Some(document) = &mut self.document {
+            document.unreadable.clone_from(&state.unreadable);
+        }
         self.show_revised(scene, state);
         Ok(())
     }

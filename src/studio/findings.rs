@@ -1,4 +1,5 @@
 //! What [`check`] finds in the clip that plays. It runs on a thread of its own, so the window never waits.
+//! A browser has no threads, so there it runs at once, and on shorter clips.
 
 use std::thread::{self, JoinHandle};
 
@@ -7,7 +8,7 @@ use crate::clip::Clip;
 use crate::scene::Scene;
 
 /// A clip is left to `manikin check` if its frames times its figure's nodes are more than this.
-const MAX_WORK: u64 = 20_000_000;
+const MAX_WORK: u64 = if cfg!(browser) { 200_000 } else { 20_000_000 };
 /// Nested clips are evaluated recursively.
 pub(super) const STACK_BYTES: usize = 16 << 20;
 
@@ -32,12 +33,17 @@ impl Findings {
             let figure = scene.figure().clone();
             let is_affordable =
                 |clip: &Clip| clip.frames().saturating_mul(figure.nodes().len() as u64) <= MAX_WORK;
-            self.running = self.clip.clone().filter(is_affordable).and_then(|clip| {
-                thread::Builder::new()
-                    .stack_size(STACK_BYTES)
-                    .spawn(move || check::inspect(&figure, &clip))
-                    .ok()
-            });
+            if let Some(clip) = self.clip.clone().filter(is_affordable) {
+                let inspect = move || check::inspect(&figure, &clip);
+                if cfg!(browser) {
+                    self.found = inspect();
+                } else {
+                    self.running = thread::Builder::new()
+                        .stack_size(STACK_BYTES)
+                        .spawn(inspect)
+                        .ok();
+                }
+            }
         }
         self.running.is_none().then_some(&self.found)
     }

@@ -11,6 +11,9 @@ use crate::scene::Scene;
 
 /// The figures that were found, and the place in them.
 pub(super) struct Folder {
+    /// The folders that were searched, and any files that were named with them.
+    #[cfg_attr(not(browser), expect(dead_code))]
+    pub(super) paths: Vec<PathBuf>,
     pub(super) entries: Vec<FolderEntry>,
     pub(super) current: usize,
     /// The words that a listed name must contain.
@@ -25,7 +28,7 @@ pub(super) struct Folder {
 }
 
 pub(super) struct FolderEntry {
-    files: Vec<PathBuf>,
+    pub(super) files: Vec<PathBuf>,
     /// The path of its last file within the folder.
     pub(super) name: String,
 }
@@ -63,6 +66,7 @@ impl Folder {
             ));
         }
         Ok(Some(Self {
+            paths: paths.to_vec(),
             listed: (0..entries.len()).collect(),
             entries,
             current: 0,

@@ -10,18 +10,15 @@ use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
 use super::findings::STACK_BYTES;
+use super::work::{Drawn, Outcome, Work};
 use crate::file::Diagnostic;
-use crate::render::{Picture, RenderError};
+use crate::render::RenderError;
 use crate::shot::DrawList;
 
 /// How long the window draws for a job before it attends to the user again.
 const TURN: Duration = Duration::from_millis(100);
 /// How long it waits for the job to ask for a picture.
 const PATIENCE: Duration = Duration::from_millis(12);
-
-pub(super) type Drawn = Result<Picture, RenderError>;
-/// A file's warnings, or why it was not written.
-pub(super) type Outcome = Result<Vec<Diagnostic>, Diagnostic>;
 
 pub(super) struct Job {
     pub(super) path: PathBuf,
@@ -37,14 +34,14 @@ struct Status {
 }
 
 /// The writing thread's link to the window.
-pub(super) struct Link {
+struct Link {
     status: Arc<Status>,
     ask: Sender<(DrawList, Sender<Drawn>)>,
 }
 
 impl Link {
     /// Reports the progress, and says whether to go on.
-    pub(super) fn watch(&self, done: u64, total: u64) -> ControlFlow<()> {
+    fn watch(&self, done: u64, total: u64) -> ControlFlow<()> {
         self.status
             .percent_done
             .store(100 * done / total.max(1), Relaxed);
@@ -56,7 +53,7 @@ impl Link {
     }
 
     /// Waits for the window to draw `list`.
-    pub(super) fn draw(&self, list: &DrawList) -> Drawn {
+    fn draw(&self, list: &DrawList) -> Drawn {
         let (answer, drawn) = channel();
         // If the window no longer listens, the answer's channel closes too.
         let _ = self.ask.send((list.clone(), answer));
@@ -70,19 +67,23 @@ impl Link {
 }
 
 impl Job {
-    /// Starts `write`, which makes the file `path`.
-    pub(super) fn start(
-        path: PathBuf,
-        write: impl FnOnce(&Link) -> Outcome + Send + 'static,
-    ) -> std::io::Result<Self> {
+    /// Starts `work`, which makes the file `path`.
+    pub(super) fn start(path: PathBuf, work: Work) -> Result<Self, Diagnostic> {
         let (status, (ask, wanted)) = (Arc::<Status>::default(), channel());
         let link = Link {
             status: Arc::clone(&status),
             ask,
         };
+        let own = path.clone();
+        let write = move || {
+            work.run(&own, &mut |list| link.draw(list), &mut |done, total| {
+                link.watch(done, total)
+            })
+        };
         let thread = thread::Builder::new()
             .stack_size(STACK_BYTES)
-            .spawn(move || write(&link))?;
+            .spawn(write)
+            .map_err(|error| Diagnostic::io(&path, "write", &error))?;
         Ok(Self {
             path,
             status,
@@ -96,7 +97,7 @@ impl Job {
     }
 
     /// Lets `draw` make its pictures for a short while. Returns whether it is over.
-    pub(super) fn serve(&self, mut draw: impl FnMut(&DrawList) -> Drawn) -> bool {
+    pub(super) fn serve(&mut self, mut draw: impl FnMut(&DrawList) -> Drawn) -> bool {
         let end = Instant::now() + TURN;
         while Instant::now() < end
             && let Ok((list, answer)) = self.wanted.recv_timeout(PATIENCE)

@@ -1,6 +1,8 @@
 //! Measures how fast the window draws.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use web_time::Instant;
 
 const UPDATE_INTERVAL: Duration = Duration::from_secs(1);
 

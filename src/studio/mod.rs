@@ -5,14 +5,17 @@
 
 mod action;
 mod alterations;
-mod app;
 mod bindings;
+#[cfg(browser)]
+pub(crate) mod browser;
 mod browsing;
 mod canvas;
 mod clipboard;
 mod copying;
 mod correction;
 mod debugger;
+#[cfg(not(browser))]
+mod desktop;
 mod document;
 mod drafts;
 mod drag;
@@ -23,9 +26,11 @@ mod folder;
 mod gizmos;
 mod handles;
 mod history;
+#[cfg_attr(browser, path = "browser/job.rs")]
 mod job;
 mod keyboard;
 mod keying;
+mod link;
 mod marks;
 mod meter;
 mod motions;
@@ -37,12 +42,16 @@ mod recovery;
 mod resolution;
 mod rounding;
 mod screen;
+mod session;
 mod shown;
-mod system;
 #[cfg(test)]
 mod tests;
-mod watcher;
+mod typing;
+mod work;
 mod workspace;
+
+#[cfg(all(target_family = "wasm", not(browser)))]
+compile_error!("in a browser, the window needs the feature \"web\"");
 
 use std::path::Path;
 
@@ -51,7 +60,6 @@ use canvas::FrameCallback;
 use document::Document;
 use folder::Folder;
 use playback::Position;
-use workspace::Workspace;
 
 use crate::clip::Completion;
 use crate::figure::{Pose, UnknownName};
@@ -199,11 +207,10 @@ impl Studio {
     ///
     /// # Errors
     /// If there is no display or no OpenGL 3.3, or the view names something that is not there.
+    #[cfg(not(browser))]
     pub fn run(self) -> Result<(), StudioError> {
         let size = self.size;
-        let mut workspace = Workspace::new(self)?;
-        workspace.keep_drafts_in(drafts::folder());
-        app::run(workspace, size)
+        desktop::run(workspace::Workspace::new(self)?, size)
     }
 }
 
@@ -232,6 +239,7 @@ impl std::fmt::Debug for Studio {
 ///
 /// # Errors
 /// As [`Studio::run`]. An error from `draw`, such as a pop too many, shows in the window.
+#[cfg(not(browser))]
 pub fn sketch(
     draw: impl Fn(&mut Canvas, f64) -> Result<(), StackError> + 'static,
 ) -> Result<(), StudioError> {

@@ -5,11 +5,12 @@ use std::path::PathBuf;
 use super::document::Document;
 use super::prompt::Prompt;
 use super::workspace::{Notice, Workspace};
-use crate::format::{self, LoadOptions, folders_to_search, is_motion_of};
+use crate::format::{self, LoadOptions, folders_to_search, is_motion_of, without_supporting_files};
 
 impl Workspace {
     /// Opens `files`. If they hold a motion that fits the open figure, it first asks which is meant.
     pub(super) fn drop_files(&mut self, files: Vec<PathBuf>) {
+        let files = without_supporting_files(files);
         if self.could_retarget(&files) {
             self.prompt = Some(Prompt::Motion(files));
         } else {

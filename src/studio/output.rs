@@ -2,13 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use super::job::{Drawn, Job, Outcome};
+use super::job::Job;
 use super::prompt::{Output, Prompt};
+use super::work::{Drawn, Outcome, Work};
 use super::workspace::{Notice, Workspace};
-use crate::file::{Diagnostic, extension};
+use crate::file::{Source, extension};
 use crate::film;
-use crate::format::export;
-use crate::render::RenderError;
+use crate::format::{export, html};
 use crate::shot::DrawList;
 
 impl Output {
@@ -63,7 +63,8 @@ impl Workspace {
         };
         let started = match refusal {
             Some(why) => Err(why.to_owned()),
-            None => self.spawn(output, path).map_err(|error| error.to_string()),
+            None => Job::start(path.clone(), self.work(output, &path))
+                .map_err(|error| error.to_string()),
         };
         self.notice = started
             .as_ref()
@@ -72,32 +73,28 @@ impl Workspace {
         self.job = started.ok().or(self.job.take());
     }
 
-    fn spawn(&mut self, output: Output, path: PathBuf) -> std::io::Result<Job> {
-        // A picture shows the debugger's marks, for a slide, but no selection.
-        let still = match self.debugger {
-            Some(_) => self.draw_list(self.shot.size),
-            None => self.shot.draw_pose(&self.pose, self.playback.seconds()),
-        };
-        let shot = self.shot.clone();
-        Job::start(path.clone(), move |window| {
-            let mut watch = |done, total| window.watch(done, total);
-            match output {
-                Output::Export => export::save(shot.scene(), &path, &Default::default(), watch),
-                Output::Render if extension(&path) == "png" => {
-                    let refused =
-                        |error: RenderError| Diagnostic::new(&path, error.cause(), error.cure());
-                    film::write_png(&window.draw(&still).map_err(refused)?, &path)
-                        .map(|()| Vec::new())
-                }
-                Output::Render => film::save_drawn(
-                    &mut |list| window.draw(list),
-                    &shot,
-                    &path,
-                    &Default::default(),
-                    &mut watch,
-                ),
+    fn work(&mut self, output: Output, path: &Path) -> Work {
+        let scene = self.scene().clone();
+        let rig = (self.document.as_ref()).and_then(|document| {
+            Some(Source::new(
+                document.rig_path(),
+                document.text.as_deref()?.to_owned(),
+            ))
+        });
+        match output {
+            Output::Export if let Some(rig) = rig.filter(|_| html::is_page(path)) => {
+                // A page plays, unless it is an exercise in the debugger.
+                let link = self.view_link(self.debugger.is_some()).to_string();
+                Work::Page { rig, link, scene }
             }
-        })
+            Output::Export => Work::Export(scene),
+            Output::Render if extension(path) != "png" => Work::Film(self.shot.clone()),
+            // A picture shows the debugger's marks, for a slide, but no selection.
+            Output::Render if self.debugger.is_some() => {
+                Work::Still(self.draw_list(self.shot.size))
+            }
+            Output::Render => Work::Still(self.shot.draw_pose(&self.pose, self.playback.seconds())),
+        }
     }
 
     /// Lets `draw` make the job's pictures for a short while, and reports the job once it is over.

@@ -23,6 +23,15 @@ pub(super) enum Output {
     Render,
 }
 
+/// Something that only a browser can do.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(not(browser), expect(dead_code))]
+pub(crate) enum BrowserRequest {
+    PickFiles,
+    PickFolder,
+    CopyLink,
+}
+
 /// A question to the user. While one is open, keys go to it.
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Prompt {

@@ -19,12 +19,9 @@ impl Workspace {
         };
         self.drafts.offer = DraftFile::left_behind(folder, &document.files);
         // The window may have ended just after it saved.
-        if self
-            .drafts
-            .offer
-            .as_ref()
-            .is_some_and(|(_, draft)| document.text.as_deref() == Some(&draft.text))
-        {
+        if self.drafts.offer.as_ref().is_some_and(|(_, draft)| {
+            document.text.as_deref() == Some(&draft.text) && draft.unreadable.is_none()
+        }) {
             self.discard_offer();
         }
     }
@@ -41,6 +38,7 @@ impl Workspace {
         };
         let state = Snapshot {
             text: Some(draft.text.as_str().into()),
+            unreadable: None,
             base: document.base_for(draft.base.as_deref()),
             clip: draft.clip.clone(),
             held: Vec::new(),
@@ -53,7 +51,8 @@ impl Workspace {
             )));
             return self.drafts.offer = Some((file, draft));
         }
-        self.history.record(before);
+        self.history.end_gesture();
+        self.history.record_gesture(before);
         self.playback.place_cursor(draft.frame);
         self.notice = Some(Notice::Done(
             "Restored the edits. Ctrl+S saves them.".to_owned(),
@@ -64,6 +63,11 @@ impl Workspace {
             .replace(file)
             .into_iter()
             .for_each(DraftFile::remove);
+        if let Some(text) = &draft.unreadable {
+            self.type_text(text);
+            self.shown.text = true;
+        }
+        self.history.end_gesture();
         self.update_draft();
     }
 
@@ -90,17 +94,15 @@ impl Workspace {
             .document
             .as_ref()
             .filter(|document| document.has_unsaved_edits());
-        let (Some(folder), Some((document, Some(text)))) = (
-            &self.drafts.folder,
-            edited.map(|document| (document, &document.text)),
-        ) else {
+        let Some((folder, document)) = self.drafts.folder.as_ref().zip(edited) else {
             return self.remove_draft();
         };
         let draft = Draft {
             files: drafts::names(&document.files),
             clip: self.scene().clip().map(|clip| clip.name().to_owned()),
             frame: self.playback.frame(),
-            text: text.to_string(),
+            text: document.text_to_edit(self.scene()).to_string(),
+            unreadable: self.unreadable().map(|own| own.text.to_string()),
             base: document.saved_base().as_deref().map(str::to_owned),
         };
         let file = self

@@ -2,14 +2,12 @@
 
 use std::rc::Rc;
 use std::sync::{Arc, Mutex, PoisonError};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use egui_glow::EguiGlow;
 use glam::{UVec2, Vec2};
-use winit::event::WindowEvent;
-use winit::event_loop::ActiveEventLoop;
-use winit::window::Window;
+use web_time::Instant;
 
+use super::action::Action;
 use super::meter::FrameRateMeter;
 use super::panels::{self, Panels};
 use super::resolution::DynamicResolution;
@@ -22,7 +20,8 @@ use crate::shot::DrawList;
 const SMALLEST_LAYOUT: glam::Vec2 = glam::vec2(720.0, 430.0);
 
 pub(super) struct Screen {
-    egui: EguiGlow,
+    pub(super) egui: egui::Context,
+    egui_painter: egui_glow::Painter,
     panels: Panels,
     panel_fill: Color,
     painter: Painter,
@@ -45,29 +44,30 @@ pub(super) struct Screen {
     interval: Duration,
     meter: FrameRateMeter,
     resolution: DynamicResolution,
-    title: String,
     gpu: Rc<Gpu>,
-    window: Arc<Window>,
+}
+
+/// What a frame is drawn on.
+pub(super) struct Surface<'a> {
+    /// In physical pixels.
+    pub(super) size: UVec2,
+    /// How many of those make one logical pixel.
+    pub(super) scale_factor: f32,
+    /// Shows the frame once it is drawn.
+    pub(super) present: &'a dyn Fn() -> Result<(), RenderError>,
 }
 
 impl Screen {
-    pub(super) fn new(
-        events: &ActiveEventLoop,
-        gpu: Rc<Gpu>,
-        window: Arc<Window>,
-    ) -> Result<Self, RenderError> {
+    /// `millihertz` is the display's rate, if it is known.
+    pub(super) fn new(gpu: Rc<Gpu>, millihertz: Option<u32>) -> Result<Self, RenderError> {
         let painter = Painter::new(Rc::clone(&gpu))?;
-        let egui = EguiGlow::new(
-            events,
-            Arc::clone(gpu.gl()),
-            None,
-            Some(window.scale_factor() as f32),
-            false,
-        );
-        panels::set_style(&egui.egui_ctx);
+        let egui_painter = egui_glow::Painter::new(Arc::clone(gpu.gl()), "", None, false)
+            .map_err(|error| RenderError::Driver(error.to_string()))?;
+        let egui = egui::Context::default();
+        panels::set_style(&egui);
         let panels_due = Arc::new(Mutex::new(None));
         let due = Arc::clone(&panels_due);
-        egui.egui_ctx.set_request_repaint_callback(move |request| {
+        egui.set_request_repaint_callback(move |request| {
             let mut due = due.lock().unwrap_or_else(PoisonError::into_inner);
             *due = due
                 .take()
@@ -75,14 +75,10 @@ impl Screen {
                 .chain(Instant::now().checked_add(request.delay))
                 .min();
         });
-        let millihertz = window
-            .current_monitor()
-            .and_then(|monitor| monitor.refresh_rate_millihertz())
-            .unwrap_or(0)
-            .max(60_000);
         Ok(Self {
-            panel_fill: take_panel_fill(&egui.egui_ctx),
+            panel_fill: take_panel_fill(&egui),
             egui,
+            egui_painter,
             panels: Panels::default(),
             painter,
             renderer: None,
@@ -93,26 +89,33 @@ impl Screen {
             failure: None,
             panels_due,
             drawn_at: Instant::now(),
-            interval: Duration::from_secs(1000) / millihertz,
+            interval: Duration::from_secs(1000) / millihertz.unwrap_or(0).max(60_000),
             meter: FrameRateMeter::new(),
             resolution: DynamicResolution::default(),
-            title: String::new(),
             gpu,
-            window,
         })
     }
 
-    /// Passes an event to the panels, and returns whether they must be redrawn.
-    pub(super) fn take_event(&mut self, event: &WindowEvent) -> bool {
-        self.egui.on_window_event(&self.window, event).repaint
+    pub(super) fn largest_texture(&self) -> usize {
+        self.egui_painter.max_texture_side()
     }
 
-    pub(super) fn is_typing(&self) -> bool {
-        self.egui.egui_ctx.text_edit_focused()
+    /// Whether the panels are to get the key with this `name`, in place of its `action`.
+    pub(super) fn wants_key(&self, name: &str, action: Option<Action>) -> bool {
+        match action {
+            _ if name == "Escape" && egui::Popup::is_any_open(&self.egui) => true,
+            Some(Action::NextFile | Action::PreviousFile) => panels::is_editing_rig(&self.egui),
+            Some(Action::Save | Action::SaveAs | Action::Open) => false,
+            _ => self.egui.text_edit_focused(),
+        }
     }
 
-    pub(super) fn has_open_menu(&self) -> bool {
-        egui::Popup::is_any_open(&self.egui.egui_ctx)
+    pub(super) fn title(&self, workspace: &Workspace) -> String {
+        if workspace.shown.rate {
+            format!("{} - {}", workspace.title(), self.meter.summary())
+        } else {
+            workspace.title()
+        }
     }
 
     /// Draws pictures for the file that is being written, for a short while.
@@ -143,8 +146,8 @@ impl Screen {
             .map(|due| due.max(self.drawn_at + self.interval))
     }
 
-    /// An OpenGL error becomes a notice, so that the user can still save, or resize the window.
-    pub(super) fn draw(&mut self, workspace: &mut Workspace) {
+    /// Counts a frame as drawn. A window that cannot be seen calls only this.
+    pub(super) fn skip_frame(&mut self) {
         let started = Instant::now();
         // Counting from when a frame was due keeps a late wake-up from slowing the rate.
         let due = self.drawn_at + self.interval;
@@ -157,21 +160,6 @@ impl Screen {
             .panels_due
             .lock()
             .unwrap_or_else(PoisonError::into_inner) = None;
-        let size = UVec2::from(<[u32; 2]>::from(self.window.inner_size()));
-        if size.min_element() > 0 && self.window.is_minimized() != Some(true) {
-            let outcome = self.draw_at(size, workspace, started);
-            self.report(outcome.err(), workspace);
-        }
-        let rate = if workspace.shown.rate {
-            format!(" - {}", self.meter.summary())
-        } else {
-            String::new()
-        };
-        let title = workspace.title() + &rate;
-        if title != self.title {
-            self.window.set_title(&title);
-            self.title = title;
-        }
     }
 
     /// Shows a `failure` once, and takes its notice away when drawing works again.
@@ -186,23 +174,25 @@ impl Screen {
                 .take()
                 .filter(|shown| Some(shown) != old.as_ref()));
             self.failure = failure;
-            self.window.request_redraw();
+            self.egui.request_repaint();
         }
     }
 
-    fn draw_at(
+    /// Lays out the panels for `input` and draws a frame. An OpenGL error becomes a notice, so that
+    /// the user can still save, or resize the window.
+    pub(super) fn draw(
         &mut self,
-        size: UVec2,
         workspace: &mut Workspace,
-        started: Instant,
-    ) -> Result<(), RenderError> {
+        input: egui::RawInput,
+        surface: &Surface<'_>,
+    ) -> egui::PlatformOutput {
+        let (started, size) = (Instant::now(), surface.size);
+        self.skip_frame();
         workspace.refresh();
-        let points = size.as_vec2() / self.window.scale_factor() as f32;
+        let points = size.as_vec2() / surface.scale_factor;
         let largest = (points / SMALLEST_LAYOUT).min_element().max(1.0);
         workspace.shot.text_scale = workspace.shot.text_scale.min(largest);
-        self.egui
-            .egui_ctx
-            .set_zoom_factor(workspace.shot.text_scale);
+        self.egui.set_zoom_factor(workspace.shot.text_scale);
         let (mut view, before_panels) = (egui::Rect::ZERO, Instant::now());
         let is_current = self.painted_revision == workspace.revision;
         let displayed = self
@@ -210,17 +200,17 @@ impl Screen {
             .as_ref()
             .filter(|_| is_current)
             .map(|(list, _)| list);
-        self.egui.run(&self.window, |ui| {
+        let mut output = self.egui.run_ui(input, |ui| {
             view = self
                 .panels
                 .show(ui, workspace, displayed, self.meter.summary())
         });
         let panels_time = before_panels.elapsed();
-        if self.egui.egui_ctx.input(|input| !input.events.is_empty()) {
+        if self.egui.input(|input| !input.events.is_empty()) {
             workspace.refresh();
         }
 
-        let view = view * self.egui.egui_ctx.pixels_per_point();
+        let view = view * self.egui.pixels_per_point();
         let pixel = |point: egui::Pos2| Vec2::new(point.x, point.y).round().as_uvec2().min(size);
         let (top_left, bottom_right) = (pixel(view.min), pixel(view.max));
         let region = Region {
@@ -228,10 +218,15 @@ impl Screen {
             size: bottom_right.saturating_sub(top_left).max(UVec2::ONE),
         };
         let painted = self.paint_view(workspace, region.size);
-        self.painter.show(region, self.panel_fill);
-        self.egui.paint(&self.window);
-        self.window.pre_present_notify();
-        self.gpu.show_frame()?;
+        let shown = self.painter.show(region, self.panel_fill);
+        let shapes = self.egui.tessellate(output.shapes, output.pixels_per_point);
+        (self.egui_painter).paint_and_update_textures(
+            size.into(),
+            output.pixels_per_point,
+            &shapes,
+            &mut output.textures_delta,
+        );
+        let presented = (surface.present)();
         self.meter
             .count(started.elapsed().saturating_sub(panels_time), panels_time);
         match workspace.playback.seconds_between_pictures() {
@@ -241,7 +236,8 @@ impl Screen {
             ),
             _ => self.resolution = DynamicResolution::default(),
         }
-        painted
+        self.report(painted.and(shown).and(presented).err(), workspace);
+        output.platform_output
     }
 
     /// Paints the view, unless it is unchanged.
@@ -291,6 +287,6 @@ impl Drop for Screen {
     fn drop(&mut self) {
         // egui deletes its objects through the context, so that must be current.
         self.gpu.gl();
-        self.egui.destroy();
+        self.egui_painter.destroy();
     }
 }

@@ -23,9 +23,19 @@ pub(super) struct Shown {
     pub(super) timeline_zoom: f32,
     /// Whether the tree's search field is to get the focus.
     pub(super) wants_search: bool,
+    /// Whether the pane with the rig's text is open, and whether it is to get the focus.
+    pub(super) text: bool,
+    pub(super) wants_text: bool,
+    /// Whether there is a button for each demo.
+    pub(super) demos: bool,
 }
 
 impl Shown {
+    /// Whether a text field is about to get the focus.
+    pub(super) fn wants_focus(&self) -> bool {
+        self.wants_search || self.wants_text
+    }
+
     /// The factor from a value of `channel` to the number that is shown, and the unit after it.
     pub(super) fn unit_of(&self, channel: &Channel) -> (f64, &'static str) {
         match channel.motion() {

@@ -7,14 +7,14 @@ use glam::{Mat4, Vec2};
 use super::canvas::FrameCallback;
 use super::clipboard::Clipboard;
 use super::debugger::Debugger;
-use super::document::{Document, RigText};
+use super::document::{Document, RigText, Unreadable};
 use super::drafts::Drafts;
 use super::drag::Drag;
 use super::folder::Folder;
 use super::history::History;
 use super::job::Job;
 use super::playback::{Playback, Position};
-use super::prompt::Prompt;
+use super::prompt::{BrowserRequest, Prompt};
 use super::shown::Shown;
 use super::{OnComplete, Studio};
 use crate::clip::{Clip, ClipKind, Completion};
@@ -27,6 +27,7 @@ use crate::shot::{DrawList, Look, Orbit, SELECTED, Shot, Viewpoint};
 #[derive(Clone)]
 pub(super) struct Snapshot {
     pub(super) text: RigText,
+    pub(super) unreadable: Option<Unreadable>,
     /// The version of the file that `text` was made from.
     pub(super) base: RigText,
     pub(super) clip: Option<String>,
@@ -65,6 +66,7 @@ pub(super) struct Workspace {
     pub(super) debugger: Option<Debugger>,
     pub(super) drag: Option<Drag>,
     pub(super) prompt: Option<Prompt>,
+    pub(super) browser_request: Option<BrowserRequest>,
     pub(super) notice: Option<Notice>,
     /// Why the files on disk cannot be read. The last valid figure stays on screen meanwhile.
     pub(super) load_error: Option<Diagnostic>,
@@ -120,6 +122,7 @@ impl Workspace {
             debugger: None,
             drag: None,
             prompt: None,
+            browser_request: None,
             notice: None,
             load_error: None,
             conflict: false,
@@ -149,6 +152,10 @@ impl Workspace {
 
     pub(super) fn scene(&self) -> &Scene {
         &self.shot.scene
+    }
+
+    pub(super) fn unreadable(&self) -> Option<&Unreadable> {
+        self.document.as_ref()?.unreadable.as_ref()
     }
 
     pub(super) fn title(&self) -> String {
@@ -370,6 +377,7 @@ impl Workspace {
                 .document
                 .as_ref()
                 .and_then(|document| document.text.clone()),
+            unreadable: self.unreadable().cloned(),
             base: self
                 .document
                 .as_ref()

@@ -12,18 +12,8 @@ use super::{long_rows, text_if_rig};
 use crate::file::{Diagnostic, Store, encode_like, write_atomically};
 use crate::format::demo_name;
 
-/// Copies the rig file or `demo:NAME` at `rig` to `path`, as it is written. Only the names of the
-/// files that it refers to change, and only if they must in order to work from the new folder.
-///
 /// Returns `false`, and writes nothing, if `rig` is not a rig that can be read.
-///
-/// # Errors
-/// If `path` cannot be written.
-pub fn copy_rig(rig: impl AsRef<Path>, path: impl AsRef<Path>) -> Result<bool, Diagnostic> {
-    copy_rig_from(&Store::Disk, rig.as_ref(), path.as_ref())
-}
-
-pub(crate) fn copy_rig_from(store: &Store, rig: &Path, path: &Path) -> Result<bool, Diagnostic> {
+pub(in crate::format) fn copy(store: &Store, rig: &Path, path: &Path) -> Result<bool, Diagnostic> {
     let Some(source) = text_if_rig(rig, store) else {
         return Ok(false);
     };

@@ -13,6 +13,11 @@ const DEMOS: [(&str, &str); 8] = [
     ("dog", include_str!("../../demos/dog.toml")),
 ];
 
+/// The NAME of each `demo:NAME`.
+pub(crate) fn demo_names() -> [&'static str; 8] {
+    DEMOS.map(|(name, _)| name)
+}
+
 /// The text of the built-in figure `demo:NAME`.
 pub(super) fn demo(name: &str) -> Result<Source, Diagnostic> {
     let path = format!("demo:{name}");
@@ -23,6 +28,6 @@ pub(super) fn demo(name: &str) -> Result<Source, Diagnostic> {
         "" => "no demo is named".to_owned(),
         _ => format!("there is no demo \"{name}\""),
     };
-    let names = DEMOS.map(|(name, _)| format!("demo:{name}")).join(", ");
+    let names = demo_names().map(|name| format!("demo:{name}")).join(", ");
     Err(Diagnostic::new(path, cause, format!("choose from {names}")))
 }

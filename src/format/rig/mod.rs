@@ -14,11 +14,12 @@ mod write;
 
 use std::path::Path;
 
-pub use copy::copy_rig;
-#[cfg(feature = "python")]
-pub(crate) use copy::copy_rig_from;
+pub(super) use copy::copy;
 pub(crate) use copy::relocated;
+pub(crate) use demos::demo_names;
+pub(super) use paths::folder_of;
 pub(crate) use read::read;
+pub(super) use write::{FILE_ORDER, LOOSE_TEXTURE};
 
 use super::detect::{Confidence, Head, demo_name};
 use super::{Format, Reader, Writer};

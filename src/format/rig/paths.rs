@@ -5,8 +5,8 @@ use std::path::{Component, Path, PathBuf};
 use crate::file::{Store, WriteError};
 
 /// The folder that contains `file`: absolute, and with links resolved so that `..` is its parent.
-pub(super) fn folder_of(file: &Path) -> PathBuf {
-    let file = std::path::absolute(file).unwrap_or_else(|_| file.to_owned());
+pub(in crate::format) fn folder_of(file: &Path) -> PathBuf {
+    let file = Store::Disk.absolute(file);
     let folder = file.parent().unwrap_or(&file);
     Store::Disk.identity(folder)
 }
@@ -17,6 +17,7 @@ pub(super) fn reference(file: &Path, folder: &Path) -> Result<String, WriteError
     let pairs = file.components().zip(folder.components());
     let shared = pairs.take_while(|(ours, theirs)| ours == theirs).count();
     // If they share only the root, they are unlikely to be moved together, so use an absolute path.
+    // But the root of a page is no place on the disk that its rig is downloaded to.
     let is_named = |part: Component| matches!(part, Component::Normal(_));
     let not_text = || {
         WriteError::refused(
@@ -27,7 +28,7 @@ pub(super) fn reference(file: &Path, folder: &Path) -> Result<String, WriteError
             "rename that folder, or write the rig inside it",
         )
     };
-    if !file.components().take(shared).any(is_named) {
+    if !cfg!(browser) && !file.components().take(shared).any(is_named) {
         return file.to_str().map(str::to_owned).ok_or_else(not_text);
     }
     let up = folder.components().skip(shared).map(|_| Some(".."));

@@ -10,6 +10,8 @@ use crate::studio::bindings::GROUPS;
 use crate::studio::prompt::{Output, PendingAction, Prompt};
 use crate::studio::workspace::Workspace;
 
+/// A browser decides itself where a download goes.
+const PLACE: &str = if cfg!(browser) { "name" } else { "path" };
 const COLUMN_WIDTH: f32 = 304.0;
 const POINTER: [(&str, &str); 11] = [
     ("Drag", "Orbit"),
@@ -104,7 +106,7 @@ fn ask(ui: &mut Ui, prompt: &mut Prompt, is_new: bool) -> Option<Answer> {
         ),
         Prompt::SaveAs { path, .. } => (
             "Save as",
-            "Type the path of the rig file to write.".to_owned(),
+            format!("Type the {PLACE} of the rig file to write."),
             Some(path),
             "Save",
         ),
@@ -118,14 +120,14 @@ fn ask(ui: &mut Ui, prompt: &mut Prompt, is_new: bool) -> Option<Answer> {
             let (title, what) = match output {
                 Output::Export => (
                     "Export",
-                    "the figure and its motion, or a diagram of its tree",
+                    "the figure and its motion, a page that plays it, or a diagram of its tree",
                 ),
                 Output::Render => ("Render", "a film of the clip, or a PNG of this frame"),
             };
             let kinds = output.extensions().join(", ");
             (
                 title,
-                format!("Type the path for {what}. Its extension picks the format: {kinds}."),
+                format!("Type the {PLACE} for {what}. Its extension picks the format: {kinds}."),
                 Some(path),
                 title,
             )

@@ -2,19 +2,34 @@
 
 use egui::{Align, Button, Layout, MenuBar, RichText, ScrollArea, Ui};
 
-use super::KEY_INK;
+use super::{KEY_INK, phone};
+use crate::format::rig::demo_names;
 use crate::studio::action::{Action, Switch};
 use crate::studio::keyboard::Side;
-use crate::studio::prompt::Output;
+#[cfg(browser)]
+use crate::studio::prompt::BrowserRequest;
+use crate::studio::prompt::{Output, PendingAction};
 use crate::studio::workspace::Workspace;
+
+/// In a narrower window, the demos have a row of their own.
+const ROOM_FOR_DEMOS: f32 = 1150.0;
 
 const MENUS: [(&str, &[&[Action]]); 4] = [
     (
         "File",
         &[
-            &[Action::Open, Action::Save, Action::SaveAs],
+            &[
+                Action::Open,
+                #[cfg(browser)]
+                Action::AskBrowser(BrowserRequest::PickFolder),
+                Action::Save,
+                Action::SaveAs,
+            ],
             &[Action::Write(Output::Export), Action::Write(Output::Render)],
             &[Action::NextFile, Action::PreviousFile],
+            #[cfg(browser)]
+            &[Action::AskBrowser(BrowserRequest::CopyLink)],
+            #[cfg(not(browser))]
             &[Action::Quit],
         ],
     ),
@@ -51,6 +66,7 @@ const MENUS: [(&str, &[&[Action]]); 4] = [
         &[
             &[Action::SizeText(1), Action::SizeText(-1)],
             &[
+                Action::Toggle(Switch::Text),
                 Action::Toggle(Switch::Sliders),
                 Action::Toggle(Switch::Curve),
             ],
@@ -78,6 +94,13 @@ const MENUS: [(&str, &[&[Action]]); 4] = [
 ];
 
 pub(super) fn show(ui: &mut Ui, workspace: &mut Workspace, warnings_are_open: &mut bool) {
+    let (is_phone, has_room) = (
+        phone::suits(ui.ctx().content_rect().size()),
+        ui.available_width() > ROOM_FOR_DEMOS,
+    );
+    if is_phone {
+        phone::enlarge_buttons(ui);
+    }
     MenuBar::new().ui(ui, |ui| {
         for (title, groups) in MENUS {
             ui.menu_button(title, |ui| {
@@ -95,8 +118,17 @@ pub(super) fn show(ui: &mut Ui, workspace: &mut Workspace, warnings_are_open: &m
                     })
             });
         }
-        ui.separator();
-        item(ui, workspace, Action::Toggle(Switch::Debugger));
+        // A phone has tabs for these.
+        if !is_phone {
+            ui.separator();
+            item(ui, workspace, Action::Toggle(Switch::Debugger));
+            item(ui, workspace, Action::Toggle(Switch::Text));
+        }
+        if workspace.shown.demos && has_room {
+            ui.separator();
+            ui.weak("Demos");
+            demos(ui, workspace);
+        }
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             if ui
                 .selectable_label(workspace.shown.shortcuts, "Shortcuts  ?")
@@ -120,6 +152,21 @@ pub(super) fn show(ui: &mut Ui, workspace: &mut Workspace, warnings_are_open: &m
             }
         });
     });
+    if workspace.shown.demos && !has_room {
+        ui.spacing_mut().item_spacing.x = 0.0;
+        ui.spacing_mut().button_padding.x = 4.0;
+        ui.horizontal_wrapped(|ui| demos(ui, workspace));
+    }
+}
+
+fn demos(ui: &mut Ui, workspace: &mut Workspace) {
+    for name in demo_names() {
+        let files = vec![format!("demo:{name}").into()];
+        let is_open = (workspace.document.as_ref()).is_some_and(|own| own.files == files);
+        if ui.selectable_label(is_open, name).clicked() {
+            workspace.request(PendingAction::Open(files));
+        }
+    }
 }
 
 fn item(ui: &mut Ui, workspace: &mut Workspace, action: Action) {

@@ -7,8 +7,10 @@ mod dialogs;
 mod files;
 mod inspector;
 mod menu;
+mod phone;
 mod sliders;
 mod stack;
+mod text;
 mod timeline;
 mod tree;
 mod view;
@@ -18,6 +20,8 @@ use egui::{
     RichText, Ui,
 };
 use glam::{Mat4, Vec3};
+
+pub(super) use text::is_editing_rig;
 
 use super::action::Action;
 use super::workspace::Workspace;
@@ -46,6 +50,9 @@ pub(super) struct Panels {
     /// Whether a narrow window shows the debugger's stack in place of its calls.
     shows_stack: bool,
     sliders: sliders::SliderList,
+    text: text::TextPane,
+    /// The panel that the layout for phones has open.
+    tab: Option<phone::Tab>,
     dialogs: dialogs::Dialogs,
 }
 
@@ -62,8 +69,12 @@ impl Panels {
             Panel::top("menu").show(ui, |ui| {
                 menu::show(ui, workspace, &mut self.dialogs.warnings)
             });
-            self.bottom(ui, workspace);
-            self.sides(ui, workspace);
+            if phone::suits(ui.ctx().content_rect().size()) {
+                self.phone(ui, workspace);
+            } else {
+                self.bottom(ui, workspace);
+                self.sides(ui, workspace);
+            }
         }
         let view_area = CentralPanel::no_frame()
             .show(ui, |ui| view::show(ui, workspace, displayed, rate))
@@ -97,7 +108,13 @@ impl Panels {
     fn sides(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
         let (width, is_debugging) = (ui.available_width(), workspace.debugger.is_some());
         let is_wide = width >= WIDE;
-        if is_wide || width > 700.0 && !is_debugging {
+        let has_text = workspace.shown.text;
+        if has_text {
+            let panel = Panel::left("text")
+                .default_size((0.5 * width).min(460.0))
+                .size_range(0.2 * width..=0.7 * width);
+            panel.show(ui, |ui| self.text.show(ui, workspace));
+        } else if is_wide || width > 700.0 && !is_debugging {
             let (name, usual) = if is_wide {
                 ("tree", 244.0)
             } else {
@@ -109,7 +126,8 @@ impl Panels {
                 .size_range(least..=width / 3.0);
             panel.show(ui, |ui| self.left(ui, workspace));
         }
-        if width > 560.0 {
+        // Beside the text, the inspector would leave the figure too little room.
+        if width > 560.0 && (!has_text || is_debugging && is_wide) {
             let size = if is_debugging {
                 340.0
             } else if is_wide {
@@ -122,7 +140,7 @@ impl Panels {
                 .resizable(false)
                 .show(ui, |ui| {
                     if is_debugging {
-                        self.debugger(ui, workspace, is_wide)
+                        self.debugger(ui, workspace, is_wide && !has_text)
                     } else {
                         inspector::show(ui, workspace, &mut self.sliders)
                     }
@@ -148,7 +166,7 @@ impl Panels {
     }
 
     /// The calls, and below them the sliders of the joint that the current one belongs to.
-    fn debugger(&mut self, ui: &mut Ui, workspace: &mut Workspace, is_wide: bool) {
+    fn debugger(&mut self, ui: &mut Ui, workspace: &mut Workspace, has_stack_panel: bool) {
         ui.add_space(6.0);
         let sliders = Panel::bottom("sliders").frame(Frame::NONE);
         sliders
@@ -174,13 +192,13 @@ impl Panels {
                         inspector::held_pose(ui, workspace);
                     })
             });
-        if !is_wide {
+        if !has_stack_panel {
             ui.horizontal(|ui| {
                 ui.selectable_value(&mut self.shows_stack, false, "Calls");
                 ui.selectable_value(&mut self.shows_stack, true, "Stack");
             });
         }
-        if self.shows_stack && !is_wide {
+        if self.shows_stack && !has_stack_panel {
             stack::levels(ui, workspace)
         } else {
             self.calls.show(ui, workspace)

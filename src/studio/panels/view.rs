@@ -42,6 +42,15 @@ fn handle_pointer(ui: &Ui, response: &Response, workspace: &mut Workspace, list:
             input.smooth_scroll_delta.y / SCROLL_PER_DOUBLING + input.zoom_delta().log2()
         }));
     }
+    // Two fingers pan, and do not orbit or pull a limb.
+    if let Some(touch) = ui
+        .multi_touch()
+        .filter(|touch| response.rect.contains(touch.start_pos))
+    {
+        workspace.drag = Some(Drag::Pan);
+        let moved = touch.translation_delta;
+        return workspace.drag_to(list, pixel(touch.center_pos), pixels(moved));
+    }
     let Some(pointer) = response.interact_pointer_pos() else {
         workspace.drag = None;
         return;
@@ -79,6 +88,15 @@ fn messages(ui: &mut Ui, workspace: &mut Workspace, rate: &str) {
                 Some(_) => "This is the last figure that could be read.",
                 None => "Page Down goes on to the next file.",
             });
+        });
+    }
+    if let Some(unreadable) = workspace
+        .unreadable()
+        .filter(|_| !(workspace.shown.text && workspace.shown.panels))
+    {
+        card(ui, |ui| {
+            ui.colored_label(BAD, unreadable.error.to_string());
+            ui.label("This is the last figure that could be read. Y shows the text.");
         });
     }
     if let Some(debugger) = workspace.debugger.as_ref().filter(|own| own.is_altered()) {

@@ -10,10 +10,12 @@ mod debugging;
 mod files;
 mod folders;
 mod keys;
+mod links;
 mod motions;
 mod posing;
 mod recovery;
 mod robots;
+mod typing;
 
 use std::path::PathBuf;
 

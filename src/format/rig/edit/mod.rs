@@ -13,6 +13,7 @@ use toml_edit::{Array, InlineTable, Item, Key, Value};
 pub(crate) use track::{KeyTrack, WrittenKey, frame_of};
 
 use super::long_rows::{self, RigDocument};
+use super::paths;
 use crate::clip::DEFAULT_FPS;
 use crate::file::Store;
 use crate::format::{LoadOptions, demo_name, gltf};
@@ -36,10 +37,12 @@ pub(crate) fn referring_to(
         Some(name) if demo_name(file).is_some() || file.parent() == folder => {
             name.to_string_lossy().into_owned()
         }
-        _ => std::path::absolute(file)
-            .unwrap_or_else(|_| file.clone())
-            .to_string_lossy()
-            .into_owned(),
+        _ if cfg!(browser)
+            && let Ok(relative) = paths::reference(file, folder.unwrap_or(Path::new(""))) =>
+        {
+            relative
+        }
+        _ => Store::Disk.absolute(file).to_string_lossy().into_owned(),
     };
     let has_character = files
         .iter()

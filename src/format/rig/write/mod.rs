@@ -11,6 +11,7 @@ mod syntax;
 
 use std::io::Write;
 
+pub(in crate::format) use shapes::LOOSE_TEXTURE;
 use shapes::Shapes;
 use syntax::{TableText, number, text};
 
@@ -23,6 +24,9 @@ use crate::format::Losses;
 use crate::format::log::Layout;
 use crate::format::writing::{Export, ROWS_BETWEEN_FRAMES};
 use crate::scene::Scene;
+
+pub(in crate::format) const FILE_ORDER: &str =
+    "the order of the columns in a table that has no header";
 
 pub(super) fn write(
     out: &mut dyn Write,
@@ -55,7 +59,7 @@ pub(super) fn write(
         losses.push("that its joints belong to figures of several kinds".to_owned());
     }
     if Layout::of(scene.figure()).needs_file_order() {
-        losses.push("the order of the columns in a table that has no header".to_owned());
+        losses.push(FILE_ORDER.to_owned());
     }
     Ok(losses)
 }

@@ -12,6 +12,8 @@ use crate::file::WriteError;
 use crate::format::rig::paths::reference;
 use crate::shape::{Form, Material, Ring, Shading, Shape};
 
+pub(in crate::format) const LOOSE_TEXTURE: &str = "a texture that is not a mesh file's own";
+
 pub(super) struct Shapes {
     /// The rig's folder, which mesh paths are relative to.
     folder: PathBuf,
@@ -167,10 +169,7 @@ impl Shapes {
                 self.has_loose_mesh,
                 "a mesh that is not in a file of its own, such as a character's",
             ),
-            (
-                self.has_loose_texture,
-                "a texture that is not a mesh file's own",
-            ),
+            (self.has_loose_texture, LOOSE_TEXTURE),
         ];
         losses
             .into_iter()

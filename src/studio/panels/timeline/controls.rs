@@ -2,7 +2,7 @@
 
 use egui::{Align, ComboBox, DragValue, Layout, Ui};
 
-use super::super::action_button;
+use super::super::{action_button, phone};
 use crate::clip::Easing;
 use crate::studio::action::Action;
 use crate::studio::workspace::Workspace;
@@ -13,6 +13,10 @@ pub(super) fn show(ui: &mut Ui, workspace: &mut Workspace) {
     } else {
         "▶"
     };
+    let is_phone = phone::suits(ui.ctx().content_rect().size());
+    if is_phone {
+        phone::enlarge_buttons(ui);
+    }
     ui.spacing_mut().button_padding.x = 6.0;
     ui.spacing_mut().item_spacing.x = 5.0;
     for (text, action) in [
@@ -25,7 +29,9 @@ pub(super) fn show(ui: &mut Ui, workspace: &mut Workspace) {
         action_button(ui, workspace, text, action);
     }
     let mut frame = workspace.playback.frame();
-    ui.label("Frame");
+    if !is_phone {
+        ui.label("Frame");
+    }
     if ui
         .add_sized(
             [52.0, 18.0],
@@ -34,6 +40,9 @@ pub(super) fn show(ui: &mut Ui, workspace: &mut Workspace) {
         .changed()
     {
         workspace.playback.place_cursor(frame);
+    }
+    if is_phone {
+        return clip_choice(ui, workspace);
     }
     if let Some(clip) = workspace.playback.clip() {
         ui.weak(match clip.last_frame() {

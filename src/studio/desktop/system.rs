@@ -6,9 +6,9 @@ use std::time::{Duration, Instant};
 
 use winit::event_loop::EventLoopProxy;
 
-use super::prompt::Prompt;
 use super::watcher::FileWatcher;
 use crate::render::NoEventLoop;
+use crate::studio::prompt::Prompt;
 
 /// A dialog that answers sooner than this was never shown.
 const TOO_QUICK: Duration = Duration::from_millis(600);
@@ -52,6 +52,15 @@ fn with_cure(reason: &str) -> String {
     format!(
         "{reason}; check that the display is running, and install its libraries, on Debian or Ubuntu with: sudo apt-get install libxkbcommon-x11-0 libxcursor1 libxi6 libxrandr2 libx11-xcb1 libwayland-client0 libwayland-egl1"
     )
+}
+
+/// The user's folder for drafts, such as `~/.local/state/manikin/drafts`.
+pub(super) fn drafts_folder() -> PathBuf {
+    let state = dirs::state_dir().or_else(dirs::data_local_dir);
+    state
+        .unwrap_or_else(std::env::temp_dir)
+        .join("manikin")
+        .join("drafts")
 }
 
 pub(super) enum DesktopEvent {

@@ -1,5 +1,8 @@
-//! The event loop: passes input to the workspace, and draws when something has changed. It sleeps
+//! The desktop's event loop: passes input to the workspace, and draws when something has changed. It sleeps
 //! while playback is paused and there is no input.
+
+mod system;
+mod watcher;
 
 use std::num::NonZeroU32;
 use std::path::PathBuf;
@@ -7,29 +10,29 @@ use std::rc::Rc;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use glam::UVec2;
 use winit::application::ApplicationHandler;
 use winit::dpi::LogicalSize;
 use winit::event::{ElementState, KeyEvent, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, ControlFlow};
-use winit::keyboard::{Key, ModifiersState, NamedKey, PhysicalKey};
+use winit::keyboard::{Key, ModifiersState, PhysicalKey};
 use winit::platform::run_on_demand::EventLoopExtRunOnDemand;
 use winit::window::{Window, WindowId};
 
 use super::StudioError;
-use super::action::Action;
 use super::document::Document;
 use super::prompt::{PendingAction, Prompt};
-use super::screen::Screen;
-use super::system::{self, Desktop, DesktopEvent};
+use super::screen::{Screen, Surface};
+use super::session::{KeyPress, KeyUse, Session};
 use super::workspace::Workspace;
 use crate::render::{Gpu, NoEventLoop, RenderError, with_event_loop};
+use system::{Desktop, DesktopEvent};
 
 /// An editor may save in several steps, so wait until a file has been unchanged for this long.
 const RELOAD_DELAY: Duration = Duration::from_millis(120);
-/// The longest time step, so that the clip does not jump ahead after a stall or a system sleep.
-const LONGEST_TICK: Duration = Duration::from_secs(1);
 
-pub(super) fn run(workspace: Workspace, [width, height]: [u32; 2]) -> Result<(), StudioError> {
+pub(super) fn run(mut workspace: Workspace, [width, height]: [u32; 2]) -> Result<(), StudioError> {
+    workspace.keep_drafts_in(system::drafts_folder());
     system::check_display().map_err(StudioError::NoDisplay)?;
     let no_display = |error: NoEventLoop| StudioError::NoDisplay(system::explain(&error));
     with_event_loop(|events| {
@@ -52,103 +55,111 @@ pub(super) fn run(workspace: Workspace, [width, height]: [u32; 2]) -> Result<(),
 }
 
 struct App {
-    workspace: Workspace,
-    /// `None` until the event loop runs.
-    screen: Option<Screen>,
+    session: Session,
+    /// Turns the window's events into the panels' input. `None` until the event loop runs.
+    input: Option<egui_winit::State>,
+    title: String,
     gpu: Rc<Gpu>,
     window: Arc<Window>,
     desktop: Desktop,
     modifiers: ModifiersState,
-    /// When the workspace's clock was last advanced.
-    ticked: Instant,
     reload_at: Option<Instant>,
     dropped: Vec<PathBuf>,
     watching: Vec<PathBuf>,
     /// The revision that `watching` was last compared with.
     revision: Option<u64>,
     dialog_offered: bool,
-    /// Whether a click or a key may have moved the focus since the panels were last laid out.
-    focus_is_stale: bool,
     failure: Option<RenderError>,
 }
 
 impl App {
     fn new(workspace: Workspace, gpu: Rc<Gpu>, window: Arc<Window>, desktop: Desktop) -> Self {
         Self {
-            workspace,
-            screen: None,
+            session: Session::new(workspace),
+            input: None,
+            title: String::new(),
             gpu,
             window,
             desktop,
             modifiers: ModifiersState::empty(),
-            ticked: Instant::now(),
             reload_at: None,
             dropped: Vec::new(),
             watching: Vec::new(),
             revision: None,
             dialog_offered: false,
-            focus_is_stale: false,
             failure: None,
         }
     }
 
-    fn tick(&mut self) {
-        let now = Instant::now();
-        self.workspace.tick(
-            (now - std::mem::replace(&mut self.ticked, now))
-                .min(LONGEST_TICK)
-                .as_secs_f64(),
-        );
+    fn open_screen(&mut self, events: &ActiveEventLoop) -> Result<(), RenderError> {
+        let monitor = self.window.current_monitor();
+        let millihertz = monitor.and_then(|monitor| monitor.refresh_rate_millihertz());
+        let screen = Screen::new(Rc::clone(&self.gpu), millihertz)?;
+        self.input = Some(egui_winit::State::new(
+            screen.egui.clone(),
+            egui::ViewportId::ROOT,
+            events,
+            Some(self.window.scale_factor() as f32),
+            None,
+            Some(screen.largest_texture()),
+        ));
+        self.session.show_on(screen);
+        Ok(())
     }
 
     fn redraw(&mut self) {
-        self.tick();
-        self.focus_is_stale = false;
-        if let Some(screen) = &mut self.screen {
-            screen.draw(&mut self.workspace);
+        self.session.begin_frame();
+        let Session {
+            workspace, screen, ..
+        } = &mut self.session;
+        let (Some(screen), Some(input), window) = (screen, &mut self.input, &self.window) else {
+            return;
+        };
+        let surface = Surface {
+            size: UVec2::from(<[u32; 2]>::from(window.inner_size())),
+            scale_factor: window.scale_factor() as f32,
+            present: &|| {
+                window.pre_present_notify();
+                self.gpu.show_frame()
+            },
+        };
+        if surface.size.min_element() > 0 && window.is_minimized() != Some(true) {
+            let output = screen.draw(workspace, input.take_egui_input(window), &surface);
+            input.handle_platform_output(window, output);
+        } else {
+            screen.skip_frame();
+        }
+        let title = screen.title(workspace);
+        if title != self.title {
+            window.set_title(&title);
+            self.title = title;
         }
     }
 
-    /// Handles a key, and returns whether it was consumed. The panels get keys only while text is
-    /// being typed, so the arrows step frames whatever was clicked last.
+    /// Handles a key, and returns whether it was consumed. The panels must receive every release, or
+    /// they would think that a key is still down.
     fn take_key(&mut self, event: &KeyEvent) -> bool {
-        if self.focus_is_stale {
-            self.redraw();
-        }
-        let closes_a_menu = event.logical_key == Key::Named(NamedKey::Escape)
-            && self.screen.as_ref().is_some_and(Screen::has_open_menu);
-        let changes_file = matches!(
-            event.logical_key,
-            Key::Named(NamedKey::PageDown | NamedKey::PageUp)
-        );
-        if closes_a_menu
-            || self.workspace.prompt.is_some()
-            || self.screen.as_ref().is_some_and(Screen::is_typing) && !changes_file
-        {
-            self.focus_is_stale = matches!(
-                event.logical_key,
-                Key::Named(NamedKey::Enter | NamedKey::Escape | NamedKey::Tab)
-            );
+        if event.state == ElementState::Released {
             return false;
         }
-        let name = key_name(event);
+        if self.session.focus_is_stale {
+            self.redraw();
+        }
         let control = self.modifiers.control_key()
             || (cfg!(target_os = "macos") && self.modifiers.super_key());
-        let held = [
-            control,
-            self.modifiers.alt_key(),
-            self.modifiers.shift_key(),
-        ];
-        let action = Action::of_key(&name, held).filter(|action| !event.repeat || action.repeats());
-        if let Some(action) = action.filter(|_| event.state == ElementState::Pressed) {
-            self.workspace.perform(action);
-            // The next key may come before the next frame, and must find this one's effect.
-            self.workspace.refresh();
-            self.focus_is_stale = self.workspace.prompt.is_some() || action == Action::Search;
+        let used = self.session.take_key(&KeyPress {
+            name: &key_name(event),
+            held: [
+                control,
+                self.modifiers.alt_key(),
+                self.modifiers.shift_key(),
+            ],
+            is_repeat: event.repeat,
+        });
+        if used == KeyUse::Performed {
             self.window.request_redraw();
         }
-        // The panels must receive every release, or they would think a key is still down.
-        event.state == ElementState::Pressed
+        used != KeyUse::ForPanels
     }
 
     fn handle_desktop_events(&mut self) {
@@ -156,7 +167,7 @@ impl App {
             match event {
                 DesktopEvent::FileChanged => self.reload_at = Some(Instant::now() + RELOAD_DELAY),
                 DesktopEvent::Chosen(asked, files) => {
-                    self.workspace.answer_from_dialog(&asked, files);
+                    self.session.workspace.answer_from_dialog(&asked, files);
                     self.window.request_redraw();
                 }
             }
@@ -168,19 +179,22 @@ impl App {
         {
             // Watch again before reading, in case a folder was deleted or made.
             self.watch_files();
-            self.workspace.files_changed();
+            self.session.workspace.files_changed();
             // Even a reload that fails may name more files to watch.
             self.revision = None;
             self.window.request_redraw();
         }
         if !self.dropped.is_empty() {
-            self.workspace.drop_files(std::mem::take(&mut self.dropped));
+            self.session
+                .workspace
+                .drop_files(std::mem::take(&mut self.dropped));
             self.window.request_redraw();
         }
     }
 
     fn watch_files(&mut self) {
         self.watching = self
+            .session
             .workspace
             .document
             .iter()
@@ -191,10 +205,11 @@ impl App {
     }
 
     fn sync_desktop(&mut self) {
-        let is_revised =
-            self.revision.replace(self.workspace.revision) != Some(self.workspace.revision);
+        let is_revised = self.revision.replace(self.session.workspace.revision)
+            != Some(self.session.workspace.revision);
         if is_revised
             && !self
+                .session
                 .workspace
                 .document
                 .iter()
@@ -203,7 +218,7 @@ impl App {
         {
             self.watch_files();
         }
-        let asking = self.workspace.prompt.as_ref().filter(|prompt| {
+        let asking = self.session.workspace.prompt.as_ref().filter(|prompt| {
             matches!(
                 prompt,
                 Prompt::Open { .. } | Prompt::SaveAs { .. } | Prompt::Output { .. }
@@ -229,20 +244,14 @@ fn key_name(event: &KeyEvent) -> String {
 
 impl ApplicationHandler for App {
     fn resumed(&mut self, events: &ActiveEventLoop) {
-        if self.screen.is_none() {
-            match Screen::new(events, Rc::clone(&self.gpu), Arc::clone(&self.window)) {
-                Ok(screen) => self.screen = Some(screen),
-                Err(failure) => self.failure = Some(failure),
-            }
-            self.ticked = Instant::now();
+        if self.input.is_none() {
+            self.failure = self.open_screen(events).err();
             self.window.request_redraw();
         }
     }
 
     fn window_event(&mut self, _: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
-        if !self.workspace.playback.is_playing() {
-            self.ticked = Instant::now();
-        }
+        self.session.wake();
         match &event {
             WindowEvent::RedrawRequested => return self.redraw(),
             // Keys that were already down when the window got the focus were meant for another
@@ -254,13 +263,13 @@ impl ApplicationHandler for App {
             WindowEvent::ModifiersChanged(modifiers) => self.modifiers = modifiers.state(),
             WindowEvent::MouseInput { .. } => {
                 // A slider misses a press and a release that reach it in the same frame.
-                if self.focus_is_stale {
+                if self.session.focus_is_stale {
                     self.redraw();
                 }
-                self.focus_is_stale = true;
+                self.session.focus_is_stale = true;
             }
-            WindowEvent::CloseRequested => self.workspace.request(PendingAction::Close),
-            WindowEvent::Destroyed => self.workspace.closed = true,
+            WindowEvent::CloseRequested => self.session.workspace.request(PendingAction::Close),
+            WindowEvent::Destroyed => self.session.workspace.closed = true,
             WindowEvent::DroppedFile(file) => self.dropped.push(file.clone()),
             WindowEvent::Resized(size) => {
                 if let Some((width, height)) =
@@ -272,9 +281,9 @@ impl ApplicationHandler for App {
             _ => {}
         }
         if self
-            .screen
+            .input
             .as_mut()
-            .is_some_and(|screen| screen.take_event(&event))
+            .is_some_and(|input| input.on_window_event(&self.window, &event).repaint)
         {
             self.window.request_redraw();
         }
@@ -283,22 +292,24 @@ impl ApplicationHandler for App {
     fn about_to_wait(&mut self, events: &ActiveEventLoop) {
         self.handle_desktop_events();
         self.sync_desktop();
-        if self.workspace.closed || self.failure.is_some() {
+        if self.session.workspace.closed || self.failure.is_some() {
             return events.exit();
         }
         if let Some(screen) = self
+            .session
             .screen
             .as_mut()
-            .filter(|_| self.workspace.job.is_some())
+            .filter(|_| self.session.workspace.job.is_some())
         {
-            screen.serve_job(&mut self.workspace);
+            screen.serve_job(&mut self.session.workspace);
             self.window.request_redraw();
             return events.set_control_flow(ControlFlow::Poll);
         }
         let mut draw_at = self
+            .session
             .screen
             .as_ref()
-            .and_then(|screen| screen.next_draw(&self.workspace));
+            .and_then(|screen| screen.next_draw(&self.session.workspace));
         if draw_at.take_if(|due| *due <= Instant::now()).is_some() {
             self.window.request_redraw();
         }
@@ -307,8 +318,8 @@ impl ApplicationHandler for App {
     }
 
     fn exiting(&mut self, _: &ActiveEventLoop) {
-        self.workspace.cancel_job();
-        self.screen = None;
+        self.session.workspace.cancel_job();
+        (self.session.screen, self.input) = (None, None);
         self.window.set_visible(false);
     }
 }

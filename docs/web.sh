@@ -1,0 +1,30 @@
+#!/usr/bin/env bash
+# Installs what it lacks, builds the site into target/web, and serves it on localhost.
+# With --build, it only builds. PORT chooses another port than 8000.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+if [ $# -gt 0 ] && [ "$*" != --build ]; then
+    echo "Usage: docs/web.sh [--build]" >&2
+    exit 2
+fi
+# shellcheck source=docs/packages.sh
+. docs/packages.sh
+# shellcheck source=docs/wasm.sh
+. docs/wasm.sh
+
+require_cargo
+install_packages gcc libc6-dev python3
+use_wasm_bindgen
+use_wasm_toolchain
+
+# The traversal recurses, so it gets the stack that the command has.
+cargo_for_browser rustc --crate-type cdylib -- -C link-arg=-zstack-size=16777216
+wasm-bindgen --target no-modules --out-dir "$WASM_TOOLS/bindings" "$WASM_TOOLS/build/$WASM_TARGET/web/manikin.wasm"
+# This tells src/web/build.rs that the next build of the command has a viewer to carry.
+[ -f target/web/index.html ] || touch docs/web.sh
+python3 src/web/assemble.py "$WASM_TOOLS/bindings" target/web
+
+if [ $# -eq 0 ]; then
+    echo "Open http://localhost:${PORT:=8000}/ in a browser. Ctrl+C stops the server."
+    exec python3 -m http.server --bind 127.0.0.1 --directory target/web "$PORT"
+fi

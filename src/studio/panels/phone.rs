@@ -1,0 +1,117 @@
+//! The layout for a narrow and tall screen: one panel at a time, below the view, chosen by tabs.
+
+use egui::{Panel, Ui, vec2};
+
+use super::{Panels, inspector, stack};
+use crate::studio::action::Switch;
+use crate::studio::workspace::Workspace;
+
+/// Whether `size` calls for this layout.
+pub(super) fn suits(size: egui::Vec2) -> bool {
+    size.x <= 560.0 && size.y >= 360.0
+}
+
+/// Makes buttons large enough for a finger.
+pub(super) fn enlarge_buttons(ui: &mut Ui) {
+    ui.spacing_mut().button_padding = vec2(6.0, 6.0);
+    ui.spacing_mut().interact_size.y = 28.0;
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Tab {
+    Files,
+    Tree,
+    Joint,
+    Keys,
+    Calls,
+    Stack,
+    Text,
+}
+
+const TABS: [(Tab, &str); 7] = [
+    (Tab::Files, "Files"),
+    (Tab::Tree, "Tree"),
+    (Tab::Joint, "Joint"),
+    (Tab::Keys, "Keys"),
+    (Tab::Calls, "Calls"),
+    (Tab::Stack, "Stack"),
+    (Tab::Text, "Rig text"),
+];
+
+impl Panels {
+    pub(super) fn phone(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
+        let height = ui.available_height();
+        Panel::bottom("tabs").show(ui, |ui| self.tabs(ui, workspace));
+        let tab = self.open_tab(workspace);
+        if let Some(tab) = tab.filter(|&tab| tab != Tab::Keys) {
+            let sheet = Panel::bottom("sheet")
+                .exact_size(0.42 * height)
+                .resizable(false);
+            sheet.show(ui, |ui| self.sheet(ui, workspace, tab));
+        }
+        let has_lanes = tab == Some(Tab::Keys);
+        let timeline = if has_lanes {
+            Panel::bottom("phone keys").exact_size(0.42 * height)
+        } else {
+            Panel::bottom("phone ruler")
+        };
+        // The on-screen keyboard leaves little room.
+        if tab != Some(Tab::Text) || height > 560.0 {
+            timeline
+                .resizable(false)
+                .show(ui, |ui| self.timeline.show(ui, workspace, has_lanes));
+        }
+    }
+
+    /// A key or a link may have opened the text or the debugger.
+    fn open_tab(&self, workspace: &Workspace) -> Option<Tab> {
+        match (workspace.shown.text, &workspace.debugger) {
+            (true, _) => Some(Tab::Text),
+            (_, Some(_)) if self.shows_stack => Some(Tab::Stack),
+            (_, Some(_)) => Some(Tab::Calls),
+            _ => self.tab,
+        }
+    }
+
+    /// Tapping the open tab closes it.
+    fn tabs(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
+        enlarge_buttons(ui);
+        let (open, has_files) = (self.open_tab(workspace), workspace.folder.is_some());
+        ui.horizontal(|ui| {
+            for (tab, name) in TABS
+                .into_iter()
+                .filter(|&(tab, _)| has_files || tab != Tab::Files)
+            {
+                if ui.selectable_label(open == Some(tab), name).clicked() {
+                    self.choose((open != Some(tab)).then_some(tab), workspace);
+                }
+            }
+        });
+    }
+
+    fn choose(&mut self, tab: Option<Tab>, workspace: &mut Workspace) {
+        let is_debugger = matches!(tab, Some(Tab::Calls | Tab::Stack));
+        if is_debugger != workspace.is_on(Switch::Debugger) {
+            workspace.toggle(Switch::Debugger);
+            workspace.refresh();
+        }
+        (workspace.shown.text, self.shows_stack) =
+            (tab == Some(Tab::Text), tab == Some(Tab::Stack));
+        self.tab = tab.filter(|_| !is_debugger && !workspace.shown.text);
+    }
+
+    fn sheet(&mut self, ui: &mut Ui, workspace: &mut Workspace, tab: Tab) {
+        match tab {
+            Tab::Files => self.files.show(ui, workspace),
+            Tab::Tree => self.tree.show(ui, workspace),
+            Tab::Joint => inspector::show(ui, workspace, &mut self.sliders),
+            Tab::Calls => self.calls.show(ui, workspace),
+            Tab::Stack => {
+                stack::product(ui, workspace);
+                stack::levels(ui, workspace);
+            }
+            Tab::Text => self.text.show(ui, workspace),
+            Tab::Keys => {}
+        }
+    }
+}

@@ -1,0 +1,81 @@
+// The text pane, links, and reloads.
+
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { CRANE, LID, SITE, VIEW, assertShows, copyLink, difference, drop, magenta, open } from "./support.mjs";
+import { picture, press, says, titled, typeRig, write } from "./support.mjs";
+
+write({ "lid.toml": LID, ...CRANE });
+
+test("a typed rig appears, and a broken one shows its error at its line", async (t) => {
+  const page = await open(t, "#demo=cube&frame=0");
+  await typeRig(page, LID);
+  await says(page, /^$/);
+  const shown = await picture(page, VIEW);
+  assert.ok(magenta(shown) > 5000);
+
+  // The cursor is at the end of the text, on line 12.
+  await page.keyboard.type("colour = 1");
+  await says(page, /^cube.toml:12: .*colour/);
+  assert.equal(difference(await picture(page, VIEW), shown), 0);
+  await press(page, "Shift+Home Backspace");
+  await says(page, /^$/);
+  await press(page, "Escape");
+  await assertShows(t, page, "lid.toml");
+});
+
+test("the clipboard and an input method reach the text", async (t) => {
+  const page = await open(t, "#demo=cube&frame=0");
+  await page.evaluate((text) => navigator.clipboard.writeText(text.replaceAll("\n", "\r\n")), LID);
+  await press(page, "y Control+a Control+v");
+  await page.keyboard.type("# ");
+  const session = await page.context().newCDPSession(page);
+  await session.send("Input.imeSetComposition", { text: "ふた", selectionStart: 2, selectionEnd: 2 });
+  await session.send("Input.insertText", { text: "蓋" });
+  await page.keyboard.type(" é");
+  await press(page, "Control+a Control+c");
+  assert.equal(await page.evaluate(() => navigator.clipboard.readText()), `${LID}# 蓋 é`);
+});
+
+test("a link brings back the rig, the frame, the camera and the call", async (t) => {
+  const page = await open(t, "#demo=cube&frame=0");
+  await typeRig(page, LID);
+  await press(page, "Escape y Shift+ArrowRight Control+ArrowLeft - d . . . x");
+  const link = await copyLink(page);
+  assert.match(link, /frame=10.*call=4/);
+  await press(page, "Escape");
+  const student = await open(t, link);
+  await titled(student, /^cube.toml - frame 10\//);
+  // The menus differ, since only the teacher has something to undo. The calls and the matrices must not.
+  const below = { x: 0, y: 30, width: 1280, height: 690 };
+  assert.equal(difference(await picture(student, below), await picture(page, below)), 0);
+
+  await page.goto(link.replace(/(rig=.{30})[^&]*/, "$1"));
+  await says(page, /damaged or cut short/);
+});
+
+test("a link cannot carry dropped files, and says what can", async (t) => {
+  const page = await open(t, "#frame=0");
+  await drop(page, "crane");
+  await titled(page, /^crane.urdf/);
+  await press(page, "Shift+L");
+  await says(page, /a link cannot carry crane\/urdf\/crane.urdf; export a page/);
+});
+
+test("edits survive a reload and a closed tab, even with an error in them", async (t) => {
+  const page = await open(t, "");
+  await typeRig(page, `${LID}[part`);
+  await page.reload();
+  await says(page, /^robot.toml:12: /);
+  assert.ok(magenta(await picture(page)) > 5000);
+
+  const next = await page.context().newPage();
+  await page.close({ runBeforeUnload: true });
+  await next.goto(SITE);
+  await says(next, /^robot.toml:12: /);
+  await press(next, "Control+z");
+  await titled(next, /^demo:robot/);
+  await next.reload();
+  await titled(next, /^demo:robot/);
+  assert.equal(magenta(await picture(next)), 0);
+});
