@@ -27,9 +27,9 @@ use_wasm_toolchain() {
     PATH=$WASM_TOOLS/rust/bin:$PATH
 }
 
-# Runs a subcommand of Cargo on the library, as a browser gets it.
+# Runs a subcommand of Cargo on what a browser gets.
 cargo_for_browser() {
-    CARGO_TARGET_DIR=$WASM_TOOLS/build cargo "$1" --locked --lib --target $WASM_TARGET --profile web \
+    CARGO_TARGET_DIR=$WASM_TOOLS/build cargo "$1" --locked --target $WASM_TARGET --profile web \
         --no-default-features --features web "${@:2}"
 }
 

@@ -17,9 +17,11 @@ install_packages gcc libc6-dev python3
 use_wasm_bindgen
 use_wasm_toolchain
 
-# The traversal recurses, so it gets the stack that the command has.
-cargo_for_browser rustc --crate-type cdylib -- -C link-arg=-zstack-size=16777216
-wasm-bindgen --target no-modules --out-dir "$WASM_TOOLS/bindings" "$WASM_TOOLS/build/$WASM_TARGET/web/manikin.wasm"
+cargo_for_browser build
+for program in viewer unpacker; do
+    wasm-bindgen --target no-modules --no-modules-global $program --remove-name-section \
+        --out-dir "$WASM_TOOLS/bindings" "$WASM_TOOLS/build/$WASM_TARGET/web/$program.wasm"
+done
 # This tells src/web/build.rs that the next build of the command has a viewer to carry.
 [ -f target/web/index.html ] || touch docs/web.sh
 python3 src/web/assemble.py "$WASM_TOOLS/bindings" target/web

@@ -5,6 +5,7 @@ Usage: assemble.py BINDINGS SITE, where BINDINGS is wasm-bindgen's output folder
 
 import base64
 import gzip
+import lzma
 import re
 import sys
 from pathlib import Path
@@ -15,22 +16,24 @@ MODULES = ["dom", "files", "input", "keeping", "page"]
 MAX_COMPRESSED = 3_000_000
 
 
-def compressed(data: bytes) -> bytes:
-    return gzip.compress(data, mtime=0)
-
-
 def script(bindings: Path) -> str:
     """All the JavaScript as one module. A page that is opened from a disk cannot import any."""
-    files = [bindings / "manikin.js", *(SOURCE / f"{name}.mjs" for name in MODULES)]
+    files = [bindings / "unpacker.js", bindings / "viewer.js"]
+    files += [SOURCE / f"{name}.mjs" for name in MODULES]
     joined = "\n".join(file.read_text(encoding="utf-8") for file in files)
     return re.sub(r"^import .*\n", "", joined, flags=re.MULTILINE)
 
 
 def main(bindings: Path, site: Path) -> None:
-    program = base64.b64encode(compressed((bindings / "manikin_bg.wasm").read_bytes())).decode()
-    page = (SOURCE / "index.html").read_text(encoding="utf-8")
-    data = page.replace("@SCRIPT@", script(bindings)).replace("@PROGRAM@", program).encode()
-    size = len(compressed(data))
+    viewer = lzma.compress((bindings / "viewer_bg.wasm").read_bytes(), lzma.FORMAT_ALONE)
+    data = (SOURCE / "index.html").read_bytes()
+    for mark, content in [
+        (b"@UNPACKER@", base64.b64encode((bindings / "unpacker_bg.wasm").read_bytes())),
+        (b"@VIEWER@", base64.b64encode(viewer)),
+        (b"@SCRIPT@", script(bindings).encode()),
+    ]:
+        data = data.replace(mark, content)
+    size = len(gzip.compress(data, compresslevel=6))
     print(f"The site is {len(data):,} bytes, and {size:,} with gzip.")
     if size > MAX_COMPRESSED:
         sys.exit(f"That exceeds the limit of {MAX_COMPRESSED:,}.")

@@ -10,6 +10,8 @@ fn main() -> io::Result<()> {
     println!("cargo::rustc-check-cfg=cfg(browser)");
     if is_wasm && env::var_os("CARGO_FEATURE_WEB").is_some() {
         println!("cargo::rustc-cfg=browser");
+        // The traversal recurses, so it gets the stack that the command has.
+        println!("cargo::rustc-link-arg-bin=viewer=-zstack-size={}", 16 << 20);
     }
 
     let viewer = fs::read(VIEWER).ok().filter(|_| !is_wasm);

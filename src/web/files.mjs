@@ -59,14 +59,14 @@ async function filesBelow(entry) {
 
 /** @param {Given} given */
 export async function read(given) {
-  const files = new wasm_bindgen.Files();
+  const files = new viewer.Files();
   for (const [path, file] of given) files.given(path, new Uint8Array(await file.arrayBuffer()));
   return files;
 }
 
 /**
  * Adds the files that `?open=` names, and stores those that they refer to.
- * @param {wasm_bindgen.Files} files
+ * @param {viewer.Files} files
  */
 export async function fetchNamed(files) {
   const names = new URLSearchParams(location.search).getAll("open");
@@ -98,7 +98,7 @@ async function fetchFirst(paths, tried) {
     tried.add(path);
     const bytes = await fetchOwn(new URL(`/${path.split("/").map(encodeURIComponent).join("/")}`, location.href));
     if (bytes) {
-      wasm_bindgen.store_file(path, bytes, false);
+      viewer.store_file(path, bytes, false);
       return true;
     }
   }
@@ -116,7 +116,7 @@ async function fetchOwn(url) {
 
 /** A stored file. @param {string} path */
 export function blobOf(path) {
-  const bytes = /** @type {Uint8Array<ArrayBuffer>} */ (wasm_bindgen.read_file(path));
+  const bytes = /** @type {Uint8Array<ArrayBuffer>} */ (viewer.read_file(path));
   return new Blob([bytes], { type: "application/octet-stream" });
 }
 

@@ -47,14 +47,14 @@ export class Keeper {
     if (!visit) return null;
     /** @type {[string, Blob][]} */
     const files = (await inDatabase((store) => store.get(visit.key))) ?? [];
-    for (const [path, blob] of files) wasm_bindgen.store_file(path, new Uint8Array(await blob.arrayBuffer()), true);
+    for (const [path, blob] of files) viewer.store_file(path, new Uint8Array(await blob.arrayBuffer()), true);
     // The visit becomes this tab's. If its own is still open, that one moves to a new key.
     this.key = visit.key;
     localStorage.setItem(this.key, JSON.stringify({ ...visit, tab: this.tab }));
     return visit.link;
   }
 
-  /** It fails if the storage is full or forbidden. @param {wasm_bindgen.Page} page */
+  /** It fails if the storage is full or forbidden. @param {viewer.Page} page */
   async keep(page) {
     const link = page.link_to_return_to();
     if (link === undefined) return;

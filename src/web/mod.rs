@@ -60,13 +60,6 @@ pub fn read_file(path: &str) -> Result<Vec<u8>, JsError> {
     Ok(Store::Disk.bytes(Path::new(path))?)
 }
 
-#[wasm_bindgen(start)]
-fn report_panics() {
-    std::panic::set_hook(Box::new(|panic| {
-        wasm_bindgen::throw_str(&panic.to_string())
-    }));
-}
-
 /// What the page must do after a frame.
 #[derive(Serialize)]
 struct Output {

@@ -36,7 +36,7 @@ class EventLoop {
   keepTimer = 0;
   hasCrashed = false;
 
-  /** @param {wasm_bindgen.Page} page @param {WebGL2RenderingContext} gl @param {Keeper} keeper */
+  /** @param {viewer.Page} page @param {WebGL2RenderingContext} gl @param {Keeper} keeper */
   constructor(page, gl, keeper) {
     this.page = page;
     this.gl = gl;
@@ -163,19 +163,19 @@ class EventLoop {
 }
 
 async function start() {
-  const viewer = viewerSource();
+  const source = viewerSource();
   // The studio has its own depth and multisample buffers.
   const gl = canvas.getContext("webgl2", { alpha: false, antialias: false, depth: false });
   if (!gl) return showMessage(NO_WEBGL);
 
-  const program = new Blob([bytesIn("program")]).stream().pipeThrough(new DecompressionStream("gzip"));
-  await wasm_bindgen({ module_or_path: new Response(program, { headers: { "content-type": "application/wasm" } }) });
-  const [files, keeper] = [new wasm_bindgen.Files(), new Keeper()];
+  await unpacker({ module_or_path: bytesIn("unpacker") });
+  await viewer({ module_or_path: unpacker.unpack(bytesIn("viewer")) });
+  const [files, keeper] = [new viewer.Files(), new Keeper()];
   files.scene(bytesIn("scene"));
   await fetchNamed(files);
   // Without storage, as in some frames and private windows, the page still works.
   const link = (await keeper.restore().catch(() => null)) ?? location.hash;
-  new EventLoop(new wasm_bindgen.Page(viewer, files, link, /Mac|iPhone|iPad/.test(navigator.userAgent)), gl, keeper).run();
+  new EventLoop(new viewer.Page(source, files, link, /Mac|iPhone|iPad/.test(navigator.userAgent)), gl, keeper).run();
 }
 
 start().catch((error) => showMessage(`manikin cannot start: ${reason(error)}.`));

@@ -229,13 +229,15 @@ pub(super) fn set_style(context: &egui::Context) {
 }
 
 fn fonts() -> FontDefinitions {
-    use epaint_default_fonts::{EMOJI_ICON, HACK_REGULAR, NOTO_EMOJI_REGULAR, UBUNTU_LIGHT};
+    use epaint_default_fonts::{EMOJI_ICON, HACK_REGULAR, UBUNTU_LIGHT};
     let mut fonts = FontDefinitions::empty();
     for (name, data) in [
         ("text", UBUNTU_LIGHT),
         ("code", HACK_REGULAR),
         ("icons", EMOJI_ICON),
-        ("emoji", NOTO_EMOJI_REGULAR),
+        // It only serves names that hold emoji, and would be a tenth of a page's download.
+        #[cfg(not(browser))]
+        ("emoji", epaint_default_fonts::NOTO_EMOJI_REGULAR),
     ] {
         fonts
             .font_data
@@ -245,9 +247,12 @@ fn fonts() -> FontDefinitions {
         (FontFamily::Proportional, ["text", "icons", "emoji", "code"]),
         (FontFamily::Monospace, ["code", "text", "icons", "emoji"]),
     ] {
+        let names = names
+            .into_iter()
+            .filter(|&name| fonts.font_data.contains_key(name));
         fonts
             .families
-            .insert(family, names.map(str::to_owned).to_vec());
+            .insert(family, names.map(str::to_owned).collect());
     }
     fonts
 }

@@ -14,12 +14,20 @@ fn followed(file: &str, link: &str) -> Workspace {
 #[test]
 fn a_link_that_is_written_by_hand_sets_the_clip_the_frame_and_the_call() {
     let fixture = Fixture::new("leg.toml", LEG);
-    let workspace = followed(fixture.file.to_str().unwrap(), "#call=3&frame=6&clip=swing&show=axes,text");
+    let workspace = followed(
+        fixture.file.to_str().unwrap(),
+        "#call=3&frame=6&clip=swing&show=axes,text",
+    );
     // At 30 frames a second, a swing of 15 degrees in half a second is at 6 degrees.
-    assert_eq!((workspace.value("hip"), workspace.playback.is_playing()), (6.0, false));
+    assert_eq!(
+        (workspace.value("hip"), workspace.playback.is_playing()),
+        (6.0, false)
+    );
     let call = workspace.debugger.as_ref().unwrap().current().unwrap().call;
     assert_eq!(call.name(), "rotate");
-    assert!(workspace.shot.view.overlays.axes && workspace.shown.text && workspace.notice.is_none());
+    assert!(
+        workspace.shot.view.overlays.axes && workspace.shown.text && workspace.notice.is_none()
+    );
 }
 
 #[test]
@@ -46,17 +54,35 @@ fn names_with_a_links_own_signs_stay_whole() {
     let file = fixture.file.to_str().unwrap();
     let mut teacher = open(file);
     teacher.press("Alt+Down");
-    assert!(followed(file, &teacher.view_link(true).to_string()).selection.is_some());
+    assert!(
+        followed(file, &teacher.view_link(true).to_string())
+            .selection
+            .is_some()
+    );
 }
 
 #[test]
 fn what_does_not_fit_is_named_and_the_rest_applies() {
     for bad in [
-        "clip=fly", "call=0", "call=99999", "alter=1:2", "alter=99999", "alter=1:0:NaN", "set=nose.rx:1",
-        "orbit=1,2", "view=inf,0", "camera=none", "hide=nose", "show=colour", "farme=3",
+        "clip=fly",
+        "call=0",
+        "call=99999",
+        "alter=1:2",
+        "alter=99999",
+        "alter=1:0:NaN",
+        "set=nose.rx:1",
+        "orbit=1,2",
+        "view=inf,0",
+        "camera=none",
+        "hide=nose",
+        "show=colour",
+        "farme=3",
     ] {
         let workspace = followed("demo:arm", &format!("{bad}&frame=4"));
-        assert!(matches!(&workspace.notice, Some(Notice::Failed(text)) if text.ends_with(bad)), "{bad}");
+        assert!(
+            matches!(&workspace.notice, Some(Notice::Failed(text)) if text.ends_with(bad)),
+            "{bad}"
+        );
         assert_eq!(workspace.playback.frame(), 4, "{bad}");
     }
 }

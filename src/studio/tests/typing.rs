@@ -29,7 +29,9 @@ fn the_figure_follows_the_text_and_keeps_its_frame_and_selection() {
     workspace.select_named("thigh");
     workspace.retype(&(LEG.to_owned() + SHIN));
     assert!(workspace.has_node("shin"));
-    let selected = workspace.selection.map(|node| workspace.scene().figure()[node].name());
+    let selected = workspace
+        .selection
+        .map(|node| workspace.scene().figure()[node].name());
     assert_eq!((workspace.playback.frame(), selected), (10, Some("thigh")));
     workspace.press("Ctrl+S");
     assert_eq!(fixture.on_disk(), LEG.to_owned() + SHIN);
@@ -60,11 +62,16 @@ fn broken_text_has_its_error_and_is_neither_saved_nor_lost() {
     for keys in ["K", "Ctrl+S"] {
         workspace.notice = None;
         workspace.press(keys);
-        assert!(matches!(&workspace.notice, Some(Notice::Failed(why)) if why.contains("leg.toml:4")));
+        assert!(
+            matches!(&workspace.notice, Some(Notice::Failed(why)) if why.contains("leg.toml:4"))
+        );
     }
     workspace.files_changed();
     workspace.press("Ctrl+Q");
-    assert_eq!(workspace.prompt.take(), Some(Prompt::Unsaved(PendingAction::Close)));
+    assert_eq!(
+        workspace.prompt.take(),
+        Some(Prompt::Unsaved(PendingAction::Close))
+    );
     workspace.press("Ctrl+Z Ctrl+Z");
     assert!(workspace.unreadable().is_none());
     workspace.press("Ctrl+Y");
@@ -91,9 +98,15 @@ fn broken_text_outlives_a_crash() {
 #[test]
 fn half_typed_names_leave_no_warnings_behind() {
     let mut fixture = Fixture::new("leg.toml", LEG);
-    std::fs::write(fixture.folder.path().join("foot.obj"), "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n").unwrap();
+    std::fs::write(
+        fixture.folder.path().join("foot.obj"),
+        "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n",
+    )
+    .unwrap();
     for name in ["f", "foot", "foot.stl", "foot.obj"] {
-        fixture.workspace.type_text(&format!("{LEG}\n[part.foot]\nmesh = '{name}'\n"));
+        fixture
+            .workspace
+            .type_text(&format!("{LEG}\n[part.foot]\nmesh = '{name}'\n"));
     }
     assert!(fixture.workspace.has_node("foot") && fixture.workspace.unreadable().is_none());
     assert_eq!(fixture.workspace.document.unwrap().warnings(), []);
@@ -105,6 +118,8 @@ fn a_robot_gets_a_rig_that_refers_to_it() {
     let workspace = &mut fixture.workspace;
     let text = workspace.text_to_type_in().unwrap();
     assert!(text.contains("file = \"lid.urdf\""));
-    workspace.retype(&format!("{text}\n[part.cup]\nparent = 'box'\nshape = 'cylinder'\n"));
+    workspace.retype(&format!(
+        "{text}\n[part.cup]\nparent = 'box'\nshape = 'cylinder'\n"
+    ));
     assert!(workspace.has_node("box") && workspace.has_node("cup"));
 }
