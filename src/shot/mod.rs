@@ -29,12 +29,17 @@ pub use view::{Overlays, View, Viewpoint};
 #[cfg(feature = "studio")]
 pub(crate) use {altered::Placements, gizmo::axis_color, pen::Pen, pen::SELECTED};
 
-use crate::figure::{Pose, UnknownName};
+use crate::figure::{Figure, Pose, UnknownName};
 use crate::scene::{PlacedMesh, Scene, Survey};
 use crate::shape::Bounds;
 
 /// The automatic camera frames at most this many times the figure's outline.
 const MAX_ROOM: f32 = 1.15;
+
+/// Whether `figure` would be an empty picture without its skeleton, because its nodes have no shapes.
+pub(crate) fn needs_skeleton(figure: &Figure) -> bool {
+    !figure.nodes().is_empty() && figure.nodes().iter().all(|node| node.shapes().is_empty())
+}
 
 /// A scene with a camera fitted to it, which gives the [`DrawList`] for any time.
 ///
@@ -88,12 +93,7 @@ impl Shot {
         for name in view.overlays.trails.iter().chain(&view.overlays.weights) {
             scene.figure().find_node(name)?;
         }
-        // A figure without shapes would be an empty picture.
-        view.overlays.skeleton |= scene
-            .figure()
-            .nodes()
-            .iter()
-            .all(|node| node.shapes().is_empty());
+        view.overlays.skeleton |= needs_skeleton(scene.figure());
         let mut survey = Survey::of(&scene);
         let collided = view
             .overlays

@@ -15,9 +15,9 @@ pub(super) struct Session {
     pub(super) workspace: Workspace,
     /// `None` while there is no context to draw with.
     pub(super) screen: Option<Screen>,
-    /// Whether a click or a key may have moved the focus since the panels were last laid out. They must
-    /// be laid out again before the next key.
-    pub(super) focus_is_stale: bool,
+    /// Whether the panels have input that they have not yet seen, which may move the focus or change the
+    /// rig's text. A frame must be drawn before the next key.
+    pub(super) has_unseen_input: bool,
     /// When the workspace's clock was last advanced.
     ticked: Instant,
 }
@@ -44,7 +44,7 @@ impl Session {
         Self {
             workspace,
             screen: None,
-            focus_is_stale: false,
+            has_unseen_input: false,
             ticked: Instant::now(),
         }
     }
@@ -65,7 +65,7 @@ impl Session {
         let now = Instant::now();
         let passed = now - std::mem::replace(&mut self.ticked, now);
         self.workspace.tick(passed.min(LONGEST_TICK).as_secs_f64());
-        self.focus_is_stale = false;
+        self.has_unseen_input = false;
     }
 
     /// The panels get keys only while text is being typed, so the arrows step frames whatever was
@@ -74,7 +74,7 @@ impl Session {
         let action = Action::of_key(key.name, key.held);
         let wants_key = |screen: &Screen| screen.wants_key(key.name, action);
         if self.workspace.prompt.is_some() || self.screen.as_ref().is_some_and(wants_key) {
-            self.focus_is_stale = matches!(key.name, "Enter" | "Escape" | "Tab");
+            self.has_unseen_input = true;
             return KeyUse::ForPanels;
         }
         let Some(action) = action else {
@@ -84,7 +84,7 @@ impl Session {
             self.workspace.perform(action);
             // The next key may come before the next frame, and must find this one's effect.
             self.workspace.refresh();
-            self.focus_is_stale =
+            self.has_unseen_input =
                 self.workspace.prompt.is_some() || self.workspace.shown.wants_focus();
         }
         KeyUse::Performed

@@ -21,7 +21,7 @@ use crate::clip::{Clip, ClipKind, Completion};
 use crate::figure::{ChannelId, Motion, NodeId, Pose, UnknownName};
 use crate::file::Diagnostic;
 use crate::scene::{ClipId, Scene, Survey};
-use crate::shot::{DrawList, Look, Orbit, SELECTED, Shot, Viewpoint};
+use crate::shot::{DrawList, Look, Orbit, SELECTED, Shot, Viewpoint, needs_skeleton};
 
 /// The state that undo restores. It refers to clips and channels by name, to survive a reload.
 #[derive(Clone)]
@@ -367,7 +367,17 @@ impl Workspace {
         (self.history, self.load_error, self.conflict) = (History::new(), None, false);
         (self.shot.view.viewpoint, self.shot.orbit) = (Viewpoint::Opening, Orbit::default());
         self.folded.clear();
+        self.adapt_skeleton();
         self.start_clip();
+    }
+
+    /// Shows the skeleton when the figure loses its last shape, and hides it when it gets its first.
+    /// Call it before the new figure is posed.
+    fn adapt_skeleton(&mut self) {
+        let is_needed = needs_skeleton(self.scene().figure());
+        if is_needed != needs_skeleton(self.pose.figure()) {
+            self.shot.view.overlays.skeleton = is_needed;
+        }
     }
 
     pub(super) fn snapshot(&self) -> Snapshot {
@@ -444,6 +454,7 @@ impl Workspace {
             self.playback.place_cursor(frame);
         }
         self.shot.scene = scene;
+        self.adapt_skeleton();
         self.selected_keys = &self.selected_keys & &self.all_key_marks();
         self.revision += 1;
         self.refresh();

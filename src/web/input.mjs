@@ -6,6 +6,7 @@ import { canvas, typing } from "./dom.mjs";
  * @typedef {object} Listener
  * @property {(event: object) => boolean} send Returns whether the studio has used the event.
  * @property {() => string | null} drawNow Draws a frame at once, and returns any text that it copied.
+ * @property {() => void} catchUp Draws a frame at once, if there is input that none has seen.
  */
 
 /** An on-screen keyboard reports Backspace only if there is something to delete. */
@@ -89,12 +90,14 @@ function listenToPointer({ send, drawNow }, sendModifiers) {
 }
 
 /** @param {Listener} listener @param {ModifierSender} sendModifiers */
-function listenToKeys({ send, drawNow }, sendModifiers) {
+function listenToKeys({ send, drawNow, catchUp }, sendModifiers) {
   for (const type of /** @type {const} */ (["keydown", "keyup"])) {
     addEventListener(type, (event) => {
       if (event.isComposing) return;
       const { key, code, repeat } = event;
       const down = type === "keydown";
+      // Escape or Ctrl+S must not overtake the letters before it.
+      if (down && document.activeElement === typing && key.length > 1) catchUp();
       sendModifiers(event);
       if (send({ type: "key", key, code, down, repeat }) && down) {
         event.preventDefault();

@@ -44,7 +44,7 @@ class EventLoop {
   }
 
   run() {
-    listenForInput({ send: (event) => this.send(event), drawNow: () => this.draw() });
+    listenForInput({ send: (event) => this.send(event), drawNow: () => this.draw(), catchUp: () => this.catchUp() });
     listenForFiles((given, wereDropped) => this.open(given, wereDropped));
     new ResizeObserver(() => this.draw()).observe(canvas);
     // Moving to another display may change only the size of a pixel.
@@ -109,7 +109,7 @@ class EventLoop {
   keep() {
     if (this.hasCrashed) return;
     // Text that is typed but not yet drawn is not in the rig.
-    if (this.frameRequest) this.draw();
+    this.catchUp();
     this.keeper.keep(this.page).catch((error) => {
       if (this.page.has_unsaved_edits()) this.tell(`Save soon: these edits would not survive a reload. ${reason(error)}`, true);
     });
@@ -117,6 +117,10 @@ class EventLoop {
 
   requestFrame() {
     this.frameRequest ||= requestAnimationFrame(() => this.draw());
+  }
+
+  catchUp() {
+    if (this.frameRequest) this.draw();
   }
 
   /** Returns any text that was copied. */

@@ -9,7 +9,7 @@ import { CRANE, LID, assertLike, assertShows, copyLink, download, fixture, magen
 import { picture, press, says, scratchPath, titled, typeRig, write } from "./support.mjs";
 
 write({ ...CRANE, "arm.fbx": fixture("arm.fbx") });
-manikin("export", "demo:android", "-o", "walk.bvh");
+manikin("export", "demo:robot", "-o", "walk.bvh");
 
 /** @param {import("node:test").TestContext} t @param {string} name */
 const openFromDisk = (t, name, link = "") => open(t, pathToFileURL(scratchPath(name)) + link, { offline: true });
@@ -24,8 +24,8 @@ for (const words of [
   ["walk.bvh"],
   ["crane/urdf/crane.urdf"],
   ["arm.fbx"],
-  ["demo:robot", "--motion", "walk.bvh"],
-  ["demo:arm", "--set", "elbow=40"],
+  ["demo:android", "--motion", "walk.bvh"],
+  ["demo:arm", "--set", "elbow.rx=-40"],
 ]) {
   test(`the page of ${words.join(" ")} plays, and shows what the command draws`, async (t) => {
     manikin("export", ...words, "-o", "take.html");

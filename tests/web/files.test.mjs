@@ -12,7 +12,7 @@ const FIXTURES = `take.bvh skeleton.asf motion.amc robot.urdf moves.csv moves.np
 write(Object.fromEntries(FIXTURES.split(/\s+/).map((name) => [name, fixture(name)])));
 write({ ...CRANE, "crane.zip": zipSync(Object.fromEntries(Object.entries(CRANE).map(([name, text]) => [name, strToU8(text)]))) });
 manikin("export", "arm.fbx", "-o", "skinned.glb");
-manikin("export", "demo:android", "-o", "walk.bvh");
+manikin("export", "demo:robot", "-o", "walk.bvh");
 
 for (const [dropped, title, file] of [
   ["walk.bvh", /^walk.bvh/, "walk.bvh"],
@@ -33,6 +33,9 @@ for (const [dropped, title, file] of [
 
 test("every other format that is picked shows as the command draws it", async (t) => {
   const page = await open(t, "#panels=off");
+  // Without a listener from the start, the first picker may open before it is awaited.
+  page.on("filechooser", () => {});
+  await picture(page);
   // The files that are opened, and after a plus those that they need.
   for (const names of [
     "skeleton.asf motion.amc", "robot.urdf moves.csv", "robot.urdf moves.npy", "robot.urdf lz4.mcap", "robot.urdf zstd.mcap",
@@ -138,7 +141,7 @@ for (const files of [["walk.bvh"], ["robot.urdf", "moves.csv"], ["skinned.glb"]]
     const [positions, turns] = [numbersOf(arrays["positions.npy"]), numbersOf(arrays["local_rotations.npy"])];
     const parents = JSON.parse(manikin("info", ...files, "--json")).nodes.map((/** @type {{parent: string}} */ node) => node.parent);
     /** @type {{nodes: {name: string, world: number[]}[]}[]} */
-    const frames = JSON.parse(manikin("matrices", ...files, "--frames", "all")).frames;
+    const frames = manikin("matrices", ...files, "--frames", "all").trim().split("\n").map((line) => JSON.parse(line));
     let [worst, index] = [0, 0];
     for (const { nodes } of frames) {
       /** Each node's axes in the world. @type {Map<string, number[][]>} */

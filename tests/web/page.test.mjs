@@ -8,7 +8,7 @@ import { SITE, VIEW, copyLink, difference, eventually, newPage, open, picture, p
 test("it opens on the walking robot, with the demos one click away", async (t) => {
   const page = await open(t, "");
   await titled(page, /^demo:robot - frame [1-9]/);
-  await page.mouse.click(DEMO_X, 11);
+  await page.mouse.click(555, 11);
   await titled(page, /^demo:arm - /);
 });
 
@@ -63,7 +63,7 @@ test("on a phone, one finger orbits, two zoom, and a tap opens a panel", async (
   assert.ok(pinched[0] === azimuth && Math.abs(pinched[2] - 1) < 0.01, String(pinched));
 
   assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 390);
-  await page.touchscreen.tap(CALLS_X, 742);
+  await page.touchscreen.tap(170, 742);
   await press(page, "Escape");
   assert.match(await copyLink(page), /call=1/);
 });

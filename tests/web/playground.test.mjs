@@ -9,7 +9,8 @@ write({ "lid.toml": LID, ...CRANE });
 
 test("a typed rig appears, and a broken one shows its error at its line", async (t) => {
   const page = await open(t, "#demo=cube&frame=0");
-  await typeRig(page, LID);
+  await press(page, "y Control+a");
+  await page.keyboard.type(LID);
   await says(page, /^$/);
   const shown = await picture(page, VIEW);
   assert.ok(magenta(shown) > 5000);
@@ -20,7 +21,7 @@ test("a typed rig appears, and a broken one shows its error at its line", async 
   assert.equal(difference(await picture(page, VIEW), shown), 0);
   await press(page, "Shift+Home Backspace");
   await says(page, /^$/);
-  await press(page, "Escape");
+  await press(page, "Escape f");
   await assertShows(t, page, "lid.toml");
 });
 
@@ -64,7 +65,8 @@ test("a link cannot carry dropped files, and says what can", async (t) => {
 
 test("edits survive a reload and a closed tab, even with an error in them", async (t) => {
   const page = await open(t, "");
-  await typeRig(page, `${LID}[part`);
+  await typeRig(page, LID);
+  await page.keyboard.type("[part");
   await page.reload();
   await says(page, /^robot.toml:12: /);
   assert.ok(magenta(await picture(page)) > 5000);

@@ -20,7 +20,7 @@ import { PNG } from "pngjs";
 const { MANIKIN = "", CHROMIUM, REPOSITORY = "" } = process.env;
 export const SIZE = { width: 1280, height: 720 };
 /** Between the panels of a page of that size. */
-export const VIEW = { x: 480, y: 110, width: 440, height: 420 };
+export const VIEW = { x: 600, y: 110, width: 360, height: 420 };
 
 /** The server has these files beside the page, at `/site/`. The command runs among them. */
 const scratch = mkdtempSync(join(tmpdir(), "manikin-"));
@@ -55,7 +55,7 @@ export function write(files) {
 }
 
 /** Runs the command, and returns what it prints. @param {string[]} words */
-export const manikin = (...words) => execFileSync(MANIKIN, words, { cwd: scratch, encoding: "utf8", stdio: "pipe" });
+export const manikin = (...words) => execFileSync(MANIKIN, words, { cwd: scratch, encoding: "utf8", stdio: "pipe", maxBuffer: 1e8 });
 
 /**
  * A page in a browser that has seen no other.
@@ -180,7 +180,8 @@ export async function download(page, keys, name) {
 /** Replaces all the text of the pane, which must be closed. @param {Page} page @param {string} text */
 export async function typeRig(page, text) {
   await press(page, "y Control+a");
-  await page.keyboard.type(text);
+  await page.keyboard.insertText(text);
+  await picture(page);
 }
 
 /** Presses the key for a link, and returns it. @param {Page} page */

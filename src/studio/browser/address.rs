@@ -39,6 +39,8 @@ impl Tab {
     pub(crate) fn link_to_share(&mut self) -> Result<String, String> {
         let workspace = &mut self.session.workspace;
         workspace.playback.pause();
+        // Edits may have left the camera fitted to an earlier figure, which the link does not have.
+        workspace.fit_camera();
         let document = workspace.document.as_ref().ok_or("no figure is open")?;
         let (mut link, rig) = (Link::default(), document.rig_path());
         let is_private = |file: &Path| !page_disk().private_at(file).is_empty();

@@ -142,7 +142,7 @@ impl App {
         if event.state == ElementState::Released {
             return false;
         }
-        if self.session.focus_is_stale {
+        if self.session.has_unseen_input {
             self.redraw();
         }
         let control = self.modifiers.control_key()
@@ -263,10 +263,10 @@ impl ApplicationHandler for App {
             WindowEvent::ModifiersChanged(modifiers) => self.modifiers = modifiers.state(),
             WindowEvent::MouseInput { .. } => {
                 // A slider misses a press and a release that reach it in the same frame.
-                if self.session.focus_is_stale {
+                if self.session.has_unseen_input {
                     self.redraw();
                 }
-                self.session.focus_is_stale = true;
+                self.session.has_unseen_input = true;
             }
             WindowEvent::CloseRequested => self.session.workspace.request(PendingAction::Close),
             WindowEvent::Destroyed => self.session.workspace.closed = true,

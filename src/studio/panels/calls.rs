@@ -75,11 +75,13 @@ fn buttons(ui: &mut Ui, workspace: &mut Workspace) {
 
 /// Paints behind a row, and handles clicks on it and drags from it.
 fn background(ui: &Ui, area: Rect, row: usize, debugger: &mut Debugger) {
-    let response = ui.interact(
-        area,
-        ui.scope_id().with(("row", row)),
-        Sense::click_and_drag(),
-    );
+    // A finger that drags scrolls the list. The buttons swap.
+    let sense = if ui.input(|input| input.has_touch_screen()) {
+        Sense::click()
+    } else {
+        Sense::click_and_drag()
+    };
+    let response = ui.interact(area, ui.scope_id().with(("row", row)), sense);
     if response.clicked() || response.drag_started() {
         debugger.cursor = row;
     }

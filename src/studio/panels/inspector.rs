@@ -8,12 +8,14 @@ use crate::figure::{Figure, FigureKind, Node, NodeId, NodeKind};
 use crate::studio::action::Action;
 use crate::studio::workspace::Workspace;
 
-const HINTS: [&str; 5] = [
+const HINTS: &[&str] = &[
     "The arrow keys step frames. Space plays.",
     "Drag to orbit, and scroll to zoom.",
     "Click a limb to see its joint and its matrices.",
     "While paused, drag a hand or a foot.",
     "D walks through the matrix stack.",
+    #[cfg(browser)]
+    "Drop files, a folder or a zip here. They are not uploaded.",
 ];
 
 pub(super) fn show(ui: &mut Ui, workspace: &mut Workspace, sliders: &mut SliderList) {
@@ -34,7 +36,7 @@ pub(super) fn show(ui: &mut Ui, workspace: &mut Workspace, sliders: &mut SliderL
         _ if workspace.shown.sliders => sliders.show(ui, workspace),
         Some(node) => selection(ui, workspace, node),
         None => {
-            HINTS.into_iter().for_each(|hint| _ = ui.weak(hint));
+            HINTS.iter().for_each(|&hint| _ = ui.weak(hint));
             if is_posed_by_sliders(workspace.scene().figure()) {
                 ui.separator();
                 sliders.show(ui, workspace);

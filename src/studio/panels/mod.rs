@@ -111,7 +111,7 @@ impl Panels {
         let has_text = workspace.shown.text;
         if has_text {
             let panel = Panel::left("text")
-                .default_size((0.5 * width).min(460.0))
+                .default_size((0.46 * width).min(720.0))
                 .size_range(0.2 * width..=0.7 * width);
             panel.show(ui, |ui| self.text.show(ui, workspace));
         } else if is_wide || width > 700.0 && !is_debugging {

@@ -57,9 +57,10 @@ impl Panels {
         };
         // The on-screen keyboard leaves little room.
         if tab != Some(Tab::Text) || height > 560.0 {
-            timeline
-                .resizable(false)
-                .show(ui, |ui| self.timeline.show(ui, workspace, has_lanes));
+            timeline.resizable(false).show(ui, |ui| {
+                enlarge_buttons(ui);
+                self.timeline.show(ui, workspace, has_lanes)
+            });
         }
     }
 

@@ -102,6 +102,9 @@ impl TextPane {
             // The editor's own undo would bring back another file, or take away keys that were set since.
             let mut state = TextEdit::load_state(context, editor_id()).unwrap_or_default();
             state.clear_undoer();
+            // It would otherwise start at the end.
+            let place = state.cursor.char_range().unwrap_or_default();
+            state.cursor.set_char_range(Some(place));
             state.store(context, editor_id());
         }
     }

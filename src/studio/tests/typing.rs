@@ -123,3 +123,12 @@ fn a_robot_gets_a_rig_that_refers_to_it() {
     ));
     assert!(workspace.has_node("box") && workspace.has_node("cup"));
 }
+
+#[test]
+fn bare_joints_show_as_a_skeleton_until_they_have_a_shape() {
+    let workspace = &mut Fixture::new("leg.toml", LEG).workspace;
+    for (text, has_skeleton) in [("[joint.hip]", true), (LEG, false)] {
+        workspace.retype(text);
+        assert_eq!(workspace.shot.view.overlays.skeleton, has_skeleton);
+    }
+}

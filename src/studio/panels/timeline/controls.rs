@@ -14,9 +14,6 @@ pub(super) fn show(ui: &mut Ui, workspace: &mut Workspace) {
         "▶"
     };
     let is_phone = phone::suits(ui.ctx().content_rect().size());
-    if is_phone {
-        phone::enlarge_buttons(ui);
-    }
     ui.spacing_mut().button_padding.x = 6.0;
     ui.spacing_mut().item_spacing.x = 5.0;
     for (text, action) in [
@@ -34,7 +31,7 @@ pub(super) fn show(ui: &mut Ui, workspace: &mut Workspace) {
     }
     if ui
         .add_sized(
-            [52.0, 18.0],
+            [52.0, ui.spacing().interact_size.y],
             DragValue::new(&mut frame).update_while_editing(false),
         )
         .changed()
