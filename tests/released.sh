@@ -32,6 +32,9 @@ for entry in *; do
     *) ln -s "$PWD/$entry" "$work" ;;
     esac
 done
+# The build script looks for the viewer there.
+mkdir "$work/target"
+ln -s "$PWD/target/web" "$work/target"
 printf '\n[workspace]\nmembers = ["release-*"]\n' >>"$work/Cargo.toml"
 
 # Each program's name ends in its release, so that it replaces none of the current ones.

@@ -11,6 +11,7 @@ mod figures;
 mod films;
 mod glb;
 mod motion;
+mod pages;
 mod rigs;
 #[path = "../support/mod.rs"]
 mod support;

@@ -7,6 +7,7 @@ mod desktop;
 mod endings;
 #[path = "../support/mod.rs"]
 mod support;
+mod typing;
 
 use desktop::{Desktop, Screenshot, eventually};
 use support::Scratch;

@@ -274,7 +274,8 @@ class Scene(Kinematics):
         """Writes what `manikin render` or `manikin export` would. An old file is replaced whole or not at all.
 
         Args:
-            path: Its extension is the format: png, gif, mp4, glb, bvh, npz, csv, toml, svg, dot or urdf.
+            path: Its extension is the format: png, gif, mp4, glb, bvh, npz, csv, toml, html, svg,
+                dot or urdf.
             options: For png, gif and mp4, those of `film`. For the others: `frames`, `frame`, `time`,
                 `fps`, `scale`, `to_up`, `layout`, and those of `posed`.
         """
