@@ -25,7 +25,9 @@ def script(bindings: Path) -> str:
 
 
 def main(bindings: Path, site: Path) -> None:
-    viewer = lzma.compress((bindings / "viewer_bg.wasm").read_bytes(), lzma.FORMAT_ALONE)
+    viewer = lzma.compress(
+        (bindings / "viewer_bg.wasm").read_bytes(), lzma.FORMAT_ALONE
+    )
     data = (SOURCE / "index.html").read_bytes()
     for mark, content in [
         (b"@UNPACKER@", base64.b64encode((bindings / "unpacker_bg.wasm").read_bytes())),

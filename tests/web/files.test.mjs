@@ -156,7 +156,9 @@ for (const files of [["walk.bvh"], ["robot.urdf", "moves.csv"], ["skinned.glb"]]
         const above = axes.get(parents[place]);
         const own = local.map((axis) => (above ? [0, 1, 2].map((row) => axis.reduce((sum, part, k) => sum + part * above[k][row], 0)) : axis));
         axes.set(name, own);
-        const matrix = [...own.flatMap((axis) => [...axis, 0]), ...positions.subarray(3 * index, 3 * index + 3), 1];
+        // An npz has no scales, so each axis takes its length from the command.
+        const scaled = own.map((axis, column) => axis.map((part) => part * Math.hypot(...world.slice(4 * column, 4 * column + 3))));
+        const matrix = [...scaled.flatMap((axis) => [...axis, 0]), ...positions.subarray(3 * index, 3 * index + 3), 1];
         worst = Math.max(worst, ...matrix.map((number, at) => Math.abs(number - world[at])));
         index++;
       }

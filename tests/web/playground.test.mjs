@@ -47,9 +47,9 @@ test("a link brings back the rig, the frame, the camera and the call", async (t)
   await press(page, "Escape");
   const student = await open(t, link);
   await titled(student, /^cube.toml - frame 10\//);
-  // The menus differ, since only the teacher has something to undo. The calls and the matrices must not.
-  const below = { x: 0, y: 30, width: 1280, height: 690 };
-  assert.equal(difference(await picture(student, below), await picture(page, below)), 0);
+  // The teacher has a demo open, and room for more keys on the timeline. All between those must agree.
+  const between = { x: 0, y: 30, width: 1280, height: 560 };
+  assert.equal(difference(await picture(student, between), await picture(page, between)), 0);
 
   await page.goto(link.replace(/(rig=.{30})[^&]*/, "$1"));
   await says(page, /damaged or cut short/);

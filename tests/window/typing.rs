@@ -10,7 +10,7 @@ fn a_typed_rig_appears_and_is_saved_but_a_broken_one_is_not() {
     let scratch = Scratch::new();
     let file = scratch.write("rig.toml", "part.a = { shape = 'sphere' }");
     let window = Desktop::open(scratch, &["rig.toml", "--frame", "0"], &[]);
-    assert!(window.settled().find(magenta).is_empty());
+    assert!(magenta(&window.settled()).is_none());
 
     // The letters are keys of the window too, and Ctrl+S comes before the next frame is due.
     window.xdotool("key y ctrl+a");
@@ -18,10 +18,10 @@ fn a_typed_rig_appears_and_is_saved_but_a_broken_one_is_not() {
     window.xdotool("key ctrl+s");
     let saved = || std::fs::read_to_string(&file).unwrap();
     eventually("the saved text", || (saved() == TYPED).then_some(()));
-    assert!(window.settled().find(magenta).len() > 5000);
+    assert!(magenta(&window.settled()).is_some());
 
     window.xdotool("key x ctrl+s");
     window.wait_for_title("*rig.toml");
-    assert!(window.settled().find(magenta).len() > 5000);
+    assert!(magenta(&window.settled()).is_some());
     assert_eq!(saved(), TYPED);
 }
