@@ -40,6 +40,8 @@ use_wasm_bindgen() {
     PATH=$WASM_TOOLS/bin:$PATH
     [ "$(wasm-bindgen --version 2>/dev/null)" = "wasm-bindgen $version" ] && return 0
     # It runs once for each build, so optimising it would cost more time than it saves.
-    CARGO_PROFILE_DEV_DEBUG=false cargo install --debug --no-default-features --root "$WASM_TOOLS" \
-        --bin wasm-bindgen "wasm-bindgen-cli@$version"
+    local install=(env CARGO_PROFILE_DEV_DEBUG=false cargo install --debug --no-default-features
+        --root "$WASM_TOOLS" --bin wasm-bindgen "wasm-bindgen-cli@$version")
+    # A mirror of crates.io may lack a version that its lock file names.
+    "${install[@]}" --locked || "${install[@]}"
 }

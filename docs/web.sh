@@ -22,9 +22,10 @@ for program in viewer unpacker; do
     wasm-bindgen --target no-modules --no-modules-global $program --remove-name-section \
         --out-dir "$WASM_TOOLS/bindings" "$WASM_TOOLS/build/$WASM_TARGET/web/$program.wasm"
 done
-# This tells src/web/build.rs that the next build of the command has a viewer to carry.
-[ -f target/web/index.html ] || touch docs/web.sh
+[ -f target/web/index.html ] && is_first=false || is_first=true
 python3 src/web/assemble.py "$WASM_TOOLS/bindings" target/web
+# This tells src/web/build.rs that the next build of the command has a viewer to carry.
+if $is_first; then touch docs/web.sh; fi
 
 if [ $# -eq 0 ]; then
     echo "Open http://localhost:${PORT:=8000}/ in a browser. Ctrl+C stops the server."

@@ -171,7 +171,11 @@ impl ExportArgs {
                 return usage("a URDF holds no pose or motion; leave out the flags for those");
             }
             "urdf" => Method::ExpandXacro,
-            "toml" | "html" if !asks_for_motion && request.options == neutral => Method::CopyRig,
+            // A page is not told where the packages are.
+            "html" if !asks_for_motion && request.options == LoadOptions::default() => {
+                Method::CopyRig
+            }
+            "toml" if !asks_for_motion && request.options == neutral => Method::CopyRig,
             _ => Method::Save,
         };
         Ok((options, method))

@@ -6,8 +6,9 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError};
 
+use super::archive::Entry;
 use super::memory::normalized;
-use super::{Diagnostic, MemoryFiles, WriteError};
+use super::{Diagnostic, MemoryFiles, WriteError, extension};
 
 #[derive(Default)]
 pub(crate) struct PageDisk {
@@ -17,7 +18,7 @@ pub(crate) struct PageDisk {
     /// The files that were looked for and not found, in that order, while someone wants to know.
     pub(crate) missed: Option<Vec<PathBuf>>,
     /// The files that have been written, and not yet handed to the browser.
-    pub(crate) downloads: Vec<PathBuf>,
+    pub(crate) downloads: Vec<Entry>,
     /// How often a file has been stored.
     pub(crate) changes: u32,
     /// The page itself, which an exported one is a copy of.
@@ -68,7 +69,7 @@ impl PageDisk {
     }
 }
 
-/// Lets `write` fill a file, which is kept and downloaded only if that works.
+/// Lets `write` fill a file, which is downloaded only if that works.
 pub(crate) fn write_atomically(
     path: &Path,
     write: impl FnOnce(&mut dyn Write) -> Result<(), WriteError>,
@@ -76,7 +77,10 @@ pub(crate) fn write_atomically(
     let mut bytes = Vec::new();
     write(&mut bytes).map_err(|error| error.about(path))?;
     let mut disk = page_disk();
-    disk.insert(path, &bytes, true);
-    disk.downloads.push(path.to_owned());
+    // The studio goes on with a saved rig. Anything else would only take memory.
+    if extension(path) == "toml" {
+        disk.insert(path, &bytes, true);
+    }
+    disk.downloads.push((path.to_owned(), bytes));
     Ok(())
 }

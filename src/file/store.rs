@@ -35,7 +35,7 @@ pub(crate) enum Store {
 
 impl Store {
     /// The store that has the files. In a browser, the disk is the [page's](super::page_disk).
-    fn actual(&self) -> Cow<'_, Self> {
+    fn resolved(&self) -> Cow<'_, Self> {
         match self {
             #[cfg(browser)]
             Self::Disk => Cow::Owned(Self::Memory(Arc::clone(&page_disk().files))),
@@ -43,12 +43,12 @@ impl Store {
         }
     }
 
-    /// As `actual`, for the store that has `file`. A page can fetch the files that it lacks.
+    /// As `resolved`, and a page notes that `file` was asked for, to fetch it if it is missing.
     #[cfg_attr(not(browser), expect(unused_variables))]
-    fn holding(&self, file: &Path) -> Cow<'_, Self> {
+    fn resolved_for(&self, file: &Path) -> Cow<'_, Self> {
         #[cfg(browser)]
         page_disk().note_if_missing(file);
-        self.actual()
+        self.resolved()
     }
 
     /// Reads `path` to its end if it is a pipe, or `-` for standard input, and is not held already.
@@ -94,7 +94,7 @@ impl Store {
         if self.is_dir(path) {
             return refused("it is a folder", "name a file");
         }
-        Ok(match &*self.holding(path) {
+        Ok(match &*self.resolved_for(path) {
             Self::Disk if let Some(bytes) = pipe::received(path) => in_memory(bytes),
             Self::Disk => {
                 // Opening a pipe or a device could block for ever, so check the file type first.
@@ -139,7 +139,7 @@ impl Store {
     }
 
     pub(crate) fn is_file(&self, path: &Path) -> bool {
-        match &*self.holding(path) {
+        match &*self.resolved_for(path) {
             Self::Disk => path.is_file(),
             Self::Memory(files) => files.get(path).is_some(),
             Self::Snapshot(snapshot) => snapshot.is_file(path),
@@ -147,7 +147,7 @@ impl Store {
     }
 
     pub(crate) fn is_dir(&self, path: &Path) -> bool {
-        match &*self.actual() {
+        match &*self.resolved() {
             Self::Disk => path.is_dir(),
             Self::Memory(files) => files.below(path).next().is_some(),
             Self::Snapshot(snapshot) => path.is_dir() || !snapshot.names_in(path).is_empty(),
@@ -162,7 +162,7 @@ impl Store {
                 listing.flatten().map(|entry| entry.file_name()),
             ))
         };
-        let mut names = match &*self.actual() {
+        let mut names = match &*self.resolved() {
             Self::Disk => on_disk()?,
             Self::Snapshot(snapshot) => match snapshot.names_in(folder) {
                 none if none.is_empty() => on_disk()?,
@@ -181,7 +181,7 @@ impl Store {
 
     /// The canonical path, which is the same for all paths to one file.
     pub(crate) fn identity(&self, path: &Path) -> PathBuf {
-        match &*self.actual() {
+        match &*self.resolved() {
             Self::Disk => path.canonicalize().unwrap_or_else(|_| path.to_owned()),
             Self::Memory(_) => normalized(path),
             Self::Snapshot(snapshot) => snapshot.identity(path, Self::Disk.identity(path)),
@@ -190,7 +190,7 @@ impl Store {
 
     /// A path to the same place that is the same from any folder.
     pub(crate) fn absolute(&self, path: &Path) -> PathBuf {
-        match &*self.actual() {
+        match &*self.resolved() {
             Self::Disk | Self::Snapshot(_) => {
                 std::path::absolute(path).unwrap_or_else(|_| path.to_owned())
             }
@@ -204,7 +204,7 @@ impl Store {
     /// links resolved. A ROS workspace is often made of links to packages that are kept elsewhere.
     pub(crate) fn ancestors(&self, file: &Path) -> Vec<PathBuf> {
         let folder = Path::new(".").join(folder_of(file));
-        let variants = match &*self.actual() {
+        let variants = match &*self.resolved() {
             Self::Disk | Self::Snapshot(_) => {
                 let goes_up =
                     |path: &PathBuf| path.components().any(|part| part == Component::ParentDir);

@@ -70,6 +70,14 @@ impl LoadOptions {
         files
     }
 
+    /// The defaults, but reading collision shapes too, so that a load comes to every file that a figure has.
+    pub(crate) fn with_physics() -> Self {
+        Self {
+            physics: true,
+            ..Self::default()
+        }
+    }
+
     /// Whether they ask for clips that the files do not have.
     pub(crate) fn makes_clips(&self) -> bool {
         !(self.motion.is_empty() && self.edits.is_empty())

@@ -76,7 +76,7 @@ pub fn folders_to_search(paths: &[impl AsRef<Path>]) -> HashSet<PathBuf> {
 }
 
 /// Those of several dropped `files` that are to be opened. The others came along to be found: they are
-/// meshes, textures, or files that a rig or a robot among them refers to.
+/// meshes, textures, or the files and folders that a rig or a robot among them refers to.
 pub(crate) fn without_supporting_files(files: Vec<PathBuf>) -> Vec<PathBuf> {
     let store = &Store::Disk;
     let mut used = HashSet::new();
@@ -98,18 +98,16 @@ pub(crate) fn without_supporting_files(files: Vec<PathBuf>) -> Vec<PathBuf> {
             searched_format(file, store).is_some() || is_named_as_motion(file);
         has_robot && !is_figure_or_motion && !store.is_dir(file)
     };
+    let is_used = |file: PathBuf| used.iter().any(|used| used.starts_with(&file));
     let mut wanted = files.clone();
-    wanted.retain(|file| !used.contains(&store.identity(file)) && !is_part_of_robot(file));
+    wanted.retain(|file| !is_used(store.identity(file)) && !is_part_of_robot(file));
     // Files that include each other leave none, and loading them reports that.
     if wanted.is_empty() { files } else { wanted }
 }
 
 /// The files that reading `file` comes to, even if it fails. It is among them.
 fn files_used_by(file: &Path, store: &Store) -> impl Iterator<Item = PathBuf> {
-    let mut loader = Loader::new(LoadOptions {
-        physics: true,
-        ..LoadOptions::default()
-    });
+    let mut loader = Loader::new(LoadOptions::with_physics());
     let _ = loader.load(&[file]);
     loader.files.into_iter().map(|path| store.identity(&path))
 }

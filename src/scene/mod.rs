@@ -87,6 +87,15 @@ impl Scene {
         }
     }
 
+    /// A scene with no nodes.
+    pub(crate) fn empty() -> Self {
+        Self::new(
+            Figure::builder()
+                .build()
+                .expect("a figure with no nodes is valid"),
+        )
+    }
+
     /// The figure.
     pub fn figure(&self) -> &Figure {
         &self.figure

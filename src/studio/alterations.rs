@@ -89,41 +89,43 @@ impl Alterations {
         }
     }
 
-    /// The changes as the values of a link: `ROW:ID` for a call that was moved, `ID` for one that is
-    /// off, and `ID:ARGUMENT:NUMBER`.
+    /// The changes as the values of a link, where all count from 1: `ROW:ID` for a call that was moved,
+    /// `ID` for one that is off, and `ID:ARGUMENT:NUMBER`.
     pub(super) fn to_words(&self) -> Vec<String> {
-        let moved = self.moved.iter().map(|(row, id)| format!("{row}:{id}"));
+        let moved = (self.moved.iter()).map(|(row, id)| format!("{}:{}", row + 1, id + 1));
+        let off = self.off.iter().map(|id| (id + 1).to_string());
         let numbers = (self.numbers.iter())
-            .map(|((id, argument), number)| format!("{id}:{argument}:{number}"));
-        let mut words = Vec::from_iter(
-            moved
-                .chain(self.off.iter().map(usize::to_string))
-                .chain(numbers),
-        );
+            .map(|((id, argument), number)| format!("{}:{}:{number}", id + 1, argument + 1));
+        let mut words = Vec::from_iter(moved.chain(off).chain(numbers));
         words.sort();
         words
     }
 
-    /// The changes that `to_words` gave, if they fit a list of this many `calls`.
+    /// The changes that `to_words` gave, if they fit the `true_lines`.
     #[cfg(any(browser, test))]
     pub(super) fn from_words<'a>(
         words: impl Iterator<Item = &'a str>,
-        calls: usize,
+        true_lines: &[CallLine],
     ) -> Option<Self> {
         let mut alterations = Self::default();
-        let index = |text: &str| text.parse().ok().filter(|&index: &usize| index < calls);
+        let below = |count: usize, text: &str| {
+            text.parse::<usize>()
+                .ok()?
+                .checked_sub(1)
+                .filter(|&index| index < count)
+        };
+        let index = |text: &str| below(true_lines.len(), text);
         for word in words {
             match Vec::from_iter(word.split(':'))[..] {
                 [id] => _ = alterations.off.insert(index(id)?),
                 [row, id] => _ = alterations.moved.insert(index(row)?, index(id)?),
                 [id, argument, number] => {
+                    let argument = below(true_lines[index(id)?].call.arguments().len(), argument)?;
                     let number = number
                         .parse()
                         .ok()
                         .filter(|number: &f32| number.is_finite())?;
-                    alterations
-                        .numbers
-                        .insert((index(id)?, argument.parse().ok()?), number);
+                    alterations.numbers.insert((index(id)?, argument), number);
                 }
                 _ => return None,
             }

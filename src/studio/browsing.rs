@@ -2,7 +2,6 @@
 
 use super::prompt::PendingAction;
 use super::workspace::Workspace;
-use crate::figure::Figure;
 use crate::scene::Scene;
 use crate::shot::Viewpoint;
 
@@ -49,8 +48,7 @@ impl Workspace {
         match folder.open(index) {
             Ok((document, scene)) => self.show_opened(Some(document), scene),
             Err(error) => {
-                let nothing = Figure::builder().build().expect("no node can be at fault");
-                self.show_opened(None, Scene::new(nothing));
+                self.show_opened(None, Scene::empty());
                 self.load_error = Some(error);
             }
         }

@@ -135,6 +135,22 @@ impl Document {
         }
     }
 
+    /// The path to suggest for saving. A download has no folder, so it must not count on one.
+    pub(super) fn suggested_path(&self) -> PathBuf {
+        match self.rig_path() {
+            path if cfg!(browser) => path.file_name().unwrap_or_default().into(),
+            path => path,
+        }
+    }
+
+    /// The rig, if there is one that gives this scene without any flags.
+    pub(super) fn standalone_rig(&self) -> Option<Source> {
+        let needs_no_flags =
+            [LoadOptions::default(), LoadOptions::with_physics()].contains(self.options());
+        let text = self.text.as_deref().filter(|_| needs_no_flags)?;
+        Some(Source::new(self.rig_path(), text.to_owned()))
+    }
+
     /// Parses `text` and makes it the current text. On an error, nothing changes.
     pub(super) fn adopt(&mut self, text: RigText) -> Result<Scene, Diagnostic> {
         let mut scene = match &text {

@@ -79,9 +79,16 @@ impl Workspace {
             options.arguments.clone_from(&document.options().arguments);
         }
         let opened = Folder::search(&files, &options).and_then(|folder| {
-            if folder.is_some() {
-                self.folder = folder;
-                self.browse(0);
+            if let Some(folder) = folder {
+                let count = folder.entries.len();
+                self.folder = Some(folder);
+                // It starts on the first that can be read, or else on the error of the last.
+                for index in 0..count {
+                    self.browse(index);
+                    if self.load_error.is_none() {
+                        break;
+                    }
+                }
             } else {
                 let (document, scene) = Document::open(files, options)?;
                 self.notice = Some(Notice::Done(format!("Opened {}.", document.name())));
@@ -163,9 +170,12 @@ impl Workspace {
 
     pub(super) fn ask_where_to_save(&mut self, next: PendingAction) {
         match &self.document {
+            Some(document) if let Err(error) = document.check_can_be_saved() => {
+                self.notice = Some(Notice::Failed(format!("Not saved: {error}.")))
+            }
             Some(document) => {
                 self.prompt = Some(Prompt::SaveAs {
-                    path: document.rig_path().display().to_string(),
+                    path: document.suggested_path().display().to_string(),
                     next,
                 })
             }

@@ -34,12 +34,12 @@ struct Status {
 }
 
 /// The writing thread's link to the window.
-struct Link {
+struct ToWindow {
     status: Arc<Status>,
     ask: Sender<(DrawList, Sender<Drawn>)>,
 }
 
-impl Link {
+impl ToWindow {
     /// Reports the progress, and says whether to go on.
     fn watch(&self, done: u64, total: u64) -> ControlFlow<()> {
         self.status
@@ -70,14 +70,14 @@ impl Job {
     /// Starts `work`, which makes the file `path`.
     pub(super) fn start(path: PathBuf, work: Work) -> Result<Self, Diagnostic> {
         let (status, (ask, wanted)) = (Arc::<Status>::default(), channel());
-        let link = Link {
+        let window = ToWindow {
             status: Arc::clone(&status),
             ask,
         };
         let own = path.clone();
         let write = move || {
-            work.run(&own, &mut |list| link.draw(list), &mut |done, total| {
-                link.watch(done, total)
+            work.run(&own, &mut |list| window.draw(list), &mut |done, total| {
+                window.watch(done, total)
             })
         };
         let thread = thread::Builder::new()

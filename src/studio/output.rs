@@ -2,11 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
+use super::document::Document;
 use super::job::Job;
 use super::prompt::{Output, Prompt};
 use super::work::{Drawn, Outcome, Work};
 use super::workspace::{Notice, Workspace};
-use crate::file::{Source, extension};
+use crate::file::extension;
 use crate::film;
 use crate::format::{export, html};
 use crate::shot::DrawList;
@@ -24,7 +25,7 @@ impl Output {
 impl Workspace {
     pub(super) fn ask_where_to_write(&mut self, output: Output) {
         self.playback.pause();
-        let rig = self.document.as_ref().map(|document| document.rig_path());
+        let rig = self.document.as_ref().map(Document::suggested_path);
         let path = rig
             .unwrap_or("figure".into())
             .with_extension(output.extensions()[0]);
@@ -75,12 +76,7 @@ impl Workspace {
 
     fn work(&mut self, output: Output, path: &Path) -> Work {
         let scene = self.scene().clone();
-        let rig = (self.document.as_ref()).and_then(|document| {
-            Some(Source::new(
-                document.rig_path(),
-                document.text.as_deref()?.to_owned(),
-            ))
-        });
+        let rig = self.document.as_ref().and_then(Document::standalone_rig);
         match output {
             Output::Export if let Some(rig) = rig.filter(|_| html::is_page(path)) => {
                 // A page plays, unless it is an exercise in the debugger.

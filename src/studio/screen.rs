@@ -147,7 +147,7 @@ impl Screen {
     }
 
     /// Counts a frame as drawn. A window that cannot be seen calls only this.
-    pub(super) fn skip_frame(&mut self) {
+    pub(super) fn count_frame(&mut self) {
         let started = Instant::now();
         // Counting from when a frame was due keeps a late wake-up from slowing the rate.
         let due = self.drawn_at + self.interval;
@@ -187,7 +187,7 @@ impl Screen {
         surface: &Surface<'_>,
     ) -> egui::PlatformOutput {
         let (started, size) = (Instant::now(), surface.size);
-        self.skip_frame();
+        self.count_frame();
         workspace.refresh();
         let points = size.as_vec2() / surface.scale_factor;
         let largest = (points / SMALLEST_LAYOUT).min_element().max(1.0);

@@ -34,7 +34,7 @@ impl Workspace {
         };
         match document.adopt(Some(Arc::clone(&text))) {
             Ok(scene) => {
-                document.unreadable = None;
+                (document.unreadable, self.notice) = (None, None);
                 self.show_revised(scene, &before);
                 self.shot.refit();
                 self.refresh();

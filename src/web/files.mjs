@@ -4,8 +4,8 @@ import { element } from "./dom.mjs";
 
 /** @typedef {[path: string, file: File][]} Given */
 
-/** Each round fetches the files that those of the last one name. */
-const MAX_ROUNDS = 12;
+/** Each round fetches the files that those of the last one name. xacro names one include in a round. */
+const MAX_ROUNDS = 300;
 
 /** @param {(given: Promise<Given>, wereDropped: boolean) => void} open */
 export function listenForFiles(open) {
@@ -76,7 +76,7 @@ export async function fetchNamed(files) {
       throw new Error(`${name} is not on this page's own site, so it is not opened. Download it, and drop it on the page`);
     }
     const bytes = await fetchOwn(url);
-    if (!bytes) throw new Error(`${url.pathname} was not found on this site. Check the name after ?open=`);
+    if (!bytes) throw new Error(`${url.pathname} is no file on this site. Check the name after ?open=, and for a folder use a zip`);
     files.fetched(decodeURIComponent(url.pathname), bytes);
   }
   const tried = new Set();
@@ -98,7 +98,7 @@ async function fetchFirst(paths, tried) {
     tried.add(path);
     const bytes = await fetchOwn(new URL(`/${path.split("/").map(encodeURIComponent).join("/")}`, location.href));
     if (bytes) {
-      viewer.store_file(path, bytes, false);
+      viewer.store_file(path, bytes);
       return true;
     }
   }
@@ -108,21 +108,20 @@ async function fetchFirst(paths, tried) {
 /** @param {URL} url */
 async function fetchOwn(url) {
   // This mode also refuses a redirect to another site.
-  const response = await fetch(url, { mode: "same-origin" }).catch(() => null);
+  const response = await fetch(url, { mode: "same-origin", cache: "no-cache" }).catch(() => null);
   // Some hosts answer any name with a page.
   const isFile = response?.ok && !response.headers.get("content-type")?.startsWith("text/html");
   return isFile ? new Uint8Array(await response.arrayBuffer()) : null;
 }
 
-/** A stored file. @param {string} path */
-export function blobOf(path) {
-  const bytes = /** @type {Uint8Array<ArrayBuffer>} */ (viewer.read_file(path));
-  return new Blob([bytes], { type: "application/octet-stream" });
+/** @param {Uint8Array | undefined} bytes */
+export function blobOf(bytes) {
+  return new Blob([/** @type {Uint8Array<ArrayBuffer>} */ (bytes)], { type: "application/octet-stream" });
 }
 
-/** @param {string} path */
+/** Hands the studio's next download to the browser. @param {string} path */
 export function download(path) {
-  const href = URL.createObjectURL(blobOf(path));
+  const href = URL.createObjectURL(blobOf(viewer.take_download()));
   Object.assign(document.createElement("a"), { href, download: path.split("/").pop() }).click();
   // The browser may first ask where to save it.
   setTimeout(() => URL.revokeObjectURL(href), 600_000);

@@ -77,7 +77,11 @@ function listenToPointer({ send, drawNow }, sendModifiers) {
       drawNow();
     });
   }
-  canvas.addEventListener("pointermove", sender("move"));
+  canvas.addEventListener("pointermove", (event) => {
+    // While one button is held, the press or the release of another comes as a move.
+    const bit = event.pointerType === "mouse" ? [1, 4, 2][event.button] : undefined;
+    sender(bit === undefined ? "move" : event.buttons & bit ? "down" : "up")(event);
+  });
   canvas.addEventListener("pointerleave", (event) => event.pointerType === "touch" || sender("leave")(event));
   // The first would take the focus from `typing`.
   for (const type of ["mousedown", "contextmenu"]) canvas.addEventListener(type, (event) => event.preventDefault());

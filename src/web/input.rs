@@ -103,7 +103,7 @@ impl Input {
         input
     }
 
-    /// Returns whether the browser is to do nothing more about `event`.
+    /// Returns whether to prevent the default action of `event`.
     pub(super) fn take(&mut self, event: Event, tab: &mut Tab) -> bool {
         tab.wake();
         let zoom = tab.zoom_factor();

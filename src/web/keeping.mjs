@@ -29,8 +29,11 @@ export class Keeper {
   /** The names and the version of the files that are stored. */
   keptFiles = "";
 
-  /** Stores the files of an earlier visit for the studio, and returns its link, if there is one to go on with. */
-  async restore() {
+  /**
+   * Returns the link of an earlier visit, if there is one to go on with, and adds its files.
+   * @param {viewer.Files} files
+   */
+  async restore(files) {
     this.tab = sessionStorage.getItem(PREFIX) ?? randomName();
     sessionStorage.setItem(PREFIX, this.tab);
     const visits = earlierVisits();
@@ -46,8 +49,8 @@ export class Keeper {
     }
     if (!visit) return null;
     /** @type {[string, Blob][]} */
-    const files = (await inDatabase((store) => store.get(visit.key))) ?? [];
-    for (const [path, blob] of files) viewer.store_file(path, new Uint8Array(await blob.arrayBuffer()), true);
+    const kept = (await inDatabase((store) => store.get(visit.key))) ?? [];
+    for (const [path, blob] of kept) files.kept(path, new Uint8Array(await blob.arrayBuffer()));
     // The visit becomes this tab's. If its own is still open, that one moves to a new key.
     this.key = visit.key;
     localStorage.setItem(this.key, JSON.stringify({ ...visit, tab: this.tab }));
@@ -67,9 +70,18 @@ export class Keeper {
     const paths = page.files_to_keep();
     const version = JSON.stringify([page.file_changes(), paths]);
     if (version !== this.keptFiles) {
-      this.keptFiles = version;
-      const files = paths.map((path) => [path, blobOf(path)]);
+      const files = paths.map((path) => [path, blobOf(viewer.read_file(path))]);
       await inDatabase((store) => store.put(files, key));
+      this.keptFiles = version;
+    }
+  }
+
+  /** Makes `address` open as it says, unless this tab has edits there. @param {string} address */
+  forgetView(address) {
+    for (const visit of this.tab ? earlierVisits() : []) {
+      const isOwnView = visit.address === address && visit.tab === this.tab && !visit.isEdited;
+      // The visit stays, so that its files are removed in their turn.
+      if (isOwnView) localStorage.setItem(visit.key, JSON.stringify({ ...visit, address: "" }));
     }
   }
 }

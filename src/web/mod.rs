@@ -38,6 +38,11 @@ impl Files {
         self.0.fetched.push((path.into(), bytes));
     }
 
+    /// Adds a file of the user's that was kept over a reload.
+    pub fn kept(&mut self, path: &str, bytes: Vec<u8>) {
+        self.0.kept.push((path.into(), bytes));
+    }
+
     /// Adds the zip file that an exported page holds.
     pub fn scene(&mut self, bytes: Vec<u8>) {
         self.0.scene = bytes;
@@ -49,10 +54,10 @@ impl Files {
     }
 }
 
-/// Puts a file where a figure can find it, without opening it.
+/// Puts a file of the site where a figure can find it, without opening it.
 #[wasm_bindgen]
-pub fn store_file(path: &str, bytes: &[u8], is_private: bool) {
-    page_disk().insert(Path::new(path), bytes, is_private);
+pub fn store_file(path: &str, bytes: &[u8]) {
+    page_disk().insert(Path::new(path), bytes, false);
 }
 
 #[wasm_bindgen]
@@ -60,9 +65,16 @@ pub fn read_file(path: &str) -> Result<Vec<u8>, JsError> {
     Ok(Store::Disk.bytes(Path::new(path))?)
 }
 
+/// The bytes of the first of a frame's downloads that has not been taken.
+#[wasm_bindgen]
+pub fn take_download() -> Option<Vec<u8>> {
+    let mut disk = page_disk();
+    (!disk.downloads.is_empty()).then(|| disk.downloads.remove(0).1)
+}
+
 /// What the page must do after a frame.
 #[derive(Serialize)]
-struct Output {
+struct FrameResult {
     title: String,
     status: String,
     /// The CSS name of the pointer's shape.
@@ -85,12 +97,18 @@ pub struct Page {
 
 #[wasm_bindgen]
 impl Page {
-    /// `viewer` is the page's own source, without a scene.
+    /// `viewer` is the page's own source, without a scene. `address` and `earlier` are links.
     #[wasm_bindgen(constructor)]
-    pub fn new(viewer: &str, files: Files, link: &str, is_mac: bool) -> Self {
+    pub fn new(
+        viewer: &str,
+        files: Files,
+        address: &str,
+        earlier: Option<String>,
+        is_mac: bool,
+    ) -> Self {
         page_disk().viewer = viewer.into();
         Self {
-            tab: Tab::new(files.0, link),
+            tab: Tab::new(files.0, address, earlier.as_deref()),
             input: Input::new(is_mac),
         }
     }
@@ -100,12 +118,12 @@ impl Page {
         Ok(self.tab.draw_with(context.map(Gpu::on_canvas))?)
     }
 
-    /// Takes an [`input::Event`], and returns whether the browser is to do nothing more about it.
-    pub fn take(&mut self, event: &str) -> Result<bool, JsError> {
+    /// Takes an [`input::Event`], and returns whether to prevent its default action.
+    pub fn take_event(&mut self, event: &str) -> Result<bool, JsError> {
         Ok(self.input.take(serde_json::from_str(event)?, &mut self.tab))
     }
 
-    /// Draws a frame of this many physical pixels, and returns an [`Output`].
+    /// Draws a frame of this many physical pixels, and returns a [`FrameResult`].
     pub fn draw(&mut self, width: u32, height: u32, scale_factor: f32) -> Result<String, JsError> {
         let (size, zoom) = (
             UVec2::new(width, height).max(UVec2::ONE),
@@ -123,8 +141,8 @@ impl Page {
                 egui::OutputCommand::CopyText(text) => Some(text),
                 _ => None,
             });
-        let downloads = std::mem::take(&mut page_disk().downloads);
-        Ok(serde_json::to_string(&Output {
+        let downloads = Vec::from_iter(page_disk().downloads.iter().map(|(path, _)| path.clone()));
+        Ok(serde_json::to_string(&FrameResult {
             title: self.tab.title(),
             status: self.tab.status(),
             cursor: cursor_name(panels.cursor_icon),
@@ -159,8 +177,8 @@ impl Page {
         self.tab.link_to_return_to()
     }
 
-    pub fn files_to_keep(&self) -> Vec<String> {
-        names(&self.tab.files_to_keep())
+    pub fn files_to_keep(&self) -> Result<Vec<String>, JsError> {
+        Ok(names(&self.tab.files_to_keep().map_err(JsError::new)?))
     }
 
     /// It grows whenever a file is stored or replaced.

@@ -6,8 +6,8 @@ import { followCaret, listenForInput } from "./input.mjs";
 import { Keeper } from "./keeping.mjs";
 
 /**
- * The `Output` of `mod.rs`.
- * @typedef {object} Output
+ * The `FrameResult` of `mod.rs`.
+ * @typedef {object} FrameResult
  * @property {string} title
  * @property {string} status
  * @property {string} cursor
@@ -58,7 +58,10 @@ class EventLoop {
     canvas.addEventListener("webglcontextrestored", () => this.useContext());
     addEventListener("pagehide", () => this.keep());
     document.addEventListener("visibilitychange", () => this.keep());
-    addEventListener("hashchange", () => location.reload());
+    addEventListener("hashchange", () => {
+      this.keeper.forgetView(location.href);
+      location.reload();
+    });
     this.useContext();
     // In a frame of another page, that would take the keys from its reader.
     if (window === top) canvas.focus();
@@ -84,7 +87,7 @@ class EventLoop {
   /** @param {object} event */
   send(event) {
     this.changed();
-    return this.guarded(() => this.page.take(JSON.stringify(event))) ?? false;
+    return this.guarded(() => this.page.take_event(JSON.stringify(event))) ?? false;
   }
 
   /** @param {Promise<import("./files.mjs").Given>} given @param {boolean} wereDropped */
@@ -135,7 +138,7 @@ class EventLoop {
     return json ? this.follow(JSON.parse(json)) : null;
   }
 
-  /** @param {Output} output */
+  /** @param {FrameResult} result */
   follow({ title, status, cursor, caret, copied, request, downloads, delay }) {
     const statusLine = element("status", HTMLElement);
     if (document.title !== title) document.title = title;
@@ -155,13 +158,14 @@ class EventLoop {
     const link = this.guarded(() => this.page.link_to_share());
     this.changed();
     if (link === undefined) return;
-    history.replaceState(null, "", `#${link}`);
-    this.keeper.address = location.href;
+    // The tab keeps its own address, under which its edits are found again.
+    const { href, protocol } = new URL(`#${link}`, location.href);
     try {
-      await navigator.clipboard.writeText(location.href);
-      this.tell("The link is copied.", false);
+      await navigator.clipboard.writeText(href);
+      const limit = protocol === "file:" ? " It works only on this computer: export a page to send." : "";
+      this.tell(`The link is copied.${limit}`, false);
     } catch {
-      this.tell("Copy the link from the address bar.", false);
+      prompt("Copy this link:", href);
     }
   }
 }
@@ -178,8 +182,9 @@ async function start() {
   files.scene(bytesIn("scene"));
   await fetchNamed(files);
   // Without storage, as in some frames and private windows, the page still works.
-  const link = (await keeper.restore().catch(() => null)) ?? location.hash;
-  new EventLoop(new viewer.Page(source, files, link, /Mac|iPhone|iPad/.test(navigator.userAgent)), gl, keeper).run();
+  const earlier = await keeper.restore(files).catch(() => null);
+  const isMac = /Mac|iPhone|iPad/.test(navigator.userAgent);
+  new EventLoop(new viewer.Page(source, files, location.hash, earlier, isMac), gl, keeper).run();
 }
 
 start().catch((error) => showMessage(`manikin cannot start: ${reason(error)}.`));

@@ -50,6 +50,20 @@ test("a page has a rig as it is written, with its meshes, and names no folder ab
   }
 });
 
+test("a page has the meshes that only --package finds", async (t) => {
+  write({ "apart/crane.urdf": CRANE["crane/urdf/crane.urdf"].replace("crane_description", "far"), "apart/rig.toml": "use.crane.file = 'crane.urdf'" });
+  manikin("export", "apart/rig.toml", "--package", "far=crane", "-o", "apart.html");
+  assert.ok(magenta(await picture(await openFromDisk(t, "apart.html"))) > 2000);
+});
+
+test("a page that is exported again shows its new figure after a reload", async (t) => {
+  manikin("export", "demo:arm", "-o", "weekly.html");
+  const page = await openFromDisk(t, "weekly.html", "#frame=0");
+  manikin("export", "demo:cube", "-o", "weekly.html");
+  await page.reload();
+  await titled(page, /^cube.toml/);
+});
+
 test("markup in a name is only a name", async (t) => {
   const name = "</script><img src=x onerror=alert(1)>";
   write({ "<img src=x onerror=alert(2)>.toml": LID.replace("part.lid", `part.'${name}'`) });

@@ -51,6 +51,16 @@ test("every other format that is picked shows as the command draws it", async (t
   }
 });
 
+test("a robot finds its mesh among loose files, also if it comes later", async (t) => {
+  const page = await open(t, "#frame=0");
+  await drop(page, "crane/urdf/crane.urdf");
+  await titled(page, /^crane.urdf/);
+  assert.equal(magenta(await picture(page)), 0);
+  await drop(page, "crane/meshes/jib part.stl");
+  await says(page, /now has these files/);
+  assert.ok(magenta(await picture(page)) > 2000);
+});
+
 test("FBX and a broken zip are refused with their cures, and the figure stays", async (t) => {
   const page = await open(t, "#frame=0");
   await drop(page, "arm.fbx");
@@ -95,14 +105,21 @@ test("a saved rig and an exported glb reopen", async (t) => {
   }
 });
 
-test("keys on a dropped robot are saved in a rig that the command reads", async (t) => {
+test("keys on a dropped robot are saved in a rig that reopens beside its folder", async (t) => {
   const page = await open(t, "#frame=0");
   await drop(page, "crane");
   await titled(page, /^crane.urdf/);
   await press(page, "Home Alt+ArrowDown Alt+ArrowDown Shift+ArrowUp k");
-  const rig = String(await download(page, "Control+s", "keyed.toml"));
-  assert.match(rig, /file = "crane\/urdf\/crane.urdf"/);
-  assert.match(manikin("info", "keyed.toml"), /slew/);
+  await press(page, "Control+s");
+  await picture(page);
+  const [rig] = await Promise.all([page.waitForEvent("download"), press(page, "Enter")]);
+  await rig.saveAs(scratchPath(rig.suggestedFilename()));
+  assert.match(manikin("info", "crane.toml"), /slew/);
+
+  const other = await open(t, "#frame=0");
+  await drop(other, "crane", "crane.toml");
+  await titled(other, /^crane.toml/);
+  await assertShows(t, other, "crane.toml");
 });
 
 test("a PNG and a GIF are downloads, and an MP4 is refused", async (t) => {

@@ -5,7 +5,7 @@ import { test } from "node:test";
 import { CRANE, LID, SITE, VIEW, assertShows, copyLink, difference, drop, magenta, open } from "./support.mjs";
 import { picture, press, says, titled, typeRig, write } from "./support.mjs";
 
-write({ "lid.toml": LID, ...CRANE });
+write({ "lid.toml": LID, "blank.html": '<link rel="icon" href="data:,">', ...CRANE });
 
 test("a typed rig appears, and a broken one shows its error at its line", async (t) => {
   const page = await open(t, "#demo=cube&frame=0");
@@ -61,6 +61,43 @@ test("a link cannot carry dropped files, and says what can", async (t) => {
   await titled(page, /^crane.urdf/);
   await press(page, "Shift+L");
   await says(page, /a link cannot carry crane\/urdf\/crane.urdf; export a page/);
+});
+
+test("a saved edit of the site's own rig survives a reload", async (t) => {
+  write({ "grey.toml": LID.replace("[1, 0, 1]", "[0.5, 0.5, 0.5]") });
+  const page = await open(t, "?open=grey.toml#frame=0");
+  await typeRig(page, LID);
+  await Promise.all([page.waitForEvent("download"), press(page, "Control+s")]);
+  // Files are kept a moment after the last input.
+  await page.waitForTimeout(2000);
+  await page.reload();
+  await titled(page, /^grey.toml/);
+  assert.ok(magenta(await picture(page)) > 5000);
+});
+
+test("edits say when the site's rig has changed under them", async (t) => {
+  write({ "weekly.toml": "part.a.shape = 'box'" });
+  const page = await open(t, "?open=weekly.toml#frame=0");
+  await typeRig(page, "part.a.shape = 'cone'");
+  await page.reload();
+  await says(page, /Your edits to weekly.toml are back/);
+  write({ "weekly.toml": LID });
+  await page.reload();
+  await says(page, /weekly.toml has changed since/);
+  await press(page, "Control+z");
+  assert.ok(magenta(await picture(page)) > 5000);
+});
+
+test("edits whose files are gone come back in the pane", async (t) => {
+  const page = await open(t, "#frame=0");
+  await drop(page, "lid.toml");
+  await titled(page, /^lid.toml/);
+  await typeRig(page, `${LID}# Mine.`);
+  await page.goto(`${SITE}blank.html`);
+  await page.evaluate(() => new Promise((resolve) => (indexedDB.deleteDatabase("manikin").onsuccess = resolve)));
+  await page.goto(`${SITE}#frame=0`);
+  await says(page, /edits are back, but lid.toml is gone/);
+  assert.ok(magenta(await picture(page)) > 5000);
 });
 
 test("edits survive a reload and a closed tab, even with an error in them", async (t) => {

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use crate::figure::Figure;
 use crate::file::archive::Entry;
 use crate::file::{self, MemoryFiles, Source, Store, normalized};
-use crate::format::{Loader, demo_name, rig};
+use crate::format::{LoadOptions, Loader, demo_name, rig};
 use crate::shape::Form;
 
 /// The rig and then its files, or `None` if a page would not read them as they are read from `store`.
@@ -59,7 +59,7 @@ pub(super) fn mesh_files(figure: &Figure) -> impl Iterator<Item = &Path> {
 }
 
 fn loader_on(store: Store) -> Loader {
-    let mut loader = Loader::default();
+    let mut loader = Loader::new(LoadOptions::with_physics());
     loader.store = store;
     loader
 }

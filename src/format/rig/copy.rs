@@ -43,7 +43,7 @@ pub(crate) fn relocated(rig_text: &str, rig: &Path, copy: &Path) -> Result<Strin
     }
     names.0.retain(|(_, name)| {
         let path = Path::new(name);
-        path.is_relative() && demo_name(path).is_none() && !name.contains("://")
+        !path.has_root() && demo_name(path).is_none() && !name.contains("://")
     });
     names.0.sort_by_key(|(place, _)| place.start);
     let mut moved = rig_text.to_owned();

@@ -87,7 +87,14 @@ impl Locator {
             .into_iter()
             .flat_map(|(package, rest)| self.in_package(package, rest));
         let by_ending = endings(name).flat_map(|ending| self.under_ancestors(ending));
-        as_written.chain(in_package).chain(by_ending)
+        // A page is given a robot without the folders above it, or as loose files.
+        let in_a_page = (name.match_indices('/').filter(|_| cfg!(browser)))
+            .map(|(at, _)| name[at..].trim_start_matches('/'))
+            .flat_map(|ending| self.under_ancestors(ending));
+        as_written
+            .chain(in_package)
+            .chain(by_ending)
+            .chain(in_a_page)
     }
 
     fn under_ancestors(&self, name: &str) -> impl Iterator<Item = PathBuf> {
@@ -153,6 +160,7 @@ impl Locator {
     fn where_it_looked(&self, name: &str) -> String {
         let folder = self.ancestors[0].display();
         match split_package(name).or(split_installed(name)) {
+            _ if cfg!(browser) => "drop the folder that has it on the page".to_owned(),
             Some((package, rest)) => match self.given(package) {
                 Some(given) => format!(
                     "looked for {}, as --package says",

@@ -14,6 +14,8 @@ pub(crate) struct Arrivals {
     pub(crate) given: Vec<Entry>,
     /// The files that `?open=` names, by their paths on the site.
     pub(crate) fetched: Vec<Entry>,
+    /// The user's files from before a reload. They replace any others, since they may be saved edits of those.
+    pub(crate) kept: Vec<Entry>,
     /// The scene of an exported page, or else empty.
     pub(crate) scene: Vec<u8>,
 }
@@ -55,6 +57,9 @@ impl Arrivals {
             }
             page_disk().insert(&path, &bytes, true);
         }
+        for (path, bytes) in self.kept {
+            page_disk().insert(&path, &bytes, true);
+        }
         Ok((opened, link))
     }
 }
@@ -82,6 +87,6 @@ pub(crate) fn files_to_fetch(fetched: &[Entry]) -> Vec<PathBuf> {
     let files = Vec::from_iter(plain.filter_map(|(path, bytes)| store(path, bytes, false).ok()));
     page_disk().missed = Some(Vec::new());
     // If this fails, opening the files reports it.
-    let _ = format::load(&files, &LoadOptions::default());
+    let _ = format::load(&files, &LoadOptions::with_physics());
     page_disk().missed.take().unwrap_or_default()
 }

@@ -1,8 +1,10 @@
 //! The studio in a browser's tab. The page runs the event loop, and calls this.
 
-mod address;
 mod arrivals;
+mod opening;
+mod sharing;
 
+use std::path::PathBuf;
 use std::rc::Rc;
 use std::time::Duration;
 
@@ -12,12 +14,12 @@ use web_time::Instant;
 pub(crate) use arrivals::{Arrivals, files_to_fetch};
 
 use super::Studio;
+use super::document::Document;
 pub(crate) use super::prompt::BrowserRequest;
 use super::screen::{Screen, Surface};
 use super::session::Session;
 pub(crate) use super::session::{KeyPress, KeyUse};
 use super::workspace::{Notice, Workspace};
-use crate::figure::Figure;
 use crate::format::without_supporting_files;
 use crate::render::{Gpu, RenderError};
 use crate::scene::Scene;
@@ -32,16 +34,18 @@ pub(crate) struct Tab {
 }
 
 impl Tab {
-    /// Opens what `link` names, or else what has `arrived` with the page, or else the robot.
-    pub(crate) fn new(arrived: Arrivals, link: &str) -> Self {
-        let nothing = Figure::builder().build().expect("no node can be at fault");
-        let workspace = Workspace::new(Studio::new(Scene::new(nothing)))
-            .expect("the default view names nothing");
+    /// Goes on with an `earlier` visit, or else opens what the link of the `address` names, or else what has
+    /// `arrived` with the page, or else the robot.
+    pub(crate) fn new(arrived: Arrivals, address: &str, earlier: Option<&str>) -> Self {
+        let workspace =
+            Workspace::new(Studio::new(Scene::empty())).expect("the default view names nothing");
         let mut tab = Self {
             session: Session::new(workspace),
             placeholder: None,
         };
-        tab.open_address(arrived, link);
+        if let Err(error) = tab.open_address(arrived, address, earlier) {
+            tab.tell(error.to_string(), true);
+        }
         tab
     }
 
@@ -146,6 +150,9 @@ impl Tab {
         let may_be_motion = were_dropped && !self.shows_placeholder();
         match arrived.store() {
             Ok(files) if files.is_empty() => self.tell("That holds no file.".to_owned(), true),
+            Ok(files) if self.completes_figure(&files) => {
+                self.tell("The figure now has these files.".to_owned(), false)
+            }
             Ok(files) if may_be_motion => self.session.workspace.drop_files(files),
             Ok(files) => self
                 .session
@@ -153,6 +160,27 @@ impl Tab {
                 .request_files(without_supporting_files(files)),
             Err(error) => self.tell(error.to_string(), true),
         }
+    }
+
+    /// Whether the open figure lacked `files`, such as its meshes, and has now found them.
+    fn completes_figure(&mut self, files: &[PathBuf]) -> bool {
+        let workspace = &mut self.session.workspace;
+        let warnings = |workspace: &Workspace| {
+            let document = workspace.document.as_ref();
+            let is_another = |own: &&Document| {
+                files
+                    .iter()
+                    .all(|file| own.files.iter().all(|open| !open.starts_with(file)))
+            };
+            document
+                .filter(is_another)
+                .map_or(0, |own| own.warnings().len())
+        };
+        let before = warnings(workspace);
+        if before > 0 {
+            workspace.reload(true);
+        }
+        warnings(workspace) < before
     }
 
     fn shows_placeholder(&self) -> bool {

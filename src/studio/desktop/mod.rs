@@ -127,7 +127,7 @@ impl App {
             let output = screen.draw(workspace, input.take_egui_input(window), &surface);
             input.handle_platform_output(window, output);
         } else {
-            screen.skip_frame();
+            screen.count_frame();
         }
         let title = screen.title(workspace);
         if title != self.title {

@@ -151,7 +151,7 @@ impl Workspace {
 
     fn alter_as(&mut self, words: &str) -> Option<()> {
         let debugger = self.open_debugger();
-        debugger.alterations = Alterations::from_words(words.split(','), debugger.lines.len())?;
+        debugger.alterations = Alterations::from_words(words.split(','), &debugger.lines)?;
         Some(())
     }
 

@@ -57,7 +57,7 @@ impl CallList {
     }
 }
 
-fn buttons(ui: &mut Ui, workspace: &mut Workspace) {
+pub(super) fn buttons(ui: &mut Ui, workspace: &mut Workspace) {
     ui.horizontal(|ui| {
         for (text, action) in [
             ("⏪", Action::StepDraw(-1)),

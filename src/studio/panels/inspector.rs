@@ -18,6 +18,12 @@ const HINTS: &[&str] = &[
     "Drop files, a folder or a zip here. They are not uploaded.",
 ];
 
+const TOUCH_HINTS: &[&str] = &[
+    "One finger orbits. Two zoom and pan.",
+    "Tap a limb to see its joint and its matrices.",
+    "While paused, drag a hand or a foot.",
+];
+
 pub(super) fn show(ui: &mut Ui, workspace: &mut Workspace, sliders: &mut SliderList) {
     ui.add_space(6.0);
     ui.horizontal(|ui| {
@@ -36,7 +42,9 @@ pub(super) fn show(ui: &mut Ui, workspace: &mut Workspace, sliders: &mut SliderL
         _ if workspace.shown.sliders => sliders.show(ui, workspace),
         Some(node) => selection(ui, workspace, node),
         None => {
-            HINTS.iter().for_each(|&hint| _ = ui.weak(hint));
+            let has_touch = ui.input(|input| input.has_touch_screen());
+            let hints = if has_touch { TOUCH_HINTS } else { HINTS };
+            hints.iter().for_each(|&hint| _ = ui.weak(hint));
             if is_posed_by_sliders(workspace.scene().figure()) {
                 ui.separator();
                 sliders.show(ui, workspace);

@@ -52,7 +52,7 @@ pub(super) struct Panels {
     sliders: sliders::SliderList,
     text: text::TextPane,
     /// The panel that the layout for phones has open.
-    tab: Option<phone::Tab>,
+    tab: Option<phone::Sheet>,
     dialogs: dialogs::Dialogs,
 }
 
@@ -93,14 +93,17 @@ impl Panels {
             panel.size_range(90.0..=0.6 * height)
         };
         let panel = match workspace.shown.curve {
+            _ if is_low(ui) => Panel::bottom("ruler"),
             _ if workspace.debugger.is_some() => Panel::bottom("product").exact_size(152.0),
             true => lanes("curve", 0.42 * height),
             false => lanes("keys", (0.3 * height).min(166.0)),
         };
         panel.show(ui, |ui| {
-            self.timeline
-                .show(ui, workspace, workspace.debugger.is_none());
-            stack::product(ui, workspace);
+            let has_lanes = workspace.debugger.is_none() && !is_low(ui);
+            self.timeline.show(ui, workspace, has_lanes);
+            if !is_low(ui) {
+                stack::product(ui, workspace);
+            }
         });
     }
 
@@ -204,6 +207,11 @@ impl Panels {
             self.calls.show(ui, workspace)
         }
     }
+}
+
+/// Whether the window is too low for more than a ruler below the view, as on a phone that is held sideways.
+fn is_low(ui: &Ui) -> bool {
+    ui.ctx().content_rect().height() < 400.0
 }
 
 pub(super) fn set_style(context: &egui::Context) {

@@ -2,7 +2,7 @@
 
 use egui::{Panel, Ui, vec2};
 
-use super::{Panels, inspector, stack};
+use super::{Panels, calls, inspector, stack};
 use crate::studio::action::Switch;
 use crate::studio::workspace::Workspace;
 
@@ -18,7 +18,7 @@ pub(super) fn enlarge_buttons(ui: &mut Ui) {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Tab {
+pub(super) enum Sheet {
     Files,
     Tree,
     Joint,
@@ -28,14 +28,14 @@ pub(super) enum Tab {
     Text,
 }
 
-const TABS: [(Tab, &str); 7] = [
-    (Tab::Files, "Files"),
-    (Tab::Tree, "Tree"),
-    (Tab::Joint, "Joint"),
-    (Tab::Keys, "Keys"),
-    (Tab::Calls, "Calls"),
-    (Tab::Stack, "Stack"),
-    (Tab::Text, "Rig text"),
+const TABS: [(Sheet, &str); 7] = [
+    (Sheet::Files, "Files"),
+    (Sheet::Tree, "Tree"),
+    (Sheet::Joint, "Joint"),
+    (Sheet::Keys, "Keys"),
+    (Sheet::Calls, "Calls"),
+    (Sheet::Stack, "Stack"),
+    (Sheet::Text, "Rig text"),
 ];
 
 impl Panels {
@@ -43,20 +43,20 @@ impl Panels {
         let height = ui.available_height();
         Panel::bottom("tabs").show(ui, |ui| self.tabs(ui, workspace));
         let tab = self.open_tab(workspace);
-        if let Some(tab) = tab.filter(|&tab| tab != Tab::Keys) {
+        if let Some(tab) = tab.filter(|&tab| tab != Sheet::Keys) {
             let sheet = Panel::bottom("sheet")
                 .exact_size(0.42 * height)
                 .resizable(false);
             sheet.show(ui, |ui| self.sheet(ui, workspace, tab));
         }
-        let has_lanes = tab == Some(Tab::Keys);
+        let has_lanes = tab == Some(Sheet::Keys);
         let timeline = if has_lanes {
             Panel::bottom("phone keys").exact_size(0.42 * height)
         } else {
             Panel::bottom("phone ruler")
         };
         // The on-screen keyboard leaves little room.
-        if tab != Some(Tab::Text) || height > 560.0 {
+        if tab != Some(Sheet::Text) || height > 560.0 {
             timeline.resizable(false).show(ui, |ui| {
                 enlarge_buttons(ui);
                 self.timeline.show(ui, workspace, has_lanes)
@@ -65,11 +65,11 @@ impl Panels {
     }
 
     /// A key or a link may have opened the text or the debugger.
-    fn open_tab(&self, workspace: &Workspace) -> Option<Tab> {
+    fn open_tab(&self, workspace: &Workspace) -> Option<Sheet> {
         match (workspace.shown.text, &workspace.debugger) {
-            (true, _) => Some(Tab::Text),
-            (_, Some(_)) if self.shows_stack => Some(Tab::Stack),
-            (_, Some(_)) => Some(Tab::Calls),
+            (true, _) => Some(Sheet::Text),
+            (_, Some(_)) if self.shows_stack => Some(Sheet::Stack),
+            (_, Some(_)) => Some(Sheet::Calls),
             _ => self.tab,
         }
     }
@@ -81,7 +81,7 @@ impl Panels {
         ui.horizontal(|ui| {
             for (tab, name) in TABS
                 .into_iter()
-                .filter(|&(tab, _)| has_files || tab != Tab::Files)
+                .filter(|&(tab, _)| has_files || tab != Sheet::Files)
             {
                 if ui.selectable_label(open == Some(tab), name).clicked() {
                     self.choose((open != Some(tab)).then_some(tab), workspace);
@@ -90,29 +90,30 @@ impl Panels {
         });
     }
 
-    fn choose(&mut self, tab: Option<Tab>, workspace: &mut Workspace) {
-        let is_debugger = matches!(tab, Some(Tab::Calls | Tab::Stack));
+    fn choose(&mut self, tab: Option<Sheet>, workspace: &mut Workspace) {
+        let is_debugger = matches!(tab, Some(Sheet::Calls | Sheet::Stack));
         if is_debugger != workspace.is_on(Switch::Debugger) {
             workspace.toggle(Switch::Debugger);
             workspace.refresh();
         }
         (workspace.shown.text, self.shows_stack) =
-            (tab == Some(Tab::Text), tab == Some(Tab::Stack));
+            (tab == Some(Sheet::Text), tab == Some(Sheet::Stack));
         self.tab = tab.filter(|_| !is_debugger && !workspace.shown.text);
     }
 
-    fn sheet(&mut self, ui: &mut Ui, workspace: &mut Workspace, tab: Tab) {
+    fn sheet(&mut self, ui: &mut Ui, workspace: &mut Workspace, tab: Sheet) {
         match tab {
-            Tab::Files => self.files.show(ui, workspace),
-            Tab::Tree => self.tree.show(ui, workspace),
-            Tab::Joint => inspector::show(ui, workspace, &mut self.sliders),
-            Tab::Calls => self.calls.show(ui, workspace),
-            Tab::Stack => {
+            Sheet::Files => self.files.show(ui, workspace),
+            Sheet::Tree => self.tree.show(ui, workspace),
+            Sheet::Joint => inspector::show(ui, workspace, &mut self.sliders),
+            Sheet::Calls => self.calls.show(ui, workspace),
+            Sheet::Stack => {
+                calls::buttons(ui, workspace);
                 stack::product(ui, workspace);
                 stack::levels(ui, workspace);
             }
-            Tab::Text => self.text.show(ui, workspace),
-            Tab::Keys => {}
+            Sheet::Text => self.text.show(ui, workspace),
+            Sheet::Keys => {}
         }
     }
 }

@@ -81,6 +81,8 @@ pub(super) fn product(ui: &mut Ui, workspace: &mut Workspace) {
         Call::Transform(Transform::Multiply(_)) => line.call.name().to_owned(),
         call => format!("{call:.2}"),
     };
+    // The usual scroll bar is hidden until it is pointed at, so a narrow window would seem to cut the product off.
+    ui.spacing_mut().scroll = egui::style::ScrollStyle::thin();
     ScrollArea::horizontal().id_salt("product").show(ui, |ui| {
         ui.horizontal_top(|ui| {
             ui.spacing_mut().item_spacing.x = 4.0;

@@ -146,7 +146,7 @@ fn list(ui: &mut Ui, problems: &[Problem]) -> Option<usize> {
     ScrollArea::vertical().auto_shrink(false).min_scrolled_height(0.0).show(ui, |ui| {
         ui.add_space(3.0);
         if problems.is_empty() {
-            ui.weak("The figure follows as you type. Escape leaves the text, so that the keys work on the figure again.");
+            ui.weak("The figure follows as you type. Escape, or a click on the view, leaves the text.");
         }
         for Problem { line, message, ink } in problems {
             let label = egui::Label::new(RichText::new(message).color(*ink));

@@ -69,7 +69,7 @@ fn what_does_not_fit_is_named_and_the_rest_applies() {
         "call=99999",
         "alter=1:2",
         "alter=99999",
-        "alter=1:0:NaN",
+        "alter=1:1:45",
         "set=nose.rx:1",
         "orbit=1,2",
         "view=inf,0",
@@ -92,4 +92,20 @@ fn a_rig_that_is_cut_short_anywhere_is_refused() {
     let whole = packed(LEG);
     assert_eq!(unpacked(&whole).as_deref(), Some(LEG));
     assert!((0..whole.len()).all(|length| unpacked(&whole[..length]).is_none()));
+}
+
+#[test]
+fn every_switch_that_the_manual_lists_has_that_name() {
+    let manual = include_str!("../../../docs/web.md");
+    let row = manual
+        .lines()
+        .find(|line| line.starts_with("| `show`"))
+        .unwrap();
+    let mut names = Vec::from_iter(row.split('`').skip(3).step_by(2));
+    let link = followed("demo:arm", &format!("show={}", names.join(","))).view_link(false);
+    let (_, shown) = link.0.iter().find(|(key, _)| key == "show").unwrap();
+    let mut shown = Vec::from_iter(shown.split(','));
+    names.sort();
+    shown.sort();
+    assert_eq!(shown, names);
 }

@@ -38,7 +38,7 @@ fn the_figure_follows_the_text_and_keeps_its_frame_and_selection() {
 }
 
 #[test]
-fn one_stay_in_the_pane_is_one_undo_step() {
+fn all_that_is_typed_before_leaving_the_pane_is_one_undo_step() {
     let workspace = &mut Fixture::new("leg.toml", LEG).workspace;
     for typed in 1..=SHIN.len() {
         workspace.type_text(&(LEG.to_owned() + &SHIN[..typed]));
