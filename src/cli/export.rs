@@ -86,7 +86,10 @@ pub enum Method {
 
 /// Every extension that is written.
 pub fn extensions() -> Vec<&'static str> {
-    [EXTENSIONS, &["urdf"]].concat()
+    // A build without the viewer knows html too, to say how to get it.
+    let mut extensions = [EXTENSIONS, &["html", "urdf"]].concat();
+    extensions.dedup();
+    extensions
 }
 
 pub fn run(arguments: &Arguments) -> Result<(), Failure> {

@@ -17,7 +17,8 @@ use super::{FORMATS, Writer, diagram, html, rig};
 use crate::file::{self, Diagnostic, Progress, Store, WriteError, number, write_atomically};
 use crate::scene::{Frames, Sampler, Scene};
 
-/// The extensions that [`save`] knows, in any letter case.
+/// The extensions that [`save`] knows, in any letter case. `html` is among them only if this build has the
+/// viewer for it, so that each of them can be written.
 pub const EXTENSIONS: &[&str] = {
     // Iterators cannot run in a constant.
     const FOUND: ([&str; FORMATS.len()], usize) = {
@@ -31,7 +32,8 @@ pub const EXTENSIONS: &[&str] = {
         }
         (extensions, count)
     };
-    FOUND.0.split_at(FOUND.1).0
+    // HTML is the last row of the table.
+    FOUND.0.split_at(FOUND.1 - !html::HAS_VIEWER as usize).0
 };
 
 /// Whether the format with this extension, in lower case, takes a [`scale`](ExportOptions::scale).

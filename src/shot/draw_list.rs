@@ -21,6 +21,8 @@ pub struct DrawList {
     pub(crate) floor: Option<FloorQuad>,
     pub(crate) strokes: Vec<Stroke>,
     pub(crate) labels: Vec<Label>,
+    /// As the shot's.
+    pub(crate) pixel_density: f32,
 }
 
 impl DrawList {

@@ -66,6 +66,8 @@ pub struct Shot {
     pub(crate) orbit: Orbit,
     /// A factor for the size of labels.
     pub(crate) text_scale: f32,
+    /// How many pixels make one logical pixel of the screen that shows it.
+    pub(crate) pixel_density: f32,
 }
 
 /// How far the user or a turntable has orbited, panned and zoomed the view's camera.
@@ -114,6 +116,7 @@ impl Shot {
             follows: false,
             orbit: Orbit::default(),
             text_scale: 1.0,
+            pixel_density: 1.0,
         };
         shot.fit(shot.survey.clone());
         Ok(shot)
@@ -248,6 +251,7 @@ impl Shot {
             .map(|corner| 1.1 * corner.distance(camera.target))
             .fold(to_floor, f32::max);
         DrawList {
+            pixel_density: self.pixel_density,
             origin: self.survey.origin,
             eye: camera.eye(world_to_upright, self.size, radius),
             items,

@@ -30,9 +30,10 @@ impl Pen {
 }
 
 impl DrawList {
-    /// Lines and text grow with the picture, so that a large one can be shown small.
+    /// Lines and text grow with the picture, so that a large one can be shown small. On a dense screen,
+    /// they stay legible in a small one.
     pub(crate) fn pen_scale(&self) -> f32 {
-        (self.eye.size.min_element() / 720.0).max(0.85)
+        (self.eye.size.min_element() / 720.0).max(0.85 * self.pixel_density)
     }
 
     pub(crate) fn label_height(&self) -> f32 {

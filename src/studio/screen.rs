@@ -192,6 +192,7 @@ impl Screen {
         let points = size.as_vec2() / surface.scale_factor;
         let largest = (points / SMALLEST_LAYOUT).min_element().max(1.0);
         workspace.shot.text_scale = workspace.shot.text_scale.min(largest);
+        workspace.shot.pixel_density = surface.scale_factor.max(1.0);
         self.egui.set_zoom_factor(workspace.shot.text_scale);
         let (mut view, before_panels) = (egui::Rect::ZERO, Instant::now());
         let is_current = self.painted_revision == workspace.revision;

@@ -100,8 +100,8 @@ function listenToKeys({ send, drawNow, catchUp }, sendModifiers) {
       if (event.isComposing) return;
       const { key, code, repeat } = event;
       const down = type === "keydown";
-      // Escape or Ctrl+S must not overtake the letters before it.
-      if (down && document.activeElement === typing && key.length > 1) catchUp();
+      // The first letter must find the text focused, and Escape or Ctrl+S must not overtake the last.
+      if (down && (document.activeElement === typing ? key.length > 1 : !repeat)) catchUp();
       sendModifiers(event);
       if (send({ type: "key", key, code, down, repeat }) && down) {
         event.preventDefault();

@@ -31,6 +31,10 @@ pub(super) static HTML: Format = Format {
     }),
 };
 
+/// What `src/web/build.rs` found, which may be nothing. A page has its own source in its place.
+const BUILT_VIEWER: &str = include_str!(concat!(env!("OUT_DIR"), "/viewer.html"));
+pub(super) const HAS_VIEWER: bool = cfg!(browser) || !BUILT_VIEWER.is_empty();
+
 /// The viewer's empty element for the scene.
 const SCENE_TAG: &str = "<script id=\"scene\" type=\"application/zip\">";
 /// The entry that says how the page opens, as the part of a link after `#` does.
@@ -131,7 +135,7 @@ fn viewer() -> Result<Arc<str>, WriteError> {
     #[cfg(browser)]
     let viewer = Arc::clone(&file::page_disk().viewer);
     #[cfg(not(browser))]
-    let viewer = Arc::<str>::from(include_str!(concat!(env!("OUT_DIR"), "/viewer.html")));
+    let viewer = Arc::<str>::from(BUILT_VIEWER);
     Some(viewer).filter(|viewer| viewer.contains(SCENE_TAG)).ok_or_else(|| {
         WriteError::refused(
             "this build of manikin has no viewer to put in a page",

@@ -45,6 +45,9 @@ impl TextPane {
             ui.label(refusal);
             return;
         }
+        if wants_focus {
+            ui.memory_mut(|memory| memory.request_focus(editor_id()));
+        }
         let problems = problems(workspace);
         let mut wanted_line = None;
         // The height is fixed, so that the text does not jump as errors come and go.
@@ -73,9 +76,6 @@ impl TextPane {
                     .min_size(ui.available_size())
                     .layouter(&mut layouter)
                     .show(ui);
-                if wants_focus {
-                    editor.response.request_focus();
-                }
                 mark_lines(
                     ui,
                     &editor.galley,

@@ -44,7 +44,17 @@ fn a_link_brings_back_the_same_picture() {
         let mut student = followed("demo:robot", &link);
         assert_eq!(student.notice, None, "{link}");
         assert_eq!(student.world, teacher.world, "{link}");
-        assert!(student.draw_list(size) == teacher.draw_list(size), "{link}");
+        // Draw lists compare their meshes by address, so they are compared without those.
+        let picture = |workspace: &mut Workspace| {
+            let list = workspace.draw_list(size);
+            let items = Vec::from_iter(
+                list.items
+                    .iter()
+                    .map(|item| (item.mesh_to_world, item.look)),
+            );
+            (list.eye, items, list.strokes, list.labels)
+        };
+        assert!(picture(&mut student) == picture(&mut teacher), "{link}");
     }
 }
 
