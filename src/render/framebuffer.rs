@@ -50,37 +50,32 @@ impl Renderbuffer {
 }
 
 impl Texture {
-    /// Gives the bound framebuffer its colours, in a texture that a shader can read.
-    pub(super) fn attached(gpu: &Rc<Gpu>, format: u32, size: UVec2) -> Result<Self, RenderError> {
+    /// Gives the bound framebuffer one more attachment, which a shader can read from `unit`.
+    pub(super) fn attached(
+        gpu: &Rc<Gpu>,
+        (attachment, format): (u32, u32),
+        size: UVec2,
+        unit: u32,
+    ) -> Result<Self, RenderError> {
         let (texture, gl, kind) = (Self::new(gpu)?, gpu.gl(), glow::TEXTURE_2D);
         let [width, height] = size.as_ivec2().to_array();
-        texture.bind(Self::PICTURE_UNIT);
+        let (layout, number) = if attachment == glow::DEPTH_ATTACHMENT {
+            (glow::DEPTH_COMPONENT, glow::FLOAT)
+        } else {
+            (glow::RGBA, glow::UNSIGNED_BYTE)
+        };
+        texture.bind(unit);
         texture.set_parameters([
             (glow::TEXTURE_MIN_FILTER, glow::LINEAR),
+            (glow::TEXTURE_MAG_FILTER, glow::LINEAR),
             (glow::TEXTURE_WRAP_S, glow::CLAMP_TO_EDGE),
             (glow::TEXTURE_WRAP_T, glow::CLAMP_TO_EDGE),
         ]);
         // SAFETY: the context is current and owns the texture, and no pixels are passed.
         unsafe {
-            let (bytes, none) = (glow::UNSIGNED_BYTE, PixelUnpackData::Slice(None));
-            gl.tex_image_2d(
-                kind,
-                0,
-                format as i32,
-                width,
-                height,
-                0,
-                glow::RGBA,
-                bytes,
-                none,
-            );
-            gl.framebuffer_texture_2d(
-                glow::FRAMEBUFFER,
-                glow::COLOR_ATTACHMENT0,
-                kind,
-                Some(texture.id),
-                0,
-            );
+            let (format, none) = (format as i32, PixelUnpackData::Slice(None));
+            gl.tex_image_2d(kind, 0, format, width, height, 0, layout, number, none);
+            gl.framebuffer_texture_2d(glow::FRAMEBUFFER, attachment, kind, Some(texture.id), 0);
         }
         Ok(texture)
     }

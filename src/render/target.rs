@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use glam::UVec2;
-use glow::{HasContext, PixelPackData, PixelUnpackData};
+use glow::{HasContext, PixelPackData};
 
 use super::multisample::Multisampled;
 use super::object::{Framebuffer, Renderbuffer, Texture};
@@ -39,7 +39,12 @@ impl Target {
 
         let picture = Framebuffer::new(gpu)?;
         picture.bind(glow::FRAMEBUFFER);
-        let colors = Texture::attached(gpu, format, size)?;
+        let colors = Texture::attached(
+            gpu,
+            (glow::COLOR_ATTACHMENT0, format),
+            size,
+            Texture::PICTURE_UNIT,
+        )?;
         let depths = (multisampled.is_none())
             .then(|| Renderbuffer::attached(gpu, Renderbuffer::DEPTH, size, 0))
             .transpose()?;
@@ -122,41 +127,16 @@ pub(super) struct ShadowMap {
 
 impl ShadowMap {
     pub(super) fn new(gpu: &Rc<Gpu>, side: u32) -> Result<Self, RenderError> {
-        let (framebuffer, depths, gl) = (Framebuffer::new(gpu)?, Texture::new(gpu)?, gpu.gl());
-        let settings = [
-            (glow::TEXTURE_MIN_FILTER, glow::LINEAR),
-            (glow::TEXTURE_MAG_FILTER, glow::LINEAR),
-            (glow::TEXTURE_WRAP_S, glow::CLAMP_TO_EDGE),
-            (glow::TEXTURE_WRAP_T, glow::CLAMP_TO_EDGE),
+        let (framebuffer, gl) = (Framebuffer::new(gpu)?, gpu.gl());
+        framebuffer.bind(glow::FRAMEBUFFER);
+        let attachment = (glow::DEPTH_ATTACHMENT, glow::DEPTH_COMPONENT32F);
+        let depths = Texture::attached(gpu, attachment, UVec2::splat(side), Texture::SHADOW_UNIT)?;
+        depths.set_parameters([
             (glow::TEXTURE_COMPARE_MODE, glow::COMPARE_REF_TO_TEXTURE),
             (glow::TEXTURE_COMPARE_FUNC, glow::LEQUAL),
-        ];
-        depths.bind(Texture::SHADOW_UNIT);
-        framebuffer.bind(glow::FRAMEBUFFER);
-        // SAFETY: the context is current and owns both objects, and no pixels are passed.
+        ]);
+        // SAFETY: the context is current, and these calls take only constants.
         unsafe {
-            let (format, side) = (glow::DEPTH_COMPONENT32F as i32, side as i32);
-            gl.tex_image_2d(
-                glow::TEXTURE_2D,
-                0,
-                format,
-                side,
-                side,
-                0,
-                glow::DEPTH_COMPONENT,
-                glow::FLOAT,
-                PixelUnpackData::Slice(None),
-            );
-            for (name, value) in settings {
-                gl.tex_parameter_i32(glow::TEXTURE_2D, name, value as i32);
-            }
-            gl.framebuffer_texture_2d(
-                glow::FRAMEBUFFER,
-                glow::DEPTH_ATTACHMENT,
-                glow::TEXTURE_2D,
-                Some(depths.id),
-                0,
-            );
             gl.draw_buffers(&[glow::NONE]);
             gl.read_buffer(glow::NONE);
         }
