@@ -94,10 +94,7 @@ const MENUS: [(&str, &[&[Action]]); 4] = [
 ];
 
 pub(super) fn show(ui: &mut Ui, workspace: &mut Workspace, warnings_are_open: &mut bool) {
-    let (is_phone, has_room) = (
-        phone::suits(ui.ctx().content_rect().size()),
-        ui.available_width() > ROOM_FOR_DEMOS,
-    );
+    let (is_phone, has_room) = (phone::suits(ui), ui.available_width() > ROOM_FOR_DEMOS);
     if is_phone {
         phone::enlarge_buttons(ui);
     }

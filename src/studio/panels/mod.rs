@@ -69,7 +69,7 @@ impl Panels {
             Panel::top("menu").show(ui, |ui| {
                 menu::show(ui, workspace, &mut self.dialogs.warnings)
             });
-            if phone::suits(ui.ctx().content_rect().size()) {
+            if phone::suits(ui) {
                 self.phone(ui, workspace);
             } else {
                 self.bottom(ui, workspace);

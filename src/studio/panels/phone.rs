@@ -6,8 +6,9 @@ use super::{Panels, calls, inspector, stack};
 use crate::studio::action::Switch;
 use crate::studio::workspace::Workspace;
 
-/// Whether `size` calls for this layout.
-pub(super) fn suits(size: egui::Vec2) -> bool {
+/// Whether the window's size calls for this layout.
+pub(super) fn suits(ui: &Ui) -> bool {
+    let size = ui.ctx().content_rect().size();
     size.x <= 560.0 && size.y >= 360.0
 }
 

@@ -13,7 +13,7 @@ pub(super) fn show(ui: &mut Ui, workspace: &mut Workspace) {
     } else {
         "▶"
     };
-    let is_phone = phone::suits(ui.ctx().content_rect().size());
+    let is_phone = phone::suits(ui);
     ui.spacing_mut().button_padding.x = 6.0;
     ui.spacing_mut().item_spacing.x = 5.0;
     for (text, action) in [
