@@ -6,7 +6,7 @@ mod slides;
 
 use std::ops::{Range, RangeInclusive};
 
-use glam::{Mat4, Vec3};
+use glam::Vec3;
 
 use super::{Fault, Finding, Inspection, median, rounded, runs};
 use crate::anatomy::{Body, feet};
@@ -54,18 +54,27 @@ pub(super) fn find(inspection: &Inspection<'_>, bodies: &[Body]) -> Vec<Finding>
     let origin = pose
         .local_origin()
         .reject_from_normalized(inspection.figure.up().vector());
-    let mut world = vec![Mat4::IDENTITY; inspection.figure.nodes().len()];
-    inspection.for_each_pose(|_, pose| {
-        pose.traverse_from(origin, to_upright, |node, matrix| {
-            world[node.id().index()] = matrix
-        });
-        for gait in &mut gaits {
-            for path in gait.feet.iter_mut().chain([&mut gait.hips]) {
-                path.positions
-                    .push(world[path.joint.index()].w_axis.truncate() / gait.size);
-            }
-        }
+    let mut paths: Vec<(&mut Trajectory, f32)> = Vec::new();
+    for Gait {
+        feet, hips, size, ..
+    } in &mut gaits
+    {
+        paths.extend(feet.iter_mut().chain([hips]).map(|path| (path, *size)));
+    }
+    let joints: Vec<usize> = paths.iter().map(|(path, _)| path.joint.index()).collect();
+    let frames = inspection.measure_poses(|pose, world| {
+        let far = pose.far_positions();
+        let position = |&joint: &usize| match &far {
+            Some(far) => (far[joint] - origin.as_dvec3()).as_vec3(),
+            None => world[joint].w_axis.truncate() - origin,
+        };
+        Vec::from_iter(joints.iter().map(position))
     });
+    for positions in frames {
+        for ((path, size), position) in paths.iter_mut().zip(positions) {
+            (path.positions).push(to_upright.transform_vector3(position) / *size);
+        }
+    }
     gaits.iter().flat_map(Gait::findings).collect()
 }
 

@@ -181,7 +181,7 @@ fn tracks(inspection: &Inspection<'_>, bodies: &[Body]) -> Vec<Track> {
 /// The jumps of each track. Only a few frames are kept at a time, however long the clip is.
 fn every_jump<'a>(inspection: &Inspection<'_>, tracks: &'a [Track]) -> Vec<Vec<Jump<'a>>> {
     let mut found: Vec<Vec<Jump<'_>>> = tracks.iter().map(|_| Vec::new()).collect();
-    let (mut samples, mut window) = (
+    let (mut previous, mut window) = (
         vec![Sample::default(); tracks.len()],
         VecDeque::<(u64, Vec<Vec3>)>::new(),
     );
@@ -194,13 +194,18 @@ fn every_jump<'a>(inspection: &Inspection<'_>, tracks: &'a [Track]) -> Vec<Vec<J
             }
         }
     };
-    inspection.for_each_pose(|frame, pose| {
+    let frames = inspection.measure_poses(|pose, _| {
         let local_matrices = pose.local_matrices();
-        let step = |(track, last): (&Track, &mut Sample)| {
-            let sample = track.sample(pose, &local_matrices);
-            track.step(std::mem::replace(last, sample), sample)
-        };
-        let steps = tracks.iter().zip(&mut samples).map(step).collect();
+        Vec::from_iter(
+            tracks
+                .iter()
+                .map(|track| track.sample(pose, &local_matrices)),
+        )
+    });
+    for (frame, samples) in (inspection.first..).zip(frames) {
+        let pairs = tracks.iter().zip(previous.iter().zip(&samples));
+        let steps = (pairs.map(|(track, (&before, &sample))| track.step(before, sample))).collect();
+        previous = samples;
         if frame > inspection.first {
             if window.len() > 2 * WINDOW_RADIUS {
                 window.pop_front();
@@ -210,7 +215,7 @@ fn every_jump<'a>(inspection: &Inspection<'_>, tracks: &'a [Track]) -> Vec<Vec<J
                 examine(&window, middle);
             }
         }
-    });
+    }
     (window.len().saturating_sub(WINDOW_RADIUS)..window.len()).for_each(|at| examine(&window, at));
     found
 }

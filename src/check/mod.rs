@@ -12,11 +12,13 @@ mod jumps;
 mod limits;
 mod speed;
 
+use std::convert::Infallible;
 use std::fmt;
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
-use glam::Vec3;
+use glam::{Mat4, Vec3};
+use rayon::prelude::*;
 
 use crate::anatomy::{Body, is_digit, moves_whole_body};
 use crate::clip::{Clip, ClipKind};
@@ -183,6 +185,34 @@ impl Inspection<'_> {
             self.clip.apply(frame, &mut pose);
             visit(frame, &pose);
         }
+    }
+
+    /// What `measure` finds in each frame's pose and world matrices, in order. The frames are
+    /// measured on all cores, a few thousand matrices at a time.
+    fn measure_poses<T: Send>(
+        &self,
+        measure: impl Fn(&Pose, &[Mat4]) -> T + Sync,
+    ) -> impl Iterator<Item = T> {
+        const MATRICES_PER_JOB: usize = 8192;
+        let per_job = MATRICES_PER_JOB.div_ceil(self.figure.nodes().len().max(1));
+        let mut starts = (self.first..self.end).step_by(per_job);
+        let rounds = std::iter::from_fn(move || {
+            let job = |&start: &u64| {
+                let mut found = Vec::with_capacity(per_job);
+                let Ok(()) = self.figure.traverse_many::<_, Infallible>(
+                    (start..self.end).take(per_job),
+                    |&frame, pose| self.clip.apply(frame, pose),
+                    |_, pose, world| {
+                        found.push(measure(pose, world));
+                        Ok(())
+                    },
+                );
+                found
+            };
+            let round = Vec::from_iter(starts.by_ref().take(4 * rayon::current_num_threads()));
+            (!round.is_empty()).then(|| round.par_iter().map(job).collect::<Vec<_>>())
+        });
+        rounds.flatten().flatten()
     }
 
     fn is_performer(&self, node: NodeId) -> bool {

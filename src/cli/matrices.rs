@@ -1,7 +1,7 @@
 //! `manikin matrices`: every node's matrix, frame by frame.
 
 use manikin::glam::{DVec3, EulerRot, Mat4};
-use manikin::{AngleUnit, MatrixStack, Scene};
+use manikin::{AngleUnit, Pose, Scene};
 use rayon::prelude::*;
 use serde::Serialize;
 
@@ -159,13 +159,11 @@ impl Printer<'_> {
     /// The text for some `moments`, each a frame's number and its time.
     fn lines(&self, moments: &[(u64, f64)]) -> Result<Vec<u8>, Failure> {
         let figure = self.scene.figure();
-        let (mut pose, mut stack) = (figure.rest_pose(), MatrixStack::new());
-        let mut matrices = vec![Mat4::IDENTITY; figure.nodes().len()];
         let mut text =
             Vec::with_capacity(moments.len() * self.selection.nodes.len() * BYTES_PER_POSITION);
-        for &(frame, time) in moments {
-            self.scene.apply_at(time, &mut pose);
-            let far = self.selection.place(&pose, &mut stack, &mut matrices);
+        let pose_of = |&(_, time): &(u64, f64), pose: &mut Pose| self.scene.apply_at(time, pose);
+        let moments = moments.iter().copied();
+        (self.selection).place_many(figure, moments, pose_of, |(frame, time), matrices, far| {
             let placed = self.selection.nodes.iter().map(|&node| {
                 (
                     &figure[node],
@@ -197,7 +195,8 @@ impl Printer<'_> {
                     },
                 )?;
             }
-        }
+            Ok(())
+        })?;
         Ok(text)
     }
 

@@ -1,6 +1,6 @@
 //! Which matrices are asked for: of which frames and nodes, and in which coordinates.
 
-use manikin::glam::{DQuat, DVec3, Mat4};
+use manikin::glam::{DMat4, DQuat, DVec3, Mat4};
 use manikin::{Figure, FrameRange, Frames, MatrixStack, NodeId, Pose, Scene, Space};
 
 use crate::cli::failure::Failure;
@@ -96,27 +96,33 @@ pub struct Selection {
 }
 
 impl Selection {
-    /// Fills `matrices`, which has room for every node of the figure. Returns their positions in `f64`
-    /// if `f32` would lose their digits.
-    pub fn place(
+    /// As [`Figure::traverse_many`], in the selection's coordinates. `visit` also gets the nodes'
+    /// positions in `f64`, if `f32` would lose their digits.
+    pub fn place_many<T>(
         &self,
-        pose: &Pose,
-        stack: &mut MatrixStack,
-        matrices: &mut [Mat4],
-    ) -> Option<Vec<DVec3>> {
-        if self.space == Space::World && self.scale.is_none() {
-            pose.traverse(stack, |node, matrix| matrices[node.id().index()] = matrix);
-            return pose.far_positions();
-        }
-        let mut positions = Vec::new();
-        for (matrix, exact) in matrices.iter_mut().zip(pose.matrices_in(self.space)) {
-            let position = exact.w_axis.truncate() * self.scale.unwrap_or(1.0);
-            *matrix = Mat4 {
-                w_axis: position.as_vec3().extend(1.0),
-                ..exact.as_mat4()
+        figure: &Figure,
+        items: impl IntoIterator<Item = T>,
+        pose_of: impl FnMut(&T, &mut Pose),
+        mut visit: impl FnMut(T, &[Mat4], Option<Vec<DVec3>>) -> Result<(), Failure>,
+    ) -> Result<(), Failure> {
+        figure.traverse_many(items, pose_of, |item, pose, world| {
+            if self.space == Space::World && self.scale.is_none() {
+                return visit(item, world, pose.far_positions());
+            }
+            let scaled = |exact: DMat4| {
+                let position = exact.w_axis.truncate() * self.scale.unwrap_or(1.0);
+                let w_axis = position.as_vec3().extend(1.0);
+                (
+                    Mat4 {
+                        w_axis,
+                        ..exact.as_mat4()
+                    },
+                    position,
+                )
             };
-            positions.push(position);
-        }
-        pose.far_positions().map(|_| positions)
+            let (matrices, positions): (Vec<_>, Vec<_>) =
+                pose.matrices_in(self.space).into_iter().map(scaled).unzip();
+            visit(item, &matrices, pose.far_positions().map(|_| positions))
+        })
     }
 }

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use glam::DQuat;
+use rayon::prelude::*;
 
 use crate::figure::{Direction, Figure, Pose, UniqueNames};
 use crate::file::{Progress, WriteError};
@@ -58,6 +59,32 @@ pub(super) fn each_pose(
         visit(seconds, pose)?;
         progress.step()
     })
+}
+
+/// Calls `visit` with each sample's pose and what `measure` makes of it, and reports progress. The
+/// poses are measured on all cores.
+pub(super) fn each_measured<T: Send>(
+    sampler: &Sampler,
+    progress: &mut Progress,
+    measure: impl Fn(&Pose) -> T + Sync + Send,
+    mut visit: impl FnMut(&Pose, T),
+) -> Result<(), WriteError> {
+    const NODES_PER_ROUND: usize = 32_768;
+    let per_round = NODES_PER_ROUND.div_ceil(sampler.scene.figure().nodes().len().max(1));
+    let mut finish_round = |poses: &mut Vec<Pose>| {
+        let measured: Vec<T> = poses.par_iter().map(&measure).collect();
+        (poses.drain(..).zip(measured)).for_each(|(pose, own)| visit(&pose, own));
+    };
+    let mut poses = Vec::new();
+    each_pose(sampler, progress, |_, pose| {
+        poses.push(pose.clone());
+        if poses.len() == per_round {
+            finish_round(&mut poses);
+        }
+        Ok(())
+    })?;
+    finish_round(&mut poses);
+    Ok(())
 }
 
 /// Whether the figure has meshes that came inside its file, as a character's do.

@@ -20,7 +20,6 @@ use crate::figure::{Figure, Pose};
 use crate::format::LoadOptions;
 use crate::format::rows::{Header, RowReader, RowWriter, Rows};
 use crate::scene::Sampler;
-use crate::stack::MatrixStack;
 
 /// About how many matrices a thread computes at a time.
 const MATRICES_PER_TASK: usize = 4096;
@@ -134,21 +133,21 @@ impl<F: Fn(usize, &mut Pose) + Sync> Table<'_, F> {
 
     /// Fills `out` with the rows from `first` on.
     fn fill<T: Float>(&self, first: usize, out: &mut [T], job: &Job) -> Result<(), Failure> {
-        let (mut pose, mut stack) = (self.figure.rest_pose(), MatrixStack::new());
-        let mut matrices = vec![Mat4::IDENTITY; self.figure.nodes().len()];
         let size: usize = self.item.shape().iter().product();
-        for (row, out) in (first..).zip(out.chunks_exact_mut(size * self.selection.nodes.len())) {
+        let rows = (first..).zip(out.chunks_exact_mut(size * self.selection.nodes.len()));
+        let pose_of = |&(row, _): &(usize, _), pose: &mut Pose| {
             job.stop_if_asked();
-            (self.pose_of)(row, &mut pose);
-            let far = self.selection.place(&pose, &mut stack, &mut matrices);
+            (self.pose_of)(row, pose);
+        };
+        (self.selection).place_many(self.figure, rows, pose_of, |(row, out), matrices, far| {
             for (&node, out) in self.selection.nodes.iter().zip(out.chunks_exact_mut(size)) {
                 let matrix = matrices[node.index()];
                 check_finite(&self.figure[node], matrix, row as u64)?;
                 self.item
                     .write(matrix, far.as_ref().map(|far| far[node.index()]), out);
             }
-        }
-        Ok(())
+            Ok(())
+        })
     }
 }
 

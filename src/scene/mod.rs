@@ -13,6 +13,7 @@ mod survey;
 mod turn;
 
 use std::collections::HashMap;
+use std::convert::Infallible;
 use std::sync::{Arc, OnceLock};
 
 use glam::{Mat4, Quat, Vec3};
@@ -30,7 +31,6 @@ use crate::clip::{Clip, ClipError, ClipKind, DEFAULT_FPS};
 use crate::figure::{ChannelId, Direction, Figure, NodeId, NodeKind, Pose, UnknownName};
 use crate::shape::{Color, Shape};
 use crate::solve::{self, Goal};
-use crate::stack::MatrixStack;
 
 /// Identifies a clip of one scene.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -346,13 +346,14 @@ impl Scene {
         let chunks: Vec<FrameRange> = frames.chunks(frames_per_job as u64).collect();
         let jobs = matrices.par_chunks_mut(frames_per_job * nodes).zip(chunks);
         jobs.for_each(|(matrices, chunk)| {
-            let (mut pose, mut stack) = (self.figure.rest_pose(), MatrixStack::new());
-            for (world, seconds) in matrices.chunks_mut(nodes).zip(chunk.times(self.fps())) {
-                self.apply_at(seconds, &mut pose);
-                pose.traverse(&mut stack, |node, node_to_world| {
-                    world[node.id().index()] = node_to_world
-                });
-            }
+            let Ok(()) = self.figure.traverse_many::<_, Infallible>(
+                chunk.times(self.fps()).zip(matrices.chunks_mut(nodes)),
+                |&(seconds, _), pose| self.apply_at(seconds, pose),
+                |(_, out), _, world| {
+                    out.copy_from_slice(world);
+                    Ok(())
+                },
+            );
         });
         matrices
     }

@@ -84,7 +84,7 @@ fn three_rotations_at_once_equal_three_calls_in_every_order() {
 fn random_node(random: &mut fastrand::Rng, name: &str) -> NodeBuilder {
     let vector = |random: &mut fastrand::Rng| Vec3::from([(); 3].map(|()| random.f32() + 0.5));
     let axis = |random: &mut fastrand::Rng| match random.usize(..5) {
-        3 => Vec3::NEG_Y,
+        3 => -Vec3::AXES[random.usize(..3)],
         4 => vector(random) - 1.1,
         axis => Vec3::AXES[axis],
     };
@@ -113,22 +113,50 @@ fn random_node(random: &mut fastrand::Rng, name: &str) -> NodeBuilder {
     node
 }
 
+/// Children come before their parents, and some nodes are roots.
+fn random_tree(random: &mut fastrand::Rng) -> Figure {
+    let (mut figure, count) = (Figure::builder(), random.usize(1..60));
+    for index in 0..count {
+        let node = random_node(random, &index.to_string());
+        let parent = random.usize(index + 1..count + 2);
+        figure.add(if parent < count {
+            node.parent(parent.to_string().as_str())
+        } else {
+            node
+        });
+    }
+    figure.build().unwrap()
+}
+
+#[test]
+fn many_poses_at_once_get_the_very_matrices_that_each_gets_alone() {
+    for seed in 0..100 {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let (figure, count, mut visited) = (random_tree(&mut random), seed % 20, Vec::new());
+        let pose_of = |&item: &u64, pose: &mut Pose| {
+            for id in figure.channels() {
+                pose.set(id, figure[id].rest() * (1.0 + item as f64 / 50.0));
+            }
+        };
+        let visit = |item, pose: &Pose, world: &[Mat4]| {
+            let mut alone = figure.rest_pose();
+            pose_of(&item, &mut alone);
+            assert_eq!(pose.values(), alone.values(), "seed {seed}, pose {item}");
+            assert_eq!(world, alone.world_matrices(), "seed {seed}, pose {item}");
+            visited.push(item);
+            if item == 17 { Err("enough") } else { Ok(()) }
+        };
+        let ended = figure.traverse_many(0..count, pose_of, visit);
+        assert_eq!(visited, Vec::from_iter(0..count.min(18)));
+        assert_eq!(ended.is_err(), count > 17);
+    }
+}
+
 #[test]
 fn random_trees_get_the_same_matrices_in_the_same_order() {
     for seed in 0..300 {
-        let (mut random, mut figure) = (fastrand::Rng::with_seed(seed), Figure::builder());
-        // Children come before their parents, and some nodes are roots.
-        let count = random.usize(1..60);
-        for index in 0..count {
-            let node = random_node(&mut random, &index.to_string());
-            let parent = random.usize(index + 1..count + 2);
-            figure.add(if parent < count {
-                node.parent(parent.to_string().as_str())
-            } else {
-                node
-            });
-        }
-        let (pose, case) = (figure.build().unwrap().rest_pose(), format!("seed {seed}"));
+        let figure = random_tree(&mut fastrand::Rng::with_seed(seed));
+        let (pose, case) = (figure.rest_pose(), format!("seed {seed}"));
         assert_same_walk(&pose, Mat4::from_translation(Vec3::ONE), &case);
 
         let (world, local) = (pose.world_matrices(), pose.local_matrices());

@@ -14,7 +14,7 @@ use crate::figure::{AngleUnit, ChannelId, Figure, FigureKind, Motion, NodeId, Po
 use crate::file::{MAX_BYTES, Progress, WriteError};
 use crate::format::Losses;
 use crate::format::log::Layout;
-use crate::format::writing::{Export, ROWS_BETWEEN_FRAMES, each_pose, has_own_meshes};
+use crate::format::writing::{Export, ROWS_BETWEEN_FRAMES, each_measured, has_own_meshes};
 
 pub(super) fn write(
     out: &mut dyn Write,
@@ -36,8 +36,8 @@ pub(super) fn write(
     progress.add_total(sampler.count);
     let (mut positions, mut rotations, mut robot_rows) =
         (Vec::new(), Vec::<DQuat>::new(), Vec::new());
-    each_pose(sampler, progress, |_, pose| {
-        let placed = bones.place(pose);
+    let place = |pose: &Pose| bones.place(pose);
+    each_measured(sampler, progress, place, |pose, placed| {
         for bone in &placed {
             // q and -q are one rotation, but a network should see no jump between them.
             let before = rotations
@@ -55,7 +55,6 @@ pub(super) fn write(
             .base_joint()
             .map(|joint| &placed[bones.places[joint.index()]]);
         robot_rows.extend(robot.as_ref().map(|robot| robot.row(pose, base)));
-        Ok(())
     })?;
     let velocity = |index: usize| {
         let (row, bone) = (index / count, index % count);
