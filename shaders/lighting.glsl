@@ -1,6 +1,6 @@
 // Lighting and shadow mapping, shared by surfaces and the floor. Colours are linear.
-// `render/program.rs` defines LIGHTS, the number of lights; SPOTS, 1 if any is a spot light; and
-// SHADOW_TAPS, the number of shadow map samples per pixel: 0, 1 or 4.
+// `render/program.rs` defines LIGHTS, the number of lights; LAMPS, 1 if any is at a point; SPOTS, 1
+// if any is a spot light; and SHADOW_TAPS, the number of shadow map samples per pixel: 0, 1 or 4.
 
 uniform vec3 up;
 uniform vec3 ambient;
@@ -10,7 +10,11 @@ uniform vec4 light_positions[LIGHTS]; // A direction if w is 0, else a point.
 uniform vec3 light_colors[LIGHTS];
 
 vec3 to_light(int light, vec3 position) {
+#if LAMPS
     return normalize(light_positions[light].xyz - position * light_positions[light].w);
+#else
+    return light_positions[light].xyz;
+#endif
 }
 
 #if SPOTS
@@ -39,8 +43,9 @@ uniform sampler2DShadow shadow_map;
 #endif
 
 // The fraction of the first light that reaches `coord`, a point in shadow map coordinates.
-// Four taps soften the shadow's edge (percentage-closer filtering).
-float light_visibility(vec3 coord) {
+// Four taps soften the shadow's edge (percentage-closer filtering). They may be skipped unless
+// the answer `matters`.
+float light_visibility(vec3 coord, bool matters) {
 #if SHADOW_TAPS == 0
     return 1.0;
 #else
@@ -59,9 +64,9 @@ float light_visibility(vec3 coord) {
     vec2 low = (corner - 1.5 + (2.0 - fraction) / low_weight) / side;
     vec2 high = (corner + 0.5 + fraction / high_weight) / side;
 
-    // Most of the floor is outside the map. A software renderer executes both branches of an `if`,
-    // but it does exit a loop early, so the test goes into the loop's count.
-    int taps = is_on_map ? 4 : 0;
+    // A software renderer executes both branches of an `if`, but it does exit a loop early. So the
+    // test goes into the loop's count.
+    int taps = is_on_map && matters ? 4 : 0;
     float shaded = 0.0;
     for (int tap = 0; tap < taps; tap++) {
         vec2 is_high = vec2(tap & 1, tap >> 1);

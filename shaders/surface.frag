@@ -3,10 +3,9 @@
 in vec3 world_position;
 in vec3 world_normal;
 in vec3 shadow_coord;
-flat in vec4 front; // Colour and opacity.
-flat in vec4 back;  // Colour and shininess.
-flat in vec4 glow;  // Emission, and a factor for the lit colour.
 
+uniform vec4 material[3]; // The fields of `Finish`, in `render/draw_state.rs`.
+uniform vec4 rim_light; // Its direction, and 1 if the lights are the default ones, else 0.
 uniform vec4 eye; // A direction if w is 0, else a point.
 uniform float alpha_blends; // 1 if the paint's alpha multiplies the opacity, else 0.
 uniform float is_unlit;     // 1 or 0.
@@ -27,7 +26,17 @@ vec3 heat(float weight) {
 
 out vec4 fragment;
 
+// About pow(n_dot_h, shininess), where h is halfway between l, to the light, and v, to the eye. This
+// is Schlick's approximation, in a form that needs no square root, which a software renderer is slow at.
+float highlight(float n_dot_l_plus_v, float l_dot_v, float shininess) {
+    float along = max(n_dot_l_plus_v, 0.0) * n_dot_l_plus_v; // n_dot_h squared is along / whole.
+    float whole = 2.0 + 2.0 * l_dot_v;
+    float lobe = along / (along + (0.5 * shininess + 1.0) * max(whole - along, 1e-6));
+    return lobe * lobe;
+}
+
 void main() {
+    vec4 front = material[0], back = material[1], glow = material[2];
     vec4 painted = paint();
     vec4 surface = vec4(gl_FrontFacing ? front.rgb : back.rgb, front.a);
     surface *= vec4(painted.rgb, mix(1.0, painted.a, alpha_blends));
@@ -43,19 +52,30 @@ void main() {
     vec3 to_eye = normalize(eye.xyz - world_position * eye.w);
     float shininess = back.a;
 
-    float visibility = light_visibility(shadow_coord);
+    float n_dot_v = dot(normal, to_eye);
+    bool faces_light = dot(normal, to_light(0, world_position)) > 0.0;
+    float visibility = light_visibility(shadow_coord, faces_light);
     vec3 diffuse = ambient_light(normal);
     vec3 specular = vec3(0.0);
     for (int light = 0; light < LIGHTS; light++) {
         vec3 direction = to_light(light, world_position);
-        vec3 irradiance = light_color(light, direction) * max(dot(normal, direction), 0.0);
+        float n_dot_l = dot(normal, direction);
+        vec3 irradiance = light_color(light, direction) * max(n_dot_l, 0.0);
         irradiance *= light == 0 ? visibility : 1.0;
         diffuse += irradiance;
-        // Schlick's approximation of pow(n_dot_h, shininess), much cheaper on a software renderer.
-        float n_dot_h = max(dot(normal, normalize(direction + to_eye)), 0.0);
-        float lobe = n_dot_h / (n_dot_h + (shininess + 1.0) * (1.0 - n_dot_h));
-        specular += irradiance * lobe * lobe;
+        specular += irradiance * highlight(n_dot_l + n_dot_v, dot(direction, to_eye), shininess);
     }
-    vec3 lit = surface.rgb * diffuse + specular * (shininess / 160.0);
+    // Under the default lights, black and white keep their shape. Towards the outline, black catches
+    // the rim light and white darkens. The brightest light is compressed, and not clipped.
+    float grazing = 1.0 - clamp(n_dot_v, 0.0, 1.0);
+    float outline = grazing * grazing;
+    vec3 shown = surface.rgb + emission;
+    float whiteness = rim_light.w * min(surface.r, min(surface.g, surface.b));
+    float blackness = rim_light.w * max(1.0 - 4.0 * max(shown.r, max(shown.g, shown.b)), 0.0);
+    vec3 lit = (surface.rgb * (1.0 - 0.4 * whiteness * outline * outline) + 0.012 * blackness) * diffuse;
+    vec3 excess = clamp(lit - 0.55, 0.0, 0.8);
+    lit -= 0.6 * rim_light.w * excess * excess;
+    lit += 0.6 * blackness * outline * max(dot(normal, rim_light.xyz) + 0.45, 0.0);
+    lit += specular * (shininess / 160.0);
     fragment = to_fragment(mix(lit, surface.rgb, is_unlit) * glow.a + emission, surface.a);
 }

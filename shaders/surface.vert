@@ -5,15 +5,11 @@ layout(location = 1) in vec3 normal;
 layout(location = 2) in vec2 uv;
 
 layout(location = 3) in mat3x4 mesh_to_world_rows;
-layout(location = 6) in vec4 color_and_opacity;
-layout(location = 7) in vec4 back_color_and_shininess;
-layout(location = 8) in vec4 emission_and_brightness;
-
-layout(location = 9) in vec4 color;
+layout(location = 6) in vec4 color;
 
 uniform mat4 world_to_clip;
 uniform mat4 world_to_shadow;
-uniform float shadow_texel; // The width of a shadow map texel, in world units.
+uniform float shadow_offset; // In world units.
 
 out vec3 world_position;
 out vec3 world_normal;
@@ -21,9 +17,6 @@ out vec3 shadow_coord;
 out vec2 texture_coord;
 out vec4 vertex_color;
 out vec4 limb_tint;
-flat out vec4 front;
-flat out vec4 back;
-flat out vec4 glow;
 
 void main() {
     Vertex vertex = deformed(Vertex(position, normal, mesh_to_world_rows, vec4(0.0)));
@@ -44,7 +37,7 @@ void main() {
 
 #if SHADOW_TAPS > 0
     // Normal offset: sampling a little off the surface, on its lit side, prevents shadow acne.
-    vec3 offset = mat3(world_to_shadow) * world_normal * shadow_texel * 2.5;
+    vec3 offset = mat3(world_to_shadow) * world_normal * shadow_offset;
     shadow_coord = (world_to_shadow * vec4(world_position, 1.0)).xyz
         + (offset.z < 0.0 ? offset : -offset);
 #else
@@ -53,7 +46,4 @@ void main() {
     texture_coord = uv;
     vertex_color = color;
     limb_tint = vertex.tint;
-    front = color_and_opacity;
-    back = back_color_and_shininess;
-    glow = emission_and_brightness;
 }

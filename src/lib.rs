@@ -80,7 +80,7 @@ pub use figure::{
 };
 pub use scene::{Camera, ClipId, FrameError, FrameRange, Frames, Lens, Light, Scene, StageError};
 pub use shape::{Bounds, Color, Material, Mesh, Ring, Shape, ShapeError};
-pub use shot::{DrawItem, DrawList, Overlays, Shot, View, Viewpoint};
+pub use shot::{DrawItem, DrawList, Overlays, Quality, Shot, TooManyCaptions, View, Viewpoint};
 pub use solve::{Edit, JointPair, Retargeting};
 pub use stack::{MatrixStack, StackError};
 

@@ -27,6 +27,7 @@ Examples:
   manikin render demo:robot -o walk.gif
   manikin render take.bvh -o pose.png --frame 20 --view side --transparent
   manikin render take.bvh -o figure.png --strobe 8 --background white
+  manikin render truth.bvh ours.bvh -o video.mp4 --caption 'Ground truth' --caption Ours
   manikin render robot.urdf -o robot.mp4 --turntable
   manikin render take.bvh -o 'frames/####.png' --frames 0-9
   manikin render takes -o films --format mp4";
@@ -63,6 +64,12 @@ pub struct FilmArgs {
     /// Leave out the background and the floor, in a PNG or a GIF
     #[arg(long, conflicts_with = "background")]
     transparent: bool,
+    /// Show compared figures in panels of equal size, each with its name as a caption
+    #[arg(long)]
+    panels: bool,
+    /// A caption for the next panel; repeatable; implies --panels
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    caption: Vec<String>,
     /// Draw on this graphics device, counted from 0, and say its name [default: the first that works]
     #[arg(long, value_name = "N")]
     pub device: Option<usize>,
@@ -145,7 +152,10 @@ impl FilmArgs {
         if self.viewing.needs_physics() && !shot.shows_physics() {
             console.warn("the figure has no collision shapes or inertia to show");
         }
-        Ok(shot)
+        if !self.panels && self.caption.is_empty() {
+            return Ok(shot);
+        }
+        (shot.in_panels(&self.caption)).map_err(|error| Failure::Usage(error.to_string()))
     }
 
     pub fn check(&self, extension: &str) -> Result<(), Failure> {

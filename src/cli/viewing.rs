@@ -1,6 +1,6 @@
 //! The camera and overlay flags, shared by the window and `render`.
 
-use manikin::{Color, View, Viewpoint};
+use manikin::{Color, Quality, View, Viewpoint};
 
 use crate::cli::input::positive;
 
@@ -28,6 +28,12 @@ pub struct ViewArgs {
     /// white, black, or a colour such as '#203040'
     #[arg(long, value_name = "COLOR", value_parser = color)]
     background: Option<Color>,
+    /// Use the dark theme; a scene's own background stays
+    #[arg(long)]
+    dark: bool,
+    /// fast simplifies large meshes, full does not, high also smooths edges more [default: full for a still, else fast]
+    #[arg(long, value_name = "LEVEL", value_parser = quality)]
+    quality: Option<Quality>,
     /// Leave out the floor
     #[arg(long)]
     no_floor: bool,
@@ -84,6 +90,8 @@ impl ViewArgs {
         view.orthographic = self.orthographic;
         view.zoom = self.zoom as f32;
         view.background = self.background;
+        view.dark = self.dark;
+        view.quality = self.quality;
         view.floor = !self.no_floor;
         view.shadows = !self.no_shadows;
         view.overlays.axes = self.axes;
@@ -124,6 +132,15 @@ fn angles(text: &str) -> Result<(f32, f32), &'static str> {
     azimuth.zip(elevation).ok_or(
         "write front, back, side, left, right or top, or azimuth and elevation such as 45,20",
     )
+}
+
+fn quality(text: &str) -> Result<Quality, &'static str> {
+    match text {
+        "fast" => Ok(Quality::Fast),
+        "full" => Ok(Quality::Full),
+        "high" => Ok(Quality::High),
+        _ => Err("write fast, full or high"),
+    }
 }
 
 fn color(text: &str) -> Result<Color, &'static str> {

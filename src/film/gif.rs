@@ -17,6 +17,8 @@ pub(super) struct GifWriter<W: Write> {
     transparent: bool,
     /// The palette index that each pixel shows so far.
     shown: Vec<u8>,
+    /// The last picture, and the index of each of its pixels.
+    last: (Vec<[u8; 4]>, Vec<u8>),
     count: u64,
 }
 
@@ -32,6 +34,7 @@ impl<W: Write> GifWriter<W> {
             width: width as usize,
             transparent: shot.view.transparent,
             shown: vec![CLEAR; width as usize * height as usize],
+            last: Default::default(),
             count: 0,
         })
     }
@@ -40,10 +43,19 @@ impl<W: Write> GifWriter<W> {
     pub(super) fn add(&mut self, picture: &Picture, schedule: &Schedule) -> io::Result<()> {
         let rows = picture.rgba().as_chunks().0.chunks(self.width);
         let mut indices = Vec::with_capacity(self.shown.len());
+        let (last_pixels, last_indices) = &mut self.last;
         for (row, pixels) in rows.enumerate() {
+            // Finding a colour in the palette is slow, and many rows are as they were.
+            let places = row * self.width..(row + 1) * self.width;
+            if last_pixels.get(places.clone()) == Some(pixels) {
+                indices.extend_from_slice(&last_indices[places]);
+                continue;
+            }
             let pixels = pixels.iter().enumerate();
             indices.extend(pixels.map(|(column, &pixel)| self.palette.index(pixel, column, row)));
         }
+        picture.rgba().as_chunks().0.clone_into(last_pixels);
+        last_indices.clone_from(&indices);
         if !self.transparent {
             keep_changes(&mut indices, &mut self.shown);
         }

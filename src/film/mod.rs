@@ -168,7 +168,7 @@ fn film(
     let schedule = &Schedule::new(shot.scene(), options, format).map_err(refused)?;
     let mut film_renderer = FilmRenderer {
         draw,
-        shot: shot.clone(),
+        shot: shot.for_film(),
         schedule,
         progress: Progress::new(watch),
     };

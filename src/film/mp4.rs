@@ -147,10 +147,14 @@ fn is_whole(film: &mut File) -> io::Result<bool> {
 fn command([width, height]: [u32; 2], fps: f64, film: &Path) -> Command {
     // 4:2:0 needs an even width and height, so pad an odd one by repeating the last column or row.
     let (right, bottom) = (width % 2, height % 2);
+    let padding = if right + bottom > 0 {
+        format!("pad=iw+{right}:ih+{bottom},fillborders=right={right}:bottom={bottom}:mode=smear,")
+    } else {
+        String::new()
+    };
     // Newer versions of ffmpeg take the colour tags from the frames, and older ones from the options.
     let filters = format!(
-        "pad=iw+{right}:ih+{bottom},fillborders=right={right}:bottom={bottom}:mode=smear,\
-        scale=out_color_matrix=bt709:out_range=tv,format=yuv420p,\
+        "{padding}scale=out_color_matrix=bt709:out_range=tv,format=yuv420p,\
          setparams=colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1"
     );
     let mut command = Command::new("ffmpeg");

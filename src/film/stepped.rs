@@ -27,7 +27,7 @@ impl SteppedGif {
             .map_err(|error| error.about(&path))?;
         Ok(Self {
             samples: schedule.palette_samples(),
-            shot,
+            shot: shot.for_film(),
             path,
             schedule,
             drawn: 0,

@@ -83,10 +83,10 @@ pub fn render<'py>(
         let shot = filming.shot(&scene.under(&posing, job)?, "png", job)?;
         let range =
             (shot.scene()).select(filming.frames.or(posing.frames()).unwrap_or(Frames::ALL))?;
-        let count = if filming.is_a_film() {
-            range.count()
+        let (shot, count) = if filming.is_a_film() {
+            (shot.for_film(), range.count())
         } else {
-            1
+            (shot, 1)
         };
         let [width, height] = shot.size.as_uvec2().to_array().map(|side| side as usize);
         let mut bytes = Vec::new();

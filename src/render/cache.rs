@@ -1,4 +1,4 @@
-//! The GPU's copies of shared meshes and textures, kept for as long as the originals live.
+//! What is made from shared meshes and textures, such as the GPU's copies, kept for as long as the originals live.
 
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
@@ -23,6 +23,18 @@ impl<Original, Copy> Cache<Original, Copy> {
             Entry::Occupied(known) => &known.into_mut().1,
             Entry::Vacant(slot) => &slot.insert((Arc::downgrade(original), upload(original)?)).1,
         })
+    }
+
+    pub(super) fn get_or_default(&mut self, original: &Arc<Original>) -> &Copy
+    where
+        Copy: Default,
+    {
+        let new = || (Arc::downgrade(original), Copy::default());
+        &self.0.entry(Arc::as_ptr(original)).or_insert_with(new).1
+    }
+
+    pub(super) fn find(&self, original: &Arc<Original>) -> Option<&Copy> {
+        Some(&self.0.get(&Arc::as_ptr(original))?.1)
     }
 
     pub(super) fn forget_unused(&mut self) {

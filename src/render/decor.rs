@@ -1,4 +1,4 @@
-//! Draws what is not a mesh: the floor, and the lines and labels of overlays.
+//! Draws what is not a mesh: rectangles, and the lines and labels of overlays.
 
 use std::collections::HashMap;
 use std::rc::Rc;
@@ -9,13 +9,13 @@ use glow::HasContext;
 use super::object::{Buffer, Program, Texture, VertexArray};
 use super::program::{Programs, Shader, Uniform, Variant};
 use super::{Gpu, RenderError, text};
-use crate::shot::{DrawList, FloorQuad, Label};
+use crate::shot::{DrawList, Label, Side};
 
 /// The number of floats in a stroke's ends, colour and width.
 const STROKE_WIDTHS: [i32; 3] = [4, 4, 1];
 
-/// The texture and size of each label, keyed by its text and its height in pixels.
-type LabelTextures = HashMap<(String, u32), (Texture, Vec2)>;
+/// The texture and size of each label, keyed by its text, its height's bits and the picture's width.
+type LabelTextures = HashMap<(String, u32, u32), (Texture, Vec2)>;
 
 pub(super) struct Decor {
     gpu: Rc<Gpu>,
@@ -45,17 +45,6 @@ impl Decor {
         })
     }
 
-    /// The floor is culled when seen from below, so that the figure can be seen from any side.
-    pub(super) fn draw_floor(&self, program: &Program, floor: &FloorQuad) {
-        program.set("square_to_world", Uniform::Mat4(floor.square_to_world));
-        program.set("color", Uniform::Vec4(&[floor.color]));
-        program.set("fades", Uniform::Float(f32::from(floor.fades)));
-        program.set("cells", Uniform::Float(floor.cells));
-        program.set("center_cell", Uniform::Vec2(floor.center_cell));
-        self.gpu.cull(Some(glow::BACK), false);
-        self.draw_rectangle();
-    }
-
     pub(super) fn draw_overlays(
         &mut self,
         programs: &mut Programs,
@@ -67,8 +56,6 @@ impl Decor {
             ..Variant::default()
         };
         self.gpu.cull(None, false);
-        // SAFETY: the context is current.
-        unsafe { self.gpu.gl().disable(glow::DEPTH_TEST) };
         if !list.strokes.is_empty() {
             programs
                 .activate(Shader::Stroke, variant)?
@@ -81,9 +68,9 @@ impl Decor {
         if !list.labels.is_empty() {
             let program = programs.activate(Shader::Label, variant)?;
             program.set("picture_size", Uniform::Vec2(list.eye.size));
-            list.labels
-                .iter()
-                .try_for_each(|label| self.draw_label(program, label, &mut earlier))?;
+            list.labels.iter().try_for_each(|label| {
+                self.draw_label(program, label, list.eye.size.x, &mut earlier)
+            })?;
         }
         Ok(())
     }
@@ -92,25 +79,26 @@ impl Decor {
         &mut self,
         program: &Program,
         label: &Label,
+        width: f32,
         earlier: &mut LabelTextures,
     ) -> Result<(), RenderError> {
-        let key = (label.text.clone(), label.height as u32);
+        let key = (label.text.clone(), label.height.to_bits(), width as u32);
         let (texture, size) = earlier.remove(&key).map_or_else(
             || {
-                let picture = text::picture(&label.text, label.height.floor());
+                let picture = text::picture(&label.text, label.height, width);
                 Texture::of(&self.gpu, &picture, Texture::PICTURE_UNIT)
                     .map(|texture| (texture, vec2(picture.width as f32, picture.height as f32)))
             },
             Ok,
         )?;
         let gap = 0.35 * label.height;
+        let left = match label.side {
+            Side::Left => -gap - size.x,
+            Side::Center => -size.x / 2.0,
+            Side::Right => gap,
+        };
         // On whole pixels the letters stay sharp.
-        let corner = (label.anchor
-            + vec2(
-                if label.leftwards { -gap - size.x } else { gap },
-                -size.y / 2.0,
-            ))
-        .round();
+        let corner = (label.anchor + vec2(left, -size.y / 2.0)).round();
         program.set(
             "rectangle",
             Uniform::Vec4(&[vec4(corner.x, corner.y, size.x, size.y)]),
@@ -119,6 +107,12 @@ impl Decor {
         self.draw_rectangle();
         self.label_textures.insert(key, (texture, size));
         Ok(())
+    }
+
+    /// Runs the current program, whose vertex shader is `viewport.vert`, for every pixel of the viewport.
+    pub(super) fn fill_viewport(&self) {
+        self.gpu.cull(None, false);
+        self.draw_rectangle();
     }
 
     /// Draws one rectangle, whose corners the current vertex shader generates.

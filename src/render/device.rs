@@ -34,7 +34,6 @@ impl Gpu {
     }
 
     /// The most pixels along a side of a picture that is painted in one piece.
-    #[cfg(feature = "studio")]
     pub(crate) fn largest_side(&self) -> u32 {
         self.limit(glow::MAX_RENDERBUFFER_SIZE)
             .min(self.limit(glow::MAX_TEXTURE_SIZE))

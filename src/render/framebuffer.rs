@@ -2,28 +2,23 @@
 
 use std::rc::Rc;
 
-use glam::UVec2;
+use glam::{IVec2, UVec2};
 use glow::{HasContext, PixelUnpackData};
 
 use super::object::{Framebuffer, Renderbuffer, Texture};
 use super::{Gpu, RenderError};
 
 impl Framebuffer {
+    /// A new one, bound so that it can be given attachments.
+    pub(super) fn bound(gpu: &Rc<Gpu>) -> Result<Self, RenderError> {
+        let framebuffer = Self::new(gpu)?;
+        framebuffer.bind(glow::FRAMEBUFFER);
+        Ok(framebuffer)
+    }
+
     pub(super) fn bind(&self, target: u32) {
         // SAFETY: the context is current and owns the framebuffer.
         unsafe { self.gpu.gl().bind_framebuffer(target, Some(self.id)) };
-    }
-
-    /// Returns this framebuffer, which must be bound, if it is complete.
-    pub(super) fn checked(self) -> Result<Self, RenderError> {
-        self.gpu.check()?;
-        // SAFETY: the context is current.
-        match unsafe { self.gpu.gl().check_framebuffer_status(glow::FRAMEBUFFER) } {
-            glow::FRAMEBUFFER_COMPLETE => Ok(self),
-            status => Err(RenderError::Driver(format!(
-                "it cannot draw into a framebuffer ({status:#06x})"
-            ))),
-        }
     }
 }
 
@@ -49,25 +44,37 @@ impl Renderbuffer {
     }
 }
 
-impl Texture {
-    /// Gives the bound framebuffer one more attachment, which a shader can read from `unit`.
-    pub(super) fn attached(
+/// A texture of colours or of depths, and the framebuffer that draws into it.
+pub(super) struct Image {
+    pub(super) size: UVec2,
+    pub(super) framebuffer: Framebuffer,
+    pub(super) texture: Texture,
+}
+
+impl Image {
+    /// An image of `size`. It is the `old` one, which has this `format`, if that has the size.
+    pub(super) fn fitting(
         gpu: &Rc<Gpu>,
-        (attachment, format): (u32, u32),
+        old: Option<Self>,
+        format: u32,
         size: UVec2,
-        unit: u32,
     ) -> Result<Self, RenderError> {
-        let (texture, gl, kind) = (Self::new(gpu)?, gpu.gl(), glow::TEXTURE_2D);
-        let [width, height] = size.as_ivec2().to_array();
-        let (layout, number) = if attachment == glow::DEPTH_ATTACHMENT {
-            (glow::DEPTH_COMPONENT, glow::FLOAT)
+        (old.filter(|old| old.size == size)).map_or_else(|| Self::new(gpu, format, size), Ok)
+    }
+
+    /// Its framebuffer is left bound.
+    pub(super) fn new(gpu: &Rc<Gpu>, format: u32, size: UVec2) -> Result<Self, RenderError> {
+        let (framebuffer, texture) = (Framebuffer::bound(gpu)?, Texture::new(gpu)?);
+        let (gl, kind, [width, height]) = (gpu.gl(), glow::TEXTURE_2D, size.as_ivec2().to_array());
+        let holds_depths = format == glow::DEPTH_COMPONENT32F;
+        let (attachment, layout, number) = if holds_depths {
+            (glow::DEPTH_ATTACHMENT, glow::DEPTH_COMPONENT, glow::FLOAT)
         } else {
-            (glow::RGBA, glow::UNSIGNED_BYTE)
+            (glow::COLOR_ATTACHMENT0, glow::RGBA, glow::UNSIGNED_BYTE)
         };
-        texture.bind(unit);
+        texture.bind(Texture::SPARE_UNIT);
+        texture.set_filter(glow::LINEAR);
         texture.set_parameters([
-            (glow::TEXTURE_MIN_FILTER, glow::LINEAR),
-            (glow::TEXTURE_MAG_FILTER, glow::LINEAR),
             (glow::TEXTURE_WRAP_S, glow::CLAMP_TO_EDGE),
             (glow::TEXTURE_WRAP_T, glow::CLAMP_TO_EDGE),
         ]);
@@ -76,12 +83,39 @@ impl Texture {
             let (format, none) = (format as i32, PixelUnpackData::Slice(None));
             gl.tex_image_2d(kind, 0, format, width, height, 0, layout, number, none);
             gl.framebuffer_texture_2d(glow::FRAMEBUFFER, attachment, kind, Some(texture.id), 0);
+            if holds_depths {
+                gl.draw_buffers(&[glow::NONE]);
+                gl.read_buffer(glow::NONE);
+            }
         }
-        Ok(texture)
+        gpu.check_framebuffer()?;
+        Ok(Self {
+            size,
+            framebuffer,
+            texture,
+        })
+    }
+
+    /// Prepares to draw over all of it.
+    pub(super) fn begin(&self) {
+        self.framebuffer.bind(glow::FRAMEBUFFER);
+        self.framebuffer.gpu.viewport(IVec2::ZERO, self.size);
     }
 }
 
 impl Gpu {
+    /// Checks that the bound framebuffer is complete.
+    pub(super) fn check_framebuffer(&self) -> Result<(), RenderError> {
+        self.check()?;
+        // SAFETY: the context is current.
+        match unsafe { self.gl().check_framebuffer_status(glow::FRAMEBUFFER) } {
+            glow::FRAMEBUFFER_COMPLETE => Ok(()),
+            status => Err(RenderError::Driver(format!(
+                "it cannot draw into a framebuffer ({status:#06x})"
+            ))),
+        }
+    }
+
     /// Copies `size` pixels of the framebuffer that is bound for reading to the one that is bound for
     /// drawing, where they fill `to_size` pixels from `corner`.
     pub(super) fn blit(&self, size: UVec2, corner: UVec2, to_size: UVec2) {

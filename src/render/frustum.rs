@@ -1,7 +1,8 @@
 //! The view frustum, for culling a bounding box and for estimating its size on screen.
 
-use glam::Vec4;
+use glam::{Mat4, Vec3, Vec4, Vec4Swizzles};
 
+use super::region::Extent;
 use crate::shape::Bounds;
 use crate::shot::Eye;
 
@@ -12,6 +13,7 @@ pub(super) struct Frustum {
     near: Vec4,
     /// Its dot product with a point is the size of a pixel there, in world units.
     pixel_size: Vec4,
+    world_to_clip: Mat4,
 }
 
 impl Frustum {
@@ -23,6 +25,7 @@ impl Frustum {
             sides: [w + x, w - x, w + y, w - y],
             near: w + z,
             pixel_size: w * 2.0 / (y.truncate().length() * eye.size.y),
+            world_to_clip: eye.world_to_clip,
         }
     }
 
@@ -38,6 +41,23 @@ impl Frustum {
         dot_range(self.near, bounds).0 <= 0.0
     }
 
+    /// The part of the picture that holds a box with these `corners`.
+    pub(super) fn extent_of(&self, corners: [Vec3; 8]) -> Extent {
+        let each = corners.map(|corner| {
+            let clip = self.world_to_clip * corner.extend(1.0);
+            let point = clip.xy() / clip.w;
+            if clip.w > 0.0 && point.is_finite() {
+                Extent {
+                    low: point,
+                    high: point,
+                }
+            } else {
+                Extent::WHOLE
+            }
+        });
+        each.into_iter().fold(Extent::EMPTY, Extent::union)
+    }
+
     /// The size of a pixel, in world units, at the nearest corner; 0 if that is behind the camera.
     pub(super) fn pixel_size_at(&self, bounds: Bounds) -> f32 {
         dot_range(self.pixel_size, bounds).0.max(0.0)
@@ -45,7 +65,7 @@ impl Frustum {
 }
 
 /// The least and the greatest dot product of `plane` with a point of the box.
-fn dot_range(plane: Vec4, bounds: Bounds) -> (f32, f32) {
+pub(super) fn dot_range(plane: Vec4, bounds: Bounds) -> (f32, f32) {
     let middle = plane.dot(bounds.center().extend(1.0));
     let radius = plane.truncate().abs().dot(bounds.size()) / 2.0;
     (middle - radius, middle + radius)

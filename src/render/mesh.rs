@@ -6,7 +6,6 @@ use std::rc::Rc;
 
 use glow::HasContext;
 
-use super::batch::Instance;
 use super::object::{Buffer, Texture, VertexArray};
 use super::tables::mesh_table;
 use super::{Gpu, RenderError};
@@ -15,8 +14,11 @@ use crate::shape::Mesh;
 /// The number of floats in a position, a normal and a texture coordinate.
 const VERTEX_WIDTHS: [i32; 3] = [3, 3, 2];
 
-/// Vertex colours come after the attributes of an [`Instance`].
-const COLOR_LOCATION: u32 = (VERTEX_WIDTHS.len() + Instance::WIDTHS.len()) as u32;
+/// The same for the rows of an [`Instance`](super::batch::Instance).
+const INSTANCE_WIDTHS: [i32; 3] = [4; 3];
+
+/// Vertex colours come after those.
+const COLOR_LOCATION: u32 = (VERTEX_WIDTHS.len() + INSTANCE_WIDTHS.len()) as u32;
 
 pub(super) struct GpuMesh {
     table: OnceCell<Texture>,
@@ -78,15 +80,10 @@ impl GpuMesh {
         Ok(())
     }
 
-    /// Draws the mesh once for each of the [`Instance`]s in `range` of `instances`.
+    /// Draws the mesh once for each of the instances in `range` of `instances`.
     pub(super) fn draw(&self, instances: &Buffer, range: Range<usize>) {
         self.array.bind();
-        instances.bind_attributes(
-            VERTEX_WIDTHS.len() as u32,
-            &Instance::WIDTHS,
-            range.start,
-            1,
-        );
+        instances.bind_attributes(VERTEX_WIDTHS.len() as u32, &INSTANCE_WIDTHS, range.start, 1);
         // SAFETY: the context is current, a mesh's triangles index only its own vertices, and the
         // range comes from the batches that filled `instances`.
         unsafe {

@@ -1,8 +1,9 @@
 //! From a draw list to pixels, through OpenGL 3.3 core or WebGL 2. No other module calls OpenGL.
 //!
-//! A picture is drawn in this order: the shadow map, opaque parts in instanced batches, the floor,
-//! translucent parts from back to front, and the overlays. Lighting is computed in linear colour
-//! and stored as sRGB. The window and [`Renderer`] draw through the same code.
+//! A picture is drawn in this order: the shadow maps, the floor, the figure, and the overlays. The
+//! figure has a layer of its own: opaque parts in instanced batches, and then translucent parts from
+//! back to front. Lighting is computed in linear colour and stored as sRGB. The window and
+//! [`Renderer`] draw through the same code.
 #![expect(unsafe_code, reason = "every OpenGL call is unsafe")]
 
 mod batch;
@@ -10,22 +11,29 @@ mod cache;
 #[cfg_attr(target_family = "wasm", path = "webgl.rs")]
 mod context;
 mod decor;
+mod details;
 mod device;
+mod draw_state;
 mod framebuffer;
 mod frustum;
+mod layer;
 mod mesh;
-mod multisample;
 mod object;
 #[cfg(not(target_family = "wasm"))]
 #[cfg_attr(any(windows, target_os = "macos"), path = "hidden_window.rs")]
 mod offscreen;
 mod painter;
+mod pass;
 mod program;
 mod quality;
+mod region;
+mod shadows;
+mod state;
 mod surfaces;
 mod tables;
 mod target;
 mod text;
+mod tools;
 #[cfg(not(target_family = "wasm"))]
 #[cfg(any(feature = "studio", windows, target_os = "macos"))]
 mod window;
@@ -36,15 +44,15 @@ use glam::{UVec2, Vec3};
 
 pub(crate) use context::Gpu;
 pub(crate) use painter::Painter;
-pub(crate) use quality::Quality;
-pub(crate) use target::Region;
+pub(crate) use quality::Settings;
+pub(crate) use region::Region;
 #[cfg(feature = "python")]
 pub(crate) use window::IS_MAIN_THREAD;
 #[cfg(all(feature = "studio", not(target_family = "wasm")))]
 pub(crate) use window::{NoEventLoop, with_event_loop};
 
 use crate::shape::Color;
-use crate::shot::DrawList;
+use crate::shot::{DrawList, Quality};
 
 /// WebGL 2 is OpenGL ES 3.0. It has no multisample textures, and always converts to and from sRGB.
 const IS_WEBGL: bool = cfg!(target_family = "wasm");
@@ -143,6 +151,8 @@ pub struct Renderer {
     painter: Painter,
     device_name: String,
     passed_over: Option<RenderError>,
+    /// The pixels of one tile, as OpenGL gives them.
+    tile: Vec<u8>,
 }
 
 impl Renderer {
@@ -185,6 +195,7 @@ impl Renderer {
             device_name: gpu.name(),
             painter: Painter::new(gpu)?,
             passed_over: None,
+            tile: Vec::new(),
         })
     }
 
@@ -207,33 +218,56 @@ impl Renderer {
         if width.max(height) > MAX_SIDE {
             return Err(RenderError::TooLarge(width, height));
         }
-        let (mut rgba, row_bytes) = (
-            vec![0; width as usize * height as usize * 4],
-            width as usize * 4,
-        );
-        let size = UVec2::new(width, height).min(UVec2::splat(TILE));
-        for y in (0..height).step_by(TILE as usize) {
-            for x in (0..width).step_by(TILE as usize) {
+        let [red, green, blue] = list.background.map_or([0; 3], Color::to_bytes);
+        let background = [red, green, blue, 255 * u8::from(list.background.is_some())];
+        let mut picture = Picture {
+            size: [width, height],
+            rgba: vec![background; width as usize * height as usize].into_flattened(),
+        };
+        if list.panels.is_empty() {
+            self.draw(list, UVec2::ZERO, &mut picture)?;
+        }
+        for (corner, panel) in &list.panels {
+            self.draw(panel, *corner, &mut picture)?;
+        }
+        if list.background.is_none() {
+            (picture.rgba.as_chunks_mut().0.iter_mut()).for_each(unpremultiply);
+        }
+        Ok(picture)
+    }
+
+    /// Draws `list` into `picture`, with its top left corner at `place`.
+    fn draw(
+        &mut self,
+        list: &DrawList,
+        place: UVec2,
+        picture: &mut Picture,
+    ) -> Result<(), RenderError> {
+        let (whole, settings) = (UVec2::from(list.size()), Settings::of(list, Quality::Full));
+        // The picture must not depend on which levels happen to be ready.
+        if settings.simplifies() {
+            self.painter.simplify(list);
+        }
+        let size = whole.min(UVec2::splat(TILE / settings.supersampling));
+        for y in (0..whole.y).step_by(size.y as usize) {
+            for x in (0..whole.x).step_by(size.x as usize) {
                 // The last tile overlaps its neighbour, so that all have one size.
-                let corner = UVec2::new(x, y).min(UVec2::new(width, height) - size);
-                let tile = self
+                let corner = UVec2::new(x, y).min(whole - size);
+                (self
                     .painter
-                    .paint(list, Region { corner, size }, Quality::BEST)?
-                    .read();
+                    .paint(list, Region { corner, size }, settings)?)
+                .read(&mut self.tile);
                 // OpenGL counts rows from the bottom.
-                let rows = rgba.rchunks_exact_mut(row_bytes).skip(corner.y as usize);
-                for (row, pixels) in rows.zip(tile.chunks_exact(size.x as usize * 4)) {
-                    row[corner.x as usize * 4..][..pixels.len()].copy_from_slice(pixels);
+                let top = place.y + whole.y - corner.y - size.y;
+                let rows = picture.rgba.chunks_exact_mut(picture.size[0] as usize * 4);
+                let tile_rows = self.tile.rchunks_exact(size.x as usize * 4);
+                for (row, pixels) in rows.skip(top as usize).zip(tile_rows) {
+                    row[(place.x + corner.x) as usize * 4..][..pixels.len()]
+                        .copy_from_slice(pixels);
                 }
             }
         }
-        if list.background.is_none() {
-            rgba.as_chunks_mut().0.iter_mut().for_each(unpremultiply);
-        }
-        Ok(Picture {
-            size: [width, height],
-            rgba,
-        })
+        Ok(())
     }
 }
 

@@ -92,6 +92,10 @@ impl Texture {
     pub(super) const GLOW_UNIT: u32 = 2;
     pub(super) const MESH_TABLE_UNIT: u32 = 3;
     pub(super) const POSE_TABLE_UNIT: u32 = 4;
+    pub(super) const FLOOR_MAP_UNIT: u32 = 5;
+    pub(super) const HEIGHT_MAP_UNIT: u32 = 6;
+    /// No shader reads this one, so a texture that is being drawn into can be set up there.
+    pub(super) const SPARE_UNIT: u32 = 7;
 
     /// A repeating sRGB texture with mipmaps. A picture over the driver's size limit is subsampled.
     pub(super) fn of(
@@ -177,10 +181,7 @@ impl Texture {
         }
         texels.resize(width * height, [0; 4]);
         self.bind(unit);
-        self.set_parameters([
-            (glow::TEXTURE_MIN_FILTER, glow::NEAREST),
-            (glow::TEXTURE_MAG_FILTER, glow::NEAREST),
-        ]);
+        self.set_filter(glow::NEAREST);
         // SAFETY: the context is current, and `texels` holds exactly `width * height` of them.
         unsafe {
             self.gpu.gl().tex_image_2d(
@@ -196,6 +197,13 @@ impl Texture {
             );
         }
         Ok(())
+    }
+
+    /// It must be bound.
+    pub(super) fn set_filter(&self, filter: u32) {
+        self.set_parameters(
+            [glow::TEXTURE_MIN_FILTER, glow::TEXTURE_MAG_FILTER].map(|name| (name, filter)),
+        );
     }
 
     /// It must be bound.

@@ -23,6 +23,9 @@ precision highp sampler2DShadow;
     "#version 330 core\n"
 };
 
+/// How many texels `blur.frag` reads on each side.
+pub(super) const BLUR_REACH: u32 = 7;
+
 macro_rules! glsl {
     ($($file:literal),*) => { concat!($(include_str!(concat!("../../shaders/", $file))),*) };
 }
@@ -32,6 +35,8 @@ pub(super) enum Shader {
     Surface,
     Shadow,
     Floor,
+    FloorMap,
+    Blur,
     Stroke,
     Label,
     Resolve,
@@ -53,6 +58,11 @@ impl Shader {
                 glsl!("floor.vert"),
                 glsl!("output.glsl", "lighting.glsl", "floor.frag"),
             ],
+            Self::FloorMap => [
+                glsl!("viewport.vert"),
+                glsl!("lighting.glsl", "floor_map.frag"),
+            ],
+            Self::Blur => [glsl!("viewport.vert"), glsl!("blur.frag")],
             Self::Stroke => [glsl!("stroke.vert"), glsl!("output.glsl", "stroke.frag")],
             Self::Label => [glsl!("label.vert"), glsl!("output.glsl", "label.frag")],
             Self::Resolve => [glsl!("viewport.vert"), glsl!("resolve.frag")],
@@ -65,11 +75,15 @@ impl Shader {
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub(super) struct Variant {
     pub(super) lights: usize,
+    pub(super) has_lamps: bool,
     pub(super) has_spots: bool,
     pub(super) shadow_taps: u32,
     pub(super) features: Features,
     pub(super) encodes_srgb: bool,
+    pub(super) has_floor_map: bool,
+    pub(super) has_edge: bool,
     pub(super) samples: u32,
+    pub(super) supersampling: u32,
 }
 
 /// What a mesh and its material need of the shaders.
@@ -110,15 +124,6 @@ impl Programs {
         };
         // SAFETY: the context is current and owns the linked program.
         unsafe { self.gpu.gl().use_program(Some(program.id)) };
-        for (name, unit) in [
-            ("picture", Texture::PICTURE_UNIT),
-            ("shadow_map", Texture::SHADOW_UNIT),
-            ("glow_picture", Texture::GLOW_UNIT),
-            ("mesh_table", Texture::MESH_TABLE_UNIT),
-            ("pose_table", Texture::POSE_TABLE_UNIT),
-        ] {
-            program.set(name, Uniform::Int(unit as i32));
-        }
         Ok(program)
     }
 }
@@ -126,6 +131,7 @@ impl Programs {
 fn compile(gpu: &Rc<Gpu>, shader: Shader, variant: Variant) -> Result<Program, RenderError> {
     let defines = [
         ("LIGHTS", variant.lights as u32),
+        ("LAMPS", variant.has_lamps.into()),
         ("SPOTS", variant.has_spots.into()),
         ("SHADOW_TAPS", variant.shadow_taps),
         ("TEXTURED", variant.features.textured.into()),
@@ -134,7 +140,11 @@ fn compile(gpu: &Rc<Gpu>, shader: Shader, variant: Variant) -> Result<Program, R
         ("DEFORMED", variant.features.deformed.into()),
         ("ALPHA_TESTED", variant.features.alpha_tested.into()),
         ("ENCODES_SRGB", variant.encodes_srgb.into()),
+        ("FLOOR_MAP", variant.has_floor_map.into()),
+        ("EDGE", variant.has_edge.into()),
         ("SAMPLES", variant.samples),
+        ("SUPERSAMPLING", variant.supersampling),
+        ("BLUR_REACH", BLUR_REACH),
     ];
     let header = VERSION.to_owned()
         + &defines
@@ -172,6 +182,18 @@ fn compile(gpu: &Rc<Gpu>, shader: Shader, variant: Variant) -> Result<Program, R
                 gl.get_program_info_log(program.id)
             )));
         }
+        gl.use_program(Some(program.id));
+    }
+    for (name, unit) in [
+        ("picture", Texture::PICTURE_UNIT),
+        ("shadow_map", Texture::SHADOW_UNIT),
+        ("glow_picture", Texture::GLOW_UNIT),
+        ("mesh_table", Texture::MESH_TABLE_UNIT),
+        ("pose_table", Texture::POSE_TABLE_UNIT),
+        ("height_map", Texture::HEIGHT_MAP_UNIT),
+        ("floor_map", Texture::FLOOR_MAP_UNIT),
+    ] {
+        program.set(name, Uniform::Int(unit as i32));
     }
     Ok(program)
 }

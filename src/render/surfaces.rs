@@ -1,9 +1,11 @@
 //! Draws batches of meshes, and keeps the GPU's copies of the meshes and their textures.
 
 use std::rc::Rc;
+use std::sync::Arc;
 
-use super::batch::{Batch, Batches, DrawState, Faces};
+use super::batch::{Batch, Batches};
 use super::cache::Cache;
+use super::draw_state::{DrawState, Faces};
 use super::mesh::GpuMesh;
 use super::object::{Buffer, Program, Texture};
 use super::program::{Features, Uniform};
@@ -16,22 +18,6 @@ pub(super) struct Surfaces {
     textures: Cache<shape::Texture, Texture>,
     instances: Buffer,
     poses: Texture,
-}
-
-impl DrawState<'_> {
-    /// What its shadow needs of the shaders: a texture only if that may cut holes in it.
-    pub(super) fn shadow_features(&self) -> Features {
-        let Features {
-            textured, deformed, ..
-        } = self.features();
-        let has_holes = textured && self.material.alpha_mode() != AlphaMode::Opaque;
-        Features {
-            textured: has_holes,
-            alpha_tested: has_holes,
-            deformed,
-            ..Features::default()
-        }
-    }
 }
 
 impl Surfaces {
@@ -72,14 +58,23 @@ impl Surfaces {
             );
             self.bind_textures(state)?;
         }
-        let hides_its_back = state.faces == Faces::Front && state.mesh.is_closed;
-        self.draw_sides(program, batch, &[hides_its_back.then_some(glow::BACK)])
+        let hides_its_back = state.faces == Faces::Front && state.is_closed;
+        self.draw_sides(
+            program,
+            batch,
+            state.shadow_mesh,
+            &[hides_its_back.then_some(glow::BACK)],
+        )
     }
 
     /// Draws `batch` into the picture, with the current `program`.
     pub(super) fn draw(&mut self, program: &Program, batch: &Batch<'_>) -> Result<(), RenderError> {
         let (state, material) = (batch.state, batch.state.material);
         self.bind_textures(state)?;
+        program.set(
+            "material",
+            Uniform::Vec4(bytemuck::cast_slice(&[state.finish])),
+        );
         if state.features() != Features::default() {
             program.set("alpha_cutoff", Uniform::Float(state.alpha_cutoff));
             // The pass that draws the solid parts of a blended texture does not blend.
@@ -100,7 +95,7 @@ impl Surfaces {
             Faces::Both => &[None],
             Faces::BackThenFront => &[Some(glow::FRONT), Some(glow::BACK)],
         };
-        self.draw_sides(program, batch, culled)
+        self.draw_sides(program, batch, state.mesh, culled)
     }
 
     fn bind_textures(
@@ -120,19 +115,20 @@ impl Surfaces {
         Ok(())
     }
 
-    /// Draws `batch` once for each side that is `culled`.
+    /// Draws `batch`, at this `level` of detail, once for each side that is `culled`.
     fn draw_sides(
         &mut self,
         program: &Program,
         batch: &Batch<'_>,
+        level: &Arc<Mesh>,
         culled: &[Option<u32>],
     ) -> Result<(), RenderError> {
         let state = batch.state;
         let mesh = self
             .meshes
-            .get(state.mesh, |mesh| GpuMesh::new(&self.gpu, mesh))?;
+            .get(level, |mesh| GpuMesh::new(&self.gpu, mesh))?;
         if let Some(pose) = state.pose {
-            mesh.bind_table(state.mesh)?;
+            mesh.bind_table(level)?;
             program.set("first_joint", Uniform::Int(pose.first_joint));
             program.set("first_weight", Uniform::Int(pose.first_weight));
         }

@@ -152,7 +152,7 @@ impl Survey {
             } else {
                 Vec3::ZERO
             };
-            boxes.push(bounds.transformed(Mat4::from_translation(-anchor)));
+            boxes.push(bounds.moved(-anchor));
             points.extend(
                 self.outlines
                     .get(index)
@@ -247,21 +247,27 @@ fn base_height(scene: &Scene, pose: &Pose, origin: Vec3) -> f32 {
     lowest
 }
 
-/// The upright box of the origins of the nodes that are drawn, or of all nodes if none is. A root
+/// The upright box of the origins of the nodes that are drawn, or else of those that are not hidden. A root
 /// that stays behind at the origin, with nothing on it, is no part of what the camera follows.
 fn node_bounds(scene: &Scene, pose: &Pose, origin: Vec3) -> Option<Bounds> {
-    let (mut drawn, mut all) = (None, None);
+    let (mut drawn, mut shown, mut all) = (None, None, None);
     pose.traverse_from(origin, Mat4::IDENTITY, |node, node_to_world| {
         let point = Bounds::point(node_to_world.w_axis.truncate());
-        let is_drawn = node.carries_anything() && !scene.is_hidden(node.id());
-        for bounds in [Some(&mut all), is_drawn.then_some(&mut drawn)]
-            .into_iter()
-            .flatten()
+        let is_shown = !scene.is_hidden(node.id());
+        let is_drawn = is_shown && node.carries_anything();
+        for bounds in [
+            Some(&mut all),
+            is_shown.then_some(&mut shown),
+            is_drawn.then_some(&mut drawn),
+        ]
+        .into_iter()
+        .flatten()
         {
             *bounds = Some(bounds.map_or(point, |known| point.union(known)));
         }
     });
     drawn
+        .or(shown)
         .or(all)
         .map(|bounds: Bounds| bounds.transformed(pose.figure().to_upright()))
 }

@@ -49,7 +49,14 @@ impl Bounds {
         }
     }
 
-    pub(super) fn grown(self, margin: f32) -> Self {
+    pub(crate) fn moved(self, offset: Vec3) -> Self {
+        Self {
+            min: self.min + offset,
+            max: self.max + offset,
+        }
+    }
+
+    pub(crate) fn grown(self, margin: f32) -> Self {
         Self {
             min: self.min - margin,
             max: self.max + margin,

@@ -197,6 +197,17 @@ impl PosedMesh<'_> {
         }
     }
 
+    /// The most that the pose lengthens any of the mesh's axes.
+    #[cfg(feature = "render")]
+    pub(crate) fn stretch(self) -> f32 {
+        let palette = self.deformation.map_or(&[][..], |own| &own.palette);
+        let matrices = (self.mesh.extents.boxes.iter())
+            .map(|(joint, _)| joint.and_then(|joint| palette.get(joint as usize)))
+            .map(|matrix| matrix.unwrap_or(&self.mesh_to_world));
+        let lengths = matrices.flat_map(|matrix| [0, 1, 2].map(|axis| matrix.col(axis).length()));
+        lengths.fold(0.0, f32::max)
+    }
+
     /// Whether it is reflected, so that its front faces wind clockwise.
     pub(crate) fn is_mirrored(self) -> bool {
         let of_a_joint = || {

@@ -122,6 +122,16 @@ impl Mesh {
 
     /// A mesh of only the `wanted` triangles, and the vertices that they use.
     pub(crate) fn with_only(&self, wanted: impl Fn([u32; 3]) -> bool) -> Self {
+        self.with_triangles(
+            self.triangles
+                .iter()
+                .copied()
+                .filter(|&corners| wanted(corners)),
+        )
+    }
+
+    /// A mesh of these `triangles`, and the vertices that they use.
+    pub(super) fn with_triangles(&self, triangles: impl Iterator<Item = [u32; 3]>) -> Self {
         let (mut sources, mut indices) = (Vec::new(), vec![None; self.positions.len()]);
         let mut renumber = |vertex: u32| {
             *indices[vertex as usize].get_or_insert_with(|| {
@@ -129,8 +139,9 @@ impl Mesh {
                 sources.len() as u32 - 1
             })
         };
-        let kept = self.triangles.iter().filter(|&&corners| wanted(corners));
-        let triangles = kept.map(|corners| corners.map(&mut renumber)).collect();
+        let triangles = triangles
+            .map(|corners| corners.map(&mut renumber))
+            .collect();
         Self {
             triangles,
             ..self.select(&sources)
@@ -161,7 +172,12 @@ impl Mesh {
     pub(super) fn are_alike(&self, a: usize, b: usize) -> bool {
         self.uvs.get(a) == self.uvs.get(b)
             && self.colors.get(a) == self.colors.get(b)
-            && self.influences.of(a) == self.influences.of(b)
+            && self.move_alike(a, b)
+    }
+
+    /// Whether the skin and the morph targets do the same to two vertices.
+    pub(super) fn move_alike(&self, a: usize, b: usize) -> bool {
+        self.influences.of(a) == self.influences.of(b)
             && self.displacements.of(a) == self.displacements.of(b)
     }
 

@@ -4,6 +4,8 @@
 //! Y; flat ones lie in the XY plane and face +Z. Triangles wind counter-clockwise from outside.
 
 mod bounds;
+#[cfg(feature = "render")]
+mod closed;
 mod corners;
 mod deformation;
 mod form;
@@ -17,6 +19,8 @@ mod normals;
 mod per_vertex;
 mod polygon;
 mod rounded;
+#[cfg(feature = "render")]
+mod simplification;
 mod uv_mapping;
 
 use std::path::PathBuf;
@@ -36,6 +40,8 @@ pub use material::{Color, Material};
 pub(crate) use mesh::CREASE_DEGREES;
 pub use mesh::Mesh;
 pub(crate) use per_vertex::PerVertex;
+#[cfg(feature = "render")]
+pub(crate) use simplification::{FEW_TRIANGLES, Level};
 
 /// Why a shape cannot be made.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]

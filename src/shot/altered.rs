@@ -68,7 +68,13 @@ impl Shot {
         }
         self.add_motion_marks(&mut list, pose, seconds);
         if self.view.overlays.skeleton {
-            add_bones(&mut list, pose.figure(), &truth.nodes, Pen::new(GHOST, 2.2));
+            add_bones(
+                &mut list,
+                pose.figure(),
+                &truth.nodes,
+                Pen::new(GHOST, 2.2),
+                |_| true,
+            );
         }
         self.add_joint_marks(&mut list, pose, || altered.nodes.clone());
         list

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use glam::{Mat4, Vec2, Vec3, Vec4};
+use glam::{Mat4, UVec2, Vec2, Vec3, Vec3Swizzles, Vec4};
 
-use super::Eye;
+use super::{Eye, FloorMap, Quality};
 use crate::figure::NodeId;
 use crate::shape::{AlphaMode, Bounds, Color, Deformation, Material, Mesh, PosedMesh};
 
@@ -23,6 +23,10 @@ pub struct DrawList {
     pub(crate) labels: Vec<Label>,
     /// As the shot's.
     pub(crate) pixel_density: f32,
+    /// As the view's.
+    pub(crate) quality: Option<Quality>,
+    /// Smaller pictures that are drawn in this one, each with its top left corner.
+    pub(crate) panels: Vec<(UVec2, Self)>,
 }
 
 impl DrawList {
@@ -31,7 +35,27 @@ impl DrawList {
         self.eye.size.as_uvec2().to_array()
     }
 
-    /// The meshes to draw: the figure's in the order of the traversal, and any scenery.
+    /// A picture of `size` that has only this one's background.
+    pub(super) fn emptied(&self, size: Vec2) -> Self {
+        Self {
+            eye: Eye { size, ..self.eye },
+            items: Vec::new(),
+            lighting: Lighting {
+                lights: Vec::new(),
+                world_to_shadow: None,
+                floor_map: None,
+                ..self.lighting
+            },
+            floor: None,
+            strokes: Vec::new(),
+            labels: Vec::new(),
+            panels: Vec::new(),
+            ..*self
+        }
+    }
+
+    /// The meshes to draw: the figure's in the order of the traversal, and any scenery. A picture
+    /// [in panels](crate::Shot::in_panels) has none of its own.
     pub fn items(&self) -> &[DrawItem] {
         &self.items
     }
@@ -171,6 +195,20 @@ pub(crate) struct Lighting {
     pub(crate) lights: Vec<PlacedLight>,
     /// The first light's view-projection matrix for the shadow map, if there are shadows.
     pub(crate) world_to_shadow: Option<Mat4>,
+    /// Where the shadows are on the floor, if there are both.
+    pub(crate) floor_map: Option<FloorMap>,
+    /// The direction of the rim light, and 1 if there is one, else 0. Only the default lights have one.
+    pub(crate) rim: Vec4,
+}
+
+#[cfg(feature = "render")]
+impl Lighting {
+    /// The width of a texel in world units, in a shadow map of this `side`, or 0 if there is no map.
+    pub(crate) fn shadow_texel(&self, side: u32) -> f32 {
+        (self.world_to_shadow).map_or(0.0, |own| {
+            2.0 * own.row(0).truncate().length_recip() / side as f32
+        })
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -198,6 +236,20 @@ pub(crate) struct FloorQuad {
     pub(crate) center_cell: Vec2,
 }
 
+#[cfg_attr(not(feature = "render"), allow(dead_code))]
+impl FloorQuad {
+    /// The lowest and the highest corner of the part of the square that a map with this matrix shows.
+    pub(crate) fn part_under(&self, world_to_map: Mat4) -> [Vec2; 2] {
+        let map_to_square = (world_to_map * self.square_to_world)
+            .as_dmat4()
+            .inverse()
+            .as_mat4();
+        let [a, b] = [Vec2::NEG_ONE, Vec2::ONE]
+            .map(|corner| map_to_square.transform_point3(corner.extend(0.0)).xz());
+        [a.min(b), a.max(b)].map(|corner| corner.max(Vec2::NEG_ONE).min(Vec2::ONE))
+    }
+}
+
 /// A line with round ends over the picture, in pixels. With equal ends it is a dot.
 #[derive(Clone, Copy, Debug, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
@@ -214,7 +266,20 @@ pub(crate) struct Label {
     pub(crate) text: String,
     /// The point that it stands beside.
     pub(crate) anchor: Vec2,
-    /// Whether it is to the left of that point, and not to the right.
-    pub(crate) leftwards: bool,
+    pub(crate) side: Side,
     pub(crate) height: f32,
+}
+
+/// Where a label is, seen from its anchor.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Side {
+    Left,
+    Center,
+    Right,
+}
+
+impl Side {
+    pub(crate) fn left_if(is_left: bool) -> Self {
+        if is_left { Self::Left } else { Self::Right }
+    }
 }

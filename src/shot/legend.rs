@@ -2,14 +2,14 @@
 
 use glam::{Vec2, vec2};
 
-use super::{DrawList, Label, Stroke};
+use super::{DrawList, Label, Side, Stroke};
 use crate::shape::Color;
 
 /// The legend takes up to this much of the picture's height, and then starts another column.
 const MAX_HEIGHT: f32 = 0.34;
 
-/// Entries that do not fit across the picture are counted in a last one.
-pub(super) fn add(list: &mut DrawList, entries: &[(String, Color)]) {
+/// Entries that do not fit across the picture are counted in a last one. `indent` pixels at the left stay free.
+pub(super) fn add(list: &mut DrawList, entries: &[(String, Color)], indent: f32) {
     let (size, height) = (list.eye.size, 15.0 * list.pen_scale());
     let letters = entries
         .iter()
@@ -18,14 +18,14 @@ pub(super) fn add(list: &mut DrawList, entries: &[(String, Color)]) {
         .unwrap_or(0);
     let cell = vec2(2.2 + 0.55 * letters as f32, 1.25) * height;
     let rows = ((MAX_HEIGHT * size.y / cell.y) as usize).clamp(1, entries.len().max(1));
-    let room = rows * ((size.x / cell.x) as usize).max(1);
+    let room = rows * (((size.x - indent) / cell.x) as usize).max(1);
     let shown = if entries.len() > room {
         room - 1
     } else {
         entries.len()
     };
     let place = |index: usize| {
-        vec2(height, size.y - height)
+        vec2(height + indent, size.y - height)
             + cell
                 * vec2(
                     (index / rows) as f32,
@@ -36,7 +36,7 @@ pub(super) fn add(list: &mut DrawList, entries: &[(String, Color)]) {
         list.labels.push(Label {
             text,
             anchor: place(index) + Vec2::X * 0.4 * height,
-            leftwards: false,
+            side: Side::Right,
             height,
         });
     };

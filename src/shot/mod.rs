@@ -9,9 +9,11 @@ mod draw_list;
 mod gizmo;
 mod legend;
 mod overlay;
+mod panels;
 mod pen;
 mod physics;
 mod scenery;
+mod shadows;
 mod strobe;
 mod view;
 
@@ -21,15 +23,17 @@ use glam::{Mat4, Vec2, Vec3, vec2};
 
 pub(crate) use camera::{Eye, OrbitCamera};
 pub use draw_list::{DrawItem, DrawList};
-pub(crate) use draw_list::{FloorQuad, Label, Lighting, Look, PlacedLight, Stroke};
+pub(crate) use draw_list::{FloorQuad, Label, Lighting, Look, PlacedLight, Side, Stroke};
 pub(crate) use gizmo::{AXIS_COLORS, Gizmo};
+pub use panels::TooManyCaptions;
 use scenery::Scenery;
+pub(crate) use shadows::FloorMap;
 use view::DEFAULT_ANGLES;
-pub use view::{Overlays, View, Viewpoint};
+pub use view::{Overlays, Quality, View, Viewpoint};
 #[cfg(feature = "studio")]
 pub(crate) use {altered::Placements, gizmo::axis_color, pen::Pen, pen::SELECTED};
 
-use crate::figure::{Figure, Pose, UnknownName};
+use crate::figure::{Figure, NodeId, Pose, UnknownName};
 use crate::scene::{PlacedMesh, Scene, Survey};
 use crate::shape::Bounds;
 
@@ -39,6 +43,14 @@ const MAX_ROOM: f32 = 1.15;
 /// Whether `figure` would be an empty picture without its skeleton, because its nodes have no shapes.
 pub(crate) fn needs_skeleton(figure: &Figure) -> bool {
     !figure.nodes().is_empty() && figure.nodes().iter().all(|node| node.shapes().is_empty())
+}
+
+/// The survey of what `view` shows of `scene`.
+fn survey_for(scene: &Scene, view: &View) -> Survey {
+    let survey = Survey::of(scene);
+    let collided = (view.overlays.collision).then(|| Survey::of(&scene.with_collision_shapes()));
+    // Collision shapes may stand out from the visual ones, or be all that a robot has.
+    (collided.filter(|collided| collided.size > 1.05 * survey.size)).unwrap_or(survey)
 }
 
 /// A scene with a camera fitted to it, which gives the [`DrawList`] for any time.
@@ -68,6 +80,12 @@ pub struct Shot {
     pub(crate) text_scale: f32,
     /// How many pixels make one logical pixel of the screen that shows it.
     pub(crate) pixel_density: f32,
+    /// How many pixels at the left the legend leaves free.
+    pub(crate) legend_indent: f32,
+    /// If there are any, they are drawn in place of the scene.
+    panels: Vec<panels::Panel>,
+    /// In a panel, the root of its figure.
+    only: Option<NodeId>,
 }
 
 /// How far the user or a turntable has orbited, panned and zoomed the view's camera.
@@ -96,15 +114,7 @@ impl Shot {
             scene.figure().find_node(name)?;
         }
         view.overlays.skeleton |= needs_skeleton(scene.figure());
-        let mut survey = Survey::of(&scene);
-        let collided = view
-            .overlays
-            .collision
-            .then(|| Survey::of(&scene.with_collision_shapes()));
-        // Collision shapes may stand out from the visual ones, or be all that a robot has.
-        survey = collided
-            .filter(|collided| collided.size > 1.05 * survey.size)
-            .unwrap_or(survey);
+        let survey = survey_for(&scene, &view);
         let size = vec2(size[0].max(1) as f32, size[1].max(1) as f32);
         let mut shot = Self {
             scene,
@@ -117,6 +127,9 @@ impl Shot {
             orbit: Orbit::default(),
             text_scale: 1.0,
             pixel_density: 1.0,
+            legend_indent: 0.0,
+            panels: Vec::new(),
+            only: None,
         };
         shot.fit(shot.survey.clone());
         Ok(shot)
@@ -161,7 +174,7 @@ impl Shot {
         if faces.all(|side| is_seen(bounds.center() + side * bounds.size() / 2.0)) {
             return;
         }
-        let bounds = bounds.transformed(Mat4::from_translation(-self.anchor(seconds)));
+        let bounds = bounds.moved(-self.anchor(seconds));
         if !self.framed.contains(&bounds) {
             self.framed.push(bounds);
             self.outline.clear();
@@ -173,10 +186,20 @@ impl Shot {
         &self.scene
     }
 
+    /// The same shot for drawing many pictures, which share the cost of simplifying its meshes.
+    #[cfg(feature = "render")]
+    pub(crate) fn for_film(&self) -> Self {
+        let mut shot = self.clone();
+        shot.view.quality.get_or_insert(Quality::Fast);
+        (shot.panels.iter_mut()).for_each(|panel| panel.shot = panel.shot.for_film());
+        shot
+    }
+
     /// Orbits the camera `degrees` around the figure, as on a turntable. From the first call on,
     /// the automatic camera stands back far enough for every angle.
     pub fn turn(&mut self, degrees: f32) {
         (self.orbit.degrees.x, self.orbit.is_turntable) = (degrees, true);
+        (self.panels.iter_mut()).for_each(|panel| panel.shot.turn(degrees));
     }
 
     /// The picture at `seconds`, which for a frame is its number divided by the frame rate.
@@ -190,6 +213,13 @@ impl Shot {
     /// # Panics
     /// May panic if `pose` is of another figure.
     pub fn draw_pose(&self, pose: &Pose, seconds: f64) -> DrawList {
+        if !self.panels.is_empty() {
+            return self.joined(
+                self.panels
+                    .iter()
+                    .map(|own| own.shot.draw_pose(pose, seconds)),
+            );
+        }
         let mut items = Vec::new();
         if self.shows_physics() {
             self.add_items(&mut items, pose, Mat4::IDENTITY, physics::FAINT);
@@ -232,7 +262,7 @@ impl Shot {
             survey: &self.survey,
             camera,
             upright_to_world: world_to_upright.transpose(),
-            background: self.view.background,
+            view: &self.view,
         };
         let figure = items
             .iter()
@@ -255,11 +285,13 @@ impl Shot {
             origin: self.survey.origin,
             eye: camera.eye(world_to_upright, self.size, radius),
             items,
-            lighting: scenery.lighting(figure.filter(|_| self.view.shadows)),
+            lighting: scenery.lighting(figure.filter(|_| self.view.shadows), has_floor),
             background: (!self.view.transparent).then(|| scenery.background()),
             floor: has_floor.then(|| scenery.floor(self.view.transparent)),
             strokes: Vec::new(),
             labels: Vec::new(),
+            quality: self.view.quality,
+            panels: Vec::new(),
         }
     }
 

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use glam::{Mat4, Vec2, vec2};
 
 use super::pen::{Pen, nearest_joint};
-use super::{AXIS_COLORS, DrawList, Gizmo, Label, Look, Shot, legend};
+use super::{AXIS_COLORS, DrawList, Gizmo, Label, Look, Shot, Side, legend};
 use crate::figure::{Figure, Motion, Node, NodeId, NodeKind, Pose};
 use crate::shape::Color;
 
@@ -26,7 +26,7 @@ impl Shot {
         let (overlays, figure) = (&self.view.overlays, pose.figure());
         self.add_onion_skins(list, seconds);
         self.add_ghost(list, pose, seconds);
-        legend::add(list, &self.scene.legend);
+        legend::add(list, &self.scene.legend, self.legend_indent);
         if let Some(joint) = overlays
             .weights
             .as_ref()
@@ -38,6 +38,7 @@ impl Shot {
             .trails
             .iter()
             .filter_map(|name| figure.node_named(name))
+            .filter(|&node| self.marks(node))
         {
             self.add_trail(list, node, seconds);
         }
@@ -58,14 +59,14 @@ impl Shot {
         let joints: Vec<&Node> = figure
             .nodes()
             .iter()
-            .filter(|node| node.kind() == NodeKind::Joint)
+            .filter(|node| node.kind() == NodeKind::Joint && self.marks(node.id()))
             .collect();
         let mark_sizes = mark_sizes(figure, &world, self.survey.size);
         if overlays.skeleton {
-            add_skeleton(list, figure, &world);
+            add_skeleton(list, figure, &world, &joints, |node| self.marks(node));
         }
         if overlays.limits {
-            add_limits(list, pose, &world, &mark_sizes);
+            add_limits(list, pose, &world, &mark_sizes, |node| self.marks(node));
         }
         if overlays.axes {
             joints.iter().for_each(|joint| {
@@ -199,8 +200,14 @@ fn bones(figure: &Figure) -> impl Iterator<Item = (NodeId, NodeId)> {
         .filter_map(|node| Some((nearest_joint(figure, node.parent()?)?, node.id())))
 }
 
-pub(super) fn add_bones(list: &mut DrawList, figure: &Figure, world: &[Mat4], pen: Pen) {
-    for (upper, lower) in bones(figure) {
+pub(super) fn add_bones(
+    list: &mut DrawList,
+    figure: &Figure,
+    world: &[Mat4],
+    pen: Pen,
+    is_marked: impl Fn(NodeId) -> bool,
+) {
+    for (upper, lower) in bones(figure).filter(|&(upper, _)| is_marked(upper)) {
         list.path(
             [upper, lower].map(|node| world[node.index()].w_axis.truncate()),
             pen,
@@ -208,23 +215,31 @@ pub(super) fn add_bones(list: &mut DrawList, figure: &Figure, world: &[Mat4], pe
     }
 }
 
-fn add_skeleton(list: &mut DrawList, figure: &Figure, world: &[Mat4]) {
+fn add_skeleton(
+    list: &mut DrawList,
+    figure: &Figure,
+    world: &[Mat4],
+    joints: &[&Node],
+    is_marked: impl Fn(NodeId) -> bool,
+) {
     let origin = |node: NodeId| world[node.index()].w_axis.truncate();
     for pen in [Pen::new(Color::WHITE, 4.2), Pen::new(INK, 2.2)] {
-        add_bones(list, figure, world, pen);
+        add_bones(list, figure, world, pen, &is_marked);
     }
-    for joint in figure
-        .nodes()
-        .iter()
-        .filter(|node| node.kind() == NodeKind::Joint)
-    {
+    for joint in joints {
         list.dot(origin(joint.id()), Pen::new(INK, 5.5));
     }
 }
 
-fn add_limits(list: &mut DrawList, pose: &Pose, world: &[Mat4], mark_sizes: &[f32]) {
+fn add_limits(
+    list: &mut DrawList,
+    pose: &Pose,
+    world: &[Mat4],
+    mark_sizes: &[f32],
+    is_marked: impl Fn(NodeId) -> bool,
+) {
     let (figure, mut broken) = (pose.figure(), HashSet::new());
-    for gizmo in Gizmo::of(pose, world, |_| true) {
+    for gizmo in Gizmo::of(pose, world, is_marked) {
         let (channel, value, joint) = (
             &figure[gizmo.channel],
             pose.get(gizmo.channel),
@@ -324,7 +339,7 @@ fn add_names(
             list.labels.push(Label {
                 text: joint.name().to_owned(),
                 anchor: pixel,
-                leftwards: center.x < pixel.x,
+                side: Side::left_if(center.x < pixel.x),
                 height,
             });
             list.dot(origin, Pen::new(INK, 4.0));

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use glam::{Mat4, Vec2, Vec3, Vec4, vec2};
 
-use super::{AXIS_COLORS, DrawItem, DrawList, Label, Look, Stroke};
+use super::{AXIS_COLORS, DrawItem, DrawList, Label, Look, Side, Stroke};
 use crate::figure::{Figure, NodeId, NodeKind};
 use crate::shape::Color;
 
@@ -139,7 +139,7 @@ impl DrawList {
             .extend(labels.into_iter().map(|(text, anchor, leftwards)| Label {
                 text: text.to_owned(),
                 anchor,
-                leftwards,
+                side: Side::left_if(leftwards),
                 height,
             }));
     }

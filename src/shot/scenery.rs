@@ -3,19 +3,22 @@
 
 use std::sync::Arc;
 
-use glam::camera::rh::{proj::opengl, view};
-use glam::{Mat4, Vec3, Vec3Swizzles, vec3};
+use glam::{Mat4, Vec3, Vec3Swizzles, Vec4, vec3};
 
-use super::{DrawItem, FloorQuad, Lighting, Look, OrbitCamera, PlacedLight};
+use super::shadows::shadow_view;
+use super::{DrawItem, FloorMap, FloorQuad, Lighting, Look, OrbitCamera, PlacedLight, View};
 use crate::figure::Pose;
 use crate::scene::{Cone, Light, LightSource, MAX_LIGHTS, Stage, Survey};
 use crate::shape::{Bounds, Color, Shape};
 
 const BACKGROUND: Color = Color::hex(0xe4e9f0);
+const DARK_BACKGROUND: Color = Color::hex(0x22262e);
 /// From above, in front and to the right of the figure, so that its shadow shows beside it.
 const KEY_LIGHT: Vec3 = vec3(-0.3, 0.85, 0.55);
 /// From the viewer's right, wherever the viewer is, so that no side is ever dark.
 const FILL_LIGHT: Vec3 = vec3(0.55, 0.15, 0.8);
+/// From behind the figure, to the viewer's right, so that it lights only the outline.
+const RIM_LIGHT: Vec3 = vec3(0.75, 0.35, -0.55);
 /// The automatic floor is translucent, so that a foot that sinks into it still shows.
 const FLOOR_OPACITY: f32 = 0.8;
 
@@ -27,20 +30,26 @@ pub(super) struct Scenery<'a> {
     pub(super) survey: &'a Survey,
     pub(super) camera: &'a OrbitCamera,
     pub(super) upright_to_world: Mat4,
-    pub(super) background: Option<Color>,
+    pub(super) view: &'a View,
 }
 
 impl Scenery<'_> {
     pub(super) fn background(&self) -> Color {
-        self.background
-            .or(self.stage.background)
-            .unwrap_or(BACKGROUND)
+        let usual = if self.view.dark {
+            DARK_BACKGROUND
+        } else {
+            BACKGROUND
+        };
+        (self.view.background.or(self.stage.background)).unwrap_or(usual)
     }
 
     /// `casters` is the bounding box of all that casts a shadow.
-    pub(super) fn lighting(&self, casters: Option<Bounds>) -> Lighting {
+    pub(super) fn lighting(&self, casters: Option<Bounds>, has_floor: bool) -> Lighting {
         let lights = self.stage.lights.iter().take(MAX_LIGHTS);
         let mut lights: Vec<_> = lights.map(|light| self.placed(light)).collect();
+        let rim = (self.upright_to_world)
+            .transform_vector3(self.camera.axes() * RIM_LIGHT.normalize())
+            .extend(lights.is_empty().into());
         if lights.is_empty() {
             let sun = |upright: Vec3, color: Vec3| PlacedLight {
                 position: self.upright_to_world * upright.normalize().extend(0.0),
@@ -52,16 +61,29 @@ impl Scenery<'_> {
         }
         // The directional lights come first, since the first of them casts the shadows.
         lights.sort_by_key(|light| light.position.w != 0.0);
-        let sun = lights[0].position;
+        let to_sun = Some(lights[0].position)
+            .filter(|own| own.w == 0.0)
+            .map(Vec4::truncate);
+        let world_to_upright = self.upright_to_world.transpose();
+        let floor_map = casters.filter(|_| has_floor).and_then(|casters| {
+            FloorMap::new(
+                casters.transformed(world_to_upright),
+                to_sun.map(|own| world_to_upright.transform_vector3(own)),
+                self.floor_center().y,
+                self.survey,
+                world_to_upright,
+            )
+        });
         Lighting {
             up: self.upright_to_world.y_axis.truncate(),
             ambient: self
                 .stage
                 .ambient
                 .map_or(Vec3::splat(0.27), Color::to_linear),
-            world_to_shadow: casters
-                .filter(|_| sun.w == 0.0)
-                .and_then(|casters| shadow_view(sun.truncate(), casters)),
+            world_to_shadow: (to_sun.zip(casters))
+                .and_then(|(to_sun, own)| shadow_view(to_sun, own)),
+            floor_map,
+            rim,
             lights,
         }
     }
@@ -159,7 +181,7 @@ impl Scenery<'_> {
             .unwrap_or(Color::from_linear(if is_light {
                 background * 0.76
             } else {
-                background * 1.5 + 0.03
+                background * 1.5 + vec3(0.055, 0.06, 0.075)
             }))
     }
 
@@ -212,27 +234,4 @@ fn round_number(limit: f32) -> f32 {
         .find(|step| step * power <= limit)
         .unwrap_or(1.0)
         * power
-}
-
-/// The light's orthographic view-projection matrix, just wide enough for `casters`. Its width and
-/// position snap to steps, so that shadow edges do not shimmer as the figure moves.
-fn shadow_view(to_light: Vec3, casters: Bounds) -> Option<Mat4> {
-    const WIDTHS_PER_DOUBLING: f32 = 3.0;
-    const STEPS_PER_RADIUS: f32 = 64.0;
-    let world_to_light = view::look_to_mat4(
-        Vec3::ZERO,
-        -to_light,
-        to_light.try_normalize()?.any_orthonormal_vector(),
-    );
-    let seen = casters.transformed(world_to_light);
-    let needed = seen.size().xy().max_element() * 0.53;
-    let radius = ((needed.log2() * WIDTHS_PER_DOUBLING).ceil() / WIDTHS_PER_DOUBLING).exp2();
-    let step = radius / STEPS_PER_RADIUS;
-    let (center, depth) = (
-        (seen.center() / step).round() * step,
-        seen.size().z / 2.0 + radius,
-    );
-    let light_to_clip = opengl::orthographic(-radius, radius, -radius, radius, -depth, depth)
-        * Mat4::from_translation(-center);
-    Some(light_to_clip * world_to_light).filter(Mat4::is_finite)
 }

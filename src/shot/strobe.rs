@@ -2,7 +2,8 @@
 
 use glam::{Mat4, Vec2, Vec3, Vec3Swizzles, vec2};
 
-use super::{DrawList, Look, Shot, Viewpoint};
+use super::panels::HEADROOM;
+use super::{DrawItem, DrawList, Look, OrbitCamera, Shot, Viewpoint};
 use crate::figure::Pose;
 use crate::scene::{FrameRange, Lens};
 use crate::shape::Bounds;
@@ -10,12 +11,42 @@ use crate::shape::Bounds;
 /// How washed out the earliest pose is.
 const MAX_FADE: f32 = 0.55;
 
+/// The poses of a strobe picture in their places, and the camera that shows them all.
+struct Row {
+    items: Vec<DrawItem>,
+    camera: OrbitCamera,
+    /// The latest pose, and its time.
+    last: (Pose, f64),
+    is_spread: bool,
+}
+
 impl Shot {
     /// One picture of `count` poses, evenly spaced over `frames`, the earliest faintest.
     /// Where the figure does not travel far enough to keep them apart, they are spread out, unless
     /// the view says not to [follow](crate::View::follow).
     pub fn strobe(&self, frames: FrameRange, count: u32) -> DrawList {
-        self.widened_for_row(count).draw_row(frames, count)
+        if self.panels.is_empty() {
+            let shot = self.widened_for_row(count);
+            return shot.draw_row(shot.row(frames, count));
+        }
+        // A row of people is about half as many heights wide as it has poses.
+        let whole = self.clone().arranged(vec2(count as f32 / 2.0, 1.0));
+        let shots = whole
+            .panels
+            .iter()
+            .map(|own| own.shot.widened_for_row(count));
+        let rows: Vec<(Row, Self)> = shots.map(|shot| (shot.row(frames, count), shot)).collect();
+        let height = |row: &Row, shot: &Self| row.camera.visible_height(shot.size.x / shot.size.y);
+        let highest = rows
+            .iter()
+            .map(|(row, shot)| height(row, shot))
+            .fold(0.0, f32::max);
+        whole.joined(rows.into_iter().map(|(row, shot)| {
+            let camera = row
+                .camera
+                .zoomed(height(&row, &shot) / highest / (1.0 + 2.0 * HEADROOM));
+            shot.draw_row(Row { camera, ..row })
+        }))
     }
 
     /// A file's opening camera and floor are sized for one figure. For a row of poses, the camera
@@ -36,7 +67,7 @@ impl Shot {
         shot
     }
 
-    fn draw_row(&self, frames: FrameRange, count: u32) -> DrawList {
+    fn row(&self, frames: FrameRange, count: u32) -> Row {
         let count = u64::from(count).clamp(1, frames.count());
         let t = |index: u64| {
             if count == 1 {
@@ -85,21 +116,23 @@ impl Shot {
         let placed = boxes
             .iter()
             .zip(&shifts)
-            .map(|(bounds, &shift)| bounds.transformed(Mat4::from_translation(shift)));
-        let mut list = self.compose(
+            .map(|(bounds, &shift)| bounds.moved(shift));
+        Row {
             items,
-            last,
-            &self.camera_on(last, &placed.collect::<Vec<_>>(), &[], angles),
-        );
+            camera: self.camera_on(last, &placed.collect::<Vec<_>>(), &[], angles),
+            last: (last.clone(), frame(count - 1) as f64 / self.scene.fps()),
+            is_spread: shifts.iter().any(|&shift| shift != Vec3::ZERO),
+        }
+    }
+
+    fn draw_row(&self, row: Row) -> DrawList {
+        let (last, seconds) = row.last;
+        let mut list = self.compose(row.items, &last, &row.camera);
         // With the poses spread out, a grid would wrongly suggest that the figure travelled.
-        if let Some(floor) = list
-            .floor
-            .as_mut()
-            .filter(|_| shifts.iter().any(|&shift| shift != Vec3::ZERO))
-        {
+        if let Some(floor) = list.floor.as_mut().filter(|_| row.is_spread) {
             floor.cells = 0.0;
         }
-        self.add_overlays(&mut list, last, frame(count - 1) as f64 / self.scene.fps());
+        self.add_overlays(&mut list, &last, seconds);
         list
     }
 

@@ -31,6 +31,25 @@ pub struct View {
     pub shadows: bool,
     /// What is drawn over the figure.
     pub overlays: Overlays,
+    /// How finely it is drawn. By default that is [`Quality::Full`] in a still, and [`Quality::Fast`]
+    /// in a film or the window.
+    pub quality: Option<Quality>,
+    /// Whether the background and the window's panels are dark. A background that the view or the
+    /// scene gives is kept.
+    pub dark: bool,
+}
+
+/// How finely a picture is drawn.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Quality {
+    /// Large meshes are simplified to within half a pixel. The first picture waits for that, and the
+    /// later ones are faster.
+    Fast,
+    /// Every triangle of a mesh file is drawn, with 4 samples for each pixel.
+    Full,
+    /// As `Full`, with 16 samples, finer curves and a larger shadow map.
+    High,
 }
 
 impl Default for View {
@@ -45,6 +64,8 @@ impl Default for View {
             floor: true,
             shadows: true,
             overlays: Overlays::default(),
+            quality: None,
+            dark: false,
         }
     }
 }

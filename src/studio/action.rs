@@ -88,6 +88,7 @@ pub(super) enum Switch {
     Curve,
     Sliders,
     Text,
+    Dark,
 }
 
 /// The sizes of text to choose from, as multiples of the usual one.
@@ -183,6 +184,7 @@ impl Workspace {
             Switch::Ghost => overlays.ghost,
             Switch::Collision => overlays.collision,
             Switch::Inertia => overlays.inertia,
+            Switch::Dark => self.shot.view.dark,
             Switch::Radians => self.shown.radians,
             Switch::Seconds => self.shown.seconds,
             Switch::Orthographic => self.shot.view.orthographic,
@@ -227,6 +229,7 @@ impl Workspace {
             Switch::Ghost => overlays.ghost = on,
             Switch::Collision => overlays.collision = on,
             Switch::Inertia => overlays.inertia = on,
+            Switch::Dark => self.shot.view.dark = on,
             Switch::Radians => self.shown.radians = on,
             Switch::Seconds => self.shown.seconds = on,
             Switch::Orthographic => self.shot.view.orthographic = on,

@@ -113,6 +113,7 @@ pub(super) const GROUPS: [(&str, &[Binding]); 8] = [
         ("V", Toggle(Switch::Curve), "Curve view"),
         ("U", Toggle(Switch::Radians), "Radians"),
         ("Shift+U", Toggle(Switch::Seconds), "Seconds"),
+        ("Shift+D", Toggle(Switch::Dark), "Dark theme"),
         ("Ctrl++", SizeText(1), "Larger text"),
         ("Ctrl+=", SizeText(1), "Larger text"),
         ("Ctrl+-", SizeText(-1), "Smaller text"),

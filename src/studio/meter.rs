@@ -26,15 +26,20 @@ impl FrameRateMeter {
     }
 
     /// Counts a frame, with the time that went into the 3D view and into laying out the panels.
-    pub(super) fn count(&mut self, view: Duration, panels: Duration) {
+    /// The view was drawn at `scale` times its resolution.
+    pub(super) fn count(&mut self, view: Duration, panels: Duration, scale: f32) {
         (self.frames, self.view, self.panels) =
             (self.frames + 1, self.view + view, self.panels + panels);
         if self.since.elapsed() >= UPDATE_INTERVAL {
             let rate = f64::from(self.frames) / self.since.elapsed().as_secs_f64();
             let [view, panels] =
                 [self.view, self.panels].map(|total| (total / self.frames).as_secs_f64() * 1e3);
+            let mut summary = format!("{rate:.1} fps, view {view:.2} ms, panels {panels:.3} ms");
+            if scale < 1.0 {
+                summary += &format!(", {:.0}% resolution", 100.0 * scale);
+            }
             *self = Self {
-                summary: format!("{rate:.1} fps, view {view:.2} ms, panels {panels:.3} ms"),
+                summary,
                 ..Self::new()
             };
         }

@@ -12,9 +12,9 @@ use super::meter::FrameRateMeter;
 use super::panels::{self, Panels};
 use super::resolution::DynamicResolution;
 use super::workspace::{Notice, Workspace};
-use crate::render::{Gpu, Painter, Quality, Region, RenderError, Renderer};
+use crate::render::{Gpu, Painter, Region, RenderError, Renderer, Settings};
 use crate::shape::Color;
-use crate::shot::DrawList;
+use crate::shot::{DrawList, Quality};
 
 /// Text is not enlarged so much that the window has fewer points than the panels need.
 const SMALLEST_LAYOUT: glam::Vec2 = glam::vec2(720.0, 430.0);
@@ -23,13 +23,12 @@ pub(super) struct Screen {
     pub(super) egui: egui::Context,
     egui_painter: egui_glow::Painter,
     panels: Panels,
-    panel_fill: Color,
     painter: Painter,
     /// It draws the pictures of a file that is being written, and lives only that long.
     renderer: Option<Renderer>,
     /// What the painter last rendered. It is used for picking, and is reused if only the panels
     /// change.
-    painted: Option<(DrawList, Quality)>,
+    painted: Option<(DrawList, Settings)>,
     /// The workspace revision of `painted`. An older picture may refer to nodes that no longer
     /// exist.
     painted_revision: u64,
@@ -76,7 +75,6 @@ impl Screen {
                 .min();
         });
         Ok(Self {
-            panel_fill: take_panel_fill(&egui),
             egui,
             egui_painter,
             panels: Panels::default(),
@@ -193,6 +191,9 @@ impl Screen {
         let largest = (points / SMALLEST_LAYOUT).min_element().max(1.0);
         workspace.shot.text_scale = workspace.shot.text_scale.min(largest);
         workspace.shot.pixel_density = surface.scale_factor.max(1.0);
+        let [red, green, blue, _] =
+            panels::choose_theme(&self.egui, workspace.shot.view.dark).to_array();
+        let panel_fill = Color::hex(u32::from_be_bytes([0, red, green, blue]));
         self.egui.set_zoom_factor(workspace.shot.text_scale);
         let (mut view, before_panels) = (egui::Rect::ZERO, Instant::now());
         let is_current = self.painted_revision == workspace.revision;
@@ -219,7 +220,7 @@ impl Screen {
             size: bottom_right.saturating_sub(top_left).max(UVec2::ONE),
         };
         let painted = self.paint_view(workspace, region.size);
-        let shown = self.painter.show(region, self.panel_fill);
+        let shown = self.painter.show(region, panel_fill);
         let shapes = self.egui.tessellate(output.shapes, output.pixels_per_point);
         (self.egui_painter).paint_and_update_textures(
             size.into(),
@@ -228,10 +229,17 @@ impl Screen {
             &mut output.textures_delta,
         );
         let presented = (surface.present)();
-        self.meter
-            .count(started.elapsed().saturating_sub(panels_time), panels_time);
+        self.meter.count(
+            started.elapsed().saturating_sub(panels_time),
+            panels_time,
+            self.resolution.scale(),
+        );
+        // Frames are slow until the levels of detail are ready, so they say nothing about the later ones.
+        let is_simplifying = (self.painted.as_ref()).is_some_and(|(list, settings)| {
+            settings.simplifies() && self.painter.simplify_gradually(list)
+        });
         match workspace.playback.seconds_between_pictures() {
-            Some(seconds) if self.is_software => self.resolution.count(
+            Some(seconds) if self.is_software && !is_simplifying => self.resolution.count(
                 started.elapsed(),
                 self.interval.max(Duration::from_secs_f64(seconds.min(1.0))),
             ),
@@ -243,11 +251,6 @@ impl Screen {
 
     /// Paints the view, unless it is unchanged.
     fn paint_view(&mut self, workspace: &mut Workspace, size: UVec2) -> Result<(), RenderError> {
-        let quality = if self.is_software && workspace.is_moving() {
-            Quality::QUICK
-        } else {
-            Quality::BEST
-        };
         let scale = if workspace.playback.is_playing() {
             self.resolution.scale()
         } else {
@@ -258,30 +261,25 @@ impl Screen {
         let size = (size.as_vec2() * f32::min(scale, largest.x / size.max_element() as f32))
             .ceil()
             .min(largest);
-        let wanted = (workspace.draw_list(size), quality);
+        // The legend makes way for the compass, which a written picture does not have.
+        let compass = panels::COMPASS_WIDTH * self.egui.pixels_per_point() * scale;
+        workspace.shot.legend_indent = if workspace.shown.panels { compass } else { 0.0 };
+        let list = workspace.draw_list(size);
+        workspace.shot.legend_indent = 0.0;
+        let settings = if self.is_software && workspace.is_moving() {
+            Settings::DRAFT
+        } else {
+            Settings::of(&list, Quality::Fast)
+        };
+        let wanted = (list, settings);
         self.painted_revision = workspace.revision;
         if self.painted.as_ref() != Some(&wanted) {
             self.painted = None;
-            self.painter.paint(
-                &wanted.0,
-                Region {
-                    corner: UVec2::ZERO,
-                    size: size.as_uvec2(),
-                },
-                quality,
-            )?;
+            (self.painter).paint(&wanted.0, Region::whole(size.as_uvec2()), settings)?;
             self.painted = Some(wanted);
         }
         Ok(())
     }
-}
-
-/// Makes the panels' background transparent, and returns its colour. Without a GPU, clearing the
-/// window to that colour takes a tenth of the time of painting the backgrounds.
-fn take_panel_fill(context: &egui::Context) -> Color {
-    let [red, green, blue, _] = context.global_style().visuals.panel_fill.to_array();
-    context.all_styles_mut(|style| style.visuals.panel_fill = egui::Color32::TRANSPARENT);
-    Color::hex(u32::from_be_bytes([0, red, green, blue]))
 }
 
 impl Drop for Screen {

@@ -4,7 +4,10 @@
 
 #[path = "../support/character.rs"]
 mod character;
+mod detail;
+mod looks;
 mod overlays;
+mod panels;
 mod skins;
 #[path = "../support/mod.rs"]
 mod support;

@@ -51,6 +51,15 @@ test("every other format that is picked shows as the command draws it", async (t
   }
 });
 
+test("large meshes are simplified as the frames go by, here in the dark theme", async (t) => {
+  manikin("export", "demo:dog", "-o", "dog.glb");
+  const page = await open(t, "#panels=off&show=dark");
+  await drop(page, "dog.glb");
+  await titled(page, /^dog.glb/);
+  await press(page, `Home ${"ArrowRight ".repeat(12)}Home`);
+  await assertLike(t, await picture(page), "dog.glb", "--dark", "--quality", "fast");
+});
+
 test("a robot finds its mesh among loose files, also if it comes later", async (t) => {
   const page = await open(t, "#frame=0");
   await drop(page, "crane/urdf/crane.urdf");

@@ -216,3 +216,20 @@ clip.c.recording = {{ channels = ['ball.rz', 'ball.rx', 'ball.ry'], rows = {rows
     assert!(shown.differences_in_view(&view(half_way, "--frame=0")) < 20);
     assert!(shown.differences_in_view(&view(flip, "--frame=0")) > 1000);
 }
+
+#[test]
+fn the_dark_theme_darkens_the_panels_and_the_view_and_can_be_left() {
+    let dark_part = |screenshot: &Screenshot| {
+        screenshot
+            .find(|color| color.iter().all(|&part| part < 110))
+            .len() as f64
+            / (1280.0 * 720.0)
+    };
+    let desktop = leg(&["--dark"], &[]);
+    eventually("the thigh", || thigh(&desktop.screenshot()));
+    assert!(dark_part(&desktop.settled()) > 0.85);
+    desktop.xdotool("key shift+d");
+    eventually("the light theme", || {
+        (dark_part(&desktop.screenshot()) < 0.05).then_some(())
+    });
+}

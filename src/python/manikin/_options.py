@@ -83,12 +83,16 @@ class ViewOptions(MomentOptions, total=False):
     trail: Names
     onion: int
     ghost: bool
+    dark: bool
+    quality: Literal["fast", "full", "high"]
 
 
 class RenderOptions(ViewOptions, total=False):
     frames: Frames
     strobe: int
     transparent: bool
+    panels: bool
+    caption: Names
     device: int
 
 

@@ -2,12 +2,13 @@
 //! swap the two, and have its numbers dragged or typed.
 
 use egui::{
-    Align, Color32, CursorIcon, DragValue, Layout, Rangef, Rect, Response, RichText, ScrollArea,
-    Sense, Stroke, TextStyle, Ui, UiBuilder, vec2,
+    Align, CursorIcon, DragValue, Layout, Rangef, Rect, Response, RichText, ScrollArea, Sense,
+    Stroke, TextStyle, Ui, UiBuilder, vec2,
 };
 
 use super::{
-    ACCENT_INK, BAD, INK, KEY_INK, WEAK, action_button, indenting, scroll_to_row, visible_part,
+    ACCENT_INK, BAD, CHANGED, INK, KEY_INK, WEAK, action_button, indenting, scroll_to_row,
+    visible_part,
 };
 use crate::figure::{Call, Figure, Transform};
 use crate::studio::action::Action;
@@ -16,8 +17,6 @@ use crate::studio::debugger::Debugger;
 use crate::studio::workspace::Workspace;
 
 const ROW_HEIGHT: f32 = 19.0;
-/// The background of a call that has been moved or given another number.
-const CHANGED: Color32 = Color32::from_rgb(0xff, 0xec, 0xc2);
 
 #[derive(Default)]
 pub(super) struct CallList {
@@ -93,13 +92,13 @@ fn background(ui: &Ui, area: Rect, row: usize, debugger: &mut Debugger) {
     if row == debugger.cursor {
         painter.rect_filled(area, 3.0, ui.visuals().selection.bg_fill);
     } else if is_changed {
-        painter.rect_filled(area, 3.0, CHANGED);
+        painter.rect_filled(area, 3.0, CHANGED.of(ui));
     }
     if response.dnd_hover_payload::<usize>().is_some() {
         painter.rect_stroke(
             area,
             3.0,
-            Stroke::new(1.5, ACCENT_INK),
+            Stroke::new(1.5, ACCENT_INK.of(ui)),
             egui::StrokeKind::Inside,
         );
     }
@@ -125,10 +124,10 @@ fn call(
     }
     ui.add_space(indent);
     let ink = match line.call {
-        _ if debugger.replay.underflow == Some(row) => BAD,
-        Call::Push | Call::Pop => ACCENT_INK,
-        Call::Draw | Call::Shape => KEY_INK,
-        Call::Transform(_) => INK,
+        _ if debugger.replay.underflow == Some(row) => BAD.of(ui),
+        Call::Push | Call::Pop => ACCENT_INK.of(ui),
+        Call::Draw | Call::Shape => KEY_INK.of(ui),
+        Call::Transform(_) => INK.of(ui),
     };
     let word = |ui: &mut Ui, text: &str| {
         let text = RichText::new(text).monospace().color(ink);
@@ -152,7 +151,7 @@ fn call(
         _ => {}
     }
     ui.add_space(6.0);
-    ui.add(egui::Label::new(RichText::new(note(&line, figure)).color(WEAK)).truncate());
+    ui.add(egui::Label::new(RichText::new(note(&line, figure)).color(WEAK.of(ui))).truncate());
 }
 
 /// Makes a draggable number no larger than its text.
@@ -162,7 +161,7 @@ pub(super) fn fit_numbers_in_text(ui: &mut Ui) {
     style.spacing.item_spacing = vec2(0.0, 0.0);
     style.spacing.button_padding = vec2(3.0, 0.0);
     style.spacing.interact_size = vec2(16.0, 15.0);
-    style.visuals.widgets.inactive.weak_bg_fill = Color32::from_black_alpha(16);
+    style.visuals.widgets.inactive.weak_bg_fill = style.visuals.text_color().gamma_multiply(0.07);
 }
 
 /// One argument of the call in a row, to drag or to type. `size` is the figure's.

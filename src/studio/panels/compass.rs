@@ -1,13 +1,14 @@
 //! The small axis gizmo in a corner of the view. A click on an axis looks along it.
 
-use egui::{Align2, Color32, FontId, Rect, Sense, Stroke, Ui, vec2};
+use egui::{Align2, FontId, Rect, Sense, Stroke, Ui, vec2};
 use glam::Vec3;
 
-use super::axis_ink;
+use super::{PAPER, axis_ink};
 use crate::studio::workspace::Workspace;
 
 const ARM: f32 = 27.0;
 const TIP: f32 = 8.5;
+pub(in crate::studio) const COMPASS_WIDTH: f32 = 2.0 * (ARM + TIP) + 6.0;
 
 pub(super) fn show(ui: &Ui, view: Rect, workspace: &mut Workspace) {
     let center = view.left_bottom() + vec2(1.0, -1.0) * (ARM + TIP + 6.0);
@@ -19,19 +20,21 @@ pub(super) fn show(ui: &Ui, view: Rect, workspace: &mut Workspace) {
     let tip_of = |axis| center + vec2(seen(axis).x, -seen(axis).y) * ARM;
     // The lines go first, so that none crosses a letter.
     for &(axis, _) in &axes {
-        ui.painter()
-            .line_segment([center, tip_of(axis)], Stroke::new(2.5, axis_ink(axis)));
+        ui.painter().line_segment(
+            [center, tip_of(axis)],
+            Stroke::new(2.5, axis_ink(axis).of(ui)),
+        );
     }
     for (axis, name) in axes {
-        let (tip, ink) = (tip_of(axis), axis_ink(axis));
+        let (tip, ink) = (tip_of(axis), axis_ink(axis).of(ui));
         ui.painter()
-            .circle(tip, TIP, ink, Stroke::new(1.0, Color32::WHITE));
+            .circle(tip, TIP, ink, Stroke::new(1.0, PAPER.of(ui)));
         ui.painter().text(
             tip,
             Align2::CENTER_CENTER,
             name,
             FontId::monospace(12.0),
-            Color32::WHITE,
+            PAPER.of(ui),
         );
         let area = Rect::from_center_size(tip, vec2(2.0, 2.0) * TIP);
         if ui

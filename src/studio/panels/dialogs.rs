@@ -258,7 +258,11 @@ fn keys(ui: &mut Ui) {
                         .spacing([8.0, 1.0])
                         .show(ui, |ui| {
                             for (key, name) in entries {
-                                ui.label(RichText::new(key).monospace().color(super::ACCENT_INK));
+                                ui.label(
+                                    RichText::new(key)
+                                        .monospace()
+                                        .color(super::ACCENT_INK.of(ui)),
+                                );
                                 ui.label(name);
                                 ui.end_row();
                             }

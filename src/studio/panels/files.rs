@@ -61,7 +61,7 @@ impl FilePanel {
                 let name = &folder.entries[index].name;
                 let text = RichText::new(shortened(name, ui));
                 let text = if folder.failed.contains(&index) {
-                    text.color(BAD)
+                    text.color(BAD.of(ui))
                 } else {
                     text
                 };

@@ -117,7 +117,7 @@ pub(super) fn held_pose(ui: &mut Ui, workspace: &mut Workspace) {
     let count = workspace.scene().settings.len();
     if count > 0 {
         ui.horizontal(|ui| {
-            ui.colored_label(KEY_INK, format!("{count} posed, not keyed"));
+            ui.colored_label(KEY_INK.of(ui), format!("{count} posed, not keyed"));
             action_button(ui, workspace, "Set keys", Action::SetKeys);
             action_button(ui, workspace, "Reset", Action::ResetPose);
         });

@@ -85,6 +85,7 @@ const MENUS: [(&str, &[&[Action]]); 4] = [
                 Action::Toggle(Switch::Inertia),
             ],
             &[
+                Action::Toggle(Switch::Dark),
                 Action::Toggle(Switch::Radians),
                 Action::Toggle(Switch::Seconds),
             ],
@@ -144,7 +145,7 @@ pub(super) fn show(ui: &mut Ui, workspace: &mut Workspace, warnings_are_open: &m
                         "⚠ {count} warning{}",
                         if count == 1 { "" } else { "s" }
                     ))
-                    .color(KEY_INK),
+                    .color(KEY_INK.of(ui)),
                 );
             }
         });

@@ -11,30 +11,26 @@ mod phone;
 mod sliders;
 mod stack;
 mod text;
+mod theme;
 mod timeline;
 mod tree;
 mod view;
 
 use egui::{
-    CentralPanel, Color32, FontData, FontDefinitions, FontFamily, FontId, Frame, Panel, Rect,
-    RichText, Ui,
+    CentralPanel, FontData, FontDefinitions, FontFamily, FontId, Frame, Panel, Rect, RichText, Ui,
 };
 use glam::{Mat4, Vec3};
 
+pub(super) use compass::COMPASS_WIDTH;
 pub(super) use text::is_editing_rig;
+pub(super) use theme::choose_theme;
+use theme::{
+    ACCENT, ACCENT_INK, BAD, CHANGED, COMMENT_INK, INK, KEY, KEY_INK, PAPER, Themed, WEAK, axis_ink,
+};
 
 use super::action::Action;
 use super::workspace::Workspace;
-use crate::shot::{DrawList, axis_color};
-
-const ACCENT: Color32 = Color32::from_rgb(0x2f, 0x6f, 0xd0);
-const KEY: Color32 = Color32::from_rgb(0xd9, 0x82, 0x0b);
-// Colours for text. Each has a contrast of 4.5 or more on a panel and on a selected row.
-const INK: Color32 = Color32::from_gray(15);
-const WEAK: Color32 = Color32::from_gray(70);
-const ACCENT_INK: Color32 = Color32::from_rgb(0x14, 0x4a, 0xa8);
-const KEY_INK: Color32 = Color32::from_rgb(0x85, 0x45, 0x00);
-const BAD: Color32 = Color32::from_rgb(0xb0, 0x10, 0x10);
+use crate::shot::DrawList;
 
 /// The width of a [`matrix`].
 const MATRIX_WIDTH: f32 = 214.0;
@@ -216,22 +212,18 @@ fn is_low(ui: &Ui) -> bool {
 
 pub(super) fn set_style(context: &egui::Context) {
     context.set_fonts(fonts());
-    context.set_theme(egui::Theme::Light);
+    theme::set_colors(context);
+    context.style_mut_of(egui::Theme::Light, |style| {
+        // The font is a light one, whose thin strokes would fade on a projector.
+        style.visuals.text_options.color_transfer_function =
+            egui::epaint::FontColorTransferFunction::Gamma(0.62);
+    });
     context.options_mut(|options| options.zoom_with_keyboard = false);
     context.all_styles_mut(|style| {
         // Turn off UI animations, so that a paused window can sleep.
         style.animation_time = 0.0;
         style.scroll_animation = egui::style::ScrollAnimation::none();
         style.visuals.text_cursor.blink = false;
-        style.visuals.panel_fill = Color32::from_rgb(0xf7, 0xf8, 0xfa);
-        style.visuals.widgets.noninteractive.fg_stroke.color = INK;
-        style.visuals.widgets.inactive.fg_stroke.color = INK;
-        style.visuals.weak_text_color = Some(WEAK);
-        style.visuals.selection.stroke.color = INK;
-        // The font is a light one, whose thin strokes would fade on a projector.
-        style.visuals.text_options.color_transfer_function =
-            egui::epaint::FontColorTransferFunction::Gamma(0.62);
-        style.visuals.selection.bg_fill = Color32::from_rgb(0xc4, 0xdb, 0xfb);
         style.interaction.selectable_labels = false;
     });
 }
@@ -269,12 +261,6 @@ fn small_font() -> FontId {
     FontId::proportional(12.0)
 }
 
-/// The colour of the coordinate axis that `axis` is nearest to, dark enough for text.
-fn axis_ink(axis: Vec3) -> Color32 {
-    let [red, green, blue] = axis_color(axis).to_bytes();
-    Color32::from_rgb(red, green, blue).lerp_to_gamma(Color32::BLACK, 0.38)
-}
-
 /// A button that performs `action`, with its key in a tooltip.
 fn action_button(ui: &mut Ui, workspace: &mut Workspace, text: &str, action: Action) {
     let (key, name) = action.labels();
@@ -299,7 +285,7 @@ fn matrix(ui: &mut Ui, matrix: Mat4) {
     };
     let colors = Vec3::AXES.map(axis_ink);
     Frame::new()
-        .fill(Color32::WHITE)
+        .fill(PAPER.of(ui))
         .inner_margin(4)
         .corner_radius(3)
         .show(ui, |ui| {
@@ -310,7 +296,11 @@ fn matrix(ui: &mut Ui, matrix: Mat4) {
                         .col(index)
                         .to_array()
                         .map(|value| format!("{:>7}", number(value)));
-                    ui.label(RichText::new(column.join("\n")).monospace().color(color));
+                    ui.label(
+                        RichText::new(column.join("\n"))
+                            .monospace()
+                            .color(color.of(ui)),
+                    );
                 }
             });
         });
@@ -349,36 +339,4 @@ fn visible_part<R>(output: &egui::scroll_area::ScrollAreaOutput<R>) -> egui::Ran
         output.state.clamped_offset().y,
         output.state.clamped_offset().y + output.inner_rect.height(),
     )
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn no_text_is_faint() {
-        // The contrast ratio of the Web Content Accessibility Guidelines, whose least is 4.5.
-        let luminance = |color: Color32| {
-            let linear = egui::Rgba::from(color);
-            0.2126 * linear.r() + 0.7152 * linear.g() + 0.0722 * linear.b() + 0.05
-        };
-        let context = egui::Context::default();
-        set_style(&context);
-        let visuals = &context.global_style().visuals;
-        let inks = [
-            visuals.text_color(),
-            visuals.weak_text_color(),
-            ACCENT_INK,
-            KEY_INK,
-            BAD,
-        ];
-        for ink in inks.into_iter().chain(Vec3::AXES.map(axis_ink)) {
-            for paper in [visuals.panel_fill, visuals.selection.bg_fill] {
-                assert!(
-                    luminance(paper) / luminance(ink) >= 4.5,
-                    "{ink:?} on {paper:?}"
-                );
-            }
-        }
-    }
 }

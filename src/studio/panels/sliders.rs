@@ -88,7 +88,7 @@ fn widgets(ui: &mut Ui, workspace: &mut Workspace, id: ChannelId) {
     } else {
         channel.name()
     })
-    .color(axis_ink(channel.axis()))
+    .color(axis_ink(channel.axis()).of(ui))
     .strong();
     if ui
         .add_sized(
@@ -123,9 +123,9 @@ fn widgets(ui: &mut Ui, workspace: &mut Workspace, id: ChannelId) {
         };
     }
     ui.visuals_mut().override_text_color = if channel.is_broken_by(value) {
-        Some(BAD)
+        Some(BAD.of(ui))
     } else {
-        is_held.then_some(KEY_INK)
+        is_held.then_some(KEY_INK.of(ui))
     };
     let mut shown = value * factor;
     let field = DragValue::new(&mut shown)

@@ -22,7 +22,8 @@ pub(super) fn levels(ui: &mut Ui, workspace: &Workspace) {
     let area = ScrollArea::vertical().id_salt("levels").auto_shrink(false);
     area.show_rows(ui, LEVEL_HEIGHT, stack.len(), |ui, rows| {
         for &(owner, level) in stack.iter().rev().take(rows.end).skip(rows.start) {
-            let name = RichText::new(name_of(owner, workspace.pose.figure())).color(ACCENT_INK);
+            let name =
+                RichText::new(name_of(owner, workspace.pose.figure())).color(ACCENT_INK.of(ui));
             ui.add(Label::new(name).truncate());
             matrix(ui, level);
         }
@@ -117,7 +118,7 @@ fn sign(ui: &mut Ui, sign: &str) {
         Align2::CENTER_CENTER,
         sign,
         FontId::monospace(20.0),
-        INK,
+        INK.of(ui),
     );
 }
 

@@ -6,13 +6,12 @@ use egui::{
     ScrollArea, TextEdit, Ui, pos2,
 };
 
-use super::{ACCENT_INK, BAD, INK, KEY_INK, WEAK};
+use super::{ACCENT_INK, BAD, COMMENT_INK, INK, KEY_INK, PAPER, WEAK};
 use crate::file::Diagnostic;
 use crate::studio::workspace::Workspace;
 
 /// The room for the line numbers.
 const GUTTER: i8 = 36;
-const COMMENT_INK: Color32 = Color32::from_rgb(0x2f, 0x66, 0x3a);
 
 fn editor_id() -> Id {
     Id::unique("rig text")
@@ -48,7 +47,7 @@ impl TextPane {
         if wants_focus {
             ui.memory_mut(|memory| memory.request_focus(editor_id()));
         }
-        let problems = problems(workspace);
+        let problems = problems(ui, workspace);
         let mut wanted_line = None;
         // The height is fixed, so that the text does not jump as errors come and go.
         let height = (0.3 * ui.available_height()).min(64.0);
@@ -62,7 +61,8 @@ impl TextPane {
             .auto_shrink(false)
             .show(ui, |ui| {
                 let mut layouter = |ui: &Ui, text: &dyn egui::TextBuffer, width: f32| {
-                    ui.fonts_mut(|fonts| fonts.layout_job(coloured(text.as_str(), width)))
+                    let job = coloured(ui, text.as_str(), width);
+                    ui.fonts_mut(|fonts| fonts.layout_job(job))
                 };
                 let margin = Margin {
                     left: GUTTER,
@@ -71,7 +71,7 @@ impl TextPane {
                 let editor = TextEdit::multiline(&mut self.text)
                     .id(editor_id())
                     .code_editor()
-                    .frame(Frame::new().fill(Color32::WHITE).inner_margin(margin))
+                    .frame(Frame::new().fill(PAPER.of(ui)).inner_margin(margin))
                     .desired_width(f32::INFINITY)
                     .min_size(ui.available_size())
                     .layouter(&mut layouter)
@@ -118,7 +118,7 @@ struct Problem {
 }
 
 /// The error in the text, or else the warnings about its lines.
-fn problems(workspace: &Workspace) -> Vec<Problem> {
+fn problems(ui: &Ui, workspace: &Workspace) -> Vec<Problem> {
     let Some(document) = &workspace.document else {
         return Vec::new();
     };
@@ -132,9 +132,12 @@ fn problems(workspace: &Workspace) -> Vec<Problem> {
         Problem { line, message, ink }
     };
     match &document.unreadable {
-        Some(unreadable) => vec![problem(&unreadable.error, BAD)],
+        Some(unreadable) => vec![problem(&unreadable.error, BAD.of(ui))],
         None => {
-            let warnings = document.warnings().iter().map(|own| problem(own, KEY_INK));
+            let warnings = document
+                .warnings()
+                .iter()
+                .map(|own| problem(own, KEY_INK.of(ui)));
             warnings.filter(|own| own.line.is_some()).collect()
         }
     }
@@ -177,7 +180,7 @@ fn mark_lines(ui: &Ui, text: &Galley, corner: Pos2, problems: &[Problem], wanted
             }
             let (place, ink) = (
                 pos2(corner.x - 8.0, area.top()),
-                problem.map_or(WEAK, |own| own.ink),
+                problem.map_or(WEAK.of(ui), |own| own.ink),
             );
             ui.painter()
                 .text(place, Align2::RIGHT_TOP, number, font(), ink);
@@ -186,24 +189,24 @@ fn mark_lines(ui: &Ui, text: &Galley, corner: Pos2, problems: &[Problem], wanted
 }
 
 /// `text` with its tables' headers and its comments in colour.
-fn coloured(text: &str, width: f32) -> LayoutJob {
+fn coloured(ui: &Ui, text: &str, width: f32) -> LayoutJob {
     let mut job = LayoutJob::default();
     job.wrap.max_width = width;
     for line in text.split_inclusive('\n') {
         let (code, comment) = line.split_at(comment_start(line));
         let ink = if code.starts_with('[') {
-            ACCENT_INK
+            ACCENT_INK.of(ui)
         } else {
-            INK
+            INK.of(ui)
         };
-        for (part, ink) in [(code, ink), (comment, COMMENT_INK)] {
+        for (part, ink) in [(code, ink), (comment, COMMENT_INK.of(ui))] {
             if !part.is_empty() {
                 job.append(part, 0.0, TextFormat::simple(font(), ink));
             }
         }
     }
     if text.is_empty() {
-        job.append("", 0.0, TextFormat::simple(font(), INK));
+        job.append("", 0.0, TextFormat::simple(font(), INK.of(ui)));
     }
     job
 }

@@ -3,11 +3,10 @@
 use std::collections::HashSet;
 
 use egui::{
-    Align2, Color32, FontId, Key, Pos2, Rangef, Rect, ScrollArea, Sense, Shape, Stroke, TextEdit,
-    Ui, vec2,
+    Align2, FontId, Key, Pos2, Rangef, Rect, ScrollArea, Sense, Shape, Stroke, TextEdit, Ui, vec2,
 };
 
-use super::{ACCENT, BAD, INK, WEAK, indenting, scroll_to_row, visible_part};
+use super::{ACCENT, BAD, INK, Themed, WEAK, indenting, scroll_to_row, visible_part};
 use crate::figure::{NodeId, NodeKind};
 use crate::studio::workspace::Workspace;
 
@@ -99,29 +98,29 @@ impl TreePanel {
             painter.rect_filled(rect, 3.0, ui.visuals().widgets.hovered.weak_bg_fill);
         }
         if can_fold {
-            painter.add(triangle(fold, workspace.folded.contains(&id)));
+            painter.add(triangle(ui, fold, workspace.folded.contains(&id)));
         }
         if node.kind() == NodeKind::Joint {
             let ink = if node.channels().len() > 0 {
-                ACCENT
+                ACCENT.of(ui)
             } else {
-                Color32::from_gray(140)
+                Themed::gray(140).of(ui)
             };
             painter.circle_stroke(mark, 3.5, Stroke::new(1.8, ink));
         } else {
             painter.rect_filled(
                 Rect::from_center_size(mark, vec2(7.0, 7.0)),
                 1.0,
-                Color32::from_gray(150),
+                Themed::gray(150).of(ui),
             );
         }
         let is_broken = node.channels().any(|id| {
             figure[id].is_broken_by(workspace.pose.get(id)) && figure.leader_of(id).is_none()
         });
         let ink = if is_broken {
-            BAD
+            BAD.of(ui)
         } else {
-            if hidden { WEAK } else { INK }
+            if hidden { WEAK.of(ui) } else { INK.of(ui) }
         };
         let has_eye = hidden || response.hovered();
         let name_area = rect.with_max_x(if has_eye { eye.x - 10.0 } else { rect.right() });
@@ -136,7 +135,7 @@ impl TreePanel {
             painter.with_clip_rect(name_area).hline(
                 name.x_range(),
                 name.center().y,
-                Stroke::new(1.0, WEAK),
+                Stroke::new(1.0, WEAK.of(ui)),
             );
         }
         if name.right() > name_area.right() {
@@ -148,7 +147,7 @@ impl TreePanel {
                 Align2::CENTER_CENTER,
                 "👁",
                 FontId::proportional(14.0),
-                WEAK,
+                WEAK.of(ui),
             );
         }
 
@@ -183,8 +182,8 @@ fn rows(workspace: &Workspace, search: &str) -> Vec<(NodeId, usize)> {
     found.map(|node| (node, 0)).collect()
 }
 
-fn triangle(center: Pos2, points_right: bool) -> Shape {
+fn triangle(ui: &Ui, center: Pos2, points_right: bool) -> Shape {
     let corners = [vec2(-3.5, -2.0), vec2(3.5, -2.0), vec2(0.0, 3.0)]
         .map(|corner| center + if points_right { corner.rot90() } else { corner });
-    Shape::convex_polygon(corners.to_vec(), Color32::from_gray(130), Stroke::NONE)
+    Shape::convex_polygon(corners.to_vec(), Themed::gray(130).of(ui), Stroke::NONE)
 }

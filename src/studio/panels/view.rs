@@ -1,9 +1,9 @@
 //! The area of the 3D view: it handles the pointer, and shows messages over the picture.
 
-use egui::{Color32, Frame, PointerButton, Pos2, Rect, Response, RichText, Sense, Ui};
+use egui::{Frame, PointerButton, Pos2, Rect, Response, RichText, Sense, Ui};
 use glam::Vec2;
 
-use super::{BAD, compass};
+use super::{BAD, PAPER, compass};
 use crate::shot::DrawList;
 use crate::studio::action::Action;
 use crate::studio::drag::Drag;
@@ -83,7 +83,11 @@ fn messages(ui: &mut Ui, workspace: &mut Workspace, rate: &str) {
     }
     if let Some(error) = &workspace.load_error {
         card(ui, |ui| {
-            ui.label(RichText::new(error.report("error")).monospace().color(BAD));
+            ui.label(
+                RichText::new(error.report("error"))
+                    .monospace()
+                    .color(BAD.of(ui)),
+            );
             ui.label(match workspace.document {
                 Some(_) => "This is the last figure that could be read.",
                 None => "Page Down goes on to the next file.",
@@ -95,7 +99,7 @@ fn messages(ui: &mut Ui, workspace: &mut Workspace, rate: &str) {
         .filter(|_| !(workspace.shown.text && workspace.shown.panels))
     {
         card(ui, |ui| {
-            ui.colored_label(BAD, unreadable.error.to_string());
+            ui.colored_label(BAD.of(ui), unreadable.error.to_string());
             ui.label("This is the last figure that could be read. Y shows the text.");
         });
     }
@@ -112,11 +116,14 @@ fn messages(ui: &mut Ui, workspace: &mut Workspace, rate: &str) {
                 ui.label("The blue ghost is the true figure.");
             });
             if underflows {
-                ui.colored_label(BAD, "A pop finds nothing to pop: the stack underflows.");
+                ui.colored_label(
+                    BAD.of(ui),
+                    "A pop finds nothing to pop: the stack underflows.",
+                );
             }
             if unpopped > 0 {
                 ui.colored_label(
-                    BAD,
+                    BAD.of(ui),
                     format!(
                         "The stack ends {} deep, not 1: a pop is missing.",
                         unpopped + 1
@@ -163,7 +170,7 @@ fn messages(ui: &mut Ui, workspace: &mut Workspace, rate: &str) {
         });
     }
     match &workspace.notice {
-        Some(Notice::Failed(text)) => card(ui, |ui| _ = ui.colored_label(BAD, text)),
+        Some(Notice::Failed(text)) => card(ui, |ui| _ = ui.colored_label(BAD.of(ui), text)),
         Some(Notice::Done(text)) if workspace.shown.panels => card(ui, |ui| _ = ui.label(text)),
         _ => {}
     }
@@ -171,7 +178,7 @@ fn messages(ui: &mut Ui, workspace: &mut Workspace, rate: &str) {
 
 fn card(ui: &mut Ui, content: impl FnOnce(&mut Ui)) {
     Frame::new()
-        .fill(Color32::from_white_alpha(245))
+        .fill(PAPER.of(ui).gamma_multiply(0.96))
         .inner_margin(6)
         .corner_radius(4)
         .show(ui, content);

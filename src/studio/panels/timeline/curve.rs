@@ -1,10 +1,10 @@
 //! The curve view: the selected channel's value over time, with keys that can be dragged.
 
 use egui::{
-    Align2, Color32, Painter, Rect, RichText, ScrollArea, Sense, Shape, Stroke, Ui, UiBuilder, pos2,
+    Align2, Painter, Rect, RichText, ScrollArea, Sense, Shape, Stroke, Ui, UiBuilder, pos2,
 };
 
-use super::super::{BAD, INK, WEAK, axis_ink, small_font};
+use super::super::{BAD, INK, Themed, WEAK, axis_ink, small_font};
 use super::lanes::{Lane, Lanes};
 use super::ruler::{Ruler, round_numbers};
 use super::samples::{Samples, draw_curve, range_of};
@@ -74,7 +74,7 @@ impl CurveView {
                 Align2::CENTER_CENTER,
                 "Select a joint to see its curve",
                 small_font(),
-                WEAK,
+                WEAK.of(painter.ctx()),
             );
             return;
         };
@@ -102,7 +102,13 @@ impl CurveView {
 
         let (channel, points) = (&workspace.scene().figure()[id], self.samples.of(id));
         let place = |&(frame, value): &(f64, f64)| pos2(ruler.x(frame), scale.y(value));
-        draw_curve(&painter, points, channel, place, Stroke::new(1.8, INK));
+        draw_curve(
+            &painter,
+            points,
+            channel,
+            place,
+            Stroke::new(1.8, INK.of(painter.ctx())),
+        );
         if let Some(moved) = selector.preview.and_then(|by| workspace.moved_keys(id, by)) {
             let frames = track.x_range().min as i32..=track.x_range().max as i32;
             let frames = frames.step_by(3).map(|x| ruler.exact_frame(x as f32));
@@ -110,7 +116,7 @@ impl CurveView {
             let line = frames.map(|frame| place(&(frame, value(frame))));
             painter.add(Shape::line(
                 line.collect(),
-                Stroke::new(1.8, super::super::ACCENT),
+                Stroke::new(1.8, super::super::ACCENT.of(painter.ctx())),
             ));
         }
         selector.draw(&painter, &response, &lanes, workspace);
@@ -174,7 +180,7 @@ fn choose_channel(ui: &mut Ui, workspace: &mut Workspace) {
     ScrollArea::vertical().id_salt("channels").show(ui, |ui| {
         ui.add(egui::Label::new(joint.name()).truncate());
         for id in joint.all_channels() {
-            let name = RichText::new(figure[id].name()).color(axis_ink(figure[id].axis()));
+            let name = RichText::new(figure[id].name()).color(axis_ink(figure[id].axis()).of(ui));
             if ui
                 .add(egui::Button::selectable(workspace.channel == Some(id), name).truncate())
                 .clicked()
@@ -192,14 +198,18 @@ fn draw_values(painter: &Painter, scale: Scale, workspace: &Workspace, id: Chann
     let shown = [scale.low, scale.high].map(|value| value * factor);
     for (value, text) in round_numbers(shown, 24.0 * scale.per_point() * factor) {
         let y = scale.y(value / factor);
-        painter.hline(across, y, Stroke::new(1.0, Color32::from_gray(225)));
+        painter.hline(
+            across,
+            y,
+            Stroke::new(1.0, Themed::gray(225).of(painter.ctx())),
+        );
         if scale.area.y_range().shrink(5.0).contains(y) {
             painter.text(
                 pos2(across.min - 4.0, y),
                 Align2::RIGHT_CENTER,
                 text + unit,
                 small_font(),
-                WEAK,
+                WEAK.of(painter.ctx()),
             );
         }
     }
@@ -208,7 +218,7 @@ fn draw_values(painter: &Painter, scale: Scale, workspace: &Workspace, id: Chann
             painter.hline(
                 across,
                 scale.y(limit),
-                Stroke::new(1.0, BAD.gamma_multiply(0.6)),
+                Stroke::new(1.0, BAD.of(painter.ctx()).gamma_multiply(0.6)),
             );
         }
     }

@@ -30,7 +30,7 @@ pub(super) fn show(
         .iter()
         .step_by(findings.len().div_ceil(MAX_MARKS).max(1))
     {
-        painter.rect_filled(mark(finding), 1.5, BAD);
+        painter.rect_filled(mark(finding), 1.5, BAD.of(painter.ctx()));
     }
     let Some(pointer) = response.hover_pos() else {
         return;

@@ -9,9 +9,9 @@ mod samples;
 mod selector;
 mod sheet;
 
-use egui::{Color32, PointerButton, Rect, Sense, Stroke, Ui, UiBuilder, vec2};
+use egui::{PointerButton, Rect, Sense, Stroke, Ui, UiBuilder, vec2};
 
-use super::{ACCENT, action_button};
+use super::{ACCENT, Themed, action_button};
 use crate::studio::action::{Action, Switch};
 use crate::studio::findings::Findings;
 use crate::studio::workspace::Workspace;
@@ -52,12 +52,12 @@ impl Timeline {
         let after_the_end =
             track.with_min_x(ruler.x((workspace.playback.frames() - 1) as f64) + 8.0);
         if after_the_end.is_positive() {
-            painter.rect_filled(after_the_end, 3.0, Color32::from_gray(236));
+            painter.rect_filled(after_the_end, 3.0, Themed::gray(236).of(painter.ctx()));
         }
         painter.rect_stroke(
             track,
             3.0,
-            Stroke::new(1.0, Color32::from_gray(210)),
+            Stroke::new(1.0, Themed::gray(210).of(painter.ctx())),
             egui::StrokeKind::Inside,
         );
         ruler.draw_ticks(
@@ -69,7 +69,7 @@ impl Timeline {
         painter.vline(
             ruler.x(workspace.playback.place() as f64),
             track.y_range(),
-            Stroke::new(2.0, ACCENT),
+            Stroke::new(2.0, ACCENT.of(painter.ctx())),
         );
         if has_lanes {
             let corner = UiBuilder::new().max_rect(heading.with_max_x(track.left()));

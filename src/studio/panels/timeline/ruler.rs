@@ -1,8 +1,8 @@
 //! The timeline's scale: which frames are in sight, where each one is, and the numbers above them.
 
-use egui::{Align2, Color32, Painter, Rangef, Rect, Stroke, pos2};
+use egui::{Align2, Painter, Rangef, Rect, Stroke, pos2};
 
-use super::super::{WEAK, small_font};
+use super::super::{Themed, WEAK, small_font};
 
 /// The fewest frames that the timeline zooms in to.
 const FEWEST_FRAMES: f64 = 4.0;
@@ -45,10 +45,20 @@ impl Ruler {
         };
         for (value, text) in round_numbers([low, high], shortest) {
             let x = self.x(value * per_unit);
-            painter.vline(x, area.y_range(), Stroke::new(1.0, Color32::from_gray(220)));
+            painter.vline(
+                x,
+                area.y_range(),
+                Stroke::new(1.0, Themed::gray(220).of(painter.ctx())),
+            );
             if x < area.right() - 30.0 {
                 let place = pos2(x + 3.0, area.top() + 1.0);
-                painter.text(place, Align2::LEFT_TOP, text + unit, small_font(), WEAK);
+                painter.text(
+                    place,
+                    Align2::LEFT_TOP,
+                    text + unit,
+                    small_font(),
+                    WEAK.of(painter.ctx()),
+                );
             }
         }
     }

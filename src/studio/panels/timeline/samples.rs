@@ -63,7 +63,7 @@ pub(super) fn draw_curve(
         .iter()
         .filter(|&&(_, value)| channel.is_broken_by(value))
     {
-        painter.circle_filled(place(broken), 1.8, BAD);
+        painter.circle_filled(place(broken), 1.8, BAD.of(painter.ctx()));
     }
 }
 

@@ -7,7 +7,7 @@ use egui::{
     pos2, vec2,
 };
 
-use super::super::{ACCENT, KEY};
+use super::super::{ACCENT, KEY, PAPER};
 use super::lanes::{CROWDED, Dot, Lanes, REACH};
 use crate::studio::marks::KeyMove;
 use crate::studio::workspace::Workspace;
@@ -136,10 +136,14 @@ impl Selector {
             painter.rect_filled(
                 Rect::from_two_pos(left, right).expand2(vec2(0.0, 7.0)),
                 0.0,
-                ACCENT.gamma_multiply(0.15),
+                ACCENT.of(painter.ctx()).gamma_multiply(0.15),
             );
             for grip in [left, right] {
-                painter.rect_filled(Rect::from_center_size(grip, vec2(6.0, 16.0)), 2.0, ACCENT);
+                painter.rect_filled(
+                    Rect::from_center_size(grip, vec2(6.0, 16.0)),
+                    2.0,
+                    ACCENT.of(painter.ctx()),
+                );
             }
         }
         let boxed = match (self.gesture, response.interact_pointer_pos()) {
@@ -162,19 +166,19 @@ impl Selector {
         draw_diamonds(
             painter,
             lanes.places(|dot| !is_selected(dot)).into_iter(),
-            KEY,
+            KEY.of(painter.ctx()),
         );
         draw_diamonds(
             painter,
             lanes.dots(across).filter(is_selected).map(moved),
-            ACCENT,
+            ACCENT.of(painter.ctx()),
         );
         if boxed.is_positive() {
-            painter.rect_filled(boxed, 0.0, ACCENT.gamma_multiply(0.15));
+            painter.rect_filled(boxed, 0.0, ACCENT.of(painter.ctx()).gamma_multiply(0.15));
             painter.rect_stroke(
                 boxed,
                 0.0,
-                Stroke::new(1.0, ACCENT),
+                Stroke::new(1.0, ACCENT.of(painter.ctx())),
                 egui::StrokeKind::Inside,
             );
         }
@@ -234,7 +238,7 @@ fn draw_diamonds(painter: &Painter, places: impl Iterator<Item = Pos2>, color: C
             painter.add(Shape::convex_polygon(
                 corners,
                 color,
-                Stroke::new(1.0, Color32::WHITE),
+                Stroke::new(1.0, PAPER.of(painter.ctx())),
             ));
         }
     }

@@ -4,9 +4,9 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use egui::{Align2, Color32, Painter, Rect, ScrollArea, Sense, Stroke, Ui, pos2, vec2};
+use egui::{Align2, Painter, Rect, ScrollArea, Sense, Stroke, Ui, pos2, vec2};
 
-use super::super::{INK, WEAK, axis_ink, small_font, visible_part};
+use super::super::{INK, Themed, WEAK, axis_ink, small_font, visible_part};
 use super::lanes::{Lane, Lanes};
 use super::ruler::Ruler;
 use super::samples::{Samples, draw_curve, range_of};
@@ -109,7 +109,7 @@ impl Sheet {
                 let top = whole.top() + index as f32 * ROW_HEIGHT;
                 let row = Rect::from_x_y_ranges(whole.x_range(), top..=top + ROW_HEIGHT);
                 name(ui, row.with_max_x(track.left()), *subject, workspace);
-                painter.hline(track.x_range(), row.bottom(), Stroke::new(1.0, Color32::from_gray(228)));
+                painter.hline(track.x_range(), row.bottom(), Stroke::new(1.0, Themed::gray(228).of(painter.ctx())));
                 if let Subject::Channel(id) = *subject {
                     draw_small_curve(&painter, row, ruler, self.samples.of(id), &figure[id]);
                 }
@@ -118,7 +118,7 @@ impl Sheet {
             }
             if self.rows.len() == 1 {
                 let hint = "This clip has no keys of its own. Select a joint to see its motion; K keys it.";
-                painter.text(track.center(), Align2::CENTER_CENTER, hint, small_font(), WEAK);
+                painter.text(track.center(), Align2::CENTER_CENTER, hint, small_font(), WEAK.of(painter.ctx()));
             }
             let lanes = Lanes {
                 area: track,
@@ -137,12 +137,12 @@ impl Sheet {
 fn name(ui: &Ui, area: Rect, subject: Subject, workspace: &mut Workspace) {
     let figure = workspace.scene().figure();
     let (text, indent, ink, is_selected) = match subject {
-        Subject::Figure => ("All keys", 0.0, WEAK, false),
-        Subject::Joint(joint) => (figure[joint].name(), 0.0, INK, false),
+        Subject::Figure => ("All keys", 0.0, WEAK.of(ui), false),
+        Subject::Joint(joint) => (figure[joint].name(), 0.0, INK.of(ui), false),
         Subject::Channel(id) => (
             figure[id].name(),
             14.0,
-            axis_ink(figure[id].axis()),
+            axis_ink(figure[id].axis()).of(ui),
             workspace.channel == Some(id),
         ),
     };
@@ -187,6 +187,6 @@ fn draw_small_curve(
             row.center().y - up as f32 * (row.height() - 4.0),
         )
     };
-    let stroke = Stroke::new(1.2, Color32::from_gray(90));
+    let stroke = Stroke::new(1.2, Themed::gray(90).of(painter.ctx()));
     draw_curve(painter, points, channel, place, stroke);
 }
