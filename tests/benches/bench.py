@@ -1,5 +1,7 @@
 """What the rows share: where things are, timing in turns, and a line of the table."""
 
+import math
+import os
 import subprocess
 import time
 from collections.abc import Callable, Sequence
@@ -8,6 +10,12 @@ from pathlib import Path
 
 Word = str | int | Path
 PEERS = Path(__file__).parent / "peers"
+CORES = len(os.sched_getaffinity(0))
+HEADER = (
+    "| work | manikin | beside | ratio | goal | | what is unequal |\n"
+    + "|---" * 7
+    + "|"
+)
 
 
 @dataclass
@@ -19,12 +27,24 @@ class Line:
     beside: str
     ratio: float
     least: float = 0
-    most: float = float("inf")
+    most: float = math.inf
+    unequal: str = ""
 
     def __str__(self) -> str:
         goal = f"at least {self.least}" if self.least else f"at most {self.most}"
         verdict = "met" if self.least <= self.ratio <= self.most else "**missed**"
-        return f"| {self.work} | {self.ours} | {self.beside} | {self.ratio:.2f} | {goal} | {verdict} |"
+        # It is rounded against manikin, so that a miss never reads as the goal.
+        ratio = (math.floor if self.least else math.ceil)(100 * self.ratio) / 100
+        cells = (
+            self.work,
+            self.ours,
+            self.beside,
+            f"{ratio:.2f}",
+            goal,
+            verdict,
+            self.unequal,
+        )
+        return f"| {' | '.join(cells)} |"
 
 
 @dataclass
@@ -41,9 +61,24 @@ class Bench:
         output("cc", "-O2", PEERS / f"{name}.c", "-o", self.folder / name, *flags)
         return self.folder / name
 
-    def race(self, *contenders: Callable[[], float]) -> list[float]:
+    @property
+    def answer(self) -> Path:
+        """Where a contender leaves what it computed."""
+        return self.folder / "answer"
+
+    def driving(self, work: str, passes: int, *files: Word) -> list[Word]:
+        """The command that has `driver.rs` time some work."""
+        return [self.driver, work, passes, self.answer, *files]
+
+    def drive(self, work: str, passes: int, *files: Word) -> Callable[[], float]:
+        return self_timed(*self.driving(work, passes, *files))
+
+    def race(
+        self, *contenders: Callable[[], float], most_rounds: int = 100
+    ) -> list[float]:
         """Each one's best time. They take turns, so that all meet the same disturbances."""
-        rounds = [[contender() for contender in contenders] for _ in range(self.rounds)]
+        count = min(self.rounds, most_rounds)
+        rounds = [[contender() for contender in contenders] for _ in range(count)]
         return [min(times) for times in zip(*rounds)]
 
     def peak_bytes(self, *command: Word) -> int:
@@ -92,9 +127,12 @@ def duration(seconds: float) -> str:
     return f"{seconds * scale:.3g} {unit}"
 
 
-def faster(work: str, ours: float, peer: str, theirs: float, goal: float) -> Line:
+def faster(
+    work: str, ours: float, peer: str, theirs: float, goal: float, unequal: str
+) -> Line:
+    beside = f"{peer}, {duration(theirs)}"
     return Line(
-        work, duration(ours), f"{peer}, {duration(theirs)}", theirs / ours, least=goal
+        work, duration(ours), beside, theirs / ours, least=goal, unequal=unequal
     )
 
 

@@ -3,17 +3,22 @@
 import argparse
 from pathlib import Path
 
+import humanoid
+import machine
 import package
 import retargeting
 import robots
 import rows
 import scaling
 import windowed
-from bench import Bench
+from bench import HEADER, Bench
 
 ROWS = {
     row.__name__: row
     for row in [
+        humanoid.film,
+        windowed.window,
+        humanoid.links,
         rows.pose,
         rows.info,
         rows.csv,
@@ -30,7 +35,6 @@ ROWS = {
         scaling.files,
         scaling.tour,
         scaling.baked,
-        windowed.window,
         windowed.panels,
     ]
 }
@@ -68,7 +72,7 @@ def main() -> None:
         given.capture,
         given.character,
     )
-    print("| work | manikin | beside | ratio | goal | |\n|---|---|---|---|---|---|")
+    print(f"{machine.describe(bench)}\n\n{HEADER}")
     for name in given.rows or ROWS:
         for line in ROWS[name](bench):
             print(line, flush=True)

@@ -5,19 +5,21 @@ Python's overhead is removed: the same loop is timed on a model of one sliding j
 
 import time
 from collections.abc import Callable
+from typing import Any
 
 import mujoco
 import numpy as np
 import pinocchio
 from work import Array, Joint
 
-PASSES = 10
+# Every contender goes through the frames this often in each of its turns.
+POSING_PASSES = 10
 
 
 def fastest(run: Callable[[], None]) -> float:
     """The seconds of the fastest pass."""
     times = []
-    for _ in range(PASSES):
+    for _ in range(POSING_PASSES):
         start = time.perf_counter()
         run()
         times.append(time.perf_counter() - start)
@@ -28,22 +30,30 @@ def in_radians(motion: Array) -> Array:
     return np.hstack([motion[:, :3], np.radians(motion[:, 3:])])
 
 
-def with_pinocchio(joints: list[Joint], motion: Array) -> tuple[float, Array]:
-    """The seconds a frame, and the joints' matrices at the last one."""
+def without_overhead(
+    solve: Callable[..., Any],
+    model: pinocchio.Model,
+    data: pinocchio.Data,
+    rows: list[Array],
+) -> float:
+    """The seconds that one of Pinocchio's functions takes for a row."""
 
-    def timed(
-        model: pinocchio.Model, rows: list[Array]
-    ) -> tuple[float, pinocchio.Data]:
-        data, solve = model.createData(), pinocchio.forwardKinematics
-
+    def timed(model: pinocchio.Model, data: pinocchio.Data, rows: list[Array]) -> float:
         def run() -> None:
             for row in rows:
                 solve(model, data, row)
 
-        return fastest(run), data
+        return fastest(run)
 
-    model, idle = pinocchio.Model(), pinocchio.Model()
+    idle = pinocchio.Model()
     idle.addJoint(0, pinocchio.JointModelPX(), pinocchio.SE3.Identity(), "slide")
+    overhead = timed(idle, idle.createData(), [row[:1] for row in rows])
+    return (timed(model, data, rows) - overhead) / len(rows)
+
+
+def with_pinocchio(joints: list[Joint], motion: Array) -> tuple[float, Array]:
+    """The seconds a frame, and the joints' matrices at the last one."""
+    model = pinocchio.Model()
     model.addJoint(
         0, pinocchio.JointModelTranslation(), pinocchio.SE3.Identity(), "slide"
     )
@@ -52,11 +62,10 @@ def with_pinocchio(joints: list[Joint], motion: Array) -> tuple[float, Array]:
         model.addJoint(
             joint.parent + 2, pinocchio.JointModelSphericalZYX(), place, joint.name
         )
-    rows = list(in_radians(motion))
-    seconds, data = timed(model, rows)
-    overhead, _ = timed(idle, [row[:1] for row in rows])
+    data, rows = model.createData(), list(in_radians(motion))
+    seconds = without_overhead(pinocchio.forwardKinematics, model, data, rows)
     matrices = [data.oMi[joint.index + 2].homogeneous for joint in joints]
-    return (seconds - overhead) / len(rows), np.array(matrices)
+    return seconds, np.array(matrices)
 
 
 def with_mujoco(joints: list[Joint], motion: Array) -> tuple[float, Array]:

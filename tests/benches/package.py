@@ -10,14 +10,13 @@ import pinocchio
 import pytorch_kinematics
 import rows
 import torch
-from bench import Bench, Line, faster, require
+from bench import CORES, Bench, Line, faster, require
+from humanoid import g1_file
 from pymotion.io.bvh import BVH
 from pymotion.ops import skeleton
-from retargeting import g1_file
 from work import Array
 
 POSES = 100_000
-CORES = len(os.sched_getaffinity(0))
 
 
 def timed(work: Callable[[], object], threads: int = CORES) -> Callable[[], float]:
@@ -60,10 +59,9 @@ def positions(bench: Bench) -> Iterator[Line]:
         timed(lambda: theirs(skeleton.fk_quat)),
     )
     work = f"Python: {len(want):,} frames of BVH to world positions"
-    yield faster(
-        f"{work}, {CORES} threads", on_all, "pymotion, 1 thread", min(peer), 20
-    )
-    yield faster("the same, 1 thread", on_one, "pymotion, 1 thread", min(peer), 20)
+    precision, threads = "f32 against f64", f"{CORES} threads against 1"
+    yield faster(work, on_all, "pymotion", min(peer), 20, f"{threads}; {precision}")
+    yield faster("the same on one thread", on_one, "pymotion", min(peer), 20, precision)
 
 
 def forward(bench: Bench) -> Iterator[Line]:
@@ -114,15 +112,19 @@ def forward(bench: Bench) -> Iterator[Line]:
         timed(without_reading),
         timed(with_torch),
     )
-    work = f"Python: `forward` on {POSES:,} poses of the G1, {CORES} threads"
-    yield faster(f"{work}, float64", in_double, "a Pinocchio loop, 1 thread", loop, 5)
+    work = f"Python: `forward` on {POSES:,} poses of the G1"
+    unequal = f"{CORES} threads against 1; computed in f32 against f64"
+    copying = f"{unequal}; most of that loop is Python copying matrices"
+    yield faster(f"{work}, float64", in_double, "a Pinocchio loop", loop, 5, copying)
+    peer = "that loop without reading the matrices"
     yield faster(
-        "the same", in_double, "that loop without reading the matrices", bare_loop, 1
+        "the same",
+        in_double,
+        peer,
+        bare_loop,
+        1,
+        f"{unequal}; only manikin fills an array",
     )
     yield faster(
-        f"{work}, float32",
-        in_single,
-        f"pytorch-kinematics, {CORES} threads",
-        tensors,
-        5,
+        f"{work}, float32", in_single, "pytorch-kinematics", tensors, 5, "nothing"
     )

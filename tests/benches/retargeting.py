@@ -1,6 +1,5 @@
 """The row that retargets a take onto the Unitree G1, beside mink."""
 
-import importlib.metadata
 import time
 from collections.abc import Iterator
 from pathlib import Path
@@ -10,7 +9,8 @@ from xml.etree import ElementTree
 import mink
 import mujoco
 import numpy as np
-from bench import Bench, Line, Word, faster, output, require, self_timed
+from bench import Bench, Line, faster, output, require
+from humanoid import g1_file
 
 Array = np.ndarray[Any, Any]
 
@@ -21,12 +21,6 @@ LINKS = ["pelvis", "torso_link"] + [
 ]
 # As in GMR: a frame gets further steps, up to so many, while its error falls by this much.
 MAX_STEPS, LEAST_GAIN, DAMPING = 10, 1e-3, 0.5
-
-
-def g1_file() -> Path:
-    files = importlib.metadata.files("example-robot-data") or []
-    found = next(file for file in files if file.name == "g1_29dof_rev_1_0.urdf")
-    return Path(str(found.locate()))
 
 
 def floating_model(urdf: Path) -> mujoco.MjModel:
@@ -71,13 +65,13 @@ def with_mink(
 
 
 def retarget(bench: Bench) -> Iterator[Line]:
-    urdf, answer = g1_file(), bench.folder / "answer"
+    urdf, answer = g1_file(), bench.answer
     take = bench.capture or bench.folder / "walk.bvh"
     if not bench.capture:
         clips = ["--motion", "demo:robot", "--join", "walk,walk,wave,walk,bow,walk"]
         output(bench.manikin, "export", PERSON, *clips, "-o", take)
-    ours: list[Word] = [bench.driver, "retarget", urdf, take, answer]
-    output(*ours)
+    ours = bench.drive("retarget", 1, urdf, take)
+    ours()
 
     # MuJoCo has w first. The goals are where manikin put the links, so mink can meet them all.
     model, table = floating_model(urdf), np.loadtxt(answer, delimiter=",")
@@ -90,6 +84,13 @@ def retarget(bench: Bench) -> Iterator[Line]:
     ]
     require(np.percentile(misses, 99) < 0.01, "the positions of the links")
 
-    times = bench.race(self_timed(*ours), lambda: with_mink(model, table[0], goals)[0])
+    times = bench.race(ours, lambda: with_mink(model, table[0], goals)[0])
     work = f"retarget {take.name} onto the G1, per frame"
-    yield faster(work, times[0], "mink", times[1], 20)
+    yield faster(
+        work,
+        times[0],
+        "mink",
+        times[1],
+        20,
+        "manikin also matches the joints and holds the feet; mink's loop is Python",
+    )

@@ -9,6 +9,7 @@ from xml.etree import ElementTree
 import mujoco
 import numpy as np
 from bench import (
+    CORES,
     PEERS,
     Bench,
     Line,
@@ -43,7 +44,14 @@ def xacro(bench: Bench) -> Iterator[Line]:
 
         joints = len(ElementTree.parse(files[0]).findall("joint"))
         ours, theirs = bench.race(*contenders)
-        yield faster(f"xacro of {joints} joints to URDF", ours, "xacro", theirs, 10)
+        yield faster(
+            f"xacro of {joints} joints to URDF",
+            ours,
+            "xacro",
+            theirs,
+            10,
+            "xacro also starts Python",
+        )
 
 
 def write_ring(file: Path, radius: float) -> None:
@@ -119,4 +127,11 @@ def mjcf(bench: Bench) -> Iterator[Line]:
             wall_clock(bench.manikin, "info", file),
             self_timed(sys.executable, PEERS / "mujoco_load.py", file),
         )
-        yield faster(f"open MJCF of {what}", ours, "MuJoCo", theirs, 1)
+        yield faster(
+            f"open MJCF of {what}",
+            ours,
+            "MuJoCo",
+            theirs,
+            1,
+            f"a process on {CORES} threads against a call that also prepares to simulate",
+        )

@@ -13,6 +13,7 @@ import kinematics
 import numpy as np
 import work
 from bench import (
+    CORES,
     PEERS,
     Bench,
     Line,
@@ -29,6 +30,7 @@ POSED_FRAMES = 2_000
 # So many repeats of those frames make a file of 30 MB.
 REPEATS = 20
 GLOBES = 30
+DRAWN_FRAMES = 3
 GRID, TENFOLD_GRID = (50, 20), (125, 80)
 
 
@@ -39,18 +41,19 @@ def take(folder: Path, repeats: int = 1) -> Path:
     return work.write_bvh(folder / f"take-{repeats}.bvh", joints, rows, repeats)
 
 
-def posing(bench: Bench, joints: list[work.Joint]) -> list[Word]:
+def posing(bench: Bench, joints: list[work.Joint], how: str = "pose") -> list[Word]:
     """The capture has no End Sites, so that manikin places as many nodes as the peers do."""
     file, rows = (
         bench.folder / f"pose-{len(joints)}.bvh",
         work.motion(joints, POSED_FRAMES),
     )
     work.write_bvh(file, joints, rows, ends=False)
-    return [bench.driver, "pose", file, bench.folder / "answer"]
+    return bench.driving(how, kinematics.POSING_PASSES, file)
 
 
 def legacy_gl(bench: Bench) -> Path:
-    macros = [f"-D{name}={value}" for name, value in work.CROWD.items()]
+    passes = {"POSING_PASSES": kinematics.POSING_PASSES, "DRAWN_FRAMES": DRAWN_FRAMES}
+    macros = [f"-D{name}={value}" for name, value in (work.CROWD | passes).items()]
     return bench.compile("legacy_gl", *macros, "-lEGL", "-lGL", "-lm")
 
 
@@ -63,17 +66,18 @@ def tenfold(
 
 
 def pose(bench: Bench) -> Iterator[Line]:
-    joints, answer = work.skeleton(), bench.folder / "answer"
+    joints, answer = work.skeleton(), bench.answer
     rows = work.motion(joints, POSED_FRAMES)
     table = work.write_table(bench.folder / "take.table", joints, rows)
     command = posing(bench, joints)
-    ours, mesa = (
+    ours, many, mesa = (
         self_timed(*command),
+        self_timed(*posing(bench, joints, "poses")),
         self_timed(legacy_gl(bench), "pose", table, answer),
     )
 
     answers: list[np.ndarray] = []
-    for contender in ours, mesa:
+    for contender in ours, many, mesa:
         contender()
         answers.append(
             np.fromfile(answer, np.float32).reshape(-1, 4, 4).transpose(0, 2, 1)
@@ -89,16 +93,22 @@ def pose(bench: Bench) -> Iterator[Line]:
 
     seconds = bench.race(
         ours,
+        many,
         lambda: kinematics.with_pinocchio(joints, rows)[0],
         lambda: kinematics.with_mujoco(joints, rows)[0],
         mesa,
     )
-    for (peer, goal), theirs in zip(
-        [("Pinocchio", 3), ("MuJoCo", 3), ("Mesa", 4)], seconds[1:]
-    ):
-        yield faster(
-            "pose a capture, a joint", seconds[0] / 31, peer, theirs / 31, goal
-        )
+    single, together, pinocchio, mujoco, stack = (
+        each / len(joints) for each in seconds
+    )
+    what, precision = "pose a capture on one thread, per joint", "f32 against f64"
+    lanes = f"{precision}; 8 poses at once against 1"
+    yield faster(f"{what}: many frames", together, "Pinocchio", pinocchio, 8, lanes)
+    yield faster(
+        f"{what}: one frame at a time", single, "Pinocchio", pinocchio, 3, precision
+    )
+    yield faster("the same", single, "MuJoCo", mujoco, 3, precision)
+    yield faster("the same", single, "Mesa's matrix stack", stack, 4, "nothing")
     larger = posing(bench, work.skeleton(310))
     yield from tenfold(
         bench, "pose ten times the joints", command, larger, in_process=True
@@ -113,7 +123,14 @@ def info(bench: Bench) -> Iterator[Line]:
     command: list[Word] = [bench.manikin, "info", file]
     ours, theirs = bench.race(wall_clock(*command), wall_clock(assimp, file))
     peak, size = bench.peak_bytes(*command), file.stat().st_size
-    yield faster(f"`info` on {size / 1e6:.0f} MB of BVH", ours, "assimp", theirs, 8)
+    yield faster(
+        f"`info` on {size / 1e6:.0f} MB of BVH",
+        ours,
+        "assimp",
+        theirs,
+        8,
+        f"{CORES} threads against 1; assimp also builds quaternions",
+    )
     sizes = f"{peak / 1e6:.0f} MB", f"the file, {size / 1e6:.0f} MB"
     yield Line("its peak memory", *sizes, peak / size, most=2)
     longer: list[Word] = [bench.manikin, "info", take(bench.folder, 10 * REPEATS)]
@@ -141,25 +158,33 @@ def csv(bench: Bench) -> Iterator[Line]:
 
     three = wall_clock("node", script, take(bench.folder, REPEATS))
     seconds, theirs = bench.race(wall_clock(*ours(REPEATS)), three)
-    yield faster("`matrices --frames all --csv` on it", seconds, "three.js", theirs, 30)
+    yield faster(
+        "`matrices --frames all --csv` on it",
+        seconds,
+        "three.js",
+        theirs,
+        30,
+        f"{CORES} threads against 1; f32 against f64",
+    )
     yield from tenfold(
         bench, "CSV of ten times the frames", ours(REPEATS), ours(10 * REPEATS)
     )
 
 
 def draw(bench: Bench) -> Iterator[Line]:
-    joints, answer = work.skeleton(GLOBES), bench.folder / "answer"
+    joints, answer = work.skeleton(GLOBES), bench.answer
     rows = work.motion(joints, 3)
     rows[:, :3] = 0
 
-    def ours(grid: tuple[int, int]) -> list[Word]:
-        rig = work.write_crowd(
-            bench.folder / f"crowd-{grid[0]}.toml", joints, rows, grid
-        )
-        return [bench.driver, "draw", rig, answer]
+    def ours(grid: tuple[int, int], shading: str | None = None) -> list[Word]:
+        rig = bench.folder / f"crowd-{grid[0]}-{shading}.toml"
+        work.write_crowd(rig, joints, rows, grid, shading)
+        return bench.driving("draw", DRAWN_FRAMES, rig)
 
     table = work.write_table(bench.folder / "crowd.table", joints, rows)
+    # A shape that is given a shading keeps all its triangles.
     contenders = (
+        self_timed(*ours(GRID, "smooth")),
         self_timed(*ours(GRID)),
         self_timed(legacy_gl(bench), "draw", table, answer, *GRID),
     )
@@ -169,23 +194,28 @@ def draw(bench: Bench) -> Iterator[Line]:
         covers.append(np.fromfile(answer, np.uint8)[3::4] / 255)
     require(np.min(np.corrcoef(covers)) > 0.95, "which pixels are covered")
 
-    seconds, theirs = bench.race(*contenders)
-    yield faster("draw 1,000 figures of 30 globes", seconds, "display lists", theirs, 4)
-    covered, wanted = (cover.sum() for cover in covers)
-    apart = 100 * abs(covered / wanted - 1)
-    yield Line(
-        "its covered pixels, % apart",
-        f"{covered:,.0f}",
-        f"{wanted:,.0f}",
-        apart,
-        most=3,
-    )
+    *times, theirs = bench.race(*contenders)
+    lighting = "lit per pixel against per vertex"
+    kinds = [
+        (
+            "with equal triangles",
+            1,
+            f"4 samples on a grid against 4 multisamples; {lighting}",
+        ),
+        ("with levels of detail", 4, f"far fewer triangles; {lighting}"),
+    ]
+    for (how, goal, unequal), seconds, cover in zip(kinds, times, covers):
+        what = f"draw 1,000 figures of {GLOBES} spheres, {how}"
+        yield faster(what, seconds, "display lists", theirs, goal, unequal)
+        covered, wanted = cover.sum(), covers[-1].sum()
+        counts, apart = (f"{covered:,.0f}", f"{wanted:,.0f}"), abs(covered / wanted - 1)
+        yield Line("its covered pixels, % apart", *counts, 100 * apart, most=3)
     crowds = ours(GRID), ours(TENFOLD_GRID)
     yield from tenfold(bench, "draw ten times the figures", *crowds, in_process=True)
 
 
 def png(bench: Bench) -> Iterator[Line]:
-    picture, answer = bench.folder / "picture.png", bench.folder / "answer"
+    picture, answer = bench.folder / "picture.png", bench.answer
 
     def ours(file: Path) -> list[Word]:
         return [bench.manikin, "render", file, "--size", "1280x720", "-o", picture]
@@ -221,7 +251,14 @@ def png(bench: Bench) -> Iterator[Line]:
     )
 
     seconds, theirs = bench.race(*contenders)
-    yield faster(f"command to a PNG of {file.name}", seconds, "Blender", theirs, 10)
+    yield faster(
+        f"command to a PNG of {file.name}",
+        seconds,
+        "Blender",
+        theirs,
+        10,
+        "each draws its own body and shadows; Blender also starts Python",
+    )
     takes = ours(take(bench.folder)), ours(take(bench.folder, 10))
     yield from tenfold(bench, "PNG from ten times the frames", *takes)
 
@@ -253,6 +290,14 @@ def character(bench: Bench) -> Iterator[Line]:
         require(len(packed) > 10_000, "that something is drawn")
     require(len(headers) == 1, "the size of the PNG")
 
+    starting = "F3D also starts Python"
     usual, bare, theirs = bench.race(*contenders)
-    yield faster(f"command to a PNG of {file.name}", usual, "F3D", theirs, 3)
-    yield faster("the same with no floor or shadows", bare, "F3D", theirs, 3)
+    yield faster(
+        f"command to a PNG of {file.name}",
+        usual,
+        "F3D",
+        theirs,
+        3,
+        f"F3D draws no floor or shadows; {starting}",
+    )
+    yield faster("the same with no floor or shadows", bare, "F3D", theirs, 3, starting)

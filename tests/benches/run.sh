@@ -15,11 +15,10 @@ target=${CARGO_TARGET_DIR:-$root/target}
 folder=$target/benches
 mkdir -p "$folder"
 [ -d "$folder/venv" ] || python3 -m venv "$folder/venv"
-"$folder/venv/bin/pip" install --quiet --disable-pip-version-check numpy pin mujoco xacro f3d mink daqp \
-    upc-pymotion pytorch-kinematics
+"$folder/venv/bin/pip" install --quiet --disable-pip-version-check --requirement "$root/tests/benches/requirements.txt"
 # Only its files are read.
-"$folder/venv/bin/pip" install --quiet --disable-pip-version-check --no-deps example-robot-data
-[ -d "$folder/node_modules/three" ] || npm install --silent --prefix "$folder" three
+"$folder/venv/bin/pip" install --quiet --disable-pip-version-check --no-deps example-robot-data==6.0.0
+npm install --silent --prefix "$folder" --save-exact three@0.188.0
 
 driver=$(cargo build --manifest-path "$root/Cargo.toml" --locked --release --bin manikin \
     --bench driver --message-format json-render-diagnostics |
@@ -28,5 +27,6 @@ CARGO_TARGET_DIR=$target "$folder/venv/bin/pip" install --quiet --disable-pip-ve
     --force-reinstall --no-deps "$root"
 # mink is timed on one thread.
 export OPENBLAS_NUM_THREADS=1
+export MUJOCO_GL=egl
 exec "$folder/venv/bin/python" "$root/tests/benches/compare.py" \
     --manikin "$target/release/manikin" --driver "$driver" --folder "$folder" "$@"

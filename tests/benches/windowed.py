@@ -11,9 +11,10 @@ from typing import NamedTuple
 
 import work
 from bench import Bench, Line, Word
+from humanoid import g1_file
 
 READINGS = 5
-METER = re.compile(r"([\d.]+) fps, view ([\d.]+) ms, panels ([\d.]+) ms")
+METER = re.compile(r"([\d.]+) fps, view ([\d.]+) ms, panels ([\d.]+) ms(?:, (\d+)%)?")
 # Rows of the tree that are joints.
 ROBOT_WAIST, FIRST_ROW = (120, 86), (120, 66)
 
@@ -22,6 +23,7 @@ class Reading(NamedTuple):
     fps: float
     view_ms: float
     panels_ms: float
+    resolution: float
 
 
 @contextmanager
@@ -76,15 +78,30 @@ def play(bench: Bench, file: Word, click: tuple[int, int] | None = None) -> Read
                 found = METER.search(xdotool("getwindowname", window))
                 if not found:
                     raise SystemExit("The window's title shows no frame rate.")
-                readings.append([float(number) for number in found.groups()])
+                readings.append([float(number) for number in found.groups("100")])
     return Reading(*map(statistics.median, zip(*readings)))
 
 
 def window(bench: Bench) -> Iterator[Line]:
-    fps, view, panels = play(bench, "demo:robot")
-    # The window waits for the clock, so a rate of 60 reads as a little over or under.
-    ours = f"{fps:.1f} fps, {view + panels:.1f} ms a frame"
-    yield Line("the robot in the window", ours, "60 fps", round(fps) / 60, least=1)
+    """The window never shows more than 60 frames a second, so a frame's work is judged too."""
+    figures: list[tuple[str, Word, int]] = [
+        ("the G1", g1_file(), 30),
+        ("the demo robot", "demo:robot", 60),
+    ]
+    for name, file, goal in figures:
+        fps, view, panels, resolution = play(bench, file)
+        took, rate = f"{view + panels:.1f} ms a frame", 1000 / (view + panels)
+        what = f"{name} in the window at 1280x720: frames a second that its work allows"
+        yield Line(what, took, "", rate, least=goal)
+        # A reading is of one second, and so may miss one frame of 60.
+        yield Line(
+            "its frames a second as shown",
+            f"{fps:.1f}",
+            "the screen, 60",
+            fps,
+            least=min(goal, 59),
+        )
+        yield Line("its resolution, %", f"{resolution:.0f}%", "", resolution, least=100)
 
 
 def panels(bench: Bench) -> Iterator[Line]:

@@ -125,7 +125,11 @@ def write_table(path: Path, joints: list[Joint], rows: Array) -> Path:
 
 
 def write_crowd(
-    path: Path, joints: list[Joint], rows: Array, grid: tuple[int, int]
+    path: Path,
+    joints: list[Joint],
+    rows: Array,
+    grid: tuple[int, int],
+    shading: str | None,
 ) -> Path:
     """A rig of `grid` figures, across and up, that all turn their joints as `rows` has it."""
     lines = [
@@ -144,6 +148,7 @@ def write_crowd(
             f'parent = "{joints[joint.parent].name}"' if joint.index else "",
             'order = "zyx"\nrx = "free"\nry = "free"\nrz = "free"',
             f'shapes = [{{ shape = "sphere", at = {center}, size = {size}, '
+            + (f'shading = "{shading}", ' if shading else "")
             + f"sides = {CROWD['SLICES']}, stacks = {CROWD['STACKS']} }}]",
         ]
         for column, channel in enumerate(["rz", "ry", "rx"], 3 * (joint.index + 1)):

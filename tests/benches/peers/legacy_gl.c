@@ -4,7 +4,7 @@
 //   legacy_gl draw TABLE ANSWER COLUMNS ROWS    the first frame's pixels
 //
 // It writes its answer, and prints the seconds that a frame takes in its fastest pass.
-// work.py writes the table, and gives the constants of the crowd as macros.
+// work.py writes the table. rows.py gives the numbers of passes, and the crowd's constants, as macros.
 
 #define GL_GLEXT_PROTOTYPES
 #include <EGL/egl.h>
@@ -16,7 +16,7 @@
 #include <string.h>
 #include <time.h>
 
-enum { POSING_PASSES = 10, DRAWN_FRAMES = 3, WIDTH = 1280, HEIGHT = 720, SAMPLES = 4 };
+enum { WIDTH = 1280, HEIGHT = 720, SAMPLES = 4 };
 
 // Joints come depth first.
 typedef struct {
