@@ -17,7 +17,7 @@ sheet() {
 tile() {
     number=$1 demo=$2
     shift 2
-    "$manikin" render "demo:$demo" --size 400x400 -o "$scratch/$number.png" "$@"
+    "$manikin" render "demo:$demo" --size 400x400 --quality high -o "$scratch/$number.png" "$@"
 }
 
 # lesson NUMBER HEADING CLIP FRAMES...: draws the tutorial's blocks whose first line matches HEADING.
